@@ -1,0 +1,60 @@
+package model
+
+// Lib is one binary, however many processes mapped it and under whatever names.
+// A library is its ID; without one it is its path.
+type Lib struct {
+	Name, Path           string
+	DebugName, DebugPath string
+	ID                   string // Breakpad ID in upper case; empty if none was recorded
+	CodeID               string
+	Arch                 string
+	Mappings             []Mapping // empty in a processed profile
+
+	// Addresses are those that some frame holds. One may appear twice.
+	Addresses []Address
+	// Saved are the names that the profile itself carries for Addresses, or nil.
+	Saved *LibNames
+	// HasNamedFuncs is set if some Func names code in this library without an address.
+	HasNamedFuncs bool
+}
+
+// Mapping is where one process had a library in memory.
+type Mapping struct {
+	PID                string
+	Start, End, Offset uint64
+}
+
+// Space says how an Address becomes relative to its library's base.
+type Space uint8
+
+// The address spaces. All but Relative take the binary's headers to settle.
+const (
+	// Relative needs nothing added: Offset is 0.
+	Relative Space = iota
+	// FileOffset means that Value + Offset is a position in the file.
+	FileOffset
+	// Biased means that Offset is the file's base, or else must be added to Value.
+	Biased
+	// RelativeOrLinked comes from a processed profile, which holds link-time addresses
+	// for executables that are not position-independent.
+	RelativeOrLinked
+)
+
+// Address is a place in a library as it was recorded.
+type Address struct {
+	Value  uint64 // from the start of its mapping, without the Thumb bit
+	Offset uint64 // the mapping's offset
+	Space  Space
+	Return bool // a return address, so the call lies one byte before it
+	// SteppedBack marks a return address from which that byte has been taken already.
+	SteppedBack bool
+}
+
+// Guess returns the relative address to look up when the binary is not at hand.
+func (a Address) Guess() uint64 {
+	address := a.Value + a.Offset
+	if a.Return && !a.SteppedBack && address > 0 {
+		address--
+	}
+	return address
+}

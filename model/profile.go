@@ -1,0 +1,125 @@
+// Package model holds a recording (Profile) and the layer of names over it (Symbols).
+// Neither changes once built, so both are shared between goroutines without locks.
+package model
+
+// Indexes into a Profile's tables. Distinct types make a mixed-up index a compile error.
+type (
+	LibID      int32
+	FuncID     int32
+	FrameID    int32
+	StackID    int32
+	CategoryID int16
+)
+
+// None is the value of any index that points nowhere.
+const None = -1
+
+// Profile is one recording: every process and thread on one time axis, in milliseconds.
+// Nothing in it depends on the version of the file that it came from.
+type Profile struct {
+	Meta       Meta
+	Categories []Category
+	Libs       []Lib
+	Funcs      []Func
+	Frames     []Frame
+	Stacks     Stacks
+	Threads    []Thread
+	Counters   []Counter
+	Schemas    []MarkerSchema
+	Pages      []Page
+	Warnings   []string // what the user should know about how the file was read
+}
+
+// Meta describes the recording. Any of it may be absent.
+type Meta struct {
+	Format  string // "gecko", "processed" or "cleopatra"
+	Version int
+
+	Interval   float64 // between samples
+	StartTime  float64 // time 0, in ms since 1970
+	Start, End float64 // the span of the recording on the time axis
+
+	Product, BuildID, Channel string
+	Platform, OSCPU, ABI, CPU string
+	PhysicalCPUs, LogicalCPUs int
+	Features, ThreadFilters   []string
+	Extensions                []Extension
+
+	StackWalk      bool
+	NamedInFirefox bool   // Firefox named the native frames itself while it recorded
+	CPUUnit        string // of Samples.CPU: "ns", "µs" or "variable CPU cycles"
+
+	// Rest holds the file's other meta fields as JSON, so that an export loses none.
+	Rest map[string][]byte
+}
+
+// Extension is an add-on that was installed during the recording.
+type Extension struct{ ID, Name, BaseURL string }
+
+// Page is a document that was loaded during the recording.
+type Page struct {
+	TabID, InnerWindowID, EmbedderInnerWindowID uint64
+	URL                                         string
+	Private                                     bool
+}
+
+// Category groups frames and markers. Every profile has a grey one, and every category a subcategory.
+type Category struct {
+	Name          string
+	Color         string // a CSS-like name from an open set
+	Subcategories []string
+}
+
+// Idle reports whether time in the category is spent waiting.
+func (c *Category) Idle() bool { return c.Color == "transparent" }
+
+// DefaultCategory is the category of a root frame that names none.
+func (p *Profile) DefaultCategory() CategoryID {
+	for id := range p.Categories {
+		if p.Categories[id].Color == "grey" {
+			return CategoryID(id)
+		}
+	}
+	return 0
+}
+
+// FuncKind says what a function's name stands for.
+type FuncKind uint8
+
+// The kinds of function.
+const (
+	Label   FuncKind = iota // a marker on the stack, such as "(root)"
+	Script                  // JavaScript or WebAssembly
+	Native                  // machine code with a name
+	Unnamed                 // machine code known only by its address, such as JIT code
+)
+
+// Func is a function that the recording names without the help of a library's address.
+type Func struct {
+	Name          string
+	Kind          FuncKind
+	RelevantForJS bool   // a label that the JavaScript filter keeps
+	Lib           LibID  // of a Native function, else None
+	File          string // a script's URL or a source path
+	SourceID      string // tells apart scripts that share a URL
+	Line, Column  int32  // where the function starts; 0 if unknown
+}
+
+// Frame is either a recorded function or an address in a library. Inlined calls are
+// not frames: they belong to the names of an address.
+type Frame struct {
+	Func          FuncID // None for an address in a library
+	Lib           LibID  // None for a recorded function
+	Address       int32  // index into Libs[Lib].Addresses
+	Line, Column  int32  // being executed; 0 if unknown
+	Category      CategoryID
+	Subcategory   int16
+	InnerWindowID uint64
+}
+
+// Stacks is a prefix tree in columns. Parent[i] < i, so one forward loop replaces recursion.
+// Equal stacks may appear more than once. A frame whose Category is None takes its caller's.
+type Stacks struct {
+	Parent []StackID // None at a root
+	Frame  []FrameID
+}

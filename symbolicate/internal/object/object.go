@@ -1,0 +1,116 @@
+// Package object says what every format of binary and symbol file offers.
+//
+// Each format's package has two functions:
+//
+//	// Identify reads headers only, and returns one Info for each slice.
+//	func Identify(r io.ReaderAt, size int64) ([]object.Info, error)
+//	func Open(source object.Source) (object.File, error)
+//
+// Every address here is relative to the image's base unless it says otherwise.
+package object
+
+import (
+	"context"
+	"iter"
+
+	"tokay/model"
+)
+
+// Format is a kind of file, spelled for the user.
+type Format string
+
+// The formats.
+const (
+	ELF      Format = "ELF"
+	MachO    Format = "Mach-O"
+	PE       Format = "PE"
+	PDB      Format = "PDB"
+	Breakpad Format = "Breakpad"
+)
+
+// Detail ranks what a file can tell, poorest first.
+type Detail uint8
+
+// The levels of detail.
+const (
+	NoSymbols   Detail = iota // at most where functions start
+	Exports                   // .dynsym, an export table, or public symbols
+	SymbolTable               // internal functions too
+	DebugInfo                 // lines and inlined calls too
+)
+
+// Info identifies one slice of a file.
+type Info struct {
+	Format Format
+	Slice  int    // position in a fat Mach-O, else 0
+	Arch   string // "x86", "x86_64", "x86_64h", "arm", "arm64", "arm64e" and so on
+	ID     string // Breakpad ID in upper case; empty if the file has none
+	CodeID string
+	Name   string // what the file calls its module, if it says
+	Detail Detail
+	// HasCode tells a binary from a file that only describes one.
+	HasCode bool
+	// DebugFile is the separate debug file that a binary names: a .gnu_debuglink, with
+	// the checksum of its target, or a PDB's path.
+	DebugFile string
+	DebugCRC  uint32
+}
+
+// Source is a file to open.
+type Source struct {
+	Path string
+	// Data is usually mapped. It is valid until the File is dropped, so results must not
+	// point into it, and reading it can fault, so goroutines read it under Guard.
+	Data   []byte
+	Slice  int
+	Finder Finder // may be nil
+}
+
+// Finder supplies the files that a symbol file refers to: dwz supplements, split DWARF,
+// and the objects of a debug map. It is safe for concurrent use.
+type Finder interface {
+	// Find yields candidates, likeliest first; the caller checks that one fits. The path
+	// is as recorded: relative to the referring file's folder unless absolute, and searched
+	// for by its last part if it has moved. The build ID, in lower-case hex, may be empty.
+	Find(path, buildID string) iter.Seq[Source]
+}
+
+// File is one open slice.
+type File interface {
+	Info() Info
+	// Lookup returns one Location for each address. The addresses ascend and differ.
+	// It reads only the parts of the file that they need.
+	Lookup(ctx context.Context, addresses []uint64) (Answer, error)
+}
+
+// Answer is the outcome of a Lookup.
+type Answer struct {
+	Locations []model.Location
+	Symbols   int // how many symbols the file holds
+	// Problems are sentences on what cost names or detail without making the file
+	// useless, such as a .dwo file that was not found.
+	Problems []string
+}
+
+// Image is a File that knows the binary's layout: ELF, Mach-O and PE, debug files included.
+type Image interface {
+	File
+	// Base is the link-time address of relative address 0.
+	Base() uint64
+	// Segments lists the executable parts. FileOffset is reliable only if Info().HasCode.
+	Segments() []Segment
+	// Code returns the bytes from an address to at most size bytes further, or nothing
+	// if the file has no code there.
+	Code(address, size uint64) []byte
+	// Unwind measures the unwind tables.
+	Unwind() Unwind
+	// StartsThread reports whether an address lies in a function that has no caller: the
+	// one at the file's entry address, or one whose unwind data says so.
+	StartsThread(address uint64) bool
+}
+
+// Segment is a range of executable code.
+type Segment struct{ Address, Size, FileOffset uint64 }
+
+// Unwind is how many bytes of code there are, and how many each table covers.
+type Unwind struct{ Text, EHFrame, DebugFrame, ExIdx, PData, Compact uint64 }
