@@ -1,0 +1,97 @@
+// Package cli is the command line: one file for each command, over the same app layer as the window.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+)
+
+// version is set by a release build with -ldflags "-X tokay/app/cli.version=1.2.3".
+var version string
+
+// Version returns the release's number, or else what the go tool recorded of the build.
+func Version() string {
+	if version != "" {
+		return version
+	}
+	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
+		return build.Main.Version
+	}
+	return "(devel)"
+}
+
+// Stdio are the three standard streams.
+type Stdio struct {
+	In       io.Reader
+	Out, Err io.Writer
+}
+
+// The exit codes besides 0.
+const (
+	exitFailed = 1 + iota
+	exitUsage
+	exitStrict
+	exitRegressed
+)
+
+// exitError is an error that chooses the exit code.
+type exitError struct {
+	error
+	code int
+}
+
+func usageErrorf(format string, args ...any) error {
+	return exitError{fmt.Errorf(format, args...), exitUsage}
+}
+
+// Main runs one command and returns its exit code. The window is nil in a build that has none.
+func Main(args []string, stdio Stdio, window func(WindowRequest) error) int {
+	// Cobra would otherwise refuse to run when a profile is double-clicked on Windows.
+	cobra.MousetrapHelpText = ""
+
+	root := newRootCommand(window)
+	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
+	root.SetIn(stdio.In)
+	root.SetOut(stdio.Out)
+	root.SetErr(stdio.Err)
+	markFailures(root)
+
+	cmd, err := root.ExecuteC()
+	if err == nil {
+		return 0
+	}
+	exit := exitError{err, exitUsage}
+	errors.As(err, &exit)
+	hint := ""
+	if exit.code == exitUsage {
+		hint = fmt.Sprintf(" (see '%s --help')", cmd.CommandPath())
+	}
+	fmt.Fprintf(stdio.Err, "tokay: %s%s\n", printable(err.Error()), hint)
+	return exit.code
+}
+
+// markFailures gives an exit code to the errors of running commands. The errors left
+// without one are cobra's, and all of those are about usage.
+func markFailures(cmd *cobra.Command) {
+	if run := cmd.RunE; run != nil {
+		cmd.RunE = func(cmd *cobra.Command, args []string) error {
+			err := run(cmd, args)
+			if err != nil && !errors.As(err, new(exitError)) {
+				return exitError{err, exitFailed}
+			}
+			return err
+		}
+	}
+	for _, child := range cmd.Commands() {
+		markFailures(child)
+	}
+}
+
+// warnf writes one line to standard error.
+func warnf(cmd *cobra.Command, format string, args ...any) {
+	cmd.PrintErrln("tokay:", printable(fmt.Sprintf(format, args...)))
+}
