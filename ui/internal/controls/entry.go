@@ -1,0 +1,27 @@
+package controls
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+)
+
+// Entry is a text box that lets its owner see keys first, to steer a list from it.
+type Entry struct {
+	widget.Entry
+	OnKey func(fyne.KeyName) bool
+}
+
+// NewEntry returns an empty text box.
+func NewEntry(placeholder string) *Entry {
+	e := &Entry{}
+	e.PlaceHolder, e.Scroll, e.Wrapping = placeholder, fyne.ScrollHorizontalOnly, fyne.TextWrap(fyne.TextTruncateClip)
+	e.ExtendBaseWidget(e)
+	return e
+}
+
+// TypedKey implements fyne.Focusable.
+func (e *Entry) TypedKey(event *fyne.KeyEvent) {
+	if e.OnKey == nil || !e.OnKey(event.Name) {
+		e.Entry.TypedKey(event)
+	}
+}

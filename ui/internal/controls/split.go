@@ -1,0 +1,111 @@
+package controls
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/driver/desktop"
+
+	"tokay/ui/internal/paint"
+)
+
+// Edge is the side of a Split at which its panel lies.
+type Edge uint8
+
+// The edges.
+const (
+	Top Edge = iota
+	Bottom
+	Right
+)
+
+const (
+	gripSize     = 5
+	leastContent = 140
+	leastPanel   = 44
+)
+
+// Split puts a panel beside the content, with a line between them that can be dragged.
+// Unlike Fyne's, the panel keeps its size when the window changes, and can be hidden.
+type Split struct {
+	*fyne.Container
+	// Extent is the panel's width or height, as far as there is room.
+	Extent float32
+	// OnMoved is called when the user lets go of the line.
+	OnMoved func()
+
+	edge           Edge
+	panel, content fyne.CanvasObject
+	grip           *Surface
+}
+
+// NewSplit returns a split with its panel shown.
+func NewSplit(host *Host, edge Edge, extent float32, panel, content fyne.CanvasObject) *Split {
+	s := &Split{edge: edge, Extent: extent, panel: panel, content: content}
+	s.grip = NewSurface(host, func(c *paint.Canvas) {
+		if edge == Right {
+			c.VLine(c.Bounds().From(gripSize/2), c.Line)
+		} else {
+			c.HLine(paint.Rect{Y: gripSize / 2, W: c.Bounds().W}, c.Line)
+		}
+	})
+	s.grip.OnHover = func(_, _ float32) (string, desktop.Cursor) {
+		if edge == Right {
+			return "", desktop.HResizeCursor
+		}
+		return "", desktop.VResizeCursor
+	}
+	s.grip.OnDrag = func(_ Press, x, y float32) { s.dragTo(s.grip.Position().AddXY(x, y)) }
+	s.grip.OnDragEnd = func() {
+		if s.OnMoved != nil {
+			s.OnMoved()
+		}
+	}
+	s.Container = container.New(splitLayout{s}, content, panel, s.grip)
+	return s
+}
+
+// ShowPanel shows or hides the panel.
+func (s *Split) ShowPanel(shown bool) {
+	if SetShown(s.panel, shown) {
+		SetShown(s.grip, shown)
+		Relayout(s.Container)
+	}
+}
+
+func (s *Split) dragTo(at fyne.Position) {
+	size := s.Size()
+	s.Extent = s.fit([...]float32{Top: at.Y, Bottom: size.Height - at.Y, Right: size.Width - at.X}[s.edge], size)
+	Relayout(s.Container)
+}
+
+func (s *Split) fit(extent float32, size fyne.Size) float32 {
+	room := size.Height
+	if s.edge == Right {
+		room = size.Width
+	}
+	return float32(int(max(min(extent, room-max(leastContent, room/4)), leastPanel)))
+}
+
+type splitLayout struct{ *Split }
+
+func (splitLayout) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.NewSquareSize(leastPanel) }
+
+func (s splitLayout) Layout(_ []fyne.CanvasObject, size fyne.Size) {
+	width, height, extent := size.Width, size.Height, s.fit(s.Extent, size)
+	switch {
+	case !s.panel.Visible():
+		place(s.content, 0, 0, width, height)
+	case s.edge == Top:
+		place(s.panel, 0, 0, width, extent)
+		place(s.grip, 0, extent-gripSize/2, width, gripSize)
+		place(s.content, 0, extent+1, width, height-extent-1)
+	case s.edge == Bottom:
+		place(s.content, 0, 0, width, height-extent-1)
+		place(s.grip, 0, height-extent-1-gripSize/2, width, gripSize)
+		place(s.panel, 0, height-extent, width, extent)
+	default:
+		place(s.content, 0, 0, width-extent-1, height)
+		place(s.grip, width-extent-1-gripSize/2, 0, gripSize, height)
+		place(s.panel, width-extent, 0, extent, height)
+	}
+}

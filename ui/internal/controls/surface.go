@@ -1,0 +1,200 @@
+// Package controls has the window's painted widgets: a Surface for views to draw on, and
+// the buttons, labels and side panels that are made from it.
+package controls
+
+import (
+	"image"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/widget"
+
+	"tokay/ui/internal/paint"
+)
+
+// Host is what the controls of one window share.
+type Host struct {
+	Canvas  fyne.Canvas
+	Tooltip *Tooltip
+	// OnKey and OnRune get what the focused control does not use.
+	OnKey  func(fyne.KeyName)
+	OnRune func(rune)
+}
+
+// Modifiers returns the keys that are held down. Key and scroll events do not carry them.
+func Modifiers() fyne.KeyModifier {
+	if driver, ok := fyne.CurrentApp().Driver().(desktop.Driver); ok {
+		return driver.CurrentKeyModifiers()
+	}
+	return 0
+}
+
+// Press is a mouse button going down.
+type Press struct {
+	X, Y   float32
+	Toggle bool // Ctrl or Cmd is held
+	Double bool
+}
+
+const doubleClickTime = 400 * time.Millisecond
+
+// Surface is a widget that is painted and driven through callbacks, any of which may be nil.
+type Surface struct {
+	widget.BaseWidget
+	Min     fyne.Size
+	OnPaint func(*paint.Canvas)
+	// OnPress comes as the left button goes down, and OnClick as it comes up without a drag.
+	OnPress   func(Press)
+	OnClick   func(Press)
+	OnMenu    func(at Press, onCanvas fyne.Position)
+	OnDrag    func(from Press, x, y float32)
+	OnDragEnd func()
+	// OnHover returns a tooltip or nothing, and the cursor to show.
+	OnHover  func(x, y float32) (string, desktop.Cursor)
+	OnLeave  func()
+	OnScroll func(x, dx, dy float32) // in notches of the wheel
+	OnResize func()
+
+	host      *Host
+	outer     fyne.CanvasObject
+	raster    *canvas.Raster
+	canvas    paint.Canvas
+	cursor    desktop.Cursor
+	press     Press
+	pressedAt time.Time
+	dragged   bool
+}
+
+// NewSurface returns a surface that takes no keys.
+func NewSurface(host *Host, onPaint func(*paint.Canvas)) *Surface {
+	s := &Surface{}
+	s.init(s, host, onPaint)
+	return s
+}
+
+func (s *Surface) init(outer fyne.Widget, host *Host, onPaint func(*paint.Canvas)) {
+	s.host, s.outer, s.OnPaint, s.cursor = host, outer, onPaint, desktop.DefaultCursor
+	s.raster = canvas.NewRaster(s.Render)
+	s.raster.ScaleMode = canvas.ImageScalePixels
+	s.ExtendBaseWidget(outer)
+}
+
+// Render paints the surface at a size in pixels.
+func (s *Surface) Render(width, height int) image.Image {
+	scale := float32(1)
+	if size := s.Size(); size.Width > 0 {
+		scale = float32(max(width, height)) / max(size.Width, size.Height)
+	}
+	s.canvas.Reset(width, height, scale)
+	s.OnPaint(&s.canvas)
+	return s.canvas.Image()
+}
+
+// Bounds returns the surface's area, for finding what lies under the mouse.
+func (s *Surface) Bounds() paint.Rect { return paint.Rect{W: s.Size().Width, H: s.Size().Height} }
+
+// CreateRenderer implements fyne.Widget.
+func (s *Surface) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(s.raster) }
+
+// MinSize implements fyne.Widget.
+func (s *Surface) MinSize() fyne.Size { return s.Min }
+
+// Resize implements fyne.Widget.
+func (s *Surface) Resize(size fyne.Size) {
+	changed := size != s.Size()
+	s.BaseWidget.Resize(size)
+	if changed && s.OnResize != nil {
+		s.OnResize()
+	}
+}
+
+// MouseDown implements desktop.Mouseable. It counts double clicks itself, since Fyne
+// would delay every single click to do so.
+func (s *Surface) MouseDown(event *desktop.MouseEvent) {
+	s.host.Tooltip.Hide()
+	if pane, ok := s.outer.(*Pane); ok && !pane.KeepsFocusAway {
+		pane.Focus()
+	}
+	if event.Button != desktop.MouseButtonPrimary {
+		return
+	}
+	at := event.Position
+	near := max(at.X-s.press.X, s.press.X-at.X, at.Y-s.press.Y, s.press.Y-at.Y) < 4
+	s.press = Press{
+		X: at.X, Y: at.Y, Toggle: event.Modifier&fyne.KeyModifierShortcutDefault != 0,
+		Double: near && !s.press.Double && time.Since(s.pressedAt) < doubleClickTime,
+	}
+	s.pressedAt, s.dragged = time.Now(), false
+	if s.OnPress != nil {
+		s.OnPress(s.press)
+	}
+}
+
+// MouseUp implements desktop.Mouseable.
+func (s *Surface) MouseUp(event *desktop.MouseEvent) {
+	fresh := !s.dragged && !s.pressedAt.IsZero() && s.Bounds().Holds(event.Position.X, event.Position.Y)
+	if fresh && event.Button == desktop.MouseButtonPrimary && s.OnClick != nil {
+		s.dragged = true // A release that follows no press of its own is no click.
+		s.OnClick(s.press)
+	}
+}
+
+// TappedSecondary implements fyne.SecondaryTappable.
+func (s *Surface) TappedSecondary(event *fyne.PointEvent) {
+	if s.OnMenu != nil {
+		s.OnMenu(Press{X: event.Position.X, Y: event.Position.Y}, event.AbsolutePosition)
+	}
+}
+
+// Dragged implements fyne.Draggable.
+func (s *Surface) Dragged(event *fyne.DragEvent) {
+	if s.OnDrag != nil {
+		s.dragged = true
+		s.OnDrag(s.press, event.Position.X, event.Position.Y)
+	}
+}
+
+// DragEnd implements fyne.Draggable.
+func (s *Surface) DragEnd() {
+	if s.OnDragEnd != nil {
+		s.OnDragEnd()
+	}
+}
+
+// Scrolled implements fyne.Scrollable.
+func (s *Surface) Scrolled(event *fyne.ScrollEvent) {
+	const notch, most = 25, 12 // Fyne multiplies a fast spin by over a hundred.
+	notches := func(delta float32) float32 { return min(max(delta/notch, -most), most) }
+	if s.OnScroll != nil {
+		s.host.Tooltip.Hide()
+		s.OnScroll(event.Position.X, notches(event.Scrolled.DX), notches(event.Scrolled.DY))
+	}
+}
+
+// MouseIn implements desktop.Hoverable.
+func (s *Surface) MouseIn(event *desktop.MouseEvent) { s.MouseMoved(event) }
+
+// MouseMoved implements desktop.Hoverable.
+func (s *Surface) MouseMoved(event *desktop.MouseEvent) {
+	if s.OnHover == nil {
+		return
+	}
+	tip, cursor := s.OnHover(event.Position.X, event.Position.Y)
+	if s.cursor = cursor; cursor == nil {
+		s.cursor = desktop.DefaultCursor
+	}
+	s.host.Tooltip.Show(tip, event.AbsolutePosition)
+}
+
+// MouseOut implements desktop.Hoverable.
+func (s *Surface) MouseOut() {
+	s.host.Tooltip.Hide()
+	if s.OnLeave != nil {
+		s.OnLeave()
+	}
+}
+
+// Cursor implements desktop.Cursorable.
+func (s *Surface) Cursor() desktop.Cursor { return s.cursor }

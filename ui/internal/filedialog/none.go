@@ -1,0 +1,5 @@
+//go:build darwin && !cgo
+
+package filedialog
+
+func askNative(Request) (string, error) { return "", errNoNativeDialog }

@@ -1,0 +1,203 @@
+// Package table is the one table that every long list uses. It asks for the rows on
+// screen only, so a million rows cost what a hundred do.
+package table
+
+import (
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"tokay/ui/internal/controls"
+	"tokay/ui/internal/paint"
+	"tokay/ui/internal/theme"
+)
+
+// None is the row, node or column that is no row, node or column.
+const None = -1
+
+const (
+	headerHeight = 24
+	cellPadding  = 8
+)
+
+// Column describes one column. The one without a Width takes the rest, and holds the tree.
+type Column struct {
+	Title string
+	Width float32
+	Right bool
+	Tip   string
+}
+
+// Cell is a line of text with a share drawn behind it.
+type Cell struct {
+	Spans []paint.Span
+	Bar   float64
+}
+
+// Text returns a cell of ordinary text.
+func Text(text string) Cell { return Cell{Spans: paint.Plain(text)} }
+
+// Table shows an Outline. Its callbacks speak of the outline's nodes, and may be nil.
+type Table struct {
+	*controls.Pane
+	Columns []Column
+	// Empty says why there are no rows.
+	Empty string
+	// SortedBy is the column whose title carries an arrow, or None.
+	SortedBy  int
+	Ascending bool
+
+	OnSelect   func(node int32)
+	OnActivate func(node int32)
+	OnContext  func(node int32, at fyne.Position)
+	OnSort     func(column int)
+	OnResized  func()
+	// OnOpenAll gets the node whose whole subtree the user wants open, since that can be slow.
+	OnOpenAll func(node int32)
+
+	cell     func(node int32, column int) Cell
+	outline  *Outline
+	selected int
+	scroll   controls.Scroll
+	resizing int
+}
+
+// New returns an empty table that gets its text from cell.
+func New(host *controls.Host, columns []Column, cell func(node int32, column int) Cell) *Table {
+	t := &Table{Columns: columns, cell: cell, outline: List(0), selected: None, SortedBy: None, resizing: None}
+	t.Pane = controls.NewPane(host, t.paint)
+	t.listen()
+	return t
+}
+
+// Outline returns what is being shown.
+func (t *Table) Outline() *Outline { return t.outline }
+
+// Show replaces the rows and the selected one, and keeps the scroll offset.
+func (t *Table) Show(outline *Outline, selectedRow int) {
+	t.outline, t.selected = outline, selectedRow
+	t.Refresh()
+}
+
+// Selected returns the selected node, or None.
+func (t *Table) Selected() int32 { return t.NodeAt(t.selected) }
+
+// SelectedRow returns the selected row, or None.
+func (t *Table) SelectedRow() int { return t.selected }
+
+// NodeAt returns a row's node, or None.
+func (t *Table) NodeAt(row int) int32 {
+	if row < 0 || row >= t.outline.Len() {
+		return None
+	}
+	return t.outline.Node(row)
+}
+
+// Select selects a row, brings it into view, and tells OnSelect.
+func (t *Table) Select(row int) {
+	if t.outline.Len() == 0 {
+		return
+	}
+	t.selected = min(max(row, 0), t.outline.Len()-1)
+	t.Reveal(t.selected, 0)
+	if t.OnSelect != nil {
+		t.OnSelect(t.Selected())
+	}
+}
+
+// Reveal scrolls a row into view, with some rows around it.
+func (t *Table) Reveal(row, around int) {
+	t.fit()
+	around = min(around, (t.pageRows()-1)/2)
+	t.scroll.Reveal(float64(row-around)*theme.RowHeight, float64(2*around+1)*theme.RowHeight)
+	t.Refresh()
+}
+
+// TopRow returns the first row on screen.
+func (t *Table) TopRow() int {
+	t.fit()
+	return int(t.scroll.Offset / theme.RowHeight)
+}
+
+// SetTopRow scrolls so that a row is the first on screen.
+func (t *Table) SetTopRow(row int) {
+	t.scroll.Offset = float64(row) * theme.RowHeight
+	t.Refresh()
+}
+
+// OnScreen reports whether a row is in view.
+func (t *Table) OnScreen(row int) bool { return row >= t.TopRow() && row < t.TopRow()+t.pageRows() }
+
+// Titles returns the columns' titles.
+func (t *Table) Titles() []string {
+	titles := make([]string, len(t.Columns))
+	for i, column := range t.Columns {
+		titles[i] = column.Title
+	}
+	return titles
+}
+
+// Texts returns a row's cells as text.
+func (t *Table) Texts(row int) []string {
+	texts := make([]string, len(t.Columns))
+	for i := range texts {
+		texts[i] = strings.TrimSpace(paint.String(t.cell(t.outline.Node(row), i).Spans))
+	}
+	return texts
+}
+
+func (t *Table) body() paint.Rect {
+	body := t.Bounds()
+	body.Y, body.H = headerHeight, body.H-headerHeight
+	return body
+}
+
+func (t *Table) pageRows() int { return max(1, int(t.body().H/theme.RowHeight)) }
+
+func (t *Table) fit() { t.scroll.Fit(t.body(), float64(t.outline.Len())*theme.RowHeight) }
+
+// RowArea returns where a row lies.
+func (t *Table) RowArea(row int) paint.Rect {
+	top := float64(row)*theme.RowHeight - float64(int(t.scroll.Offset))
+	return paint.Rect{Y: headerHeight + float32(top), W: t.Size().Width, H: theme.RowHeight}
+}
+
+// RowAt returns the row at a height in the table, or None.
+func (t *Table) RowAt(y float32) int {
+	t.fit()
+	row := int((t.scroll.Offset + float64(y-headerHeight)) / theme.RowHeight)
+	if y < headerHeight || y > t.Size().Height || row >= t.outline.Len() {
+		return None
+	}
+	return row
+}
+
+// edges returns each column's left edge, and then the last one's right. When room is short,
+// the fixed columns shrink before the flexible one vanishes.
+func (t *Table) edges() []float32 {
+	const leastFlexible = 150
+	var fixed float32
+	for _, column := range t.Columns {
+		fixed += column.Width
+	}
+	room := t.Size().Width - controls.ScrollBarWidth/2
+	flexible := max(room-fixed, min(leastFlexible, room/2))
+	edges := make([]float32, len(t.Columns)+1)
+	for i, column := range t.Columns {
+		width := flexible
+		if column.Width > 0 {
+			width = column.Width * (room - flexible) / fixed
+		}
+		edges[i+1] = edges[i] + width
+	}
+	return edges
+}
+
+func (t *Table) flexibleColumn() int {
+	for i, column := range t.Columns {
+		if column.Width == 0 {
+			return i
+		}
+	}
+	return None
+}
