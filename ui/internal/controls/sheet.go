@@ -14,7 +14,7 @@ const sheetMargin = 14
 
 // Sheet is a scrolling page of headings, paragraphs and short tables, for sidebars and reports.
 type Sheet struct {
-	*Pane
+	Pane
 	compose func(*Page)
 	scroll  Scroll
 	chosen  int // the link that the keyboard is on, counting from 1
@@ -23,7 +23,7 @@ type Sheet struct {
 // NewSheet returns a sheet that asks compose for its content whenever it is painted.
 func NewSheet(host *Host, compose func(*Page)) *Sheet {
 	s := &Sheet{compose: compose}
-	s.Pane = NewPane(host, s.paint)
+	s.init(s, host, s.paint)
 	s.KeepsFocusAway = true
 	s.OnScroll = func(_, _, dy float32) {
 		s.scroll.Wheel(dy)

@@ -46,9 +46,9 @@ func TestControlCodesAreSpaces(t *testing.T) {
 func TestWrapBreaksAtSpacesThenAtPunctuation(t *testing.T) {
 	room := Regular.Width("nsBlockFrame::Ref")
 	for text, want := range map[string][]string{
-		"nsBlockFrame::ReflowLine":  {"nsBlockFrame::", "ReflowLine"},
-		"the first line and a next": {"the first line and", "a next"},
-		"one\ntwo":                  {"one", "two"},
+		"nsBlockFrame::ReflowLine":    {"nsBlockFrame::", "ReflowLine"},
+		"nsBlockFrame reflows a line": {"nsBlockFrame", "reflows a line"},
+		"one\ntwo":                    {"one", "two"},
 	} {
 		if got := Regular.Wrap(text, room, 5); !slices.Equal(got, want) {
 			t.Errorf("%q wraps as %q, want %q", text, got, want)

@@ -73,8 +73,8 @@ func New(host *controls.Host, columns []Column, cell func(node int32, column int
 // Outline returns what is being shown.
 func (t *Table) Outline() *Outline { return t.outline }
 
-// Show replaces the rows and the selected one, and keeps the scroll offset.
-func (t *Table) Show(outline *Outline, selectedRow int) {
+// SetRows replaces the rows and the selected one, and keeps the scroll offset.
+func (t *Table) SetRows(outline *Outline, selectedRow int) {
 	t.outline, t.selected = outline, selectedRow
 	t.Refresh()
 }

@@ -74,11 +74,11 @@ func newTable(t *testing.T, outline *Outline, asked *int) *Table {
 		*asked++
 		return Text(fmt.Sprint("node ", node))
 	})
-	window := test.NewTempWindow(t, table)
+	window := test.NewTempWindow(t, table.Pane)
 	window.SetPadded(false)
 	window.Resize(fyne.NewSize(400, 224))
 	host.Canvas = window.Canvas()
-	table.Show(outline, None)
+	table.SetRows(outline, None)
 	return table
 }
 
