@@ -1,0 +1,214 @@
+package dwarf
+
+import (
+	"context"
+	"strings"
+)
+
+// Frame is the code that one entry of an unwind table covers, at link-time addresses.
+type Frame struct {
+	Start, Size uint64
+	// Outermost is set if the entry says that there is no return address.
+	Outermost bool
+}
+
+// Machine is what call frame information leaves for its container to say.
+type Machine struct {
+	BigEndian   bool
+	PointerSize uint8
+}
+
+// EHFrames lists the entries of an .eh_frame section that is linked at an address.
+// A damaged entry is left out, and a damaged length ends the list.
+func EHFrames(data []byte, address uint64, machine Machine) []Frame {
+	table := frameTable{Machine: machine, data: data, address: address, isEH: true}
+	return table.frames()
+}
+
+// DebugFrames does the same for a .debug_frame section.
+func DebugFrames(section Section, machine Machine) []Frame {
+	s := newStream(context.Background(), "frame", section, machine.BigEndian)
+	defer s.close() //nolint:errcheck // a table that breaks off covers what came before
+	table := frameTable{Machine: machine, data: s.from(0).data}
+	return table.frames()
+}
+
+type frameTable struct {
+	Machine
+	data    []byte
+	address uint64
+	isEH    bool
+}
+
+// A cie is what a group of entries has in common.
+type cie struct {
+	pointerSize    uint8
+	encoding       byte
+	augmented      bool
+	returnRegister uint64
+	outermost      bool
+}
+
+// Pointer encodings.
+const (
+	encodingFormat     = 0x0f
+	encodingRelativeTo = 0x70
+	encodingPCRelative = 0x10
+)
+
+func (t *frameTable) frames() []Frame {
+	var frames []Frame
+	cies := map[uint64]cie{}
+	for c := (cursor{data: t.data, bigEndian: t.BigEndian}); c.more(); {
+		start := uint64(c.at)
+		length, idSize := c.length()
+		record := c
+		if c.take(length); c.failed || length == 0 && t.isEH {
+			break
+		}
+		record.data = t.data[:c.at]
+		cieOffset, isCIE := t.readID(&record, idSize)
+		if isCIE {
+			if common, ok := t.readCIE(&record); ok {
+				cies[start] = common
+			}
+		} else if common, known := cies[cieOffset]; known {
+			if frame := t.readFDE(&record, common); frame.Size > 0 {
+				frames = append(frames, frame)
+			}
+		}
+	}
+	return frames
+}
+
+func (t *frameTable) readID(c *cursor, size uint8) (cieOffset uint64, isCIE bool) {
+	if t.isEH {
+		here := uint64(c.at)
+		distance := c.uint(4)
+		return here - distance, distance == 0
+	}
+	id := c.uint(size)
+	return id, id == allOnes(size)
+}
+
+func allOnes(size uint8) uint64 { return ^uint64(0) >> (64 - 8*size) }
+
+func (t *frameTable) readCIE(c *cursor) (cie, bool) {
+	common := cie{pointerSize: t.PointerSize}
+	version, augmentation := c.byte(), c.text()
+	if augmentation == "eh" {
+		c.uint(t.PointerSize)
+	}
+	if version >= 4 {
+		common.pointerSize = c.byte()
+		c.byte() // segment selector size
+	}
+	c.uleb() // code alignment
+	c.sleb() // data alignment
+	if version == 1 {
+		common.returnRegister = uint64(c.byte())
+	} else {
+		common.returnRegister = c.uleb()
+	}
+	if common.augmented = strings.HasPrefix(augmentation, "z"); common.augmented {
+		extra := c.sub(c.uleb())
+		for _, letter := range augmentation {
+			switch letter {
+			case 'L':
+				extra.byte()
+			case 'P':
+				common.number(&extra, extra.byte())
+			case 'R':
+				common.encoding = extra.byte()
+			}
+		}
+	}
+	ok := !c.failed
+	common.outermost = common.losesReturnAddress(c)
+	return common, ok
+}
+
+func (t *frameTable) readFDE(c *cursor, common cie) Frame {
+	var frame Frame
+	switch common.encoding & encodingRelativeTo {
+	case 0:
+	case encodingPCRelative:
+		frame.Start = t.address + uint64(c.at)
+	default:
+		return Frame{}
+	}
+	frame.Start = (frame.Start + common.number(c, common.encoding)) & allOnes(common.pointerSize)
+	frame.Size = common.number(c, common.encoding)
+	if common.augmented {
+		c.take(c.uleb())
+	}
+	if c.failed {
+		return Frame{}
+	}
+	frame.Outermost = common.losesReturnAddress(c)
+	return frame
+}
+
+func (common cie) number(c *cursor, encoding byte) uint64 {
+	switch format := encoding & encodingFormat; format {
+	case 0:
+		return c.uint(common.pointerSize)
+	case 1:
+		return c.uleb()
+	case 2, 3, 4:
+		return c.uint(1 << (format - 1))
+	case 9:
+		return uint64(c.sleb())
+	case 10, 11, 12:
+		return uint64(c.int(1 << (format - 9)))
+	}
+	c.fail()
+	return 0
+}
+
+// cfaOperands spells the operands of each call frame instruction that has any: "r" is the
+// register whose rule it sets, "n" a LEB128 number, "b" a block, "p" a pointer, and a digit
+// that many bytes.
+var cfaOperands = [0x40]string{
+	0x01: "p", 0x02: "1", 0x03: "2", 0x04: "4", 0x05: "rn", 0x06: "n", cfaUndefined: "r", 0x08: "r",
+	0x09: "rn", 0x0c: "nn", 0x0d: "n", 0x0e: "n", 0x0f: "b", 0x10: "rb", 0x11: "rn", 0x12: "nn",
+	0x13: "n", 0x14: "rn", 0x15: "rn", 0x16: "rb", 0x1d: "8", 0x2e: "n", 0x2f: "rn",
+}
+
+const (
+	cfaUndefined = 0x07
+	cfaOffset    = 0x80 // with the register in the low six bits
+)
+
+// losesReturnAddress runs instructions and reports whether the last rule for the return
+// address is "undefined".
+func (common cie) losesReturnAddress(c *cursor) bool {
+	undefined := common.outermost
+	for c.more() {
+		op := c.byte()
+		if op&0xc0 == cfaOffset {
+			c.uleb()
+			undefined = undefined && uint64(op&0x3f) != common.returnRegister
+		}
+		if int(op) >= len(cfaOperands) {
+			continue
+		}
+		for _, operand := range []byte(cfaOperands[op]) {
+			switch operand {
+			case 'r':
+				if c.uleb() == common.returnRegister {
+					undefined = op == cfaUndefined
+				}
+			case 'n':
+				c.uleb()
+			case 'b':
+				c.take(c.uleb())
+			case 'p':
+				common.number(c, common.encoding)
+			default:
+				c.take(uint64(operand - '0'))
+			}
+		}
+	}
+	return undefined
+}

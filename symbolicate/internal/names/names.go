@@ -1,0 +1,62 @@
+// Package names turns the names that linkers see into the names that people read.
+package names
+
+import (
+	"strings"
+
+	"github.com/ianlancetaylor/demangle"
+)
+
+// A symbol longer than 1<<lengthBits bytes stays mangled, and a demangled name is cut
+// there: substitutions let a short symbol spell an exponentially long name.
+const lengthBits = 16
+
+// Display returns the name to show for a symbol: demangled if it is C++ or Rust, and
+// without the suffixes that compilers give to copies of a function. Anything else, such
+// as the C function "m", is left alone. Mach-O's extra underscore must be gone already.
+func Display(raw string) string {
+	if len(raw) > 1<<lengthBits {
+		return raw
+	}
+	if target, isStub := strings.CutSuffix(raw, "@plt"); isStub {
+		return display(target) + "@plt"
+	}
+	return display(raw)
+}
+
+func display(raw string) string {
+	name := withoutSuffixes(raw)
+	if !Mangled(name) {
+		return name
+	}
+	return demangled(name)
+}
+
+// Mangled reports whether a symbol is spelled in one of the schemes that Display decodes.
+func Mangled(raw string) bool {
+	return strings.HasPrefix(raw, "_Z") || strings.HasPrefix(raw, "_R") ||
+		strings.HasPrefix(raw, "___Z") || strings.HasPrefix(raw, "?")
+}
+
+func demangled(symbol string) (name string) {
+	// A symbol that trips the demangler must not cost the names around it.
+	defer func() {
+		if recover() != nil {
+			name = symbol
+		}
+	}()
+	return demangle.Filter(symbol, demangle.NoClones, demangle.MaxLength(lengthBits))
+}
+
+// Obscurity ranks the aliases of one function: lowest is the name that its callers
+// write, as "malloc" is beside "__libc_malloc" and "__GI___libc_malloc".
+func Obscurity(raw string) int {
+	const internal = 100
+	switch {
+	case strings.HasPrefix(raw, "__GI_"):
+		return internal
+	case Mangled(raw):
+		return 1
+	}
+	return len(raw) - len(strings.TrimLeft(raw, "_"))
+}

@@ -1,0 +1,189 @@
+package object
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"runtime"
+	"slices"
+	"sort"
+
+	"golang.org/x/sync/errgroup"
+
+	"tokay/model"
+	"tokay/symbolicate/internal/names"
+)
+
+// Symbol is a function, or with no name just the place where one starts.
+type Symbol struct {
+	Address uint64
+	Size    uint64 // 0 if unknown
+	Name    string // mangled; it may point into the file, since results get a copy
+	Minor   bool   // weak or local, so a poorer choice among aliases
+}
+
+func (s Symbol) end() uint64 { return s.Address + min(s.Size, math.MaxUint64-s.Address) }
+
+// Table finds the function around an address.
+type Table struct {
+	symbols []Symbol // one for each address, ascending, and all sized
+	spans   []span
+}
+
+// A span gives the addresses up to the next span to one symbol, or with -1 to none.
+type span struct {
+	start  uint64
+	symbol int
+}
+
+// NewTable takes over a list of symbols and bare function starts, in any order. One without
+// a size ends with a sized start at its address, at the next start, or with its section of
+// code; if it lies in none, it is dropped. A symbol inside another one interrupts it.
+func NewTable(symbols []Symbol, code []Segment) *Table {
+	slices.SortFunc(symbols, func(a, b Symbol) int { return cmp.Compare(a.Address, b.Address) })
+	code = slices.SortedFunc(slices.Values(code), func(a, b Segment) int { return cmp.Compare(a.Address, b.Address) })
+	t := &Table{symbols: mergeAliases(symbols)}
+	t.spans = make([]span, 0, 2*len(t.symbols))
+	var open []int // the symbols around the current address, innermost last
+	for i := range t.symbols {
+		s := &t.symbols[i]
+		open = t.closeUpTo(open, s.Address)
+		limit := sectionEnd(code, s.Address)
+		if len(open) > 0 {
+			outer := t.symbols[open[len(open)-1]]
+			if s.Name == "" && outer.Name != "" {
+				continue
+			}
+			limit = outer.end()
+		}
+		if s.Size == 0 {
+			if i+1 < len(t.symbols) {
+				limit = min(limit, t.symbols[i+1].Address)
+			}
+			s.Size = limit - s.Address
+		}
+		t.spans = append(t.spans, span{s.Address, i})
+		open = append(open, i)
+	}
+	t.closeUpTo(open, math.MaxUint64)
+	return t
+}
+
+// closeUpTo ends the open symbols that do not reach past an address, and returns the rest.
+func (t *Table) closeUpTo(open []int, address uint64) []int {
+	for len(open) > 0 {
+		end := t.symbols[open[len(open)-1]].end()
+		if end > address {
+			break
+		}
+		open = open[:len(open)-1]
+		resumed := span{max(end, t.spans[len(t.spans)-1].start), -1}
+		if len(open) > 0 {
+			resumed.symbol = open[len(open)-1]
+		}
+		t.spans = append(t.spans, resumed)
+	}
+	return open
+}
+
+// sectionEnd returns the end of the section around an address, or the address if there is none.
+func sectionEnd(code []Segment, address uint64) uint64 {
+	i := sort.Search(len(code), func(i int) bool { return code[i].Address > address }) - 1
+	if i < 0 {
+		return address
+	}
+	return max(address, code[i].Address+code[i].Size)
+}
+
+// mergeAliases leaves one symbol at each address: the best name, with the best known size.
+func mergeAliases(sorted []Symbol) []Symbol {
+	merged := sorted[:0]
+	for _, s := range sorted {
+		if len(merged) == 0 || merged[len(merged)-1].Address != s.Address {
+			merged = append(merged, s)
+			continue
+		}
+		best := &merged[len(merged)-1]
+		if betterAlias(s, *best) {
+			s, *best = *best, s
+		}
+		if best.Size == 0 || s.Name != "" {
+			best.Size = max(best.Size, s.Size)
+		}
+	}
+	return merged
+}
+
+func betterAlias(a, b Symbol) bool {
+	if a.Name == "" || b.Name == "" {
+		return a.Name != ""
+	}
+	if order := cmp.Compare(names.Obscurity(a.Name), names.Obscurity(b.Name)); order != 0 {
+		return order < 0
+	}
+	if a.Minor != b.Minor {
+		return b.Minor
+	}
+	return cmp.Or(cmp.Compare(len(a.Name), len(b.Name)), cmp.Compare(a.Name, b.Name)) < 0
+}
+
+// At returns the function around an address, with its size.
+func (t *Table) At(address uint64) (Symbol, bool) {
+	i := sort.Search(len(t.spans), func(i int) bool { return t.spans[i].start > address }) - 1
+	if i < 0 || t.spans[i].symbol < 0 {
+		return Symbol{}, false
+	}
+	return t.symbols[t.spans[i].symbol], true
+}
+
+// Locate returns one Location for each address. Debug is nil, or what debug information says
+// of each address, which Locate completes in place. Its FuncStart must be relative, its
+// Address is ignored, and its outermost call may lack a name.
+func (t *Table) Locate(ctx context.Context, addresses []uint64, debug []model.Location) ([]model.Location, error) {
+	const batch = 512
+	locations := debug
+	if locations == nil {
+		locations = make([]model.Location, len(addresses))
+	}
+	var cache names.Cache
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for from := 0; from < len(addresses) && ctx.Err() == nil; from += batch {
+		workers.Go(func() error {
+			return Guard(func() error {
+				for i := from; i < min(from+batch, len(addresses)); i++ {
+					locations[i].Address = addresses[i]
+					t.complete(&locations[i], &cache)
+				}
+				return nil
+			})
+		})
+	}
+	if err := cmp.Or(workers.Wait(), ctx.Err()); err != nil {
+		return nil, err
+	}
+	return locations, nil
+}
+
+func (t *Table) complete(l *model.Location, cache *names.Cache) {
+	symbol, found := t.At(l.Address)
+	if found && !l.HasFunc {
+		l.HasFunc, l.FuncStart, l.FuncSize = true, symbol.Address, symbol.Size
+	}
+	if symbol.Name != "" && len(l.Calls) == 0 {
+		l.Calls = make([]model.Call, 1)
+	}
+	if len(l.Calls) == 0 {
+		return
+	}
+	outer := &l.Calls[0]
+	// Debug information gives some C++ functions only a short name, such as "operator()".
+	unqualified := !names.Mangled(outer.RawName) && names.Mangled(symbol.Name) && symbol.Address >= l.FuncStart
+	if outer.Name == "" || unqualified {
+		named := cache.Call(symbol.Name)
+		outer.Name, outer.RawName = named.Name, named.RawName
+	}
+	if outer.Name == "" {
+		l.Calls = nil
+	}
+}
