@@ -1,0 +1,24 @@
+// Package assets holds the files that are built into Tokay.
+package assets
+
+import (
+	"embed"
+	"io/fs"
+)
+
+// Icon is the application's icon as a PNG, rendered from icon.svg at 512 pixels.
+//
+//go:embed icon.png
+var Icon []byte
+
+// DemoProfile is a gzipped recording, by Firefox, of the slow page in scripts/demo.
+//
+//go:embed demo/profile.json.gz
+var DemoProfile []byte
+
+//go:embed demo/symbols/*.sym
+var demoSymbols embed.FS
+
+// DemoSymbols holds, at its top level, a Breakpad file for each library of
+// DemoProfile that had names where it was recorded.
+var DemoSymbols, _ = fs.Sub(demoSymbols, "demo/symbols") // Fails only for a malformed path.
