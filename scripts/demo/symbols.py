@@ -65,9 +65,15 @@ def sampled_addresses(profile: Json) -> dict[Library, set[int]]:
 
 def functions(lib: Library) -> list[Function]:
     source = [str(lib.debug_file())] if lib.debug_file().exists() else ["--dynamic", lib.path]
-    listing = subprocess.check_output(["llvm-nm-19", "--defined-only", "--print-size", "--demangle", *source], text=True)
+    listing = subprocess.check_output(
+        ["llvm-nm-19", "--defined-only", "--print-size", "--demangle", *source], text=True
+    )
     rows = (line.split(maxsplit=3) for line in listing.splitlines())
-    return [Function(int(start, 16), int(size, 16), name.split("@")[0]) for start, size, kind, name in rows if kind in "tTwW"]
+    return [
+        Function(int(start, 16), int(size, 16), name.split("@")[0])
+        for start, size, kind, name in rows
+        if kind in "tTwW"
+    ]
 
 
 def inline_chains(lib: Library, addresses: set[int]) -> dict[int, list[Json]]:

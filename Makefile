@@ -1,0 +1,42 @@
+PREFIX ?= /usr/local
+VERSION := $(shell sed -n 's/^Version = "\(.*\)"/\1/p' FyneApp.toml)
+
+# Tests build without these tags, so that Fyne reports calls from the wrong thread.
+RELEASE_TAGS := migrated_fynedo,no_metadata
+RELEASE_LDFLAGS := -X tokay/app/cli.version=$(VERSION)
+PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64 freebsd/amd64
+
+export PATH := $(CURDIR)/.tools/bin:$(PATH)
+
+.PHONY: run build test lint cross clean
+
+run: build
+	./tokay --demo
+
+build:
+	@scripts/install-packages.sh build
+	@echo "Building; the first time takes a few minutes."
+	CGO_ENABLED=1 go build -tags $(RELEASE_TAGS) -ldflags '$(RELEASE_LDFLAGS)' -o tokay .
+
+# ui/desktop only starts Fyne's driver, which takes minutes to compile again for the race detector.
+test:
+	@scripts/install-packages.sh build test
+	go test -timeout 30m ./...
+	go test -timeout 30m -race $$(go list ./app/... ./ui/... | grep -vx tokay/ui/desktop)
+
+lint:
+	@scripts/install-packages.sh build lint
+	@scripts/install-tools.sh golangci-lint ruff mypy
+	go vet ./...
+	golangci-lint run --allow-serial-runners ./...
+	shellcheck .ci/run $$(git ls-files '*.sh')
+	ruff check
+	ruff format --check
+	mypy
+
+# Checks the code of the other systems, as far as that needs no C compiler for them.
+cross:
+	for system in darwin freebsd windows; do CGO_ENABLED=0 GOOS=$$system go vet ./... || exit; done
+
+clean:
+	rm -rf tokay dist
