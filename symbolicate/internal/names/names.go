@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/ianlancetaylor/demangle"
+
+	"tokay/symbolicate/internal/msvc"
 )
 
 // A symbol longer than 1<<lengthBits bytes stays mangled, and a demangled name is cut
@@ -45,6 +47,9 @@ func demangled(symbol string) (name string) {
 			name = symbol
 		}
 	}()
+	if readable, ok := msvc.Demangle(symbol); ok {
+		return readable
+	}
 	return demangle.Filter(symbol, demangle.NoClones, demangle.MaxLength(lengthBits))
 }
 

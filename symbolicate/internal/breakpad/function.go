@@ -1,0 +1,167 @@
+package breakpad
+
+import (
+	"bytes"
+	"cmp"
+	"regexp"
+	"slices"
+	"sort"
+	"strings"
+
+	"tokay/model"
+	"tokay/symbolicate/internal/names"
+)
+
+// omitted is what dumpers write where they have no name.
+const omitted = "<name omitted>"
+
+// maxInlineDepth is far beyond what compilers produce.
+const maxInlineDepth = 1024
+
+// position is a line record, or one range of an INLINE record, which has an origin too.
+type position struct {
+	span
+	line         int32
+	file, origin uint64
+}
+
+// body holds those records of one FUNC that cover an asked address.
+type body struct {
+	asked   []*model.Location
+	lines   []position
+	inlines [][]position // by depth
+	damaged int
+}
+
+// describe fills in a group's locations, and returns how many damaged records it met.
+func (x *index) describe(g group) (damaged int) {
+	r := recordAt(x.text, g.offset)
+	r.symbol()
+	name := r.text()
+	if strings.HasPrefix(name, "<unknown in ") && g.start == g.end {
+		name = "" // a function's start, found in the unwind tables
+	}
+	for _, location := range g.locations {
+		location.HasFunc, location.FuncStart, location.FuncSize = true, g.start, g.end-g.start
+	}
+	if name == "" || name == omitted {
+		return 0
+	}
+	b := body{asked: g.locations}
+	if g.end > g.start {
+		_, records, _ := bytes.Cut(x.text[g.offset:], []byte{'\n'})
+		b.read(records)
+	}
+	outer := call(name)
+	for _, location := range g.locations {
+		location.Calls = x.chain(outer, &b, location.Address)
+	}
+	return b.damaged
+}
+
+// copySuffix is what the dumpers' demanglers leave of a clone suffix or of Rust's hash.
+var copySuffix = regexp.MustCompile(`( \[clone \.[\w.]+\]| \(\.[\w.]+\)|::h[0-9a-f]{16})+$`)
+
+func call(raw string) model.Call {
+	name := raw
+	if strings.Contains(raw, " [clone .") || strings.Contains(raw, " (.") || strings.Contains(raw, "::h") {
+		name = copySuffix.ReplaceAllString(raw, "")
+	}
+	return model.Call{Name: names.Display(name), RawName: raw}
+}
+
+// read goes up to the next FUNC, since other kinds of record may come between a function's own.
+func (b *body) read(records []byte) {
+	for line := range bytes.Lines(records) {
+		r := record{rest: line}
+		_, isHex := hexDigit(line[0])
+		switch {
+		case r.eat("FUNC"):
+			b.sort()
+			return
+		case r.eat("INLINE"):
+			b.readInline(&r)
+		case isHex && !r.eat("FILE"):
+			b.readLine(&r)
+		}
+		if r.bad {
+			b.damaged++
+		}
+	}
+	b.sort()
+}
+
+func (b *body) readLine(r *record) {
+	p := position{span: r.span()}
+	if r.bad || !b.wanted(p.span) {
+		return
+	}
+	if p.line, p.file = r.lineNumber(), r.decimal(); !r.bad {
+		b.lines = append(b.lines, p)
+	}
+}
+
+func (b *body) readInline(r *record) {
+	depth := r.decimal()
+	p := position{line: r.lineNumber(), file: r.decimal(), origin: r.decimal()}
+	r.bad = r.bad || depth >= maxInlineDepth
+	for len(r.rest) > 0 {
+		if p.span = r.span(); r.bad || !b.wanted(p.span) {
+			continue
+		}
+		for uint64(len(b.inlines)) <= depth {
+			b.inlines = append(b.inlines, nil)
+		}
+		b.inlines[depth] = append(b.inlines[depth], p)
+	}
+}
+
+func (b *body) wanted(s span) bool {
+	i := sort.Search(len(b.asked), func(i int) bool { return b.asked[i].Address >= s.start })
+	return i < len(b.asked) && s.holds(b.asked[i].Address)
+}
+
+func (b *body) sort() {
+	byStart := func(a, b position) int { return cmp.Compare(a.start, b.start) }
+	slices.SortStableFunc(b.lines, byStart)
+	for _, level := range b.inlines {
+		slices.SortStableFunc(level, byStart)
+	}
+}
+
+func find(list []position, address uint64) (position, bool) {
+	i := sort.Search(len(list), func(i int) bool { return list[i].start > address })
+	if i == 0 {
+		return position{}, false
+	}
+	return list[i-1], list[i-1].holds(address)
+}
+
+// chain returns the function and the calls inlined at an address.
+func (x *index) chain(outer model.Call, b *body, address uint64) []model.Call {
+	calls := []model.Call{outer}
+	place := func(p position) {
+		last := &calls[len(calls)-1]
+		last.File, last.Line = x.lookUp(x.files, p.file), p.line
+	}
+	// A position belongs to the level above it. An inlined call with no name, or whose
+	// record is lost, is left out together with the position inside it.
+	shown := 0 // the depth whose records lie in the last call
+	for depth, level := range b.inlines {
+		site, found := find(level, address)
+		if !found {
+			continue
+		}
+		if depth == shown {
+			place(site)
+		}
+		shown = -1
+		if name := x.lookUp(x.origins, site.origin); name != "" && name != omitted {
+			calls, shown = append(calls, call(name)), depth+1
+		}
+	}
+	if line, found := find(b.lines, address); found && shown >= 0 {
+		place(line)
+	}
+	return calls
+}
