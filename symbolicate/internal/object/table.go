@@ -127,6 +127,17 @@ func betterAlias(a, b Symbol) bool {
 	return cmp.Or(cmp.Compare(len(a.Name), len(b.Name)), cmp.Compare(a.Name, b.Name)) < 0
 }
 
+// Names returns how many functions have a name. Aliases count once.
+func (t *Table) Names() int {
+	count := 0
+	for _, s := range t.symbols {
+		if s.Name != "" {
+			count++
+		}
+	}
+	return count
+}
+
 // At returns the function around an address, with its size.
 func (t *Table) At(address uint64) (Symbol, bool) {
 	i := sort.Search(len(t.spans), func(i int) bool { return t.spans[i].start > address }) - 1

@@ -1,0 +1,120 @@
+package elf
+
+import (
+	"cmp"
+	"context"
+	"debug/elf"
+	"errors"
+	"slices"
+	"sort"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"tokay/model"
+	"tokay/symbolicate/internal/object"
+)
+
+// A file is an open binary or debug file. It is an object.Image.
+type file struct {
+	*headers
+	source   object.Source
+	identity object.Info
+	base     uint64
+	code     []object.Segment // the executable sections, ascending
+
+	tables    func() unwindTables
+	functions func() functions
+}
+
+// Open reads a file's headers. The result is an object.Image.
+func Open(source object.Source) (object.File, error) {
+	h, err := parse(source.Data)
+	if err != nil {
+		return nil, err
+	}
+	first := h.segment(elf.PT_LOAD)
+	switch {
+	case h.kind == elf.ET_CORE:
+		return nil, errors.New("the ELF file is a core dump")
+	case first == nil:
+		return nil, errors.New("the ELF file is not a linked program or library")
+	}
+	f := &file{headers: h, source: source, identity: h.info(), base: first.address}
+	if len(h.sections) == 0 {
+		h.sections = h.sectionsFromSegments()
+	}
+	for _, s := range h.sections {
+		if s.executable() && s.size > 0 && s.address >= f.base {
+			f.code = append(f.code, object.Segment{Address: s.address - f.base, Size: s.size, FileOffset: s.offset})
+		}
+	}
+	slices.SortFunc(f.code, func(a, b object.Segment) int { return cmp.Compare(a.Address, b.Address) })
+	f.tables = sync.OnceValue(f.readUnwindTables)
+	f.functions = sync.OnceValue(f.readFunctions)
+	return f, nil
+}
+
+func parse(data []byte) (*headers, error) {
+	return readHeaders(func(offset, size uint64) []byte { return slice(data, offset, size) })
+}
+
+func (f *file) Info() object.Info { return f.identity }
+
+func (f *file) Base() uint64 { return f.base }
+
+func (f *file) Lookup(ctx context.Context, addresses []uint64) (object.Answer, error) {
+	var background errgroup.Group
+	background.Go(func() error {
+		return object.Guard(func() error { f.functions(); return nil })
+	})
+	var debug []model.Location
+	var problems []string
+	err := object.Guard(func() (err error) {
+		debug, problems, err = f.lookupDWARF(ctx, addresses)
+		return err
+	})
+	if err = cmp.Or(background.Wait(), err); err != nil {
+		return object.Answer{}, err
+	}
+	known := f.functions()
+	locations, err := known.Locate(ctx, addresses, debug)
+	return object.Answer{Locations: locations, Symbols: known.Names(), Problems: append(problems, known.problems...)}, err
+}
+
+func (f *file) Segments() []object.Segment {
+	var segments []object.Segment
+	for _, s := range f.segments {
+		if s.executable() && s.address >= f.base {
+			segments = append(segments, object.Segment{Address: s.address - f.base, Size: s.size, FileOffset: s.offset})
+		}
+	}
+	return segments
+}
+
+func (f *file) Code(address, size uint64) []byte {
+	s, found := f.codeAround(address)
+	if !found || !f.identity.HasCode {
+		return nil
+	}
+	within := address - s.Address
+	return slices.Clone(f.fetch(s.FileOffset+within, min(size, s.Size-within)))
+}
+
+// codeAround returns the executable section that holds an address.
+func (f *file) codeAround(address uint64) (object.Segment, bool) {
+	i := sort.Search(len(f.code), func(i int) bool { return f.code[i].Address > address }) - 1
+	if i < 0 || address-f.code[i].Address >= f.code[i].Size {
+		return object.Segment{}, false
+	}
+	return f.code[i], true
+}
+
+// relative turns a pointer to code into an address. ARM and MIPS keep the instruction set in
+// its lowest bit.
+func (f *file) relative(pointer uint64) uint64 {
+	if f.machine == elf.EM_ARM || f.machine == elf.EM_MIPS {
+		pointer &^= 1
+	}
+	return pointer - f.base
+}
