@@ -72,8 +72,8 @@ func (s *Settings) AddRecent(path string) {
 	s.Recent = slices.Insert(others[:min(len(others), maxRecent-1)], 0, path)
 }
 
-// AddSourcePrefix puts a mapping first, in place of any with the same From.
+// AddSourcePrefix puts a mapping first, to be tried before the others.
 func (s *Settings) AddSourcePrefix(prefix Prefix) {
-	others := slices.DeleteFunc(s.SourcePrefixes, func(other Prefix) bool { return other.From == prefix.From })
+	others := slices.DeleteFunc(s.SourcePrefixes, func(other Prefix) bool { return other == prefix })
 	s.SourcePrefixes = slices.Insert(others, 0, prefix)
 }

@@ -20,8 +20,8 @@ import (
 	"tokay/app/internal/atomicfile"
 )
 
-// ErrNewer means that a later release wrote the file, so this one leaves it alone.
-var ErrNewer = errors.New("written by a newer Tokay, so changes last only until this one quits")
+// errNewer means that a later release wrote the file, so this one leaves it alone.
+var errNewer = errors.New("written by a newer Tokay, so changes last only until this one quits")
 
 // Store is the settings file. Any number of goroutines and running copies may share one.
 type Store struct {
@@ -144,7 +144,7 @@ func (s *Store) read() (Settings, error) {
 	err = json.Unmarshal(bytes.TrimPrefix(text, []byte("\uFEFF")), &saved)
 	switch {
 	case saved.Version > version:
-		return saved.clone(), ErrNewer
+		return saved.clone(), errNewer
 	case err != nil:
 		return defaults(), fmt.Errorf("%w (%w)", errDamaged, err)
 	}

@@ -1,0 +1,92 @@
+package app
+
+import (
+	"io"
+	"os"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/klauspost/compress/zip"
+
+	"tokay/model/gecko"
+)
+
+// SortDropped splits paths or file:// URIs into profiles to open, and folders, binaries,
+// symbol files and their archives for AddFolders. A damaged profile counts as a profile,
+// so that opening it tells the user what is wrong.
+func SortDropped(dropped []string) (profiles []Input, symbols []string) {
+	for _, name := range absolutePaths(dropped) {
+		if holdsProfiles(name) {
+			profiles = append(profiles, Input{Path: name})
+		} else {
+			symbols = append(symbols, name)
+		}
+	}
+	return profiles, symbols
+}
+
+func holdsProfiles(name string) bool {
+	if !isRegular(name) {
+		return false
+	}
+	if members, err := ZipProfiles(name); err == nil {
+		return len(members) > 0
+	}
+	return namedLikeProfile(name) || sniff(func() (io.ReadCloser, error) { return os.Open(name) })
+}
+
+// ZipProfiles lists the profiles in a zip, in its order. It fails for any other kind of file.
+func ZipProfiles(name string) ([]Input, error) {
+	return zipMembers(name, func(member *zip.File) bool { return sniff(member.Open) })
+}
+
+func zipMembers(name string, wanted func(*zip.File) bool) ([]Input, error) {
+	// Opening a pipe would take away its first bytes.
+	if !isRegular(name) {
+		return nil, &FileError{name, zip.ErrFormat}
+	}
+	archive, err := zip.OpenReader(name)
+	if err != nil {
+		return nil, &FileError{name, err}
+	}
+	defer archive.Close()
+	var inputs []Input
+	for _, member := range archive.File {
+		if !isCompanion(member.Name) && wanted(member) {
+			inputs = append(inputs, Input{Path: name, Member: member.Name})
+		}
+	}
+	return inputs, nil
+}
+
+var profileExtension = regexp.MustCompile(`(?i)\.(json|jslb|sps|profile)(\.gz)?$`)
+
+func namedLikeProfile(name string) bool { return profileExtension.MatchString(name) }
+
+// isCompanion recognises the files that samply and macOS leave beside a profile.
+func isCompanion(slashed string) bool {
+	return strings.HasSuffix(slashed, ".syms.json") || strings.HasPrefix(path.Base(slashed), "._")
+}
+
+func sniff(open func() (io.ReadCloser, error)) bool {
+	file, err := open()
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	head := make([]byte, gecko.SniffSize)
+	n, _ := io.ReadFull(file, head) // a short or damaged file is judged by what it has
+	return gecko.Sniff(head[:n])
+}
+
+// isOtherJSON tells a file such as a test farm's results from a profile that is damaged.
+func isOtherJSON(input Input) bool {
+	file, err := input.open()
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	return jsontext.NewDecoder(file).SkipValue() == nil
+}

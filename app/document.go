@@ -1,0 +1,184 @@
+// Package app is what the window and the commands share: an open profile with its
+// background work, fixes, undo and export.
+package app
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"sync"
+
+	"tokay/app/settings"
+	"tokay/assets"
+	"tokay/model"
+	"tokay/symbolicate"
+)
+
+// Options say how to open a profile and where to look for its symbols.
+type Options struct {
+	// Salvage opens the complete threads of a profile that was cut off.
+	Salvage bool
+	// NoSymbols leaves the profile as it was saved until the user adds a folder or a fix.
+	NoSymbols bool
+	// Symbols and Fixes come from the command line, and outrank the Settings.
+	Symbols symbolicate.Options
+	Fixes   []NamedFix
+	// Settings supplies and keeps folders, fixes and recent files. It may be nil.
+	Settings *settings.Store
+	// Progress, unless nil, is told often how much of the file has been read. The total is
+	// 0 if unknown.
+	Progress func(done, total int64)
+	// KeepStream saves a copy of a profile that comes through a pipe, for an export.Gecko.
+	KeepStream bool
+}
+
+// Document is one open profile. All its methods may be called from any goroutine, and
+// those without a context never wait for a symbol file.
+type Document struct {
+	Input   Input
+	Profile *model.Profile
+
+	options     Options
+	source      *source
+	demoSymbols string // a temporary folder
+	session     symbolicate.Session
+	heat        func() *heat
+
+	ctx     context.Context // ends at Close
+	stop    context.CancelFunc
+	changed chan struct{} // holds one signal for any number of changes
+	exports sync.WaitGroup
+
+	mu         sync.Mutex
+	folders    []string
+	allowed    []string // hosts that the user agreed to contact
+	libs       []library
+	undo, redo []edit
+	epoch      int           // counts the changes that outdate every library's result
+	total      int           // libraries set to work since the document was last idle
+	idle       chan struct{} // nil while idle; closed when that time comes
+	exporting  int
+	naming     *naming
+	snapshot   *Snapshot // nil if outdated
+}
+
+// Open reads a profile and no symbol file; Start does that. The error is a *FileError.
+// Its cause is gecko.ErrCutOff if Options.Salvage may help, and a *gecko.ArchiveError for
+// a zip of several profiles, whose Names are values for Input.Member.
+func Open(ctx context.Context, input Input, options Options) (*Document, error) {
+	source := &source{input: input}
+	profile, err := source.read(ctx, options)
+	if err != nil {
+		source.close()
+		return nil, err
+	}
+	options.Progress = nil
+	d := &Document{Input: input, Profile: profile, options: options, source: source, changed: make(chan struct{}, 1)}
+	d.ctx, d.stop = context.WithCancel(context.Background())
+	d.heat = sync.OnceValue(func() *heat { return measureHeat(profile) })
+	d.naming = newNaming(profile, nil)
+	d.recall()
+	if input.Demo {
+		if err := d.unpackDemoSymbols(); err != nil {
+			d.Close()
+			return nil, &FileError{input.String(), err}
+		}
+	}
+	return d, nil
+}
+
+// recall sets the folders and fixes from the settings and the options.
+func (d *Document) recall() {
+	saved := d.saved()
+	d.folders = union(absolutePaths(d.options.Symbols.Paths), saved.SymbolFolders)
+	fixes := make([]symbolicate.Fix, len(d.Profile.Libs))
+	if len(saved.Fixes)+len(saved.ProfileFixes) > 0 {
+		for id := range fixes {
+			fixes[id] = recallFix(&saved, d.Profile, &d.Profile.Libs[id])
+		}
+	}
+	applyNamedFixes(d.Profile, d.options.Fixes, fixes)
+	d.libs = make([]library, len(fixes))
+	for id, fix := range fixes {
+		d.libs[id].Library = Library{Result: symbolicate.AsSaved(&d.Profile.Libs[id]), Fix: fix}
+	}
+}
+
+func (d *Document) unpackDemoSymbols() (err error) {
+	if d.demoSymbols, err = os.MkdirTemp("", "tokay-demo-"); err != nil {
+		return err
+	}
+	return os.CopyFS(d.demoSymbols, assets.DemoSymbols)
+}
+
+// Start begins to symbolicate in the background, hottest library first, and adds the profile
+// to the recent ones. Call it once. Unless nil, onChange is called whenever there is a new
+// Snapshot, from one goroutine of its own; changes during a call lead to one further call.
+func (d *Document) Start(onChange func()) error {
+	if onChange != nil {
+		go d.notify(onChange)
+	}
+	if !d.options.NoSymbols {
+		d.change(d.restart)
+	}
+	if !isRegular(d.Input.Path) {
+		return nil
+	}
+	path := d.Input.absolute().String()
+	return d.remember(func(s *settings.Settings) { s.AddRecent(path) })
+}
+
+func (d *Document) notify(onChange func()) {
+	for {
+		select {
+		case <-d.changed:
+			if d.ctx.Err() == nil {
+				onChange()
+			}
+		case <-d.ctx.Done():
+			return
+		}
+	}
+}
+
+// change runs an edit of the guarded fields and announces it.
+func (d *Document) change(edit func()) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	edit()
+	d.snapshot = nil
+	if d.idle != nil && d.pending() == 0 {
+		close(d.idle)
+		d.idle, d.total = nil, 0
+	}
+	select {
+	case d.changed <- struct{}{}:
+	default:
+	}
+}
+
+// Wait returns the snapshot once no library is being worked on.
+func (d *Document) Wait(ctx context.Context) (*Snapshot, error) {
+	d.mu.Lock()
+	idle := d.idle
+	d.mu.Unlock()
+	if idle != nil {
+		select {
+		case <-idle:
+		case <-ctx.Done():
+		}
+	}
+	return d.Snapshot(), cmp.Or(ctx.Err(), d.ctx.Err())
+}
+
+// Close ends all background work, cancels any export, and removes temporary files. Nothing
+// then refers to the Document or its profile, so dropping it gives the memory back.
+func (d *Document) Close() {
+	d.change(func() {
+		d.stop()
+		d.cancelAll()
+	})
+	d.exports.Wait()
+	d.source.close()
+	_ = os.RemoveAll(d.demoSymbols) // what cannot be removed is left to the system's clean-up
+}

@@ -1,0 +1,83 @@
+package app
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"tokay/app/settings"
+	"tokay/model"
+)
+
+// ErrNoServer means that no symbol server could be asked about the libraries.
+var ErrNoServer = errors.New("no symbol server can be asked, because the profile records no ID to ask for")
+
+// ConsentError means that a download would contact hosts that the user has not agreed to.
+type ConsentError struct {
+	Hosts []string // all that may be contacted, for the prompt
+}
+
+func (e *ConsentError) Error() string {
+	return "downloading needs consent to contact " + strings.Join(e.Hosts, ", ")
+}
+
+// Download asks the symbol servers for some libraries, as one step of undo. It contacts
+// nothing and returns a *ConsentError until AllowHosts has been given every host involved.
+func (d *Document) Download(libs ...model.LibID) error {
+	libs = slices.Compact(slices.Sorted(slices.Values(libs)))
+	wanted := make([]*model.Lib, len(libs))
+	for i, id := range libs {
+		wanted[i] = &d.Profile.Libs[id]
+	}
+	options := d.symbolOptions(nil, true)
+	if err := options.Check(); err != nil {
+		return err
+	}
+	hosts := options.Hosts(wanted...)
+	if len(hosts) == 0 {
+		return ErrNoServer
+	}
+	var err error
+	d.change(func() {
+		allowed := union(d.allowed, d.saved().AllowedHosts)
+		if len(union(allowed, hosts)) > len(allowed) {
+			err = &ConsentError{hosts}
+			return
+		}
+		d.undo, d.redo = append(d.undo, d.capture("Download", libs...)), nil
+		for _, id := range libs {
+			d.libs[id].download = true
+		}
+		d.schedule(libs)
+	})
+	return err
+}
+
+// AllowHosts records the user's consent, for this document or, with always, in the settings too.
+func (d *Document) AllowHosts(hosts []string, always bool) error {
+	d.change(func() { d.allowed = union(d.allowed, hosts) })
+	if !always {
+		return nil
+	}
+	return d.remember(func(s *settings.Settings) { s.AllowedHosts = union(s.AllowedHosts, hosts) })
+}
+
+// CancelLibrary stops the work on one library. If that is a download, the library still
+// gets what names the local files have.
+func (d *Document) CancelLibrary(id model.LibID) {
+	var skip func()
+	d.change(func() {
+		lib := &d.libs[id]
+		if lib.run == nil {
+			return
+		}
+		lib.download = false
+		if skip = lib.Progress.Skip; skip == nil {
+			lib.release()
+			lib.State = Cancelled
+		}
+	})
+	if skip != nil {
+		skip()
+	}
+}

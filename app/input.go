@@ -1,0 +1,107 @@
+package app
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+)
+
+// memberSeparator joins a zip's path to a member's, as Android spells it.
+const memberSeparator = "!/"
+
+// Input says where a profile comes from. Exactly one of Path, Stream and Demo is set.
+type Input struct {
+	Path   string
+	Member string    // of the zip at Path, if the profile is one of several
+	Stream io.Reader // standard input
+	Demo   bool
+}
+
+// ParseInput understands a path, a file:// URI, "profiles.zip!/member.json", and "-" for stdin.
+func ParseInput(argument string, stdin io.Reader) Input {
+	if argument == "-" && stdin != nil {
+		return Input{Stream: stdin}
+	}
+	name := LocalPath(argument)
+	if archive, member, ok := strings.Cut(name, memberSeparator); ok && isRegular(archive) {
+		return Input{Path: archive, Member: member}
+	}
+	return Input{Path: name}
+}
+
+// LocalPath turns a file:// URI into a path, and leaves anything else as it is.
+func LocalPath(argument string) string {
+	uri, err := url.Parse(argument)
+	if err != nil || uri.Scheme != "file" || uri.Path == "" || (uri.Host != "" && uri.Host != "localhost") {
+		return argument
+	}
+	if filepath.VolumeName(uri.Path[1:]) != "" { // file:///C:/profile.json
+		return filepath.FromSlash(uri.Path[1:])
+	}
+	return filepath.FromSlash(uri.Path)
+}
+
+// String names the input in messages. For a file, ParseInput reads it back.
+func (in Input) String() string {
+	switch {
+	case in.Demo:
+		return "Demo"
+	case in.Stream != nil:
+		return "standard input"
+	case in.Member != "":
+		return in.Path + memberSeparator + in.Member
+	}
+	return in.Path
+}
+
+// Name is short enough for a tab or a title.
+func (in Input) Name() string { return path.Base(filepath.ToSlash(in.String())) }
+
+// absolute returns the same input in a form that holds in any working folder.
+func (in Input) absolute() Input {
+	in.Path = absolute(in.Path)
+	return in
+}
+
+// dir is the folder in which symbol files may lie beside the profile, if there is one.
+func (in Input) dir() string {
+	if !isRegular(in.Path) {
+		return ""
+	}
+	return filepath.Dir(in.Path)
+}
+
+func absolute(name string) string {
+	if full, err := filepath.Abs(name); err == nil && name != "" {
+		return full
+	}
+	return name
+}
+
+func isRegular(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// FileError is one line that names a file and what went wrong with it.
+type FileError struct {
+	Name string
+	Err  error
+}
+
+func (e *FileError) Error() string {
+	// The system's error names the file again, or a temporary one that the user never saw.
+	var cause *fs.PathError
+	if errors.As(e.Err, &cause) {
+		return e.Name + ": " + strings.Replace(e.Err.Error(), cause.Error(), cause.Err.Error(), 1)
+	}
+	return e.Name + ": " + e.Err.Error()
+}
+
+// Unwrap returns the cause.
+func (e *FileError) Unwrap() error { return e.Err }

@@ -1,0 +1,56 @@
+package listing
+
+import (
+	"net/url"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"tokay/app/settings"
+)
+
+// repositoryPath is how Mozilla's symbol files name a source: "hg:REPOSITORY:PATH:REVISION".
+var repositoryPath = regexp.MustCompile(`^((?:hg|git|s3):[^:]+):([^:]+):[^:]*$`)
+
+// plainPath reduces a recorded path or URL, from any system, to parts between slashes.
+func plainPath(recorded string) string {
+	if parts := repositoryPath.FindStringSubmatch(recorded); parts != nil {
+		return parts[1] + "/" + parts[2]
+	}
+	if u, err := url.Parse(recorded); err == nil && strings.Contains(recorded, "://") {
+		if u.Scheme == "file" {
+			return u.Path
+		}
+		return u.Scheme + "://" + u.Host + u.Path
+	}
+	return strings.ReplaceAll(recorded, `\`, "/")
+}
+
+// localPaths lists where a recorded source may lie on this machine, likeliest first.
+func localPaths(recorded string, prefixes []settings.Prefix) []string {
+	plain := plainPath(recorded)
+	var paths []string
+	for _, prefix := range prefixes {
+		if rest, ok := strings.CutPrefix(plain, prefix.From); ok {
+			paths = append(paths, filepath.Join(prefix.To, filepath.FromSlash(rest)))
+		}
+	}
+	// On Windows, opening //host/share would contact a host that the profile chose.
+	if own := filepath.FromSlash(plain); filepath.IsAbs(own) && !strings.HasPrefix(plain, "//") {
+		paths = append(paths, own)
+	}
+	return paths
+}
+
+// Locate derives the mapping that leads from a recorded path to the file that the user
+// chose for it. Only the parts in which they differ are mapped, so it serves the rest of
+// that source tree too: /builds/gecko/dom/a.cpp and /home/me/src/dom/a.cpp give
+// "/builds/gecko/" to "/home/me/src/".
+func Locate(recorded, chosen string) settings.Prefix {
+	from := strings.SplitAfter(plainPath(recorded), "/")
+	to := strings.SplitAfter(filepath.ToSlash(chosen), "/")
+	for len(from) > 0 && len(to) > 1 && from[len(from)-1] == to[len(to)-1] {
+		from, to = from[:len(from)-1], to[:len(to)-1]
+	}
+	return settings.Prefix{From: strings.Join(from, ""), To: filepath.FromSlash(strings.Join(to, ""))}
+}

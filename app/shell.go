@@ -1,0 +1,95 @@
+package app
+
+import (
+	"fmt"
+	"regexp"
+	"runtime"
+	"strings"
+
+	"tokay/model"
+)
+
+// Command spells the document's symbol folders and fixes as a command line. The words
+// that come first say what to do, as in Command("tree").
+func (d *Document) Command(words ...string) string {
+	snapshot := d.Snapshot()
+	line := append([]string{"tokay"}, words...)
+	switch {
+	case d.Input.Demo:
+		line = append(line, "--demo")
+	case d.Input.Stream != nil:
+		line = append(line, "-")
+	default:
+		line = append(line, d.Input.absolute().String())
+	}
+	if d.options.Salvage {
+		line = append(line, "--salvage")
+	}
+	for _, folder := range snapshot.Folders {
+		line = append(line, "--symbols", folder)
+	}
+	downloads := false
+	for id, library := range snapshot.Libraries {
+		line = append(line, fixFlags(d.Profile, model.LibID(id), library)...)
+		downloads = downloads || library.download
+	}
+	line = append(line, d.serverFlags(downloads)...)
+	for i, word := range line {
+		line[i] = shellQuote(word, runtime.GOOS)
+	}
+	return strings.Join(line, " ")
+}
+
+func fixFlags(p *model.Profile, lib model.LibID, library Library) (flags []string) {
+	add := func(flag, value string) { flags = append(flags, flag, uniqueName(p, lib)+"="+value) }
+	if library.Fix.File != "" {
+		add("--lib", library.Fix.File)
+	}
+	if library.Fix.Arch != "" {
+		add("--arch", library.Fix.Arch)
+	}
+	if library.Fix.Bias != 0 {
+		add("--bias", fmt.Sprintf("%#x", library.Fix.Bias))
+	}
+	return flags
+}
+
+func (d *Document) serverFlags(downloads bool) (flags []string) {
+	options := d.symbolOptions(nil, downloads)
+	if options.Download {
+		flags = append(flags, "--download")
+	}
+	for _, server := range options.Servers {
+		flags = append(flags, "--server", server)
+	}
+	if options.CacheDir != "" {
+		flags = append(flags, "--cache-dir", absolute(options.CacheDir))
+	}
+	return flags
+}
+
+// uniqueName is the most readable NAME for a flag that fits this library and no other.
+func uniqueName(p *model.Profile, lib model.LibID) string {
+	own := &p.Libs[lib]
+	for _, name := range []string{own.Name, own.ID, own.Path} {
+		if !strings.Contains(name, "=") && len(FindLibs(p, name)) == 1 {
+			return name
+		}
+	}
+	return own.Name
+}
+
+var plainWord = regexp.MustCompile(`^[\w+=:./-]+$`)
+
+// shellQuote quotes for PowerShell on Windows, and for a POSIX shell elsewhere.
+func shellQuote(word, goos string) string {
+	if plainWord.MatchString(word) {
+		return word
+	}
+	quote := strings.NewReplacer(`'`, `'\''`)
+	if goos == "windows" {
+		// PowerShell also ends a string at a typographic quote.
+		quote = strings.NewReplacer(`'`, `''`, "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛")
+	}
+	return "'" + quote.Replace(word) + "'"
+}

@@ -1,0 +1,77 @@
+package app
+
+import (
+	"tokay/model"
+	"tokay/symbolicate"
+)
+
+// State says whether a library's Result is up to date.
+type State uint8
+
+// The states of a library.
+const (
+	Settled   State = iota
+	Pending         // it waits for, or is in, symbolication
+	Cancelled       // its symbolication was stopped
+)
+
+// Library is what a Snapshot knows of one library.
+type Library struct {
+	// Result is never nil. Unless the State is Settled, it is the one from before.
+	*symbolicate.Result
+	Fix   symbolicate.Fix
+	State State
+	// Progress has a Stage once the work on a Pending library has begun.
+	Progress symbolicate.Progress
+
+	download bool // the user has asked for the symbol servers
+}
+
+// Snapshot is a Document at one moment. It never changes.
+type Snapshot struct {
+	Profile   *model.Profile
+	Symbols   model.Symbols
+	Libraries []Library // by LibID
+	Folders   []string  // in the order searched
+
+	// Done of Total libraries have been symbolicated. Both are 0 when nothing is under way.
+	Done, Total int
+	// Undo and Redo name the action that each would act on, such as "Use Anyway", or are empty.
+	Undo, Redo string
+	// Exporting is set while an export runs, which Close would cancel.
+	Exporting bool
+
+	naming *naming
+}
+
+// Snapshot returns the present state: the same pointer until something changes.
+func (d *Document) Snapshot() *Snapshot {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.snapshot != nil {
+		return d.snapshot
+	}
+	libraries := make([]Library, len(d.libs))
+	for id := range d.libs {
+		libraries[id] = d.libs[id].Library
+	}
+	d.snapshot = &Snapshot{
+		Profile: d.Profile, Symbols: d.naming.symbols, Libraries: libraries, Folders: d.folders,
+		Done: d.total - d.pending(), Total: d.total,
+		Undo: lastAction(d.undo), Redo: lastAction(d.redo),
+		Exporting: d.exporting > 0,
+		naming:    d.naming,
+	}
+	return d.snapshot
+}
+
+func lastAction(steps []edit) string {
+	if len(steps) == 0 {
+		return ""
+	}
+	return steps[len(steps)-1].action
+}
+
+// SameNames reports whether another snapshot, which may be nil, has the same Symbols, so
+// that no view of the samples needs computing again.
+func (s *Snapshot) SameNames(other *Snapshot) bool { return other != nil && s.naming == other.naming }

@@ -1,0 +1,153 @@
+package app
+
+import (
+	"context"
+	"reflect"
+	"slices"
+
+	"tokay/model"
+	"tokay/symbolicate"
+)
+
+// library is the changing state of one library. Document.mu guards it.
+type library struct {
+	Library
+	run *run // the only run whose answer still counts; nil unless Pending
+}
+
+// run is one call of the symbolicator. It ends early once every library has been taken from it.
+type run struct {
+	libs   []model.LibID
+	owed   int // how many of them still wait for this run
+	cancel context.CancelFunc
+}
+
+// Cancel stops symbolicating. Names that have arrived stay, and Rescan resumes.
+func (d *Document) Cancel() { d.change(d.cancelAll) }
+
+// The methods from here to work need d.mu held.
+
+func (d *Document) cancelAll() {
+	for id := range d.libs {
+		if lib := &d.libs[id]; lib.run != nil {
+			lib.release()
+			lib.State, lib.download = Cancelled, false
+		}
+	}
+}
+
+// release takes the library away from its run, whose answer for it will be ignored.
+func (lib *library) release() {
+	if lib.run == nil {
+		return
+	}
+	if lib.run.owed--; lib.run.owed == 0 {
+		lib.run.cancel()
+	}
+	lib.run, lib.State, lib.Progress = nil, Settled, symbolicate.Progress{}
+}
+
+func (d *Document) pending() (count int) {
+	for id := range d.libs {
+		if d.libs[id].run != nil {
+			count++
+		}
+	}
+	return count
+}
+
+// restart symbolicates every sampled library again.
+func (d *Document) restart() {
+	d.epoch++
+	var local, downloading []model.LibID
+	for id := range d.libs {
+		switch {
+		case d.libs[id].Status == symbolicate.Unused:
+		case d.libs[id].download:
+			downloading = append(downloading, model.LibID(id))
+		default:
+			local = append(local, model.LibID(id))
+		}
+	}
+	d.schedule(local)
+	d.schedule(downloading)
+}
+
+// schedule starts a run for libraries that agree on whether to download.
+func (d *Document) schedule(libs []model.LibID) {
+	if len(libs) == 0 || d.ctx.Err() != nil {
+		return
+	}
+	ctx, cancel := context.WithCancel(d.ctx)
+	r := &run{libs: libs, owed: len(libs), cancel: cancel}
+	fixes := make([]symbolicate.Fix, len(libs))
+	for i, id := range libs {
+		lib := &d.libs[id]
+		if lib.run == nil {
+			d.total++
+		}
+		lib.release()
+		lib.run, lib.State, fixes[i] = r, Pending, lib.Fix
+	}
+	if d.idle == nil {
+		d.idle = make(chan struct{})
+	}
+	go d.work(ctx, r, d.symbolOptions(d.folders, d.libs[libs[0]].download), fixes)
+}
+
+// setResult shows a result. The Symbols change only if the names do.
+func (d *Document) setResult(id model.LibID, result *symbolicate.Result) {
+	if result.Names != d.libs[id].Names {
+		d.naming = newNaming(d.Profile, d.naming.symbols.With(id, result.Names))
+	}
+	d.libs[id].Result = result
+}
+
+func (d *Document) work(ctx context.Context, r *run, options symbolicate.Options, fixes []symbolicate.Fix) {
+	requests := make([]symbolicate.Request, len(r.libs))
+	dir, weights := d.Input.dir(), d.heat().libs
+	for i, id := range r.libs {
+		requests[i] = symbolicate.Request{Lib: &d.Profile.Libs[id], Fix: fixes[i], Weight: weights[id], ProfileDir: dir}
+	}
+	// Run fails only when cancelled, and whoever cancels has already taken its libraries.
+	_ = d.session.Run(ctx, options, requests,
+		func(progress symbolicate.Progress) { d.showProgress(r, progress) },
+		func(request int, result *symbolicate.Result) { d.deliver(r, r.libs[request], result) })
+}
+
+func (d *Document) showProgress(r *run, progress symbolicate.Progress) {
+	d.change(func() {
+		if lib := &d.libs[r.libs[progress.Request]]; lib.run == r {
+			lib.Progress = progress
+		}
+	})
+}
+
+func (d *Document) deliver(r *run, id model.LibID, result *symbolicate.Result) {
+	// A new folder seldom changes most libraries, and equal names need not rebuild the views.
+	if old := d.Snapshot().Libraries[id].Names; old != nil && reflect.DeepEqual(old, result.Names) {
+		same := *result
+		same.Names = old
+		result = &same
+	}
+	d.change(func() {
+		if lib := &d.libs[id]; lib.run == r {
+			lib.release()
+			d.setResult(id, result)
+		}
+	})
+}
+
+// symbolOptions says where to look. With download, the user's consent adds the servers.
+func (d *Document) symbolOptions(folders []string, download bool) symbolicate.Options {
+	options := d.options.Symbols
+	options.Paths = folders
+	if d.demoSymbols != "" {
+		options.Paths = append(slices.Clone(folders), d.demoSymbols)
+	}
+	if download {
+		options.Download = true
+		options.Servers = union(options.Servers, d.saved().Servers)
+	}
+	return options
+}
