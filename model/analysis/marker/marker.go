@@ -1,0 +1,199 @@
+// Package marker turns a profile's marker rows into what people look at: starts joined to
+// their ends, text by the profile's schemas, searches, groups, chart lanes and screenshots.
+//
+// A list of markers is a plain slice in order of start. Payloads stay undecoded until a
+// marker is shown or searched. Lists are shared, so callers must not change them.
+package marker
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sync"
+
+	"tokay/model"
+)
+
+// Marker is an event or a span of time on one thread.
+type Marker struct {
+	Name       string
+	Start, End float64 // equal for an instant
+	Thread     int32
+	Category   model.CategoryID
+	Instant    bool
+	Incomplete bool // its start or its end lies outside the recording
+
+	// The rows that it was made from: the same one twice, or None for jank.
+	first, last int32
+}
+
+// Duration returns how long the marker lasted.
+func (m Marker) Duration() float64 { return m.End - m.Start }
+
+// Index holds the markers of one profile, and pairs each thread's when first asked.
+// It is safe for concurrent use.
+type Index struct {
+	profile  *model.Profile
+	schemas  map[string]*schema
+	threads  []func() []Marker
+	messages func() map[rowID]*message
+	types    [][]*schema // for each thread and each of its Types
+}
+
+// NewIndex returns the index of a profile. It does no pairing yet.
+func NewIndex(p *model.Profile) *Index {
+	x := &Index{profile: p, schemas: compileSchemas(p.Schemas)}
+	x.messages = sync.OnceValue(x.joinMessages)
+	for thread := range p.Threads {
+		x.threads = append(x.threads, sync.OnceValue(func() []Marker { return x.pair(thread) }))
+		var types []*schema
+		for _, name := range p.Threads[thread].Markers.Types {
+			if x.schemas[name] == nil {
+				x.schemas[name] = compileSchema(model.MarkerSchema{Name: name, Display: inChartAndTable})
+			}
+			types = append(types, x.schemas[name])
+		}
+		x.types = append(x.types, types)
+	}
+	return x
+}
+
+// Markers returns the markers of the given threads, or of all if none is given.
+func (x *Index) Markers(threads ...int) []Marker {
+	var lists [][]Marker
+	for thread, markers := range x.threads {
+		if len(threads) == 0 || slices.Contains(threads, thread) {
+			lists = append(lists, markers())
+		}
+	}
+	return mergeAll(lists)
+}
+
+// byStart puts a marker before those that it encloses.
+func byStart(a, b *Marker) int {
+	if a.Start != b.Start {
+		return cmp.Compare(a.Start, b.Start)
+	}
+	return cmp.Compare(b.End, a.End)
+}
+
+func mergeAll(lists [][]Marker) []Marker {
+	switch len(lists) {
+	case 0:
+		return nil
+	case 1:
+		return lists[0]
+	}
+	a, b := mergeAll(lists[:len(lists)/2]), mergeAll(lists[len(lists)/2:])
+	merged := make([]Marker, 0, len(a)+len(b))
+	for len(a) > 0 && len(b) > 0 {
+		if byStart(&a[0], &b[0]) <= 0 {
+			merged, a = append(merged, a[0]), a[1:]
+		} else {
+			merged, b = append(merged, b[0]), b[1:]
+		}
+	}
+	return append(append(merged, a...), b...)
+}
+
+func overlaps(m *Marker, start, end float64) bool { return m.Start < end && m.End >= start }
+
+// Within returns the markers that touch the times from start up to end.
+func Within(markers []Marker, start, end float64) []Marker {
+	return filter(markers, func(m *Marker) bool { return overlaps(m, start, end) })
+}
+
+// filter copies nothing for as long as every marker is kept.
+func filter(markers []Marker, keep func(*Marker) bool) []Marker {
+	n := 0
+	for n < len(markers) && keep(&markers[n]) {
+		n++
+	}
+	kept := markers[:n:n]
+	for n++; n < len(markers); n++ {
+		if keep(&markers[n]) {
+			kept = append(kept, markers[n])
+		}
+	}
+	return kept
+}
+
+// Span is the times from Start up to End.
+type Span struct{ Start, End float64 }
+
+// Covered returns the times inside any of the markers, in order and apart. Instants cover none.
+func Covered(markers []Marker) []Span {
+	var spans []Span
+	for i := range markers {
+		switch m, last := &markers[i], len(spans)-1; {
+		case m.End <= m.Start:
+		case last >= 0 && m.Start <= spans[last].End:
+			spans[last].End = max(spans[last].End, m.End)
+		default:
+			spans = append(spans, Span{m.Start, m.End})
+		}
+	}
+	return spans
+}
+
+// Rows returns the rows of a thread that it takes to make its markers from start up to
+// end, in the order in which they pair.
+func (x *Index) Rows(thread int, start, end float64) []int32 {
+	rows := x.rowsOf(int32(thread))
+	order := pairingOrder(rows)
+	if math.IsInf(start, -1) && math.IsInf(end, 1) {
+		return order
+	}
+	needed := make([]bool, rows.Len())
+	for _, m := range Within(x.Markers(thread), start, end) {
+		needed[m.first], needed[m.last] = true, true
+	}
+	return slices.DeleteFunc(order, func(row int32) bool {
+		time := rowTime(rows, row)
+		return !needed[row] && (time < start || time >= end)
+	})
+}
+
+func (x *Index) rowsOf(thread int32) *model.Markers { return &x.profile.Threads[thread].Markers }
+
+// Cause returns the stack that was taken with a marker: its end's, or else its start's.
+// A request is caused where it starts.
+func (x *Index) Cause(m Marker) (model.Cause, bool) {
+	causes := x.rowsOf(m.Thread).Causes
+	rows := [...]int32{m.last, m.first}
+	if x.Type(m) == networkType {
+		slices.Reverse(rows[:])
+	}
+	for _, row := range rows {
+		i, found := slices.BinarySearchFunc(causes, row, func(c model.Cause, row int32) int { return cmp.Compare(c.Row, row) })
+		if found && causes[i].Stack != model.None {
+			return causes[i], true
+		}
+	}
+	return model.Cause{}, false
+}
+
+// CauseNames returns the functions of a marker's Cause, innermost first, inlined ones too.
+func (x *Index) CauseNames(m Marker, symbols model.Symbols) []string {
+	cause, ok := x.Cause(m)
+	if !ok {
+		return nil
+	}
+	var names []string
+	p := x.profile
+	for stack := cause.Stack; stack != model.None; stack = p.Stacks.Parent[stack] {
+		frame := &p.Frames[p.Stacks.Frame[stack]]
+		if frame.Lib == model.None {
+			names = append(names, p.Funcs[frame.Func].Name)
+			continue
+		}
+		location := symbols.Locate(p, frame.Lib, frame.Address)
+		if len(location.Calls) == 0 {
+			names = append(names, location.Placeholder())
+		}
+		for _, call := range slices.Backward(location.Calls) {
+			names = append(names, call.Name)
+		}
+	}
+	return names
+}

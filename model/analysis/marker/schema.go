@@ -1,0 +1,139 @@
+package marker
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"tokay/model"
+)
+
+// Place is somewhere that markers are shown, as a schema's display names it.
+type Place string
+
+// The places.
+const (
+	InChart    Place = "marker-chart"
+	InTable    Place = "marker-table"
+	InTooltip  Place = "tooltip" // no schema names it: every marker has one
+	inOverview Place = "timeline-overview"
+)
+
+// schema is a model.MarkerSchema made ready for a million markers.
+type schema struct {
+	model.MarkerSchema
+	labels    map[Place]template
+	fields    map[string]*model.MarkerField
+	indexKeys []string
+}
+
+var (
+	untyped    = compileSchema(model.MarkerSchema{Display: inChartAndTable})
+	jankSchema = compileSchema(model.MarkerSchema{
+		Name: "Jank", Display: inChartAndTable, TableLabel: "Event processing delay",
+		Description: "The thread was too busy to handle events.",
+	})
+)
+
+func compileSchemas(recorded []model.MarkerSchema) map[string]*schema {
+	schemas := map[string]*schema{}
+	for _, s := range slices.Concat(joinedSchemas, recorded, olderSchemas) {
+		if schemas[s.Name] == nil {
+			schemas[s.Name] = compileSchema(s)
+		}
+	}
+	return schemas
+}
+
+func compileSchema(s model.MarkerSchema) *schema {
+	compiled := &schema{MarkerSchema: s, fields: map[string]*model.MarkerField{}, labels: map[Place]template{
+		InChart: parseTemplate(s.ChartLabel), InTable: parseTemplate(s.TableLabel), InTooltip: parseTemplate(s.TooltipLabel),
+	}}
+	for i, field := range s.Fields {
+		compiled.fields[field.Key] = &s.Fields[i]
+		if field.IndexesStrings() {
+			compiled.indexKeys = append(compiled.indexKeys, field.Key)
+		}
+	}
+	return compiled
+}
+
+func (x *Index) schemaOfRow(thread, row int32) *schema {
+	if payloadType := x.rowsOf(thread).Type[row]; payloadType != model.None {
+		return x.types[thread][payloadType]
+	}
+	return untyped
+}
+
+func (x *Index) schemaOf(m *Marker) *schema {
+	if m.last == model.None {
+		return jankSchema
+	}
+	if s := x.schemaOfRow(m.Thread, m.last); s != untyped {
+		return s
+	}
+	return x.schemaOfRow(m.Thread, m.first)
+}
+
+// Type returns the type of a marker's payload, which is empty if it has none.
+func (x *Index) Type(m Marker) string { return x.schemaOf(&m).Name }
+
+// Description returns what a marker's schema says about markers of its type.
+func (x *Index) Description(m Marker) string { return x.schemaOf(&m).Description }
+
+// ShownIn returns the markers whose schemas ask for InChart or InTable.
+func (x *Index) ShownIn(markers []Marker, place Place) []Marker {
+	return filter(markers, func(m *Marker) bool { return slices.Contains(x.schemaOf(m).Display, string(place)) })
+}
+
+// Schemas returns the profile's schemas, and ours for the types that it uses but is too old to describe.
+func (x *Index) Schemas() []model.MarkerSchema {
+	schemas := slices.Clone(x.profile.Schemas)
+	for _, older := range olderSchemas {
+		described := slices.ContainsFunc(schemas, func(s model.MarkerSchema) bool { return s.Name == older.Name })
+		used := slices.ContainsFunc(x.types, func(types []*schema) bool { return slices.Contains(types, x.schemas[older.Name]) })
+		if used && !described {
+			schemas = append(schemas, older)
+		}
+	}
+	return schemas
+}
+
+// StringIndexKeys returns the keys whose numbers index a thread's strings, in payloads of one type.
+func (x *Index) StringIndexKeys(payloadType string) []string {
+	if s := x.schemas[payloadType]; s != nil {
+		return s.indexKeys
+	}
+	return nil
+}
+
+// A template is a label such as "{marker.name}: {marker.data.url}".
+type template []templatePart
+
+// templatePart is text and then an expression, which may be empty.
+type templatePart struct {
+	text, expression string
+	isChoice         bool
+	ifSet, ifUnset   string
+}
+
+var (
+	expressionPattern = regexp.MustCompile(`\{([^}]*)\}`)
+	choicePattern     = regexp.MustCompile(`^([\w.]+)\s*\?\s*'([^']*)'\s*:\s*'([^']*)'$`)
+)
+
+func parseTemplate(label string) template {
+	var parts template
+	done := 0
+	for _, at := range expressionPattern.FindAllStringSubmatchIndex(label, -1) {
+		part := templatePart{text: label[done:at[0]], expression: strings.TrimSpace(label[at[2]:at[3]])}
+		if choice := choicePattern.FindStringSubmatch(part.expression); choice != nil {
+			part.expression, part.isChoice, part.ifSet, part.ifUnset = choice[1], true, choice[2], choice[3]
+		}
+		parts, done = append(parts, part), at[1]
+	}
+	if done < len(label) {
+		parts = append(parts, templatePart{text: label[done:]})
+	}
+	return parts
+}
