@@ -1,0 +1,145 @@
+package export
+
+import (
+	"context"
+	"io"
+	"runtime"
+	"strconv"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"tokay/model/internal/rawjson"
+)
+
+// rowsPerPiece makes a piece long enough to be worth a goroutine, and keeps it near a megabyte at most.
+const rowsPerPiece = 4096
+
+// A document is JSON as a list of pieces that can be encoded in any order. Only a few
+// are in memory at once, however large the profile or any one thread of it.
+type document struct {
+	pieces []func(dst []byte) []byte
+	text   []byte // what comes before the next piece
+}
+
+// A cell appends one row's value.
+type cell func(dst []byte, row int) []byte
+
+// A column is one array of a table.
+type column struct {
+	name string
+	cell cell
+}
+
+func (d *document) add(text string) { d.text = append(d.text, text...) }
+
+// array adds the first length cells as an array.
+func (d *document) array(length int, cell cell) {
+	d.add("[")
+	for first := 0; first < length; first += rowsPerPiece {
+		before := d.text
+		d.text = nil
+		d.pieces = append(d.pieces, func(dst []byte) []byte {
+			dst = append(dst, before...)
+			for row := first; row < min(length, first+rowsPerPiece); row++ {
+				if row > 0 {
+					dst = append(dst, ',')
+				}
+				dst = cell(dst, row)
+			}
+			return dst
+		})
+	}
+	d.add("]")
+}
+
+// table adds a further member to the open object. A column without a cell is left out.
+// fixed is JSON for members that are not columns, each after a comma.
+func (d *document) table(name string, length int, fixed string, columns ...column) {
+	d.add(`,"` + name + `":{"length":` + strconv.Itoa(length) + fixed)
+	for _, column := range columns {
+		if column.cell != nil {
+			d.add(`,"` + column.name + `":`)
+			d.array(length, column.cell)
+		}
+	}
+	d.add("}")
+}
+
+// write encodes the pieces in parallel and writes them in order.
+func (d *document) write(ctx context.Context, w io.Writer, progress func(float64)) error {
+	slots := make([]chan []byte, 2*runtime.GOMAXPROCS(0))
+	start := func(piece int, buffer []byte) {
+		if piece < len(d.pieces) {
+			go func() { slots[piece%len(slots)] <- d.pieces[piece](buffer) }()
+		}
+	}
+	for i := range slots {
+		slots[i] = make(chan []byte, 1)
+		start(i, nil)
+	}
+	for piece := range d.pieces {
+		encoded := <-slots[piece%len(slots)]
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if _, err := w.Write(encoded); err != nil {
+			return err
+		}
+		start(piece+len(slots), encoded[:0])
+		progress(float64(piece) / float64(len(d.pieces)))
+	}
+	_, err := w.Write(d.text)
+	return err
+}
+
+// object is a small part of a document, which is not worth encoding by hand.
+type object = map[string]any
+
+// marshal encodes plain data, which cannot fail. Floats go through number first.
+func marshal(value any) []byte {
+	text, _ := json.Marshal(value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	return text
+}
+
+// number is a float that may be unknown, which is infinite or NaN in the model and null in a file.
+func number(value float64) jsontext.Value { return rawjson.AppendNumber(nil, value) }
+
+// setIfAny sets a key that is left out when there is nothing to say.
+func setIfAny[T comparable](o object, key string, value T) {
+	if value != *new(T) {
+		o[key] = value
+	}
+}
+
+func appendInt[T ~int | ~int16 | ~int32 | ~int64 | ~uint8](dst []byte, value T) []byte {
+	return strconv.AppendInt(dst, int64(value), 10)
+}
+
+// appendIndex appends null for model.None.
+func appendIndex[T ~int16 | ~int32](dst []byte, index T) []byte {
+	if index < 0 {
+		return append(dst, "null"...)
+	}
+	return appendInt(dst, index)
+}
+
+// appendKnown appends null for 0, the model's unknown line, column or size.
+func appendKnown[T ~int32 | ~uint64](dst []byte, value T) []byte {
+	if value <= 0 {
+		return append(dst, "null"...)
+	}
+	return strconv.AppendUint(dst, uint64(value), 10)
+}
+
+func constant(text string) cell {
+	return func(dst []byte, _ int) []byte { return append(dst, text...) }
+}
+
+// floats is the cell of a column from its row first on, or nil if there is no such column.
+func floats[T float32 | float64](values []T, first int, encode func([]byte, float64) []byte) cell {
+	if values == nil {
+		return nil
+	}
+	return func(dst []byte, row int) []byte { return encode(dst, float64(values[first+row])) }
+}

@@ -1,0 +1,123 @@
+// Package export writes a profile and its names in the formats that other tools read.
+package export
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+
+	"tokay/model"
+	"tokay/model/internal/redact"
+)
+
+// Format is a kind of file, spelled as the command line spells it.
+type Format string
+
+// The formats.
+const (
+	Processed  Format = "processed"  // the Firefox Profiler's own, version 60
+	Gecko      Format = "gecko"      // the raw profile in its own version, with names in place
+	Folded     Format = "folded"     // one line for each stack
+	Pprof      Format = "pprof"      // a protocol buffer, not gzipped
+	Speedscope Format = "speedscope" // one sampled profile for each thread
+	SVG        Format = "svg"        // a flame graph
+)
+
+// Formats returns every format, the default first.
+func Formats() []Format { return []Format{Processed, Gecko, Folded, Pprof, Speedscope, SVG} }
+
+// Extension returns the usual end of a file's name, with its dot.
+func (f Format) Extension() string {
+	switch f {
+	case Folded:
+		return ".folded"
+	case Pprof:
+		return ".pb"
+	case Speedscope:
+		return ".speedscope.json"
+	case SVG:
+		return ".svg"
+	}
+	return ".json"
+}
+
+// Removal says what to take out before a profile is shared: URLs, Paths, Screenshots.
+type Removal = redact.Options
+
+// Range is the times from Start up to, but not including, End, on the profile's axis.
+type Range struct{ Start, End float64 }
+
+// Options say what to write. The zero value writes the whole profile as Processed.
+type Options struct {
+	Format  Format
+	Threads []int  // indexes into Profile.Threads; nil keeps all
+	Range   *Range // nil keeps all
+	Remove  Removal
+	// Source is the file that the profile was read from, at its start. Only Gecko needs it.
+	Source io.Reader
+	// Progress, if set, is told the share that is written, from 0 to 1.
+	Progress func(done float64)
+}
+
+// job is one export.
+type job struct {
+	Options
+	profile *model.Profile
+	symbols model.Symbols
+	redact  *redact.Redactor
+	// narrowed is set if a thread or a time is left out.
+	narrowed bool
+}
+
+// Write exports a profile. After an error, what was written is incomplete.
+func Write(ctx context.Context, w io.Writer, p *model.Profile, symbols model.Symbols, opts Options) error {
+	j, err := newJob(p, symbols, opts)
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriterSize(w, 1<<16)
+	switch j.Format {
+	case Processed, "":
+		err = j.writeProcessed(ctx, out)
+	default:
+		err = fmt.Errorf("unknown format %q", j.Format)
+	}
+	if err != nil {
+		return err
+	}
+	j.Progress(1)
+	return out.Flush()
+}
+
+func newJob(p *model.Profile, symbols model.Symbols, opts Options) (*job, error) {
+	j := &job{Options: opts, profile: p, symbols: symbols, redact: redact.New(p, opts.Remove)}
+	j.Threads = slices.Compact(slices.Sorted(slices.Values(opts.Threads)))
+	for _, thread := range j.Threads {
+		if thread < 0 || thread >= len(p.Threads) {
+			return nil, fmt.Errorf("there is no thread %d", thread)
+		}
+	}
+	if len(j.Threads) == 0 {
+		for thread := range p.Threads {
+			j.Threads = append(j.Threads, thread)
+		}
+	}
+	j.narrowed = len(j.Threads) < len(p.Threads) || j.Range != nil
+	if j.Range == nil {
+		j.Range = &Range{math.Inf(-1), math.Inf(1)}
+	}
+	if j.Progress == nil {
+		j.Progress = func(float64) {}
+	}
+	return j, nil
+}
+
+// rowsInRange returns the bounds of the rows that are kept, of times in order.
+func (j *job) rowsInRange(times []float64) (first, end int) {
+	first, _ = slices.BinarySearch(times, j.Range.Start)
+	end, _ = slices.BinarySearch(times, j.Range.End)
+	return first, max(first, end)
+}

@@ -1,0 +1,201 @@
+package export
+
+import (
+	"context"
+	"io"
+	"maps"
+	"math"
+	"runtime"
+	"slices"
+	"strconv"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/sync/errgroup"
+
+	"tokay/model"
+	"tokay/model/analysis/marker"
+	"tokay/model/internal/rawjson"
+)
+
+// processed is an export in the Firefox Profiler's own format. It first finds what the
+// chosen threads refer to and numbers that, and then encodes everything in parallel.
+type processed struct {
+	*job
+	document
+	markers *marker.Index
+	threads []*keptThread
+	tables  *sharedTables
+}
+
+// keptThread is a thread that is written, with what it refers to.
+type keptThread struct {
+	*model.Thread
+	markers *keptMarkers
+	windows map[uint64]bool // the innerWindowIDs of its frames and markers
+}
+
+func (j *job) writeProcessed(ctx context.Context, w io.Writer) error {
+	p := &processed{job: j, markers: marker.NewIndex(j.profile), threads: make([]*keptThread, len(j.Threads))}
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, thread := range j.Threads {
+		group.Go(func() error {
+			if ctx.Err() == nil {
+				p.threads[i] = &keptThread{Thread: &j.profile.Threads[thread], windows: map[uint64]bool{}}
+				p.threads[i].markers = p.keepMarkers(thread, p.threads[i].windows)
+			}
+			return ctx.Err()
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	p.tables = newSharedTables(j, p.reachStacks())
+	for _, thread := range p.threads {
+		thread.markers.numberStrings(p.tables)
+	}
+
+	p.add(`{"meta":`)
+	p.addRedacted(p.meta())
+	p.add(`,"libs":` + string(marshal(p.libs())) + `,"pages":`)
+	p.addRedacted(p.pages())
+	p.add(`,"shared":`)
+	p.tables.addTo(&p.document)
+	p.add(`,"threads":[`)
+	for i, thread := range p.threads {
+		if i > 0 {
+			p.add(",")
+		}
+		p.addThread(thread)
+	}
+	p.add(`],"counters":[`)
+	p.addCounters()
+	p.add("]}\n")
+	return p.write(ctx, w, j.Progress)
+}
+
+func (p *processed) addRedacted(value any) { p.text = p.redact.AppendJSON(p.text, marshal(value), "") }
+
+// openObject adds an object's members and leaves it open for tables.
+func (p *processed) openObject(members object) {
+	p.addRedacted(members)
+	p.text = p.text[:len(p.text)-1]
+}
+
+// reachStacks returns which stacks are kept, and notes each thread's windows on the way.
+func (p *processed) reachStacks() (reached func(model.StackID) bool) {
+	stacks := &p.profile.Stacks
+	lastVisitor := make([]int32, len(stacks.Parent))
+	for i, thread := range p.threads {
+		visitor := int32(i + 1)
+		visit := func(stack model.StackID) {
+			for ; stack != model.None && lastVisitor[stack] != visitor; stack = stacks.Parent[stack] {
+				lastVisitor[stack] = visitor
+				if window := p.profile.Frames[stacks.Frame[stack]].InnerWindowID; window != 0 {
+					thread.windows[window] = true
+				}
+			}
+		}
+		for _, samples := range []*model.Samples{&thread.Samples, &thread.JSAllocations, &thread.NativeAllocations} {
+			first, end := p.rowsInRange(samples.Time)
+			for _, stack := range samples.Stack[first:end] {
+				visit(stack)
+			}
+		}
+		for _, row := range thread.markers.rows {
+			if cause := thread.markers.causeOf(row); cause != nil {
+				visit(cause.Stack)
+			}
+		}
+	}
+	return func(stack model.StackID) bool { return lastVisitor[stack] != 0 }
+}
+
+func (p *processed) addThread(t *keptThread) {
+	paused := []object{}
+	for _, span := range t.Paused {
+		paused = append(paused, object{"startTime": number(span.Start), "endTime": number(span.End), "reason": span.Reason})
+	}
+	members := object{
+		"name": t.Name, "isMainThread": t.IsMain, "processType": t.ProcessType,
+		"pid": t.PID, "tid": jsontext.Value(appendThreadID(nil, t.TID)), "pausedRanges": paused,
+		"processStartupTime": number(knownOrZero(t.ProcessStart)), "processShutdownTime": number(t.ProcessEnd),
+		"registerTime": number(knownOrZero(t.Start)), "unregisterTime": number(t.End),
+		"usedInnerWindowIDs": slices.Sorted(maps.Keys(t.windows)),
+	}
+	setIfAny(members, "processName", t.ProcessName)
+	setIfAny(members, "eTLD+1", t.Site)
+	p.openObject(members)
+	p.addSamples("samples", &t.Samples, model.UnitSamples)
+	if len(t.JSAllocations.Time) > 0 {
+		// The model keeps sizes and stacks. These columns are required, and nothing shows them.
+		p.addSamples("jsAllocations", &t.JSAllocations, model.UnitBytes,
+			column{"className", constant(`"Object"`)}, column{"typeName", constant(`"JSObject"`)},
+			column{"coarseType", constant(`"Object"`)}, column{"inNursery", constant("false")})
+	}
+	if len(t.NativeAllocations.Time) > 0 {
+		p.addSamples("nativeAllocations", &t.NativeAllocations, model.UnitBytes)
+	}
+	t.markers.addTo(&p.document)
+	p.add("}")
+}
+
+func knownOrZero(time float64) float64 {
+	if math.IsInf(time, 0) || math.IsNaN(time) {
+		return 0
+	}
+	return time
+}
+
+// appendThreadID appends a number wherever it can: the Firefox Profiler joins IPC markers only on such threads.
+func appendThreadID(dst []byte, tid string) []byte {
+	if id, err := strconv.ParseUint(tid, 10, 53); err == nil {
+		return strconv.AppendUint(dst, id, 10)
+	}
+	return rawjson.AppendString(dst, tid)
+}
+
+func (p *processed) addSamples(name string, s *model.Samples, unit model.WeightUnit, more ...column) {
+	first, end := p.rowsInRange(s.Time)
+	if s.Unit != "" {
+		unit = s.Unit
+	}
+	fixed := `,"weightType":` + string(marshal(unit))
+	if s.Weight == nil {
+		fixed += `,"weight":null`
+	}
+	p.table(name, end-first, fixed, append(more,
+		column{"stack", func(dst []byte, row int) []byte { return appendIndex(dst, p.tables.stack(s.Stack[first+row])) }},
+		column{"time", func(dst []byte, row int) []byte { return rawjson.AppendTime(dst, s.Time[first+row]) }},
+		column{"weight", floats(s.Weight, first, rawjson.AppendNumber)},
+		column{"threadCPUDelta", floats(s.CPU, first, rawjson.AppendNumber)},
+		column{"eventDelay", floats(s.EventDelay, first, rawjson.AppendTime)},
+		column{"responsiveness", floats(s.Responsiveness, first, rawjson.AppendTime)},
+	)...)
+}
+
+// addCounters adds those of the processes that still have a thread.
+func (p *processed) addCounters() {
+	separator := ""
+	for _, counter := range p.profile.Counters {
+		thread := slices.Index(p.Threads, counter.MainThread)
+		if thread < 0 {
+			thread = slices.IndexFunc(p.threads, func(t *keptThread) bool { return t.PID == counter.PID })
+		}
+		first, end := p.rowsInRange(counter.Time)
+		if thread < 0 || first == end {
+			continue
+		}
+		p.add(separator)
+		separator = ","
+		p.openObject(object{
+			"name": counter.Name, "category": counter.Category, "description": counter.Description,
+			"pid": counter.PID, "mainThreadIndex": thread,
+		})
+		p.table("samples", end-first, "",
+			column{"time", floats(counter.Time, first, rawjson.AppendTime)},
+			column{"count", floats(counter.Count, first, rawjson.AppendNumber)},
+			column{"number", floats(counter.Operations, first, rawjson.AppendNumber)})
+		p.add("}")
+	}
+}

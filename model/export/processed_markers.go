@@ -1,0 +1,224 @@
+package export
+
+import (
+	"bytes"
+	"math"
+	"slices"
+
+	"tokay/model"
+	"tokay/model/analysis/marker"
+	"tokay/model/internal/rawjson"
+)
+
+// keptMarkers are the marker rows of one thread that are written. Most payloads are copied
+// as they are, and only those of a few types are taken apart.
+type keptMarkers struct {
+	*model.Markers
+	*job
+	rows      []int32    // in the order in which they pair, which the Firefox Profiler relies on
+	causes    []int32    // for each of the thread's rows, one more than its index into Causes
+	indexKeys [][]string // for each type, the keys that index Strings
+	uses      set[stringUse]
+	strings   []int32 // where each use went in the shared table
+	tables    *sharedTables
+}
+
+// stringUse is a row of Strings. What is removed from it depends on the field, if any, that holds it.
+type stringUse struct {
+	index       int32
+	payloadType int32
+	key         int32 // into indexKeys
+}
+
+func nameUse(index int32) stringUse { return stringUse{index, model.None, model.None} }
+
+// keepMarkers finds a thread's rows, and the strings and windows that they refer to.
+func (p *processed) keepMarkers(thread int, windows map[uint64]bool) *keptMarkers {
+	m := &keptMarkers{Markers: &p.profile.Threads[thread].Markers, job: p.job}
+	m.rows = p.markers.Rows(thread, p.Range.Start, p.Range.End)
+	if p.Remove.Screenshots {
+		m.rows = slices.DeleteFunc(m.rows, func(row int32) bool { return m.typeOf(row) == marker.ScreenshotType })
+	}
+	m.causes = make([]int32, m.Len())
+	for i, cause := range m.Causes {
+		m.causes[cause.Row] = int32(i + 1)
+	}
+	for _, name := range m.Types {
+		m.indexKeys = append(m.indexKeys, p.markers.StringIndexKeys(name))
+	}
+	for _, row := range m.rows {
+		m.uses.add(nameUse(m.Name[row]))
+		payload, payloadType := m.Payloads.At(int(row)), m.Type[row]
+		if payloadType != model.None && len(m.indexKeys[payloadType]) > 0 {
+			for key, value := range rawjson.Members(payload) {
+				if use, ok := m.fieldUse(payloadType, key, value); ok {
+					m.uses.add(use)
+				}
+			}
+		}
+		if len(p.profile.Pages) > 0 && bytes.Contains(payload, []byte(`WindowID"`)) {
+			if window, ok := rawjson.Number(rawjson.Get(payload, "innerWindowID")); ok && window > 0 {
+				windows[uint64(window)] = true
+			}
+		}
+	}
+	return m
+}
+
+func (m *keptMarkers) typeOf(row int32) string {
+	if m.Type[row] == model.None {
+		return ""
+	}
+	return m.Types[m.Type[row]]
+}
+
+func (m *keptMarkers) causeOf(row int32) *model.Cause {
+	if m.causes[row] == 0 {
+		return nil
+	}
+	return &m.Causes[m.causes[row]-1]
+}
+
+// fieldUse reports whether a field is a number that stands for a string. One that is no
+// row of the table gets the index None, lest it name another thread's string afterwards.
+func (m *keptMarkers) fieldUse(payloadType int32, key, value []byte) (stringUse, bool) {
+	position := slices.IndexFunc(m.indexKeys[payloadType], func(name string) bool { return name == string(key) })
+	if position < 0 {
+		return stringUse{}, false
+	}
+	if index, ok := rawjson.Index(value, len(m.Strings)); ok {
+		return stringUse{int32(index), payloadType, int32(position)}, true
+	}
+	_, isNumber := rawjson.Number(value)
+	return nameUse(model.None), isNumber
+}
+
+func (m *keptMarkers) numberStrings(tables *sharedTables) {
+	m.tables = tables
+	for _, use := range m.uses.rows {
+		var text string
+		switch {
+		case use.index == model.None:
+		case use.payloadType == model.None:
+			text = m.redact.Text(m.Strings[use.index])
+		case m.Types[use.payloadType] == marker.ScreenshotType:
+			text = m.Strings[use.index] // an image, though it has the form of a URL
+		default:
+			text = m.redact.Field(m.Types[use.payloadType], m.indexKeys[use.payloadType][use.key], m.Strings[use.index])
+		}
+		m.strings = append(m.strings, tables.strings.add(text))
+	}
+}
+
+func (m *keptMarkers) appendString(dst []byte, use stringUse) []byte {
+	return appendInt(dst, m.strings[m.uses.index[use]])
+}
+
+func (m *keptMarkers) addTo(d *document) {
+	// A row's unused time may hold anything, so it is written as null.
+	times := func(values []float64, unused ...model.Phase) cell {
+		return func(dst []byte, i int) []byte {
+			if slices.Contains(unused, m.Phase[m.rows[i]]) {
+				return append(dst, "null"...)
+			}
+			return rawjson.AppendTime(dst, knownOrZero(values[m.rows[i]]))
+		}
+	}
+	other := m.profile.DefaultCategory()
+	d.table("markers", len(m.rows), "",
+		column{"name", func(dst []byte, i int) []byte { return m.appendString(dst, nameUse(m.Name[m.rows[i]])) }},
+		column{"startTime", times(m.Start, model.IntervalEnd)},
+		column{"endTime", times(m.End, model.Instant, model.IntervalStart)},
+		column{"phase", func(dst []byte, i int) []byte { return appendInt(dst, m.Phase[m.rows[i]]) }},
+		column{"category", func(dst []byte, i int) []byte {
+			if category := m.Category[m.rows[i]]; category != model.None {
+				return appendInt(dst, category)
+			}
+			return appendInt(dst, other)
+		}},
+		column{"data", func(dst []byte, i int) []byte { return m.appendPayload(dst, m.rows[i]) }})
+}
+
+func (m *keptMarkers) appendPayload(dst []byte, row int32) []byte {
+	payload, name, cause := m.Payloads.At(int(row)), m.typeOf(row), m.causeOf(row)
+	if len(payload) == 0 {
+		if cause == nil {
+			return append(dst, "null"...)
+		}
+		payload = []byte("{}")
+	}
+	if m.redact.ChangesText() {
+		payload = m.redact.AppendJSON(nil, payload, name)
+	}
+	switch {
+	case name == "IPC" || name == "Network" && m.TimeShift != 0:
+		dst = rawjson.AppendEdited(dst, payload, m.appendOnProfileClock)
+	case name == "GCSlice" || name == "GCMajor":
+		dst = rawjson.AppendEdited(dst, payload, appendGCTimings)
+	case name != "" && len(m.indexKeys[m.Type[row]]) > 0:
+		dst = rawjson.AppendEdited(dst, payload, func(dst, key, value []byte) []byte {
+			if use, ok := m.fieldUse(m.Type[row], key, value); ok {
+				return m.appendString(dst, use)
+			}
+			return append(dst, value...)
+		})
+	default:
+		dst = append(dst, payload...)
+	}
+	if cause != nil && cause.Stack != model.None {
+		reopened := bytes.TrimRight(dst[:len(dst)-1], " \t\r\n")
+		dst = append(m.appendCause(rawjson.AppendKey(reopened, "cause"), cause), '}')
+	}
+	return dst
+}
+
+func (m *keptMarkers) appendCause(dst []byte, cause *model.Cause) []byte {
+	dst = appendInt(append(dst, `{"stack":`...), m.tables.stack(cause.Stack))
+	if !math.IsNaN(cause.Time) {
+		dst = rawjson.AppendTime(append(dst, `,"time":`...), cause.Time)
+	}
+	if cause.TID != "" {
+		dst = appendThreadID(append(dst, `,"tid":`...), cause.TID)
+	}
+	return append(dst, '}')
+}
+
+// appendOnProfileClock appends a field of a Network or IPC payload.
+func (m *keptMarkers) appendOnProfileClock(dst, key, value []byte) []byte {
+	if string(key) == "otherPid" {
+		return rawjson.AppendString(dst, rawjson.Unquote(value)) // as every pid is in this format
+	}
+	if m.TimeShift != 0 && marker.IsTimeKey(key) {
+		if time, ok := rawjson.Number(value); ok {
+			return rawjson.AppendTime(dst, time+m.TimeShift)
+		}
+	}
+	return append(dst, value...)
+}
+
+// appendGCTimings appends a field of a GC payload. Raw ones have their phases in "times" or
+// "totals", in milliseconds, and utilization in percent; processed ones have "phase_times",
+// in microseconds, and shares.
+func appendGCTimings(dst, key, timings []byte) []byte {
+	if string(key) != "timings" || timings[0] != '{' || rawjson.Get(timings, "phase_times") != nil {
+		return append(dst, timings...)
+	}
+	var phases []byte
+	dst = append(dst, '{')
+	for key, value := range rawjson.Members(timings) {
+		switch string(key) {
+		case "times", "totals":
+			phases = value
+		case "mmu_20ms", "mmu_50ms":
+			percent, _ := rawjson.Number(value)
+			dst = rawjson.AppendNumber(rawjson.AppendKey(dst, key), percent/100)
+		default:
+			dst = append(rawjson.AppendKey(dst, key), value...)
+		}
+	}
+	dst = rawjson.AppendEdited(rawjson.AppendKey(dst, "phase_times"), phases, func(dst, _, value []byte) []byte {
+		ms, _ := rawjson.Number(value)
+		return rawjson.AppendTime(dst, ms*1000)
+	})
+	return append(dst, '}')
+}
