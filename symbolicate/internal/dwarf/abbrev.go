@@ -186,23 +186,3 @@ func (a *abbrev) read(c *cursor, e encoding, into *entry) {
 		}
 	}
 }
-
-// skip passes over the entry at a cursor. It leaves the cursor past the end of the data if
-// the entry is cut short, which saves a check in the loop that most of the time goes to.
-func (a *abbrev) skip(c *cursor, e encoding) {
-	c.at += int(a.fixedSize)
-	for _, s := range a.steps {
-		switch {
-		case !c.more():
-			c.fail()
-			return
-		case s.size == sizeLEB && c.data[c.at] < 0x80:
-			c.at++
-		case s.size == sizeLEBData && c.data[c.at] < 0x80:
-			c.at += 1 + int(c.data[c.at])
-		default:
-			e.read(c, s.form)
-		}
-		c.at += int(s.fixedSize)
-	}
-}

@@ -72,25 +72,25 @@ type job struct {
 func (l *lookup) run(f *File) error {
 	// Every job has an address of its own, so dealing never waits for a worker.
 	jobs := make(chan job, len(l.addresses))
+	work := func() error {
+		for j := range jobs {
+			if l.ctx.Err() == nil {
+				l.answer(j)
+			}
+		}
+		return nil
+	}
+	// Inflating the units cannot be shared out, so the dealer gets a processor to itself.
 	var workers errgroup.Group
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() error {
-			return object.Guard(func() error {
-				for j := range jobs {
-					if l.ctx.Err() == nil {
-						l.answer(j)
-					}
-				}
-				return nil
-			})
-		})
+	for range runtime.GOMAXPROCS(0) - 1 {
+		workers.Go(func() error { return object.Guard(work) })
 	}
 	err := object.Guard(func() error {
 		defer close(jobs)
 		l.deal(l.open(f), jobs)
 		return nil
 	})
-	return cmp.Or(workers.Wait(), err)
+	return cmp.Or(err, object.Guard(work), workers.Wait())
 }
 
 // deal gives each address to the first unit that covers it. Later ones may do so too, since

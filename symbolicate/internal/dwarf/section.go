@@ -92,6 +92,7 @@ func (s *stream) prepare(section Section) (err error) {
 		return err
 	}
 	s.data = s.memory
+	preferHugePages(s.data)
 	s.source, err = decompressor(section)
 	return err
 }

@@ -96,6 +96,16 @@ func (s symbol) isFunction() bool {
 		(kind == elf.STT_FUNC || kind == elf.STT_GNU_IFUNC || kind == elf.STT_NOTYPE && s.size > 0)
 }
 
+func (s symbol) binding() object.Binding {
+	switch elf.ST_BIND(s.info) {
+	case elf.STB_LOCAL:
+		return object.Local
+	case elf.STB_WEAK:
+		return object.Weak
+	}
+	return object.Global
+}
+
 func (f *file) appendSymbols(symbols []object.Symbol, table symbolTable) []object.Symbol {
 	// On 64-bit PowerPC a function's symbol can point at a descriptor, which points at the code.
 	descriptors := f.named(".opd")
@@ -115,9 +125,7 @@ func (f *file) appendSymbols(symbols []object.Symbol, table symbolTable) []objec
 		if _, isCode := f.codeAround(address); isCode {
 			name := table.name(s)
 			budget -= len(name)
-			symbols = append(symbols, object.Symbol{
-				Address: address, Size: s.size, Name: name, Minor: elf.ST_BIND(s.info) != elf.STB_GLOBAL,
-			})
+			symbols = append(symbols, object.Symbol{Address: address, Size: s.size, Name: name, Binding: s.binding()})
 		}
 	}
 	return symbols

@@ -52,16 +52,3 @@ func demangled(symbol string) (name string) {
 	}
 	return demangle.Filter(symbol, demangle.NoClones, demangle.MaxLength(lengthBits))
 }
-
-// Obscurity ranks the aliases of one function: lowest is the name that its callers
-// write, as "malloc" is beside "__libc_malloc" and "__GI___libc_malloc".
-func Obscurity(raw string) int {
-	const internal = 100
-	switch {
-	case strings.HasPrefix(raw, "__GI_"):
-		return internal
-	case Mangled(raw):
-		return 1
-	}
-	return len(raw) - len(strings.TrimLeft(raw, "_"))
-}

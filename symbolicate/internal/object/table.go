@@ -4,11 +4,8 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"runtime"
 	"slices"
 	"sort"
-
-	"golang.org/x/sync/errgroup"
 
 	"tokay/model"
 	"tokay/symbolicate/internal/names"
@@ -19,8 +16,18 @@ type Symbol struct {
 	Address uint64
 	Size    uint64 // 0 if unknown
 	Name    string // mangled; it may point into the file, since results get a copy
-	Minor   bool   // weak or local, so a poorer choice among aliases
+	Binding Binding
 }
+
+// Binding is who can see a symbol, which helps to choose among aliases.
+type Binding uint8
+
+// The bindings, best first.
+const (
+	Global Binding = iota
+	Weak
+	Local
+)
 
 func (s Symbol) end() uint64 { return s.Address + min(s.Size, math.MaxUint64-s.Address) }
 
@@ -118,13 +125,14 @@ func betterAlias(a, b Symbol) bool {
 	if a.Name == "" || b.Name == "" {
 		return a.Name != ""
 	}
-	if order := cmp.Compare(names.Obscurity(a.Name), names.Obscurity(b.Name)); order != 0 {
-		return order < 0
+	if (a.Binding == Local) != (b.Binding == Local) {
+		return b.Binding == Local
 	}
-	if a.Minor != b.Minor {
-		return b.Minor
-	}
-	return cmp.Or(cmp.Compare(len(a.Name), len(b.Name)), cmp.Compare(a.Name, b.Name)) < 0
+	// Spelling goes before weakness, as "write" is a weak alias of "__write".
+	return cmp.Or(
+		cmp.Compare(names.Obscurity(a.Name), names.Obscurity(b.Name)), cmp.Compare(a.Binding, b.Binding),
+		cmp.Compare(len(a.Name), len(b.Name)), cmp.Compare(a.Name, b.Name),
+	) < 0
 }
 
 // Names returns how many functions have a name. Aliases count once.
@@ -151,26 +159,17 @@ func (t *Table) At(address uint64) (Symbol, bool) {
 // of each address, which Locate completes in place. Its FuncStart must be relative, its
 // Address is ignored, and its outermost call may lack a name.
 func (t *Table) Locate(ctx context.Context, addresses []uint64, debug []model.Location) ([]model.Location, error) {
-	const batch = 512
 	locations := debug
 	if locations == nil {
 		locations = make([]model.Location, len(addresses))
 	}
 	var cache names.Cache
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for from := 0; from < len(addresses) && ctx.Err() == nil; from += batch {
-		workers.Go(func() error {
-			return Guard(func() error {
-				for i := from; i < min(from+batch, len(addresses)); i++ {
-					locations[i].Address = addresses[i]
-					t.complete(&locations[i], &cache)
-				}
-				return nil
-			})
-		})
-	}
-	if err := cmp.Or(workers.Wait(), ctx.Err()); err != nil {
+	err := Parallel(ctx, len(addresses), func(i int) error {
+		locations[i].Address = addresses[i]
+		t.complete(&locations[i], &cache)
+		return nil
+	})
+	if err != nil {
 		return nil, err
 	}
 	return locations, nil
@@ -188,11 +187,10 @@ func (t *Table) complete(l *model.Location, cache *names.Cache) {
 		return
 	}
 	outer := &l.Calls[0]
-	// Debug information gives some C++ functions only a short name, such as "operator()".
-	unqualified := !names.Mangled(outer.RawName) && names.Mangled(symbol.Name) && symbol.Address >= l.FuncStart
-	if outer.Name == "" || unqualified {
-		named := cache.Call(symbol.Name)
-		outer.Name, outer.RawName = named.Name, named.RawName
+	if symbol.Name != "" && (outer.Name == "" || !names.Mangled(outer.RawName) && symbol.Address >= l.FuncStart) {
+		if linked := cache.Call(symbol.Name); names.Improves(linked, *outer) {
+			outer.Name, outer.RawName = linked.Name, linked.RawName
+		}
 	}
 	if outer.Name == "" {
 		l.Calls = nil

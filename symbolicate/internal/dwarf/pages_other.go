@@ -1,0 +1,5 @@
+//go:build !linux
+
+package dwarf
+
+func preferHugePages([]byte) {}
