@@ -1,12 +1,17 @@
 // Package gecko reads every raw and processed version of Firefox's profile format.
 // Differences between versions end here.
+//
+// Three goroutines form a pipeline. One unpacks the input (input.go), one scans its JSON
+// into tables of bare cells (decoder.go), and one checks those and builds the profile
+// from them, a thread at a time (builder.go).
 package gecko
 
 import (
+	"bufio"
 	"context"
+	"errors"
+	"fmt"
 	"io"
-	"path/filepath"
-	"strings"
 
 	"tokay/model"
 )
@@ -20,22 +25,85 @@ type Options struct {
 	Sidecar func() (io.ReadCloser, error)
 }
 
-// SidecarPath returns where samply would have put the names for a profile.
-func SidecarPath(profilePath string) string {
-	return strings.TrimSuffix(profilePath, filepath.Ext(profilePath)) + ".syms.json"
-}
-
 // Read reads a profile, which may be gzipped or the only one in a zip. Its errors do not
 // name the file. See ErrCutOff, ErrNotProfile, Error and ArchiveError.
+//
+// It returns as soon as ctx is cancelled, even while a read of r is blocked. Only then
+// can r still be in use afterwards.
 func Read(ctx context.Context, r io.Reader, opts Options) (*model.Profile, error) {
-	return nil, ErrNotProfile
+	var profile *model.Profile
+	var err error
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		profile, err = read(ctx, r, opts)
+	}()
+	select {
+	case <-done:
+	case <-ctx.Done():
+	}
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return profile, err
 }
 
-// SniffSize is how many of a file's first bytes Sniff wants.
-const SniffSize = 4096
+func read(ctx context.Context, r io.Reader, opts Options) (*model.Profile, error) {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	text, err := unpack(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	queue := newBuildQueue(ctx, stop)
+	doc, parseErr := parse(text, queue)
+	salvaging := opts.Salvage && errors.Is(parseErr, ErrCutOff)
+	if parseErr == nil || salvaging {
+		queue.addRest(doc)
+	}
+	queue.wait()
 
-// Sniff reports whether a file that starts with head looks like a profile, plain or gzipped,
-// rather than a binary or a symbol file. A zip can hold either, so it is not sniffed as one.
-func Sniff(head []byte) bool {
-	return len(head) > 0 && head[0] == '{'
+	b := queue.builder
+	switch {
+	case salvaging && (b.err != nil || len(b.profile.Threads) == 0):
+		return nil, fmt.Errorf("%w, and no thread in it is complete", parseErr)
+	case salvaging:
+		b.warn(fmt.Sprintf("%v; only its complete threads (%d) are shown", parseErr, len(b.profile.Threads)))
+	case b.err != nil:
+		return nil, withVersionNote(b.err, &b.profile.Meta)
+	case parseErr != nil:
+		return nil, parseErr
+	}
+	profile := b.finish()
+	if opts.Sidecar != nil && profile.Meta.Format == formatProcessed {
+		applySidecar(profile, opts.Sidecar)
+	}
+	return profile, nil
+}
+
+// parse reads the text to its end. With an error it returns what was complete by then.
+func parse(text *bufio.Reader, queue *buildQueue) (document, error) {
+	if head, _ := text.Peek(SniffSize); cleopatraLine.Match(head) {
+		var lists frameLists
+		err := lists.readLines(text)
+		return document{process: lists.process(), isCleopatra: true}, err
+	}
+	ahead := newReadAhead(text)
+	defer ahead.close()
+	d := &decoder{scanner: newScanner(ahead), queue: queue}
+	doc := d.document()
+	switch {
+	case errors.Is(d.err, ErrNotProfile):
+		return doc, errors.Unwrap(d.err) // no offset is to blame
+	case d.err == nil && !doc.complete["threads"]:
+		return doc, fmt.Errorf("%w: its JSON has no list of threads", ErrNotProfile)
+	}
+	return doc, d.err
+}
+
+func withVersionNote(err error, m *model.Meta) error {
+	if note := tooNew(m.Format, m.Version); note != "" {
+		return fmt.Errorf("%w (%s)", err, note)
+	}
+	return err
 }

@@ -1,0 +1,264 @@
+package gecko
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"tokay/model"
+)
+
+// decoder follows the structure of a profile and stores its parts as the file has them.
+// The builder gives them their meaning.
+type decoder struct {
+	*scanner
+	queue   *buildQueue
+	threads int // and processes, so far
+
+	// Room that one table after another grows in.
+	growing [maxColumns]column
+	letters []byte
+	ends    []int
+}
+
+// process is a raw profile or a child's profile inside one, or else a whole processed profile.
+type process struct {
+	meta     *meta
+	libs     []libEntry
+	shared   tables // a raw process has only sources
+	threads  []*thread
+	children []*process
+	counters []counter
+	pages    []model.Page
+	paused   []model.PausedRange
+	complete map[string]bool // the keys that have been read to their end
+
+	// Threads are built in one order whatever the order of keys. A process is due once all
+	// that comes before it has been queued, and begun once it has been queued itself.
+	due, begun bool
+}
+
+func newProcess() *process { return &process{complete: map[string]bool{}} }
+
+// document is a file's outermost object: a profile, or a wrapper around one.
+type document struct {
+	*process
+	isCleopatra bool
+	symbols     map[string]string // from one location string to a better one
+}
+
+func (d *decoder) document() document {
+	outer, doc := newProcess(), document{}
+	outer.due = true
+	for key := range d.members() {
+		switch name := foreignKeys[key]; {
+		case outer.complete["threads"]:
+			d.processMember(outer, key)
+		case name != "" && outer.meta == nil:
+			d.fail(foreign(name))
+		case key == "profile":
+			doc.process = d.process(false)
+		case key == "profileJSON":
+			d.maybeQuoted(func() { doc.process, doc.isCleopatra = d.cleopatraJSON(), true })
+		case key == "profileString":
+			doc.process, doc.isCleopatra = d.cleopatraText(), true
+		case key == "symbolicationTable":
+			doc.symbols = d.symbolicationTable()
+		default:
+			d.processMember(outer, key)
+		}
+	}
+	d.finish()
+	if doc.process == nil || outer.complete["threads"] || outer.begun {
+		return document{process: outer}
+	}
+	doc.meta = cmp.Or(doc.meta, outer.meta)
+	if doc.libs == nil {
+		doc.libs = outer.libs
+	}
+	return doc
+}
+
+func (d *decoder) cleopatraJSON() *process {
+	if d.peek() != '[' {
+		return d.process(false)
+	}
+	var lists frameLists
+	lists.readSamples(d.scanner)
+	return d.whole(lists.process())
+}
+
+func (d *decoder) cleopatraText() *process {
+	var lists frameLists
+	if err := lists.readLines(strings.NewReader(d.text())); err != nil {
+		d.fail(errors.Unwrap(err))
+	}
+	return d.whole(lists.process())
+}
+
+// whole returns a process of one thread if that was read to its end.
+func (d *decoder) whole(p *process) *process {
+	if d.err != nil {
+		return nil
+	}
+	return p
+}
+
+func (f *frameLists) process() *process {
+	return &process{threads: []*thread{f.thread()}, complete: map[string]bool{"threads": true}}
+}
+
+func (d *decoder) symbolicationTable() map[string]string {
+	symbols := map[string]string{}
+	for key := range d.members() {
+		symbols[key] = d.text()
+	}
+	return symbols
+}
+
+// maybeQuoted runs read on a value that the first versions wrote as JSON inside a string.
+func (d *decoder) maybeQuoted(read func()) {
+	if d.peek() != '"' {
+		read()
+		return
+	}
+	outer, start := d.scanner, d.offset()
+	inner := scanBytes(bytes.Clone(d.unquoted()))
+	if len(inner.buf) == 0 {
+		return
+	}
+	inner.base, inner.depth = start, outer.depth
+	d.scanner = inner
+	read()
+	d.finish()
+	d.scanner = outer
+	if cause := errors.Unwrap(inner.err); errors.Is(cause, ErrCutOff) {
+		d.failAt(start, errors.New("the JSON inside this string ends too early"))
+	} else if cause != nil {
+		d.failAt(start, fmt.Errorf("inside this string: %w", cause))
+	}
+}
+
+func (d *decoder) countThread() {
+	if d.threads++; d.threads > maxThreads {
+		d.fail(overLimit(maxThreads, "threads and processes"))
+	}
+}
+
+func (d *decoder) process(due bool) *process {
+	d.countThread()
+	p := newProcess()
+	p.due = due
+	for key := range d.members() {
+		d.processMember(p, key)
+	}
+	return p
+}
+
+func (d *decoder) processMember(p *process, key string) {
+	if p.complete[key] {
+		d.fail(fmt.Errorf("the key %q appears twice", key))
+		return
+	}
+	switch key {
+	case "meta":
+		p.meta = d.meta()
+	case "libs":
+		p.libs = d.libs()
+	case "sources":
+		p.shared.sources = d.table(key, nil)
+	case "shared":
+		for inner := range d.members() {
+			d.tablesMember(&p.shared, inner)
+		}
+	case "threads":
+		if !d.threadList(p) {
+			return
+		}
+	case "processes":
+		d.children(p)
+	case "counters":
+		p.counters = list(d.scanner, d.counter)
+	case "pages":
+		p.pages = list(d.scanner, d.page)
+	case "pausedRanges":
+		p.paused = list(d.scanner, d.pausedRange)
+	default:
+		return
+	}
+	p.complete[key] = d.err == nil
+}
+
+// threadList reads "threads" and reports whether it was a list of them.
+func (d *decoder) threadList(p *process) bool {
+	switch d.peek() {
+	case '[':
+		for range d.elements(maxThreads) {
+			if d.threadOrChild(p); d.queue.canStart(p) {
+				d.queue.addThreads(p)
+			}
+		}
+	case '{':
+		d.threadsByIndex(p)
+	default:
+		return false
+	}
+	return true
+}
+
+func (d *decoder) threadsByIndex(p *process) {
+	indexes := map[*thread]float64{}
+	for key := range d.members() {
+		if d.threadOrChild(p) {
+			indexes[p.threads[len(p.threads)-1]] = finiteNumber([]byte(key))
+		}
+	}
+	slices.SortStableFunc(p.threads, func(a, b *thread) int { return cmp.Compare(indexes[a], indexes[b]) })
+}
+
+// threadOrChild reads an element of "threads", which up to version 4 may be a child's
+// whole profile in a string. It reports whether p has gained a thread.
+func (d *decoder) threadOrChild(p *process) bool {
+	var t *thread
+	quoted := d.at('"')
+	d.maybeQuoted(func() {
+		if quoted && hasThreads(d.buf) {
+			p.children = append(p.children, d.process(false))
+		} else if d.require('{', "a thread") {
+			d.countThread()
+			t = d.thread()
+		}
+	})
+	if t == nil || d.err != nil {
+		return false
+	}
+	p.threads = append(p.threads, t)
+	return true
+}
+
+func hasThreads(object []byte) (found bool) {
+	for key := range scanBytes(object).members() {
+		found = found || key == "threads"
+	}
+	return found
+}
+
+func (d *decoder) children(p *process) {
+	due := p.complete["threads"] && d.queue.canStart(p)
+	if due {
+		d.queue.addProcess(p)
+	}
+	for range d.elements(maxThreads) {
+		d.maybeQuoted(func() {
+			if d.require('{', "a process") {
+				p.children = append(p.children, d.process(due))
+			}
+		})
+		if due && d.err == nil {
+			d.queue.addProcess(p)
+		}
+	}
+}

@@ -1,0 +1,224 @@
+package gecko
+
+import (
+	"slices"
+
+	"tokay/model"
+)
+
+// The payload types of rows that are allocations and not markers.
+const (
+	jsAllocation     = "JS allocation"
+	nativeAllocation = "Native allocation"
+)
+
+// addMarkers gives a thread its markers. Its samples must still be in the file's order.
+func (b *builder) addMarkers(out *model.Thread, t *thread, strings []string, stacks *stackMap, clock clock) {
+	rows, payloads := &t.markers, &t.payloads
+	payloads.padTo(rows.rows)
+	m := &out.Markers
+	*m = model.Markers{
+		Name:      b.indexes(rows, "name", len(strings)),
+		Category:  b.markerCategories(rows),
+		Type:      payloads.types[:rows.rows],
+		Payloads:  payloads.payloads,
+		Causes:    b.causes(rows, payloads.causes, stacks, clock),
+		Types:     payloads.names.all,
+		Strings:   strings,
+		TimeShift: clock.shift,
+	}
+	if b.err != nil {
+		return
+	}
+	if rows.has("phase") {
+		b.readPhases(m, rows, clock)
+	} else {
+		inferPhases(m, b.oldMarkerTimes(rows, out.Samples.Time, clock), clock)
+	}
+	if b.err == nil && (slices.Contains(m.Types, jsAllocation) || slices.Contains(m.Types, nativeAllocation)) {
+		extractAllocations(out)
+	}
+}
+
+func (b *builder) markerCategories(t *table) []model.CategoryID {
+	cells := t.columns["category"]
+	categories := make([]model.CategoryID, t.rows)
+	for row := range categories {
+		categories[row] = b.otherCategory
+		if cell := cells.at(row); !isNull(cell) {
+			categories[row] = b.category(cell)
+		}
+	}
+	return categories
+}
+
+// causes converts markers' stacks, in which even the last frame is a return address.
+func (b *builder) causes(t *table, found []model.Cause, stacks *stackMap, clock clock) []model.Cause {
+	causes := make([]model.Cause, 0, len(found))
+	for _, cause := range found {
+		switch {
+		case int(cause.Row) >= t.rows:
+		case int(cause.Stack) >= len(stacks.callers):
+			b.fail(t, "row %d has stack %d, but there are only %d", cause.Row, cause.Stack, len(stacks.callers))
+		default:
+			cause.Stack, cause.Time = stacks.stack(int32(cause.Stack), asCaller), cause.Time+clock.shift
+			causes = append(causes, cause)
+		}
+	}
+	return causes
+}
+
+// readPhases reads the times of rows that have a phase. The time that the phase leaves
+// unused may hold anything, so it is set to the other.
+func (b *builder) readPhases(m *model.Markers, t *table, clock clock) {
+	m.Start, m.End = b.fullColumn(t, "startTime", null), b.fullColumn(t, "endTime", null)
+	m.Phase = make([]model.Phase, t.rows)
+	for row, cell := range b.optionalIndexes(t, "phase", int(model.IntervalEnd)+1) {
+		phase := model.Phase(max(cell, 0))
+		start := orElse(m.Start[row], orElse(m.End[row], 0))
+		end := orElse(m.End[row], start)
+		switch phase {
+		case model.Instant, model.IntervalStart:
+			end = start
+		case model.IntervalEnd:
+			start = end
+		}
+		m.Phase[row], m.Start[row], m.End[row] = phase, start+clock.shift, end+clock.shift
+	}
+}
+
+// oldMarkerTimes returns the one time of each row. The oldest markers take it from their sample.
+func (b *builder) oldMarkerTimes(t *table, sampleTimes []float64, clock clock) []float64 {
+	times, samples := b.fullColumn(t, "time", null), t.columns["sample"]
+	for row, time := range times {
+		times[row] = orElse(time, 0) + clock.shift
+		if sample := samples.at(row); isNull(time) && !isNull(sample) && len(sampleTimes) > 0 {
+			times[row] = sampleTimes[min(int(position(sample)), len(sampleTimes)-1)]
+		}
+	}
+	return times
+}
+
+// payloadFacts are the few fields of a payload that decide what kind of row it is.
+type payloadFacts struct {
+	interval         string
+	start, end, size float64
+}
+
+func factsOf(payload []byte) payloadFacts {
+	facts := payloadFacts{start: null, end: null}
+	if len(payload) == 0 {
+		return facts
+	}
+	s := scanBytes(payload)
+	for key := range s.members() {
+		switch key {
+		case "interval":
+			facts.interval = s.text()
+		case "startTime":
+			facts.start = s.float()
+		case "endTime":
+			facts.end = s.float()
+		case "size":
+			facts.size = orElse(s.float(), 0)
+		}
+	}
+	return facts
+}
+
+const domEvent = "DOMEvent"
+
+// inferPhases derives phases from payloads, for the versions in which a row has one time.
+func inferPhases(m *model.Markers, times []float64, clock clock) {
+	m.Start, m.End, m.Phase = times, slices.Clone(times), make([]model.Phase, len(times))
+	var eventRows []int
+	for row := range times {
+		facts, kind := factsOf(m.Payloads.At(row)), typeOf(m, row)
+		isEvent := m.Strings[m.Name[row]] == domEvent
+		switch {
+		case kind == "tracing" && facts.interval == "start":
+			m.Phase[row] = model.IntervalStart
+		case kind == "tracing" && facts.interval == "end":
+			m.Phase[row] = model.IntervalEnd
+		case kind != "tracing" && !isNull(facts.start) && !isNull(facts.end) && (isEvent || facts.start != facts.end):
+			m.Phase[row], m.Start[row], m.End[row] = model.Interval, facts.start+clock.shift, facts.end+clock.shift
+		}
+		if isEvent && kind != "" && kind != "tracing" && kind != domEvent {
+			eventRows = append(eventRows, row)
+		}
+	}
+	if len(eventRows) > 0 {
+		retypeEvents(m, eventRows)
+	}
+}
+
+func typeOf(m *model.Markers, row int) string {
+	if m.Type[row] == model.None {
+		return ""
+	}
+	return m.Types[m.Type[row]]
+}
+
+// retypeEvents mends the oldest DOMEvent payloads, whose "type" is the event's name.
+func retypeEvents(m *model.Markers, rows []int) {
+	kind := slices.Index(m.Types, domEvent)
+	if kind < 0 {
+		kind, m.Types = len(m.Types), append(m.Types, domEvent)
+	}
+	var payloads model.Payloads
+	for row := range m.Len() {
+		payload := m.Payloads.At(row)
+		if len(rows) > 0 && rows[0] == row {
+			payload, m.Type[row], rows = retypedEvent(payload), int32(kind), rows[1:]
+		}
+		payloads.Append(payload)
+	}
+	m.Payloads = payloads
+}
+
+func retypedEvent(payload []byte) []byte {
+	out := []byte(`{"type":"` + domEvent + `"`)
+	s := scanBytes(payload)
+	for more := s.begins('{') && s.enter('}'); more; more = s.next('}') {
+		var isType bool
+		key := s.capture(func() { isType = string(s.key()) == "type" })
+		if isType {
+			key = []byte(`"eventType":`)
+		}
+		out = append(append(append(out, ','), key...), s.capture(s.skip)...)
+	}
+	return append(out, '}')
+}
+
+// extractAllocations moves allocation rows from a thread's markers to their own tables.
+func extractAllocations(t *model.Thread) {
+	m := &t.Markers
+	tables := map[string]*model.Samples{jsAllocation: {}, nativeAllocation: {}}
+	var kept []int32
+	var payloads model.Payloads
+	var keptCauses []model.Cause
+	causes := m.Causes
+	for row := range m.Len() {
+		cause := model.Cause{Stack: model.None}
+		if len(causes) > 0 && int(causes[0].Row) == row {
+			cause, causes = causes[0], causes[1:]
+		}
+		if s := tables[typeOf(m, row)]; s != nil {
+			s.Stack, s.Time = append(s.Stack, cause.Stack), append(s.Time, m.Start[row])
+			s.Weight = append(s.Weight, factsOf(m.Payloads.At(row)).size)
+			continue
+		}
+		if cause.Row = int32(len(kept)); cause.Stack != model.None {
+			keptCauses = append(keptCauses, cause)
+		}
+		kept = append(kept, int32(row))
+		payloads.Append(m.Payloads.At(row))
+	}
+	m.Name, m.Start, m.End, m.Phase = pick(m.Name, kept), pick(m.Start, kept), pick(m.End, kept), pick(m.Phase, kept)
+	m.Category, m.Type, m.Payloads, m.Causes = pick(m.Category, kept), pick(m.Type, kept), payloads, keptCauses
+	for kind, target := range map[string]*model.Samples{jsAllocation: &t.JSAllocations, nativeAllocation: &t.NativeAllocations} {
+		if s := tables[kind]; len(s.Stack) > 0 {
+			*target, target.Unit = *s, model.UnitBytes
+		}
+	}
+}

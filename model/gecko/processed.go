@@ -1,0 +1,250 @@
+package gecko
+
+import (
+	"cmp"
+	"slices"
+
+	"tokay/model"
+)
+
+// processedState is what the builder needs for processed profiles alone.
+type processedState struct {
+	libs    libList
+	shared  *stackMap // nil if each thread has its own tables
+	sources []source
+	namings map[naming]int32 // numbered from 1
+	saved   map[model.LibID]*model.LibNames
+}
+
+type source struct{ file, id string }
+
+// naming is a chain of calls: its last one, and the number of the chain before that.
+type naming struct {
+	outer int32
+	call  model.Call
+}
+
+func (b *builder) beginProcessed(p *process) {
+	state := &b.processed
+	state.namings, state.saved = map[naming]int32{}, map[model.LibID]*model.LibNames{}
+	state.libs = b.addLibs(p.libs)
+	ids := sourceIDs(&p.shared.sources)
+	for row, file := range b.optionalIndexes(&p.shared.sources, "filename", len(p.shared.strings)) {
+		state.sources = append(state.sources, source{textAt(p.shared.strings, file), ids.text(row)})
+	}
+	if p.shared.stacks.name != "" {
+		state.shared = b.processedStacks(&p.shared, state.libs)
+	}
+}
+
+func textAt(strings []string, index int32) string {
+	if index == model.None {
+		return ""
+	}
+	return strings[index]
+}
+
+func (b *builder) addProcessedThread(p *process, t *thread) {
+	if t.strings == nil {
+		t.strings = p.shared.strings
+	}
+	stacks := b.processed.shared
+	if stacks == nil {
+		libs := b.processed.libs
+		if t.libs != nil {
+			libs = b.addLibs(t.libs)
+		}
+		stacks = b.processedStacks(&t.tables, libs)
+	}
+	b.addThread(t, t.strings, stacks, b.clock(0))
+}
+
+func (b *builder) finishProcessed(p *process) {
+	b.profile.Pages = p.pages
+	for i := range p.counters {
+		// A counter outlives its thread when a profile is salvaged or has threads removed.
+		if c := &p.counters[i]; isIndex(c.mainThread, len(b.profile.Threads)) {
+			b.addCounter(c, int(c.mainThread), b.clock(0))
+		} else {
+			b.warn("a counter belongs to a thread that the profile does not have, and is left out")
+		}
+	}
+	for id, names := range b.processed.saved {
+		known := slices.ContainsFunc(names.Locations, func(l model.Location) bool { return l.HasFunc || l.Calls != nil })
+		if known || names.Settled || names.ForcedFile != "" || names.Bias != 0 {
+			b.profile.Libs[id].Saved = names
+		}
+	}
+}
+
+// maxInlined is how many inlined calls one address keeps. Deeper ones start a new frame.
+const maxInlined = 255
+
+// chain is a frame together with the frames that it was inlined into. The first chains are
+// the frame table's own rows.
+type chain struct{ outer, frame, depth int32 }
+
+// processedFrames converts the frames of one set of processed tables as they are first used.
+// Inlined frames become part of their address's names, so that new symbols can replace them.
+type processedFrames struct {
+	*builder
+	tables  *tables
+	libs    libList
+	columns frameColumns
+	funcs   processedFuncs
+
+	funcOf, libOf, symbolOf []int32 // for each frame; libOf indexes the "libs" list
+	address                 column
+	symbolNames             []int32
+
+	chains  []chain
+	ofStack []int32 // index into chains
+	ids     byRole[model.FrameID]
+}
+
+func (b *builder) processedStacks(t *tables, libs libList) *stackMap {
+	frameFlags.expand(&t.frames)
+	funcFlags.expand(&t.funcs)
+	f := &processedFrames{
+		builder: b, tables: t, libs: libs,
+		columns:     frameColumnsOf(&t.frames),
+		funcs:       b.processedFuncs(t, libs),
+		funcOf:      b.indexes(&t.frames, "func", t.funcs.rows),
+		libOf:       b.optionalIndexes(&t.frames, "lib", len(libs.ids)),
+		symbolOf:    b.optionalIndexes(&t.frames, "nativeSymbol", t.symbols.rows),
+		address:     b.numbers(&t.frames, "address"),
+		symbolNames: b.optionalIndexes(&t.symbols, "name", len(t.strings)),
+		ofStack:     b.indexes(&t.stacks, "frame", t.frames.rows),
+	}
+	callers := b.prefixes(&t.stacks)
+	if b.err == nil {
+		for row, function := range f.funcOf {
+			if f.libOf[row] == model.None {
+				f.libOf[row] = f.funcs.libEntry(function)
+			}
+		}
+		f.collapseInlined(callers)
+	}
+	return b.newStackMap(&t.stacks, callers, f.frameOf)
+}
+
+// isAddress reports whether a frame is a place in a library.
+func (f *processedFrames) isAddress(row int32) bool {
+	return f.libOf[row] != model.None && f.address.at(int(row)) >= 0 && !f.funcs.isScript(f.funcOf[row])
+}
+
+// collapseInlined turns ofStack from frames into chains, and makes the caller of an
+// inlined frame's stack that of the function it was inlined into.
+func (f *processedFrames) collapseInlined(callers []int32) {
+	f.chains = make([]chain, f.tables.frames.rows)
+	for row := range f.chains {
+		f.chains[row] = chain{outer: model.None, frame: int32(row)}
+	}
+	depths, ids := f.tables.frames.columns["inlineDepth"], map[chain]int32{}
+	for stack, frame := range f.ofStack {
+		if parent := callers[stack]; parent != model.None && depths.at(int(frame)) > 0 {
+			if outer := f.chains[f.ofStack[parent]]; outer.depth < maxInlined && f.samePlace(outer.frame, frame) {
+				inner := chain{outer: f.ofStack[parent], frame: frame, depth: outer.depth + 1}
+				f.ofStack[stack], callers[stack] = intern(ids, inner, &f.chains, inner), callers[parent]
+			}
+		}
+	}
+	f.ids = newByRole[model.FrameID](len(f.chains))
+}
+
+func (f *processedFrames) samePlace(a, b int32) bool {
+	return f.isAddress(a) && f.isAddress(b) && f.libOf[a] == f.libOf[b] && f.address.at(int(a)) == f.address.at(int(b))
+}
+
+func (f *processedFrames) frameOf(stack int32, use role) model.FrameID {
+	id := &f.ids[f.ofStack[stack]][use]
+	if *id == model.None {
+		*id = f.addFrame(f.convert(f.chains[f.ofStack[stack]], use))
+	}
+	if f.tables.frames.has("category") {
+		return *id
+	}
+	// Some writers give categories to stacks alone.
+	frame, cells := f.profile.Frames[*id], f.tables.stacks.columns
+	f.categorize(&frame, cells["category"].at(int(stack)), cells["subcategory"].at(int(stack)))
+	return f.addFrame(frame)
+}
+
+func (f *processedFrames) convert(c chain, use role) model.Frame {
+	rows := make([]int32, c.depth+1) // outermost first
+	for ; c.outer != model.None; c = f.chains[c.outer] {
+		rows[c.depth] = c.frame
+	}
+	rows[0] = c.frame
+	frame := f.newFrame(&f.columns, int(c.frame))
+	if !f.isAddress(c.frame) {
+		frame.Func = f.addFunc(f.funcs.convert(f.funcOf[c.frame], f.libOf[c.frame]))
+		return frame
+	}
+	entry := f.libOf[c.frame]
+	note := f.libs.entries[entry].exported
+	address := model.Address{
+		Value: identifier(f.address.at(int(c.frame))), Space: note.space(),
+		Return: use == asCaller, SteppedBack: use == asCaller && f.era.steppedBack,
+	}
+	f.placeNamed(&frame, addressKey{lib: f.libs.ids[entry], address: address}, f.location(rows, address), note)
+	return frame
+}
+
+func (n exportNote) space() model.Space {
+	switch {
+	case n.settled:
+		return model.Relative
+	case n.fileOffsets:
+		return model.FileOffset
+	}
+	return model.RelativeOrLinked
+}
+
+// location returns what a chain of frames says about its address.
+func (f *processedFrames) location(rows []int32, address model.Address) model.Location {
+	l := model.Location{Address: address.Guess()}
+	outer := f.funcOf[rows[0]]
+	name := f.funcs.name(outer)
+	_, isBare := parseHex(name, "0x")
+	start, isPlaceholder := parseHex(name, "fun_")
+	if isPlaceholder {
+		l.HasFunc, l.FuncStart = true, start
+	}
+	if len(rows) > 1 || !isBare && !isPlaceholder && name != "" {
+		for _, row := range rows {
+			l.Calls = append(l.Calls, f.funcs.call(f.funcOf[row], position(f.columns.line.at(int(row)))))
+		}
+	}
+	if symbol := f.symbolOf[rows[0]]; symbol != model.None && !isBare {
+		cells := f.tables.symbols.columns
+		l.HasFunc, l.FuncStart = true, identifier(cells["address"].at(int(symbol)))
+		if l.FuncSize = identifier(cells["functionSize"].at(int(symbol))); l.Calls != nil {
+			l.Calls[0].RawName = cmp.Or(textAt(f.tables.strings, f.symbolNames[symbol]), name)
+		}
+	} else if start := f.funcs.start.at(int(outer)); start >= 0 && l.Calls != nil {
+		l.HasFunc, l.FuncStart = true, identifier(start)
+	}
+	return l
+}
+
+// placeNamed is placeInLib for an address that comes with its names.
+func (b *builder) placeNamed(frame *model.Frame, key addressKey, l model.Location, note exportNote) {
+	state := &b.processed
+	for _, call := range l.Calls {
+		step := naming{key.naming, call}
+		if key.naming = state.namings[step]; key.naming == 0 {
+			key.naming = int32(len(state.namings) + 1)
+			state.namings[step] = key.naming
+		}
+	}
+	b.placeInLib(frame, key)
+	names := state.saved[key.lib]
+	if names == nil {
+		names = &model.LibNames{Settled: note.settled, ForcedFile: note.forcedFile, Bias: note.bias}
+		state.saved[key.lib] = names
+	}
+	if int(frame.Address) == len(names.Locations) {
+		names.Locations = append(names.Locations, l)
+	}
+}

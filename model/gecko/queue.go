@@ -1,0 +1,116 @@
+package gecko
+
+import (
+	"cmp"
+	"context"
+)
+
+// queueLength bounds how many threads wait for the builder, and with it their memory.
+const queueLength = 16
+
+// buildQueue runs the builder on its own goroutine, so that one raw thread is built while
+// the next is parsed. A thread whose process is not yet described waits in that process.
+type buildQueue struct {
+	builder *builder
+	jobs    chan func()
+	done    chan struct{}
+	top     *meta // of the outermost process, once it has begun
+}
+
+// newBuildQueue calls stop when the builder meets a fault, which makes parsing on pointless.
+func newBuildQueue(ctx context.Context, stop func()) *buildQueue {
+	q := &buildQueue{builder: newBuilder(), jobs: make(chan func(), queueLength), done: make(chan struct{})}
+	go func() {
+		defer close(q.done)
+		for job := range q.jobs {
+			if q.builder.err = cmp.Or(q.builder.err, ctx.Err()); q.builder.err == nil {
+				job()
+			}
+			if q.builder.err != nil {
+				stop()
+			}
+		}
+	}()
+	return q
+}
+
+// wait returns once every job has run.
+func (q *buildQueue) wait() {
+	close(q.jobs)
+	<-q.done
+}
+
+// canStart reports whether a process is due, raw, and described well enough to build its threads.
+func (q *buildQueue) canStart(p *process) bool {
+	if p.begun {
+		return true
+	}
+	if !p.due || !p.complete["meta"] || !p.complete["libs"] || !isNull(p.meta.processedVersion) {
+		return false
+	}
+	return p.complete["sources"] || !eraOf(formatGecko, cmp.Or(q.top, p.meta).Version).hasSources
+}
+
+// describe queues the start of a profile.
+func (q *buildQueue) describe(top *meta, format string, symbols map[string]string) {
+	q.top = top
+	q.jobs <- func() { q.builder.describe(top, format, symbols) }
+}
+
+// addThreads queues the threads that a raw process has so far, and lets go of them.
+func (q *buildQueue) addThreads(p *process) {
+	if !p.begun {
+		q.begin(p)
+	}
+	for _, t := range p.threads {
+		q.jobs <- func() { q.builder.addRawThread(t) }
+	}
+	p.threads = nil
+}
+
+func (q *buildQueue) begin(p *process) {
+	start := processStart{meta: cmp.Or(p.meta, newMeta()), libs: p.libs, sources: p.shared.sources}
+	if len(p.threads) > 0 {
+		start.pid = p.threads[0].PID
+	}
+	if q.top == nil {
+		q.describe(start.meta, formatGecko, nil)
+	}
+	p.begun, p.libs = true, nil
+	q.jobs <- func() { q.builder.beginProcess(p, start) }
+}
+
+// addProcess queues all that a raw process and its children have so far.
+func (q *buildQueue) addProcess(p *process) {
+	q.addThreads(p)
+	for _, child := range p.children {
+		q.addProcess(child)
+		child.meta = nil
+	}
+	p.children = nil
+}
+
+// addRest queues what is left once the whole document has been read.
+func (q *buildQueue) addRest(doc document) {
+	top := cmp.Or(doc.meta, newMeta())
+	switch {
+	case doc.begun:
+	case !isNull(top.processedVersion) || len(doc.threads) > 0 && doc.threads[0].funcs.name != "":
+		q.describe(top, formatProcessed, nil)
+		q.addProcessed(doc.process)
+		return
+	case doc.isCleopatra:
+		q.describe(top, formatCleopatra, doc.symbols)
+	}
+	q.addProcess(doc.process)
+	q.jobs <- q.builder.finishProcesses
+}
+
+func (q *buildQueue) addProcessed(p *process) {
+	q.jobs <- func() { q.builder.beginProcessed(p) }
+	for _, t := range p.threads {
+		q.jobs <- func() { q.builder.addProcessedThread(p, t) }
+	}
+	p.threads = nil
+	q.jobs <- func() { q.builder.finishProcessed(p) }
+}

@@ -1,0 +1,147 @@
+package gecko
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+
+	"tokay/model"
+)
+
+// rawState is what the builder needs for raw profiles alone.
+type rawState struct {
+	startTime float64           // of the outermost process; may be null
+	symbols   map[string]string // a Cleopatra wrapper's symbolicationTable
+	processes []builtProcess
+
+	// Of the process whose threads are being added:
+	libs      libList
+	memory    memoryMap
+	sourceIDs column
+	shutdown  float64
+}
+
+// processStart is what must be known of a process before its threads can be built.
+type processStart struct {
+	meta    *meta
+	libs    []libEntry
+	sources table
+	pid     string
+}
+
+// builtProcess keeps a process until the end, since its other keys may follow its threads.
+type builtProcess struct {
+	*process
+	clock       clock
+	firstThread int
+}
+
+func (b *builder) beginProcess(p *process, start processStart) {
+	r := &b.raw
+	clock := b.clock(orElse(start.meta.StartTime-r.startTime, 0))
+	r.processes = append(r.processes, builtProcess{p, clock, len(b.profile.Threads)})
+	r.libs = b.addLibs(start.libs)
+	r.memory = newMemoryMap(start.libs, cmp.Or(start.meta.ABI, b.profile.Meta.ABI), b.era)
+	r.sourceIDs = sourceIDs(&start.sources)
+	r.shutdown = orElse(start.meta.shutdown, math.Inf(1))
+	for _, region := range r.memory.regions {
+		lib, e := &b.profile.Libs[r.libs.ids[region.entry]], &start.libs[region.entry]
+		lib.Mappings = append(lib.Mappings, model.Mapping{PID: start.pid, Start: e.start, End: e.end, Offset: e.offset})
+	}
+	b.addSchemas(start.meta.schemas)
+}
+
+func sourceIDs(sources *table) column {
+	if sources.has("uuid") {
+		return sources.columns["uuid"]
+	}
+	return sources.columns["id"]
+}
+
+func (b *builder) addRawThread(t *thread) {
+	process := b.raw.processes[len(b.raw.processes)-1]
+	shift := process.clock.shift
+	t.Start, t.End, t.ProcessStart, t.ProcessEnd = t.Start+shift, t.End+shift, shift, b.raw.shutdown+shift
+	if index := len(b.profile.Threads) - process.firstThread; t.Name == "" && index == 0 {
+		t.Name, t.IsMain = "Main", true
+	} else if t.Name == "" {
+		t.Name = "Thread " + strconv.Itoa(index)
+	}
+
+	frames := rawFrames{
+		builder: b, strings: t.strings, columns: frameColumnsOf(&t.frames),
+		locations: b.indexes(&t.frames, "location", len(t.strings)),
+		relevant:  t.frames.columns["relevantForJS"],
+		ofStack:   b.indexes(&t.stacks, "frame", t.frames.rows),
+		ids:       newByRole[model.FrameID](t.frames.rows),
+	}
+	b.addThread(t, t.strings, b.newStackMap(&t.stacks, b.prefixes(&t.stacks), frames.frameOf), process.clock)
+}
+
+// rawFrames converts the frames of one raw thread as they are first used.
+type rawFrames struct {
+	*builder
+	strings            []string
+	columns            frameColumns
+	relevant           column
+	locations, ofStack []int32
+	ids                byRole[model.FrameID]
+}
+
+func (f *rawFrames) frameOf(stack int32, use role) model.FrameID {
+	row := f.ofStack[stack]
+	id := &f.ids[row][use]
+	if *id == model.None {
+		*id = f.addFrame(f.convert(int(row), use))
+	}
+	return *id
+}
+
+func (f *rawFrames) convert(row int, use role) model.Frame {
+	frame, text := f.newFrame(&f.columns, row), f.strings[f.locations[row]]
+	text = cmp.Or(f.raw.symbols[text], text)
+	if pc, isAddress := parseHex(text, "0x"); isAddress {
+		if entry, address, found := f.raw.memory.locate(pc); found {
+			address.Return = use == asCaller
+			f.placeInLib(&frame, addressKey{lib: f.raw.libs.ids[entry], address: address})
+			return frame
+		}
+	}
+	l := parseLocation(text)
+	switch {
+	case l.Kind == model.Native:
+		l.Lib, frame.Line = f.libNamed(f.raw.libs, l.lib), cmp.Or(frame.Line, l.line)
+	case l.Kind == model.Label:
+		l.RelevantForJS = f.relevant.at(row) > 0
+	case l.source != model.None:
+		l.SourceID = f.raw.sourceIDs.text(l.source)
+	}
+	frame.Func = f.addFunc(l.Func)
+	return frame
+}
+
+// finishProcesses adds what each raw process holds besides its threads.
+func (b *builder) finishProcesses() {
+	for i, p := range b.raw.processes {
+		threads := b.profile.Threads[p.firstThread:]
+		if i+1 < len(b.raw.processes) {
+			threads = threads[:b.raw.processes[i+1].firstThread-p.firstThread]
+		}
+		b.profile.Pages = append(b.profile.Pages, p.pages...)
+		for j := range p.paused {
+			p.paused[j].Start += p.clock.shift
+			p.paused[j].End += p.clock.shift
+		}
+		for j := range threads {
+			threads[j].Paused = p.paused
+		}
+		if len(threads) == 0 {
+			continue // a counter is shown with a thread of its process
+		}
+		main := max(0, slices.IndexFunc(threads, func(t model.Thread) bool { return t.IsMain }))
+		for j := range p.counters {
+			b.addCounter(&p.counters[j], p.firstThread+main, p.clock)
+		}
+	}
+}

@@ -1,0 +1,144 @@
+package gecko
+
+import (
+	"cmp"
+	"slices"
+
+	"tokay/model"
+)
+
+// clock places one process's times on the profile's axis.
+type clock struct{ shift, interval float64 }
+
+func (b *builder) clock(shift float64) clock { return clock{shift, b.profile.Meta.Interval} }
+
+// addThread completes a thread from its tables and adds it to the profile.
+func (b *builder) addThread(t *thread, strings []string, stacks *stackMap, clock clock) {
+	if b.err != nil {
+		return
+	}
+	out := t.Thread
+	out.Samples = b.samples(&t.samples, stacks, asLeaf, clock)
+	out.JSAllocations = b.allocations(&t.jsAllocations, stacks, clock)
+	out.NativeAllocations = b.allocations(&t.nativeAllocations, stacks, clock)
+	b.addMarkers(&out, t, strings, stacks, clock)
+	for _, samples := range []*model.Samples{&out.Samples, &out.JSAllocations, &out.NativeAllocations} {
+		sortSamples(samples)
+	}
+	b.profile.Threads = append(b.profile.Threads, out)
+}
+
+func (b *builder) samples(t *table, stacks *stackMap, use role, clock clock) model.Samples {
+	b.requireColumn(t, "stack")
+	samples := model.Samples{
+		Stack:          make([]model.StackID, t.rows),
+		Time:           b.times(t, clock),
+		Weight:         b.optionalNumbers(t, "weight", 1),
+		Unit:           model.UnitSamples,
+		CPU:            b.optionalNumbers(t, "threadCPUDelta", null),
+		EventDelay:     narrow(b.optionalNumbers(t, "eventDelay", null)),
+		Responsiveness: narrow(b.optionalNumbers(t, "responsiveness", null)),
+	}
+	if unit := model.WeightUnit(t.unit); unit == model.UnitMilliseconds || unit == model.UnitBytes {
+		samples.Unit = unit
+	}
+	if durations := b.optionalNumbers(t, "duration", clock.interval); durations != nil && samples.Weight == nil {
+		samples.Weight, samples.Unit = durations, model.UnitMilliseconds
+	}
+	for row, stack := range b.optionalIndexes(t, "stack", len(stacks.callers)) {
+		samples.Stack[row] = stacks.stack(stack, use)
+	}
+	return samples
+}
+
+func (b *builder) allocations(t *table, stacks *stackMap, clock clock) model.Samples {
+	if t.rows == 0 {
+		return model.Samples{Unit: model.UnitBytes}
+	}
+	samples := b.samples(t, stacks, asCaller, clock)
+	samples.Unit = model.UnitBytes
+	return samples
+}
+
+// fullColumn returns a cell for every row, with absent in place of null.
+func (b *builder) fullColumn(t *table, name string, absent float64) []float64 {
+	cells := padded(b.numbers(t, name).numbers, t.rows, null)[:t.rows]
+	for row, cell := range cells {
+		cells[row] = orElse(cell, absent)
+	}
+	return cells
+}
+
+// optionalNumbers is fullColumn, but nil for a column of nulls.
+func (b *builder) optionalNumbers(t *table, name string, absent float64) []float64 {
+	if len(b.numbers(t, name).numbers) == 0 {
+		return nil
+	}
+	return b.fullColumn(t, name, absent)
+}
+
+func narrow(cells []float64) []float32 {
+	if cells == nil {
+		return nil
+	}
+	narrowed := make([]float32, len(cells))
+	for row, cell := range cells {
+		narrowed[row] = float32(cell)
+	}
+	return narrowed
+}
+
+// times returns each row's time. A row without one lies an interval from its neighbour.
+func (b *builder) times(t *table, clock clock) []float64 {
+	if deltas := b.optionalNumbers(t, "timeDeltas", 0); deltas != nil {
+		sum := clock.shift
+		for row, delta := range deltas {
+			sum += delta
+			deltas[row] = sum
+		}
+		return deltas
+	}
+	times := b.fullColumn(t, "time", null)
+	expected := 0.0
+	if first := slices.IndexFunc(times, func(time float64) bool { return !isNull(time) }); first >= 0 {
+		expected = times[first] - float64(first)*clock.interval
+	}
+	for row, time := range times {
+		time = orElse(time, expected)
+		times[row], expected = time+clock.shift, time+clock.interval
+	}
+	return times
+}
+
+func sortSamples(s *model.Samples) {
+	if order := timeOrder(s.Time); order != nil {
+		s.Stack, s.Time, s.Weight = pick(s.Stack, order), pick(s.Time, order), pick(s.Weight, order)
+		s.CPU, s.EventDelay = pick(s.CPU, order), pick(s.EventDelay, order)
+		s.Responsiveness = pick(s.Responsiveness, order)
+	}
+}
+
+// timeOrder returns the rows in order of time, or nil if they already are.
+func timeOrder(times []float64) []int32 {
+	if slices.IsSorted(times) {
+		return nil
+	}
+	order := make([]int32, len(times))
+	for row := range order {
+		order[row] = int32(row)
+	}
+	slices.SortFunc(order, func(a, b int32) int { return cmp.Or(cmp.Compare(times[a], times[b]), cmp.Compare(a, b)) })
+	return order
+}
+
+// pick returns the given rows of an optional column.
+func pick[T any](cells []T, rows []int32) []T {
+	if cells == nil {
+		return nil
+	}
+	picked := make([]T, len(rows))
+	for i, row := range rows {
+		picked[i] = cells[row]
+	}
+	return picked
+}

@@ -1,0 +1,101 @@
+package gecko
+
+import (
+	"slices"
+
+	"tokay/model"
+)
+
+// role is how a stack's last frame is used. In a library, a leaf is the instruction that was
+// running and a caller is a return address, so one row of a file may need both.
+type role int
+
+const (
+	asLeaf role = iota
+	asCaller
+)
+
+// byRole holds an index for each role of each row, once it has been made.
+type byRole[ID ~int32] [][2]ID
+
+func newByRole[ID ~int32](rows int) byRole[ID] {
+	return slices.Repeat(byRole[ID]{{model.None, model.None}}, rows)
+}
+
+// stackMap adds the rows of one stack table to the profile as they are first used, so that
+// a library lists only addresses that were really recorded in that role.
+type stackMap struct {
+	stacks  *model.Stacks
+	callers []int32 // the row that calls each row, or None
+	frameOf func(row int32, use role) model.FrameID
+	ids     byRole[model.StackID]
+	path    []int32
+}
+
+func (b *builder) newStackMap(t *table, callers []int32, frameOf func(int32, role) model.FrameID) *stackMap {
+	if len(b.profile.Stacks.Parent) > maxStacks-2*len(callers) {
+		b.fail(t, "takes the profile %v", overLimit(maxStacks, "stacks"))
+	}
+	return &stackMap{stacks: &b.profile.Stacks, callers: callers, frameOf: frameOf, ids: newByRole[model.StackID](len(callers))}
+}
+
+func (m *stackMap) stack(row int32, use role) model.StackID {
+	if row == model.None {
+		return model.None
+	}
+	if id := m.ids[row][use]; id != model.None {
+		return id
+	}
+	m.path = m.path[:0]
+	parent := model.StackID(model.None)
+	for caller := m.callers[row]; caller != model.None; caller = m.callers[caller] {
+		if parent = m.ids[caller][asCaller]; parent != model.None {
+			break
+		}
+		m.path = append(m.path, caller)
+	}
+	for _, caller := range slices.Backward(m.path) {
+		parent = m.add(parent, caller, asCaller)
+	}
+	return m.add(parent, row, use)
+}
+
+func (m *stackMap) add(parent model.StackID, row int32, use role) model.StackID {
+	frame := m.frameOf(row, use)
+	id := m.ids[row][1-use]
+	if id == model.None || m.stacks.Frame[id] != frame {
+		id = model.StackID(len(m.stacks.Frame))
+		m.stacks.Parent, m.stacks.Frame = append(m.stacks.Parent, parent), append(m.stacks.Frame, frame)
+	}
+	m.ids[row][use] = id
+	return id
+}
+
+// prefixes returns each stack's parent. Requiring that it comes first rules out cycles.
+func (b *builder) prefixes(t *table) []int32 {
+	relative := t.has("prefixOffset")
+	name := "prefix"
+	if relative {
+		name = "prefixOffset"
+	}
+	b.requireColumn(t, name)
+	parents := b.optionalIndexes(t, name, t.rows)
+	for row, cell := range parents {
+		switch {
+		case relative && cell <= 0:
+			parents[row] = model.None
+		case relative && int(cell) <= row:
+			parents[row] = int32(row) - cell
+		case relative || int(cell) >= row:
+			b.fail(t, "row %d has %s %d, but a stack's caller must come before it", row, name, cell)
+		}
+	}
+	return parents
+}
+
+// requireColumn keeps a column that a later version renames from being read as all null.
+func (b *builder) requireColumn(t *table, name string) {
+	if t.rows > 0 && !t.has(name) {
+		b.fail(t, "has no column %q", name)
+	}
+}

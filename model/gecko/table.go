@@ -1,0 +1,239 @@
+package gecko
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"unicode/utf8"
+)
+
+// table holds the cells of a raw table (a schema and rows) or a processed one (named
+// columns). Keys come in any order, so cells get their meaning only once it is complete.
+// The zero table is an absent one.
+type table struct {
+	name    string
+	offset  int64
+	rows    int
+	columns map[string]column
+	unit    string // weightType
+}
+
+// column ends at its last cell that is not null, so one of nulls costs nothing.
+type column struct {
+	numbers []float64
+	texts   []string
+}
+
+func (c column) at(row int) float64 {
+	if row < len(c.numbers) {
+		return c.numbers[row]
+	}
+	return null
+}
+
+func (c column) text(row int) string {
+	if row < len(c.texts) {
+		return c.texts[row]
+	}
+	return ""
+}
+
+func (t *table) has(name string) bool {
+	_, found := t.columns[name]
+	return found
+}
+
+// padded returns cells with at least n of them.
+func padded[T any](cells []T, n int, filler T) []T {
+	if n > cap(cells) {
+		cells = slices.Grow(cells, n-len(cells))
+	}
+	for len(cells) < n {
+		cells = append(cells, filler)
+	}
+	return cells
+}
+
+// position converts a line, a column or the like. One that makes no sense is 0.
+func position(cell float64) int32 {
+	if cell >= 0 && cell <= math.MaxInt32 {
+		return int32(cell)
+	}
+	return 0
+}
+
+// identifier converts an ID of up to 64 bits. One that makes no sense is 0.
+func identifier(cell float64) uint64 {
+	if cell >= 0 && cell < math.MaxUint64 {
+		return uint64(cell)
+	}
+	return 0
+}
+
+// table reads a table of either shape. Objects in its cells go to payloads, if there is one.
+func (d *decoder) table(name string, payloads *payloadReader) table {
+	d.peek()
+	t := table{name: name, offset: d.offset(), columns: map[string]column{}}
+	if !d.require('{', name) {
+		return t
+	}
+	var schema map[string]float64
+	var byPosition []column
+	length := null
+	for key := range d.members() {
+		switch {
+		case key == "schema":
+			schema = d.schema()
+		case key == "length":
+			length = d.float()
+		case key == "weightType":
+			t.unit = d.text()
+		case d.peek() != '[':
+		case key == "data":
+			byPosition = d.cells(&t, key, payloads)
+		default:
+			d.cells(&t, key, nil)
+		}
+	}
+	if err := t.settle(schema, byPosition, length); err != nil {
+		d.failAt(t.offset, err)
+	}
+	return t
+}
+
+func (s *scanner) schema() map[string]float64 {
+	schema := map[string]float64{}
+	for name := range s.members() {
+		schema[name] = s.float()
+	}
+	return schema
+}
+
+// settle names the columns of a raw table, and checks the length of a processed one.
+func (t *table) settle(schema map[string]float64, byPosition []column, length float64) error {
+	if schema == nil && len(byPosition) > 0 {
+		return fmt.Errorf("%s has rows but no schema", t.name)
+	}
+	var taken [maxColumns]bool
+	for name, place := range schema {
+		if !isIndex(place, maxColumns) || taken[int(place)] {
+			return fmt.Errorf("the schema of %s must give each column its own position below %d", t.name, maxColumns)
+		}
+		taken[int(place)] = true
+		t.columns[name] = padded(byPosition, maxColumns, column{})[int(place)]
+	}
+	if !isNull(length) {
+		if !isIndex(length, t.rows+1) {
+			return fmt.Errorf("%s has length %v, but its longest column has %d cells", t.name, length, t.rows)
+		}
+		t.rows = int(length)
+	}
+	return nil
+}
+
+func isIndex(cell float64, count int) bool {
+	return cell >= 0 && cell < float64(count) && cell == float64(int(cell))
+}
+
+// cells reads an array that is either all the rows of a raw table, which it returns as
+// columns, or one column of a processed table, which it adds to t.
+func (d *decoder) cells(t *table, key string, payloads *payloadReader) []column {
+	more := d.enter(']')
+	hasRows := more && key == "data" && d.peek() == '['
+	count := 0
+	for ; more; more = d.next(']') {
+		switch {
+		case count == maxRows:
+			d.fail(overLimit(maxRows, "rows in one table"))
+		case hasRows:
+			d.row(count, payloads)
+		default:
+			d.cell(&d.growing[0], count, payloads)
+		}
+		count++
+	}
+	t.rows = max(t.rows, count)
+	if !hasRows {
+		t.columns[key] = d.growing[0].take()
+		return nil
+	}
+	columns := make([]column, maxColumns)
+	for place := range columns {
+		columns[place] = d.growing[place].take()
+	}
+	return columns
+}
+
+func (d *decoder) row(row int, payloads *payloadReader) {
+	if !d.at('[') && !d.require('[', "a row") {
+		return
+	}
+	place := 0
+	for more := d.enter(']'); more; more = d.next(']') {
+		if place == maxColumns {
+			d.fail(overLimit(maxColumns, "cells in one row"))
+			continue
+		}
+		d.cell(&d.growing[place], row, payloads)
+		place++
+	}
+}
+
+func (d *decoder) cell(c *column, row int, payloads *payloadReader) {
+	if value, size := plainNumber(d.buf[d.pos:]); size > 0 {
+		d.pos += size
+		c.set(row, value)
+		return
+	}
+	switch first := d.peek(); {
+	case first == '"':
+		c.texts = append(padded(c.texts, row, ""), d.text())
+	case first == '{' && payloads != nil:
+		payloads.read(d.scanner, row)
+	default:
+		if value := d.float(); !isNull(value) {
+			c.set(row, value)
+		}
+	}
+}
+
+// set stores a cell after all those that the column has.
+func (c *column) set(row int, value float64) {
+	if row >= cap(c.numbers) {
+		// Doubling leaves far less garbage behind than append does.
+		c.numbers = append(make([]float64, 0, 2*row+1), c.numbers...)
+	}
+	for len(c.numbers) < row {
+		c.numbers = append(c.numbers, null)
+	}
+	c.numbers = append(c.numbers, value)
+}
+
+// take returns the cells without spare capacity, and leaves the room for the next table.
+func (c *column) take() column {
+	taken := column{numbers: slices.Clone(c.numbers), texts: c.texts}
+	*c = column{numbers: c.numbers[:0]}
+	return taken
+}
+
+// stringTable reads an array of strings into one allocation.
+func (d *decoder) stringTable() []string {
+	text, ends := d.letters[:0], d.ends[:0]
+	for range d.elements(maxRows) {
+		if d.peek() == '"' {
+			if next := d.unquoted(); utf8.Valid(next) {
+				text = append(text, next...)
+			} else {
+				text = append(text, validText(next)...)
+			}
+		}
+		ends = append(ends, len(text))
+	}
+	d.letters, d.ends = text, ends
+	all, start := string(text), 0
+	strings := make([]string, len(ends))
+	for i, end := range ends {
+		strings[i], start = all[start:end], end
+	}
+	return strings
+}

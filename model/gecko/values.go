@@ -1,0 +1,146 @@
+package gecko
+
+import (
+	"bytes"
+	"fmt"
+	"iter"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// These readers go by a value's shape. A value of another shape counts as absent,
+// because fields have changed their types over the years.
+
+// members yields the keys of an object. A value that the loop's body leaves unread is
+// skipped. The body must not break out of the loop.
+func (s *scanner) members() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for more := s.begins('{') && s.enter('}'); more; more = s.next('}') {
+			key := validText(s.key())
+			s.offer(func() { yield(key) })
+		}
+	}
+}
+
+// elements yields the indexes of an array, under the same rules as members.
+func (s *scanner) elements(limit int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		index := 0
+		for more := s.begins('[') && s.enter(']'); more; more = s.next(']') {
+			if index == limit {
+				s.fail(overLimit(int64(limit), "items in one list"))
+			}
+			s.offer(func() { yield(index) })
+			index++
+		}
+	}
+}
+
+func (s *scanner) offer(read func()) {
+	s.peek()
+	start := s.offset()
+	if read(); s.offset() == start {
+		s.skip()
+	}
+}
+
+// begins reports whether the next value starts with c, and skips it if not.
+func (s *scanner) begins(c byte) bool {
+	if s.peek() == c {
+		return true
+	}
+	s.skip()
+	return false
+}
+
+// require is begins for a value that may be null, but must not have another shape.
+func (s *scanner) require(c byte, what string) bool {
+	first, start := s.peek(), s.offset()
+	if !s.begins(c) && first != 'n' {
+		s.failAt(start, fmt.Errorf("%s must begin with %c, not %c", what, c, first))
+	}
+	return first == c
+}
+
+func list[T any](s *scanner, read func() T) []T {
+	var items []T
+	for range s.elements(maxItems) {
+		items = append(items, read())
+	}
+	if s.err != nil {
+		return nil // so that salvage never meets half a list
+	}
+	return items
+}
+
+func startsNumber(c byte) bool { return isDigit(c) || c == '-' }
+
+// float reads a number, a boolean as 0 or 1, or else null.
+func (s *scanner) float() float64 {
+	first := s.peek()
+	if startsNumber(first) {
+		return s.number()
+	}
+	s.skip()
+	switch first {
+	case 't':
+		return 1
+	case 'f':
+		return 0
+	}
+	return null
+}
+
+func (s *scanner) flag() bool { return s.float() > 0 }
+
+// text reads a string, or a number in its usual spelling: 1e3 and 1000.0 are "1000".
+func (s *scanner) text() string {
+	if !startsNumber(s.peek()) {
+		if s.begins('"') {
+			return validText(s.unquoted())
+		}
+		return ""
+	}
+	var value float64
+	written := s.capture(func() { value = s.number() })
+	if bytes.ContainsAny(written, ".eE") {
+		return strconv.FormatFloat(value, 'f', -1, 64)
+	}
+	return string(written)
+}
+
+func (s *scanner) texts() []string { return list(s, s.text) }
+
+// unsigned reads all 64 bits of an integer. Anything else, such as -1, gives 0 and false.
+func (s *scanner) unsigned() (uint64, bool) {
+	value, err := strconv.ParseUint(s.text(), 10, 64)
+	if err != nil {
+		return 0, false
+	}
+	return value, true
+}
+
+// integer reads a small count or version; anything else is 0.
+func (s *scanner) integer() int { return int(position(s.float())) }
+
+// keep reads a value with read and stores its JSON under key.
+func (s *scanner) keep(rest map[string][]byte, key string, read func()) {
+	rest[key] = tidy(bytes.Clone(s.capture(read)))
+}
+
+// tidy returns valid JSON without white space or bad UTF-8. It may change its argument.
+func tidy(value jsontext.Value) []byte {
+	// The scanner has checked all else that Compact would refuse.
+	_ = value.Compact(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	return bytes.ToValidUTF8(value, []byte(string(utf8.RuneError)))
+}
+
+func validText(text []byte) string {
+	if utf8.Valid(text) {
+		return string(text)
+	}
+	return strings.ToValidUTF8(string(text), string(utf8.RuneError))
+}
