@@ -1,0 +1,95 @@
+// Package analysis answers questions about a profile's samples: call trees, function and
+// library totals, charts and stack health. Every answer is a pure function of a Profile,
+// its Symbols and a Query, and everything here may be used from several goroutines.
+//
+// A View is made in stages. Each is cached, so an action pays only for those after it:
+//
+//	selection  the chosen threads' stacks, in preorder     threads and source
+//	rows       one row for each inlined call               symbols
+//	shape      each row's function, or none if hidden      transforms and frame filters
+//	filter     the stacks that count                       search, idle
+//	View       running sums of their weights               range
+//
+// No stage merges equal call paths. A Tree does that for a node when it is first opened.
+package analysis
+
+import (
+	"sync"
+
+	"tokay/model"
+)
+
+// Analyzer computes Views of one Profile under one Symbols value.
+type Analyzer struct {
+	*recording
+	symbols   model.Symbols
+	functions func() *Functions
+	rows      memo[*selection, *rows]
+	shapes    memo[shapeKey, *shape]
+}
+
+// recording holds what does not depend on symbols, and so outlives a change of them.
+type recording struct {
+	profile    *model.Profile
+	categories func() []model.CategoryID // of each stack
+	outermost  func() []model.FrameID    // each stack's outermost frame in a library
+	recorded   func() *recordedFuncs
+	libFuncs   []memo[*model.LibNames, *funcGroup]
+	selections memo[string, *selection]
+	cpuScale   func() float64
+	tracks     []func() *Track
+	summaries  func() []ThreadSummary
+}
+
+// New returns an Analyzer. It does no work until it is asked something.
+func New(p *model.Profile, symbols model.Symbols) *Analyzer {
+	r := &recording{
+		profile:    p,
+		categories: sync.OnceValue(func() []model.CategoryID { return stackCategories(p) }),
+		outermost:  sync.OnceValue(func() []model.FrameID { return outermostLibFrames(p) }),
+		recorded:   sync.OnceValue(func() *recordedFuncs { return groupRecordedFuncs(p) }),
+		cpuScale:   sync.OnceValue(func() float64 { return cpuPerMillisecond(p) }),
+		libFuncs:   make([]memo[*model.LibNames, *funcGroup], len(p.Libs)),
+		tracks:     make([]func() *Track, len(p.Threads)),
+	}
+	r.summaries = sync.OnceValue(r.summarizeThreads)
+	for thread := range r.tracks {
+		r.tracks[thread] = sync.OnceValue(func() *Track { return r.newTrack(thread) })
+	}
+	return r.analyzer(symbols)
+}
+
+// WithSymbols returns an Analyzer of the same profile under other names. It is much
+// cheaper to use than a New one, since it keeps all that the names do not affect.
+func (a *Analyzer) WithSymbols(symbols model.Symbols) *Analyzer { return a.analyzer(symbols) }
+
+func (r *recording) analyzer(symbols model.Symbols) *Analyzer {
+	a := &Analyzer{recording: r, symbols: symbols}
+	a.functions = sync.OnceValue(a.newFunctions)
+	return a
+}
+
+// Profile returns the recording.
+func (a *Analyzer) Profile() *model.Profile { return a.profile }
+
+// Symbols returns the names in force.
+func (a *Analyzer) Symbols() model.Symbols { return a.symbols }
+
+// Functions returns the table that every FuncID from this Analyzer points into.
+func (a *Analyzer) Functions() *Functions { return a.functions() }
+
+func stackCategories(p *model.Profile) []model.CategoryID {
+	categories := make([]model.CategoryID, len(p.Stacks.Frame))
+	fallback := p.DefaultCategory()
+	for stack, frame := range p.Stacks.Frame {
+		switch own, parent := p.Frames[frame].Category, p.Stacks.Parent[stack]; {
+		case own != none:
+			categories[stack] = own
+		case parent != none:
+			categories[stack] = categories[parent]
+		default:
+			categories[stack] = fallback
+		}
+	}
+	return categories
+}

@@ -1,0 +1,228 @@
+package analysis
+
+import (
+	"context"
+	"math"
+	"sort"
+
+	"tokay/model"
+)
+
+// Anchor marks a node by one recorded stack that passes through it. It outlives any change of
+// symbols or query, even one that splits or merges functions, and suits both directions of tree.
+type Anchor struct {
+	Stack  model.StackID // ends in the node's frame
+	Inline int32         // the level in that frame's chain; clamped if the chain gets shorter
+	Leaf   model.StackID // a sampled stack that Stack is the start of
+}
+
+// innermost is a level beyond any chain's.
+const innermost = math.MaxInt32
+
+// Anchor returns a mark for a node. That of Root is found as Root.
+func (t *Tree) Anchor(id NodeID) Anchor {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	switch c := t.nodes[id].example; {
+	case id == Root:
+		return Anchor{Stack: none, Leaf: none}
+	case t.inverted:
+		return t.view.anchorThrough(c.at, c.tip)
+	default:
+		return t.view.anchorOf(c.at)
+	}
+}
+
+// anchorOf marks a sampled row by its own samples, or else by the middle one of those under it.
+func (v *View) anchorOf(row int32) Anchor {
+	lo, hi := v.shape.tipsUnder(row)
+	if v.self(row).count == 0 {
+		middle := (v.before[lo].count + v.before[hi].count) / 2
+		lo += int32(sort.Search(int(hi-lo), func(i int) bool { return v.before[int(lo)+i+1].count > middle }))
+	}
+	return v.anchorThrough(row, lo)
+}
+
+func (v *View) anchorThrough(row, tip int32) Anchor {
+	selected := v.shape.rows.selection
+	return Anchor{v.shape.stack(row), v.shape.inline(row), selected.stack[selected.leafRow[v.example[tip]]]}
+}
+
+// places remembers the nodes that rows were found at, so that many anchors along one deep
+// path cost no more than the path.
+type places struct {
+	ofRow  map[int32]place     // forward
+	climbs map[int32][]climbed // inverted, by the row that they start from
+	byFunc map[nodeFunc]NodeID // the children of nodes that have many
+}
+
+type place struct {
+	id    NodeID
+	exact bool
+}
+
+type climbed struct {
+	row int32
+	id  NodeID
+}
+
+type nodeFunc struct {
+	parent NodeID
+	fn     FuncID
+}
+
+// Find returns the node that an anchor marks. A frame that the query hides counts as part of
+// its caller. If the view has no such node, Find returns the nearest one above, which may be
+// Root, and false.
+func (t *Tree) Find(a Anchor) (NodeID, bool) {
+	s := t.view.shape
+	return t.find(s.owner(s.rowAt(a.Stack, a.Inline)), t.view.endOf(a.Leaf))
+}
+
+// endOf returns the shown row at which a stack ends, or none.
+func (v *View) endOf(stack model.StackID) int32 {
+	s := v.shape
+	if leaf := s.rows.selection.leafAt(stack); leaf != none && s.tipOf[leaf] != none {
+		return s.tipRow[s.tipOf[leaf]]
+	}
+	return s.owner(s.rowAt(stack, innermost))
+}
+
+// NodeOf returns the node that holds a sample's self time, as Find does for an anchor.
+func (t *Tree) NodeOf(sample Sample) (NodeID, bool) {
+	tip := t.view.tip(sample)
+	if tip == none {
+		return Root, false
+	}
+	row := t.view.shape.tipRow[tip]
+	return t.find(row, row)
+}
+
+func (t *Tree) find(row, end int32) (NodeID, bool) {
+	if row == none {
+		return Root, false
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.places.byFunc == nil {
+		t.places = places{map[int32]place{}, map[int32][]climbed{}, map[nodeFunc]NodeID{}}
+	}
+	if !t.inverted {
+		return t.findForward(row)
+	}
+	if end == none || !t.view.shape.contains(row, end) {
+		end = row
+	}
+	return t.findInverted(row, end)
+}
+
+func (t *Tree) findForward(row int32) (NodeID, bool) {
+	s, at := t.view.shape, place{Root, true}
+	var path []int32
+	for ; row != none; row = s.caller[row] {
+		if known, ok := t.places.ofRow[row]; ok {
+			at = known
+			break
+		}
+		path = append(path, row)
+	}
+	for i := len(path) - 1; i >= 0; i-- {
+		if at.exact {
+			at.id, at.exact = t.child(at.id, s.fn[path[i]])
+		}
+		t.places.ofRow[path[i]] = at
+	}
+	return at.id, at.exact
+}
+
+func (t *Tree) findInverted(row, end int32) (NodeID, bool) {
+	s, climb := t.view.shape, t.places.climbs[end]
+	if at := sort.Search(len(climb), func(i int) bool { return climb[i].row <= row }); at < len(climb) {
+		return climb[at].id, true
+	}
+	id, next, exact := Root, end, true
+	if len(climb) > 0 {
+		id, next = climb[len(climb)-1].id, s.caller[climb[len(climb)-1].row]
+	}
+	for ; exact && next >= row; next = s.caller[next] {
+		if id, exact = t.child(id, s.fn[next]); exact {
+			climb = append(climb, climbed{next, id})
+		}
+	}
+	t.places.climbs[end] = climb
+	return id, exact
+}
+
+// child returns a node's child for a function, or else the node itself and false.
+func (t *Tree) child(parent NodeID, fn FuncID) (NodeID, bool) {
+	const few = 32
+	children := t.children(parent)
+	if len(children) <= few {
+		for _, id := range children {
+			if t.nodes[id].fn == fn {
+				return id, true
+			}
+		}
+		return parent, false
+	}
+	if _, indexed := t.places.byFunc[nodeFunc{parent, t.nodes[children[0]].fn}]; !indexed {
+		for _, id := range children {
+			t.places.byFunc[nodeFunc{parent, t.nodes[id].fn}] = id
+		}
+	}
+	if id, ok := t.places.byFunc[nodeFunc{parent, fn}]; ok {
+		return id, true
+	}
+	return parent, false
+}
+
+// HeaviestOf returns a function's heaviest node, or Root if it is in no sample. In an inverted
+// tree that is its top row, if it has one.
+func (t *Tree) HeaviestOf(ctx context.Context, fn FuncID) (NodeID, error) {
+	if t.inverted {
+		for _, id := range t.Children(Root) {
+			if t.Node(id).Func == fn {
+				return id, nil
+			}
+		}
+	}
+	row, err := t.view.heaviestRowOf(ctx, fn)
+	if row == none {
+		return Root, err
+	}
+	id, _ := t.Find(t.view.anchorOf(row))
+	return id, nil
+}
+
+// heaviestRowOf returns a row of a function's heaviest call path. It tells paths apart by a
+// hash, which spares it from opening every node that the function is under.
+func (v *View) heaviestRowOf(ctx context.Context, fn FuncID) (int32, error) {
+	type path struct {
+		row   int32
+		total amount
+	}
+	var (
+		s       = v.shape
+		paths   []path
+		indexOf = map[uint64]int{}
+		hashes  = []uint64{0}
+	)
+	err := v.eachRowByDepth(ctx, func(row int32, depth int, total amount) {
+		hash := (hashes[depth] ^ hashes[depth]>>29 + uint64(s.fn[row]) + 1) * 0x9e3779b97f4a7c15
+		if hashes = append(hashes[:depth+1], hash); s.fn[row] != fn {
+			return
+		}
+		index, ok := indexOf[hash]
+		if !ok {
+			index, indexOf[hash], paths = len(paths), len(paths), append(paths, path{row: row})
+		}
+		paths[index].total = paths[index].total.plus(total)
+	})
+	best := path{row: none}
+	for _, p := range paths {
+		if err == nil && (best.row == none || p.total.size() > best.total.size()) {
+			best = p
+		}
+	}
+	return best.row, err
+}

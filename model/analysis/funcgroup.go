@@ -1,0 +1,122 @@
+package analysis
+
+import (
+	"slices"
+
+	"tokay/model"
+)
+
+// Where a group keeps its stand-ins.
+const (
+	foldedIndex   = 0
+	wholeLibIndex = 1
+)
+
+// funcGroup holds the functions of one library, or of none. Its indexes are its own, so new
+// names for one library leave the other groups as they are.
+type funcGroup struct {
+	funcs  []*Function
+	chains chains // for each of the library's addresses
+}
+
+// chains is a list of short lists of functions.
+type chains struct {
+	funcs []FuncID
+	ends  []int32
+}
+
+func (c *chains) at(i int32) []FuncID {
+	if i == 0 {
+		return c.funcs[:c.ends[0]]
+	}
+	return c.funcs[c.ends[i-1]:c.ends[i]]
+}
+
+func (c *chains) finish() { c.ends = append(c.ends, int32(len(c.funcs))) }
+
+// recordedFuncs sorts the functions that the profile itself names into groups.
+type recordedFuncs struct {
+	groups  []*funcGroup      // as in Functions
+	index   []FuncID          // of each model.Func within its group
+	scripts map[string]FuncID // the stand-in for each script, in the first group
+}
+
+func groupRecordedFuncs(p *model.Profile) *recordedFuncs {
+	r := &recordedFuncs{index: make([]FuncID, len(p.Funcs)), scripts: map[string]FuncID{}}
+	loose := &funcGroup{}
+	loose.add(Function{Name: "unnamed frames", Kind: model.Unnamed, Lib: none, Folded: true})
+	r.groups = append(r.groups, loose)
+	for id := range p.Libs {
+		lib, name, group := model.LibID(id), p.Libs[id].Name, &funcGroup{}
+		group.add(Function{Name: "unnamed frames in " + name, Kind: model.Unnamed, Lib: lib, Library: name, Folded: true})
+		group.add(Function{Name: name, Kind: model.Native, Lib: lib, Library: name, Collapsed: true})
+		r.groups = append(r.groups, group)
+	}
+	known := make(map[model.Func]FuncID, len(p.Funcs))
+	for id, fn := range p.Funcs {
+		identity := fn
+		if fn.Lib != none {
+			identity = model.Func{Name: fn.Name, Lib: fn.Lib}
+		}
+		index, ok := known[identity]
+		if !ok {
+			index = r.add(p, &fn)
+			known[identity] = index
+		}
+		r.index[id] = index
+	}
+	return r
+}
+
+func (r *recordedFuncs) add(p *model.Profile, fn *model.Func) FuncID {
+	group, library := r.groups[fn.Lib+1], ""
+	if fn.Lib != none {
+		library = p.Libs[fn.Lib].Name
+	} else if _, ok := r.scripts[fn.File]; !ok && fn.File != "" && fn.Kind == model.Script {
+		r.scripts[fn.File] = group.add(Function{Name: fn.File, Kind: model.Script, Lib: none, File: fn.File, Collapsed: true})
+	}
+	return group.add(Function{
+		Name: fn.Name, Kind: fn.Kind, Lib: fn.Lib, Library: library,
+		File: fn.File, Line: fn.Line, Column: fn.Column, RelevantForJS: fn.RelevantForJS,
+	})
+}
+
+func (g *funcGroup) add(fn Function) FuncID {
+	g.funcs = append(g.funcs, &fn)
+	return FuncID(len(g.funcs) - 1)
+}
+
+// withAddresses returns a library's recorded functions together with those at its addresses.
+func (g *funcGroup) withAddresses(p *model.Profile, symbols model.Symbols, lib model.LibID) *funcGroup {
+	addresses := len(p.Libs[lib].Addresses)
+	if addresses == 0 {
+		return g
+	}
+	group := &funcGroup{funcs: slices.Clone(g.funcs)}
+	known := make(map[string]FuncID, len(g.funcs)+addresses)
+	for index := wholeLibIndex + 1; index < len(g.funcs); index++ {
+		known[g.funcs[index].Name] = FuncID(index)
+	}
+	names := symbols.Of(p, lib)
+	forced := names != nil && names.ForcedFile != ""
+	for address := range int32(addresses) {
+		location := symbols.Locate(p, lib, address)
+		calls, kind := location.Calls, model.Native
+		if len(calls) == 0 {
+			calls, kind = []model.Call{{Name: location.Placeholder()}}, model.Unnamed
+		}
+		for _, call := range calls {
+			index, ok := known[call.Name]
+			if !ok {
+				index = group.add(Function{
+					Name: call.Name, RawName: call.RawName, Kind: kind, File: call.File,
+					Lib: lib, Library: p.Libs[lib].Name, Forced: forced,
+				})
+				known[call.Name] = index
+			}
+			group.chains.funcs = append(group.chains.funcs, index)
+		}
+		group.chains.finish()
+	}
+	return group
+}

@@ -1,0 +1,175 @@
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"tokay/model"
+)
+
+// Entry says whether an address lies in a function at which threads begin.
+type Entry uint8
+
+// The answers.
+const (
+	EntryUnknown Entry = iota // no file is at hand to tell
+	IsEntry
+	NotEntry
+)
+
+// StackCounts sorts the weight of samples that have a frame in a library by their outermost one.
+type StackCounts struct {
+	Complete float64 // it is a thread's entry point
+	Broken   float64 // it is something else
+	Unknown  float64 // it has no name, and its library no file
+}
+
+// Share returns how many of the stacks that can be judged are complete, from 0 to 1.
+// It reports false if none can.
+func (c StackCounts) Share() (float64, bool) {
+	if judged := c.Complete + c.Broken; judged > 0 {
+		return c.Complete / judged, true
+	}
+	return 0, false
+}
+
+func (c *StackCounts) add(entry Entry, weight float64) {
+	switch entry {
+	case IsEntry:
+		c.Complete += weight
+	case NotEntry:
+		c.Broken += weight
+	default:
+		c.Unknown += weight
+	}
+}
+
+// Health says how far the unwinder got.
+type Health struct {
+	StackCounts
+	Threads []StackCounts // for each of the profile's threads; zero for those left out
+	Libs    []LibEnds     // those in which some stack ends, by Broken and then Unknown
+}
+
+// LibEnds counts the stacks that end in one library.
+type LibEnds struct {
+	Lib model.LibID
+	StackCounts
+	// BrokenAt and UnknownAt select those samples, as Query.EndsAt.
+	BrokenAt, UnknownAt []model.FrameID
+}
+
+// Health judges the recorded stacks of a query's threads and times; it ignores the other filters.
+// A frame with a well-known name is an entry point. For any other address entryAt is asked, if not nil.
+func (a *Analyzer) Health(ctx context.Context, q Query, entryAt func(lib model.LibID, address int32) Entry) (*Health, error) {
+	threads, err := a.threadsOf(&q)
+	if err != nil {
+		return nil, err
+	}
+	p, outermost, times := a.profile, a.outermost(), unite(q.During, q.Range)
+	health := &Health{Threads: make([]StackCounts, len(p.Threads))}
+	entries, libs := map[model.FrameID]Entry{}, make([]LibEnds, len(p.Libs))
+	for _, thread := range threads {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		for frame, weight := range weighEnds(&p.Threads[thread].Samples, times, outermost) {
+			lib := &libs[libOfFrame(p, frame)]
+			entry, known := entries[frame]
+			if !known {
+				entry = a.judge(frame, entryAt)
+				entries[frame] = entry
+				lib.note(entry, frame)
+			}
+			health.add(entry, weight)
+			health.Threads[thread].add(entry, weight)
+			lib.add(entry, weight)
+		}
+	}
+	for id, lib := range libs {
+		if lib.Lib = model.LibID(id); lib.StackCounts != (StackCounts{}) {
+			slices.Sort(lib.BrokenAt)
+			slices.Sort(lib.UnknownAt)
+			health.Libs = append(health.Libs, lib)
+		}
+	}
+	slices.SortStableFunc(health.Libs, func(a, b LibEnds) int {
+		return cmp.Or(cmp.Compare(b.Broken, a.Broken), cmp.Compare(b.Unknown, a.Unknown))
+	})
+	return health, nil
+}
+
+func (l *LibEnds) note(entry Entry, frame model.FrameID) {
+	switch entry {
+	case NotEntry:
+		l.BrokenAt = append(l.BrokenAt, frame)
+	case EntryUnknown:
+		l.UnknownAt = append(l.UnknownAt, frame)
+	}
+}
+
+// weighEnds sums samples by their outermost frame in a library.
+func weighEnds(samples *model.Samples, times timeSet, outermost []model.FrameID) map[model.FrameID]float64 {
+	ends := map[model.FrameID]float64{}
+	for _, span := range times {
+		for row, end := span.rows(samples.Time); row < end; row++ {
+			if weight, counts := Timing.weight(samples, row); counts && outermost[samples.Stack[row]] != none {
+				ends[outermost[samples.Stack[row]]] += math.Abs(weight)
+			}
+		}
+	}
+	return ends
+}
+
+func (a *Analyzer) judge(id model.FrameID, entryAt func(model.LibID, int32) Entry) Entry {
+	functions := a.Functions()
+	fn := functions.At(functions.AppendChain(nil, id)[0])
+	if isEntryName(fn.ShortName()) {
+		return IsEntry
+	}
+	entry := EntryUnknown
+	if frame := &a.profile.Frames[id]; entryAt != nil && frame.Func == none {
+		entry = entryAt(frame.Lib, frame.Address)
+	}
+	if entry == EntryUnknown && !fn.Unnamed() {
+		return NotEntry
+	}
+	return entry
+}
+
+// isEntryName ignores the underscores, aliases and decorations that C libraries add.
+func isEntryName(name string) bool {
+	name, _, _ = strings.Cut(strings.TrimLeft(strings.TrimPrefix(name, "__GI_"), "_"), "@")
+	switch name {
+	case "start", "clone", "clone2", "clone3", "start_thread", "thread_start", "dl_start_user", // Linux, the BSDs
+		"start_main", "libc_init", "bionic_clone", "pthread_start", // Android
+		"start_wqthread", "dyld_start", // macOS
+		"RtlUserThreadStart", "BaseThreadInitThunk", "BaseThreadStart", "BaseProcessStart", "LdrInitializeThunk":
+		return true
+	}
+	return false
+}
+
+func libOfFrame(p *model.Profile, id model.FrameID) model.LibID {
+	frame := &p.Frames[id]
+	if frame.Func != none {
+		return p.Funcs[frame.Func].Lib
+	}
+	return frame.Lib
+}
+
+func outermostLibFrames(p *model.Profile) []model.FrameID {
+	outermost := make([]model.FrameID, len(p.Stacks.Frame))
+	for stack, frame := range p.Stacks.Frame {
+		if parent := p.Stacks.Parent[stack]; parent != none && outermost[parent] != none {
+			frame = outermost[parent]
+		} else if libOfFrame(p, frame) == none {
+			frame = none
+		}
+		outermost[stack] = frame
+	}
+	return outermost
+}

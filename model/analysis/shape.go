@@ -1,0 +1,114 @@
+package analysis
+
+import (
+	"fmt"
+
+	"tokay/model"
+)
+
+// shape is a selection after a query's transforms and frame filters. Rows are hidden, not
+// removed, so most transforms rewrite only the column of functions.
+type shape struct {
+	forest
+	projection
+	rows       *rows
+	functions  *Functions
+	profile    *model.Profile
+	categories []model.CategoryID // of the profile's stacks
+
+	// Collapsing recursion moves rows. These map a row to its number in rows, and back.
+	source, place mapping
+
+	// A tip is a shown row at which some leaf's samples end. Tips are numbered in the order
+	// of their rows, so those of a subtree are a span.
+	tips   rankedSet
+	tipRow []int32
+	tipOf  []int32 // for each leaf, or none; it holds rows until the shape is finished
+
+	labels  []string // of the transforms
+	err     error
+	filters memo[string, []int32]
+}
+
+type shapeKey struct {
+	selection *selection
+	steps     string
+}
+
+func (a *Analyzer) shapeFor(selected *selection, q *Query) *shape {
+	key := shapeKey{selected, fmt.Sprintf("%#v %#v", q.lens(), q.Transforms)}
+	return a.shapes.get(key, func() *shape {
+		s := a.newShape(a.rows.get(selected, func() *rows { return newRows(selected, a.Functions()) }))
+		for _, transform := range q.Transforms {
+			if transform.names != nil {
+				transform.lens = q.lens()
+			}
+			if err := s.apply(&transform); err != nil {
+				return &shape{err: err}
+			}
+		}
+		s.finish(q.lens())
+		return s
+	})
+}
+
+func (a *Analyzer) newShape(r *rows) *shape {
+	s := &shape{forest: r.forest, rows: r, functions: a.Functions(), profile: a.profile, categories: a.categories()}
+	s.fn = r.functions()
+	s.tipOf = make([]int32, len(r.selection.leafRow))
+	for leaf, stack := range r.selection.leafRow {
+		s.tipOf[leaf] = r.innermost(stack)
+	}
+	return s
+}
+
+func (s *shape) finish(l lens) {
+	s.projection = s.project(l, s.fn)
+	for leaf, row := range s.tipOf {
+		s.tipOf[leaf] = s.owner(row)
+	}
+	s.tips = renumber(s.tipOf, len(s.fn))
+	s.tipRow = s.tips.members()
+}
+
+// tipsUnder returns the span of the tips in a row's subtree, the row's own included.
+func (s *shape) tipsUnder(row int32) (lo, hi int32) {
+	return s.tips.rank(row), s.tips.rank(s.end[row])
+}
+
+func (s *shape) stack(row int32) model.StackID {
+	return s.rows.selection.stack[s.rows.origin.at(s.source.at(row))]
+}
+
+func (s *shape) frame(row int32) *model.Frame {
+	return &s.profile.Frames[s.profile.Stacks.Frame[s.stack(row)]]
+}
+
+func (s *shape) category(row int32) model.CategoryID { return s.categories[s.stack(row)] }
+
+func (s *shape) inline(row int32) int32 { return s.rows.inline(s.source.at(row)) }
+
+func (s *shape) inlined(row int32) bool { return s.inline(row) > 0 }
+
+// rowAt returns the row for a level of a stack's frame, or its innermost if it has fewer.
+// It returns none if the stack is not in the selection.
+func (s *shape) rowAt(stack model.StackID, inline int32) int32 {
+	selected := s.rows.selection.row(stack)
+	if selected == none {
+		return none
+	}
+	first := s.rows.first.at(selected)
+	return s.place.at(first + max(0, min(inline, s.rows.innermost(selected)-first)))
+}
+
+// outermost returns the rows of some functions that lie under no other such row.
+func (s *shape) outermost(is []bool) []int32 {
+	var found []int32
+	for row := int32(0); row < s.len(); row++ {
+		if fn := s.fn[row]; fn >= 0 && is[fn] {
+			found = append(found, row)
+			row = s.end[row] - 1
+		}
+	}
+	return found
+}

@@ -1,0 +1,122 @@
+package analysis
+
+import (
+	"context"
+	"slices"
+	"sort"
+
+	"tokay/model"
+)
+
+// ChartWindow is the visible part of a stack chart.
+type ChartWindow struct {
+	Thread             int // one of the view's
+	Span               Range
+	MinDepth, MaxDepth int // both included
+	Width              int // in pixels
+}
+
+// StackBox is a stretch of time in which one call stayed on the stack.
+type StackBox struct {
+	Range
+	Depth    int
+	Func     FuncID
+	Function *Function
+	Category model.CategoryID
+	Inlined  bool
+	Anchor   Anchor // finds the call's node in either tree
+}
+
+// StackChart returns the boxes in a window, which takes the place of the query's Range. Where
+// a pixel holds several samples the first stands for all, so edges are exact to a pixel.
+// A box that reaches past the window is cut within a sample of its edge.
+func (v *View) StackChart(ctx context.Context, w ChartWindow) ([]StackBox, error) {
+	if w.Width <= 0 {
+		return nil, nil
+	}
+	times, interval := v.samples(w.Thread).Time, v.analyzer.interval()
+	during, pixel := unite(v.query.During, allTime), w.Span.Duration()/float64(w.Width)
+	chart := stackChart{view: v, window: w}
+	row, end := w.Span.rows(times)
+	for row = max(0, row-1); row < end; {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		next := row + 1
+		if times[row] >= w.Span.Start {
+			next += sort.SearchFloat64s(times[next:end], times[row]+pixel)
+		}
+		sample := Sample{w.Thread, row}
+		if v.tip(sample) == none || !during.has(times[row]) {
+			chart.closeFrom(0, times[row])
+		} else {
+			chart.show(sample, times[row])
+		}
+		if length := covered(times, next, interval); next == end || length < times[next]-times[next-1] {
+			chart.closeFrom(0, times[next-1]+length)
+		}
+		row = next
+	}
+	return chart.boxes, nil
+}
+
+type stackChart struct {
+	view   *View
+	window ChartWindow
+	boxes  []StackBox
+	open   []openCall // the last sample's stack, root first
+	fresh  []int32    // scratch
+}
+
+type openCall struct {
+	row int32
+	box int // or none if it is outside the window
+}
+
+// show moves on to a sample's stack, at a cost that follows how much of it changed.
+func (c *stackChart) show(sample Sample, time float64) {
+	s := c.view.shape
+	tip := s.tipRow[c.view.tip(sample)]
+	depth := sort.Search(len(c.open), func(i int) bool { return !s.contains(c.open[i].row, tip) })
+	shared := int32(none)
+	if depth > 0 {
+		shared = c.open[depth-1].row
+	}
+	c.fresh = c.fresh[:0]
+	for row := tip; row != shared; row = s.caller[row] {
+		c.fresh = append(c.fresh, row)
+	}
+	selected := s.rows.selection
+	leaf := selected.stack[selected.leafRow[selected.leaf(sample)]]
+	for _, row := range slices.Backward(c.fresh) {
+		if depth < len(c.open) && s.fn[c.open[depth].row] == s.fn[row] {
+			c.open[depth].row = row // another line of the same call
+		} else {
+			c.closeFrom(depth, time)
+			c.push(row, leaf, time)
+		}
+		depth++
+	}
+	c.closeFrom(depth, time)
+}
+
+func (c *stackChart) push(row int32, leaf model.StackID, time float64) {
+	s, depth, call := c.view.shape, len(c.open), openCall{row, none}
+	if c.window.MinDepth <= depth && depth <= c.window.MaxDepth {
+		call.box = len(c.boxes)
+		c.boxes = append(c.boxes, StackBox{
+			Range: Range{Start: time}, Depth: depth, Func: s.fn[row], Function: s.functions.At(s.fn[row]),
+			Category: s.category(row), Inlined: s.inlined(row), Anchor: Anchor{s.stack(row), s.inline(row), leaf},
+		})
+	}
+	c.open = append(c.open, call)
+}
+
+func (c *stackChart) closeFrom(depth int, time float64) {
+	for _, call := range c.open[depth:] {
+		if call.box != none {
+			c.boxes[call.box].End = time
+		}
+	}
+	c.open = c.open[:depth]
+}

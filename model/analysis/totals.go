@@ -1,0 +1,170 @@
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"tokay/model"
+)
+
+// Weights is the time spent in something itself, and with all that it calls. A sample counts
+// once in Total however often its stack holds the thing.
+type Weights struct{ Self, Total float64 }
+
+// FuncWeights is one row of a list of functions.
+type FuncWeights struct {
+	Func     FuncID
+	Function *Function
+	Category model.CategoryID // of its heaviest call
+	Weights
+}
+
+// LibWeights is one row of a list of libraries.
+type LibWeights struct {
+	Lib model.LibID
+	Weights
+}
+
+// tally sums the samples of the rows that share a key.
+type tally struct {
+	self, total amount
+	until       int32 // the end of the last subtree counted; a row before it is recursion
+	example     int32 // the heaviest row
+	heaviest    int64
+}
+
+// tally sums rows by key. Keys are small numbers, and a row whose key is none is left out.
+func (v *View) tally(ctx context.Context, keyOf func(row int32) int32) ([]tally, error) {
+	var tallies []tally
+	step := 0
+	for row, total := range v.sampledRows {
+		if step++; step%checkEvery == 0 && ctx.Err() != nil {
+			break
+		}
+		key := keyOf(row)
+		if key == none {
+			continue
+		}
+		if missing := int(key) + 1 - len(tallies); missing > 0 {
+			tallies = append(tallies, make([]tally, missing)...)
+		}
+		t := &tallies[key]
+		if t.self = t.self.plus(v.self(row)); row < t.until {
+			continue
+		}
+		if t.total.count == 0 || total.size() > t.heaviest {
+			t.example, t.heaviest = row, total.size()
+		}
+		t.total, t.until = t.total.plus(total), v.shape.end[row]
+	}
+	return tallies, ctx.Err()
+}
+
+func (v *View) weights(t *tally) Weights { return Weights{v.weight(t.self), v.weight(t.total)} }
+
+func bySelf(a, b Weights) int {
+	return cmp.Or(cmp.Compare(math.Abs(b.Self), math.Abs(a.Self)), cmp.Compare(math.Abs(b.Total), math.Abs(a.Total)))
+}
+
+func byTotal(a, b Weights) int { return bySelf(Weights{a.Total, a.Self}, Weights{b.Total, b.Self}) }
+
+// listFunctions tallies each row under the function of another row, which may be none.
+func (v *View) listFunctions(ctx context.Context, order func(a, b Weights) int, subject func(row int32) int32) ([]FuncWeights, error) {
+	s := v.shape
+	tallies, err := v.tally(ctx, func(row int32) int32 {
+		if row = subject(row); row == none {
+			return none
+		}
+		return int32(s.fn[row])
+	})
+	if err != nil {
+		return nil, err
+	}
+	var list []FuncWeights
+	for id := range FuncID(len(tallies)) {
+		if t := &tallies[id]; t.total.count > 0 {
+			list = append(list, FuncWeights{id, s.functions.At(id), s.category(subject(t.example)), v.weights(t)})
+		}
+	}
+	slices.SortFunc(list, func(a, b FuncWeights) int {
+		if o := order(a.Weights, b.Weights); o != 0 {
+			return o
+		}
+		return s.functions.compare(a.Func, b.Func)
+	})
+	return list, nil
+}
+
+// FunctionList returns every function in the view's samples, by self, then total, then name.
+// A library's functions are those whose Function.Lib is that library.
+func (v *View) FunctionList(ctx context.Context) ([]FuncWeights, error) {
+	return v.listFunctions(ctx, bySelf, func(row int32) int32 { return row })
+}
+
+// FunctionWeights returns one function's weights, wherever it is called.
+func (v *View) FunctionWeights(ctx context.Context, fn FuncID) (Weights, error) {
+	s, t := v.shape, tally{}
+	for i, other := range s.fn {
+		if row := int32(i); other == fn {
+			if t.self = t.self.plus(v.self(row)); row >= t.until {
+				t.total, t.until = t.total.plus(v.total(row)), s.end[row]
+			}
+		}
+	}
+	return v.weights(&t), ctx.Err()
+}
+
+// Callers lists who calls a function, by total. The weights are the function's own, when
+// called from there.
+func (v *View) Callers(ctx context.Context, fn FuncID) ([]FuncWeights, error) {
+	return v.listFunctions(ctx, byTotal, func(row int32) int32 {
+		if v.shape.fn[row] != fn {
+			return none
+		}
+		return v.shape.caller[row]
+	})
+}
+
+// Callees lists what a function calls, by total, with their weights when called from it.
+func (v *View) Callees(ctx context.Context, fn FuncID) ([]FuncWeights, error) {
+	return v.listFunctions(ctx, byTotal, func(row int32) int32 {
+		if caller := v.shape.caller[row]; caller == none || v.shape.fn[caller] != fn {
+			return none
+		}
+		return row
+	})
+}
+
+// Libraries returns each library in the view's samples, by self and then total. What is left
+// of the view's Total was spent outside libraries: in scripts, labels and JIT code.
+func (v *View) Libraries(ctx context.Context) ([]LibWeights, error) {
+	return v.listLibraries(ctx, func(*Function) bool { return true })
+}
+
+// UnnamedLibraries is Libraries for the frames that have no name.
+func (v *View) UnnamedLibraries(ctx context.Context) ([]LibWeights, error) {
+	return v.listLibraries(ctx, (*Function).Unnamed)
+}
+
+func (v *View) listLibraries(ctx context.Context, counts func(*Function) bool) ([]LibWeights, error) {
+	libOf := make([]int32, v.shape.functions.Len())
+	for id, fn := range v.shape.functions.all {
+		if libOf[id] = none; counts(fn) {
+			libOf[id] = int32(fn.Lib)
+		}
+	}
+	tallies, err := v.tally(ctx, func(row int32) int32 { return libOf[v.shape.fn[row]] })
+	if err != nil {
+		return nil, err
+	}
+	var list []LibWeights
+	for lib := range tallies {
+		if t := &tallies[lib]; t.total.count > 0 {
+			list = append(list, LibWeights{model.LibID(lib), v.weights(t)})
+		}
+	}
+	slices.SortStableFunc(list, func(a, b LibWeights) int { return bySelf(a.Weights, b.Weights) })
+	return list, nil
+}

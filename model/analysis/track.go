@@ -1,0 +1,129 @@
+package analysis
+
+import (
+	"math"
+	"sort"
+)
+
+// Track is the data of one thread's row in the timeline.
+type Track struct {
+	// Jank holds the spans in which the thread kept events waiting for 50 ms or more.
+	Jank []Range
+
+	usage      usage
+	categories int
+	// checkpoints holds, for every block of samples, each category's busy time before it.
+	checkpoints []float64
+}
+
+const (
+	trackBlock    = 32
+	jankThreshold = 50 // ms
+)
+
+// Track returns a thread's track. The first call reads its samples; drawing then costs the
+// same at any zoom.
+func (a *Analyzer) Track(thread int) *Track { return a.tracks[thread]() }
+
+func (r *recording) newTrack(thread int) *Track {
+	t := &Track{usage: r.usageOf(thread), categories: len(r.profile.Categories)}
+	samples, sums := t.usage.samples, make([]float64, t.categories)
+	for row := range samples.Time {
+		if row%trackBlock == 0 {
+			t.checkpoints = append(t.checkpoints, sums...)
+		}
+		category, _, busy := t.usage.at(row)
+		sums[category] += busy
+	}
+	delays := samples.EventDelay
+	if delays == nil {
+		delays = samples.Responsiveness
+	}
+	t.Jank = jankSpans(samples.Time, delays)
+	return t
+}
+
+// jankSpans finds the peaks of a delay that grows for as long as the thread is blocked.
+func jankSpans(times []float64, delays []float32) []Range {
+	var spans []Range
+	var peak, peakTime float64
+	finish := func() {
+		if peak >= jankThreshold {
+			spans = append(spans, Range{peakTime - peak, peakTime})
+		}
+	}
+	for row, cell := range delays {
+		if delay := float64(cell); !math.IsNaN(delay) {
+			if delay < peak {
+				finish()
+			}
+			peak, peakTime = delay, times[row]
+		}
+	}
+	finish()
+	return spans
+}
+
+// Columns returns, for each pixel column of a span, the share of a CPU that went to each
+// of the profile's categories. A column's shares add up to 1 at most.
+func (t *Track) Columns(span Range, width int) [][]float32 {
+	if width <= 0 || !(span.Start < span.End) {
+		return nil
+	}
+	columns, cells := make([][]float32, width), make([]float32, width*t.categories)
+	reader := trackReader{Track: t, sums: make([]float64, t.categories)}
+	before, after := make([]float64, t.categories), make([]float64, t.categories)
+	reader.busyUntil(span.Start, before)
+	for x := range columns {
+		column := span.column(x, width)
+		reader.busyUntil(column.End, after)
+		columns[x] = cells[x*t.categories : (x+1)*t.categories]
+		for category := range after {
+			if busy := after[category] - before[category]; busy > 0 {
+				columns[x][category] = float32(busy / column.Duration())
+			}
+		}
+		before, after = after, before
+	}
+	return columns
+}
+
+// trackReader moves forward through a track, skipping whole blocks.
+type trackReader struct {
+	*Track
+	row  int
+	sums []float64 // of the samples before row
+}
+
+func (r *trackReader) busyUntil(time float64, busy []float64) {
+	times := r.usage.samples.Time
+	next := r.row + sort.SearchFloat64s(times[r.row:], time)
+	if block := min(next, len(times)-1) / trackBlock; block*trackBlock > r.row {
+		r.row = block * trackBlock
+		copy(r.sums, r.checkpoints[block*r.categories:])
+	}
+	for ; r.row < next; r.row++ {
+		category, _, spent := r.usage.at(r.row)
+		r.sums[category] += spent
+	}
+	copy(busy, r.sums)
+	if next < len(times) {
+		if category, length, spent := r.usage.at(next); length > 0 {
+			busy[category] += spent * max(0, 1-(times[next]-time)/length)
+		}
+	}
+}
+
+// SampleAt returns the row of the sample that the track draws at a time, or else of the
+// nearest. It reports false if the thread has no samples.
+func (t *Track) SampleAt(time float64) (int, bool) {
+	times := t.usage.samples.Time
+	row := sort.SearchFloat64s(times, time)
+	if row == len(times) {
+		return row - 1, row > 0
+	}
+	if wait := times[row] - time; row > 0 && wait > covered(times, row, t.usage.interval) && wait > time-times[row-1] {
+		row--
+	}
+	return row, true
+}

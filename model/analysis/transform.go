@@ -1,0 +1,205 @@
+package analysis
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"tokay/model"
+)
+
+// TransformKind is a way to reshape the call tree. Each behaves as in the Firefox Profiler.
+type TransformKind uint8
+
+// The kinds of transform.
+const (
+	FocusSubtree            TransformKind = iota // make one node the root
+	FocusInvertedSubtree                         // keep the samples of one node of the inverted tree
+	FocusFunction                                // make a function's outermost calls the root
+	FocusCategory                                // keep only the frames of one category
+	MergeFunction                                // give a function's time and callees to its callers
+	MergeNode                                    // the same for one node
+	CollapseFunction                             // count all that a function calls as its own time
+	CollapseLibrary                              // show each run of frames in a library or script as one
+	CollapseRecursion                            // cut from a function's outermost call to its innermost
+	CollapseDirectRecursion                      // the same, where it calls itself directly
+	DropFunction                                 // leave out the samples that hold a function
+)
+
+var transformTitles = [...]string{
+	FocusSubtree: "Focus node", FocusInvertedSubtree: "Focus node", FocusFunction: "Focus",
+	FocusCategory: "Focus category", MergeFunction: "Merge", MergeNode: "Merge node",
+	CollapseFunction: "Collapse subtree", CollapseLibrary: "Collapse", CollapseRecursion: "Collapse recursion",
+	CollapseDirectRecursion: "Collapse direct recursion", DropFunction: "Drop",
+}
+
+// String returns the words that start the kind's breadcrumb.
+func (k TransformKind) String() string { return transformTitles[k] }
+
+func (k TransformKind) takesPath() bool {
+	return k == FocusSubtree || k == FocusInvertedSubtree || k == MergeNode
+}
+
+// Transform is one step of reshaping. It points at the recording or holds names, never
+// FuncIDs, so it stays good under other Symbols and with other threads.
+type Transform struct {
+	Kind TransformKind
+
+	at       Anchor
+	lens     lens
+	category model.CategoryID
+	names    []string // if set, in place of all the above
+}
+
+// ErrNoMatch is wrapped by the error for a NamedTransform whose names fit nothing.
+var ErrNoMatch = errors.New("nothing has this name")
+
+// NamedTransform returns a transform for the command line. The kinds that act on a node take
+// its path, from the root of the tree as the query shows it. The others take one name: of a
+// category, of a library or script, or of a function, with or without its parameters.
+func NamedTransform(kind TransformKind, name string, more ...string) Transform {
+	return Transform{Kind: kind, names: append([]string{name}, more...)}
+}
+
+// Transform returns a transform of a node. FocusSubtree suits either direction of tree.
+// It reports false if the kind does not apply, as for MergeNode in an inverted tree.
+func (t *Tree) Transform(kind TransformKind, id NodeID) (Transform, bool) {
+	if kind == FocusSubtree && t.inverted {
+		kind = FocusInvertedSubtree
+	}
+	if id == Root || kind.takesPath() && t.inverted != (kind == FocusInvertedSubtree) {
+		return Transform{}, false
+	}
+	return t.view.transformAt(kind, t.Anchor(id), t.Node(id).Func)
+}
+
+// Transform returns a transform of a function in a list. It reports false if the kind needs
+// a node, or if no sample in the view holds the function.
+func (v *View) Transform(kind TransformKind, fn FuncID) (Transform, bool) {
+	for row := range v.sampledRows {
+		if v.shape.fn[row] == fn && !kind.takesPath() {
+			return v.transformAt(kind, v.anchorOf(row), fn)
+		}
+	}
+	return Transform{}, false
+}
+
+func (v *View) transformAt(kind TransformKind, at Anchor, fn FuncID) (Transform, bool) {
+	transform := Transform{Kind: kind, at: at, lens: v.query.lens(), category: v.shape.categories[at.Stack]}
+	return transform, kind != CollapseLibrary || v.shape.functions.whole(fn) != none
+}
+
+// Breadcrumbs returns a label for each of the query's transforms, under the current names.
+func (v *View) Breadcrumbs() []string { return v.shape.labels }
+
+func (t *Transform) noMatch() error {
+	return fmt.Errorf("%s %q: %w", strings.ToLower(t.Kind.String()), strings.Join(t.names, ";"), ErrNoMatch)
+}
+
+func (s *shape) label(t *Transform, subject string) {
+	s.labels = append(s.labels, t.Kind.String()+": "+subject)
+}
+
+// anchoredFunction returns the function that a transform's anchor stands for by now.
+func (s *shape) anchoredFunction(t *Transform) FuncID {
+	row := s.rowAt(t.at.Stack, t.at.Inline)
+	fn := s.fn[row]
+	if fn < 0 {
+		fn = s.rows.function(s.source.at(row))
+	}
+	return t.lens.rename(s.functions, fn)
+}
+
+// functionsOf marks the functions that a transform acts on.
+func (s *shape) functionsOf(t *Transform) ([]bool, error) {
+	mark := func(matches func(FuncID) bool) []bool {
+		is := make([]bool, s.functions.Len())
+		for id := range FuncID(len(is)) {
+			is[id] = matches(t.lens.rename(s.functions, id))
+		}
+		return is
+	}
+	if t.names == nil {
+		target := s.anchoredFunction(t)
+		s.label(t, s.functions.At(target).ShortName())
+		return mark(func(id FuncID) bool { return id == target }), nil
+	}
+	s.label(t, t.names[0])
+	is := mark(func(id FuncID) bool { return s.functions.At(id).isCalled(t.names[0]) })
+	if !slices.Contains(is, true) {
+		return nil, t.noMatch()
+	}
+	return is, nil
+}
+
+func (f *Function) isCalled(name string) bool {
+	return strings.HasPrefix(f.Name, name) && (f.Name == name || f.ShortName() == name)
+}
+
+// wholeOf returns the stand-in for the library or script that a transform collapses, or none.
+func (s *shape) wholeOf(t *Transform) (FuncID, error) {
+	if t.names == nil {
+		fn := s.anchoredFunction(t)
+		whole := s.functions.whole(fn)
+		s.label(t, s.functions.At(max(whole, 0)).Name)
+		return whole, nil
+	}
+	s.label(t, t.names[0])
+	// Two builds of a library share a name; the one meant is that in the selected threads.
+	for _, fn := range s.rows.chains.funcs {
+		if whole := s.functions.whole(fn); whole != none && s.functions.At(whole).Name == t.names[0] {
+			return whole, nil
+		}
+	}
+	return none, t.noMatch()
+}
+
+func (s *shape) categoryOf(t *Transform) (model.CategoryID, error) {
+	id := t.category
+	if t.names != nil {
+		id = model.CategoryID(slices.IndexFunc(s.profile.Categories, func(c model.Category) bool {
+			return strings.EqualFold(c.Name, t.names[0])
+		}))
+	}
+	if id == none {
+		return none, t.noMatch()
+	}
+	s.label(t, s.profile.Categories[id].Name)
+	return id, nil
+}
+
+// callPath is a sequence of functions to look for, from the root of a tree of either direction.
+type callPath struct {
+	length  int
+	matches func(depth int, fn FuncID) bool
+}
+
+func (s *shape) pathOf(t *Transform, seen *projection) callPath {
+	if t.names != nil {
+		s.label(t, t.names[len(t.names)-1])
+		return callPath{len(t.names), func(depth int, fn FuncID) bool { return s.functions.At(fn).isCalled(t.names[depth]) }}
+	}
+	s.label(t, s.functions.At(s.anchoredFunction(t)).ShortName())
+	var path []FuncID
+	at := seen.owner(s.rowAt(t.at.Stack, t.at.Inline))
+	if t.Kind == FocusInvertedSubtree {
+		for row := seen.owner(s.endOf(t.at.Leaf)); row != none && row >= at; row = seen.caller[row] {
+			path = append(path, seen.fn[row])
+		}
+	} else {
+		for row := at; row != none; row = seen.caller[row] {
+			path = append(path, seen.fn[row])
+		}
+		slices.Reverse(path)
+	}
+	return callPath{len(path), func(depth int, fn FuncID) bool { return path[depth] == fn }}
+}
+
+// endOf returns the row at which a stack's samples end so far, while the shape is unfinished.
+func (s *shape) endOf(stack model.StackID) int32 {
+	if leaf := s.rows.selection.leafAt(stack); leaf != none && s.tipOf[leaf] != none {
+		return s.tipOf[leaf]
+	}
+	return s.rowAt(stack, innermost)
+}

@@ -1,0 +1,279 @@
+package analysis
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+
+	"tokay/model"
+)
+
+// NodeID is a node of one Tree. To find the same node in another, keep its Anchor.
+type NodeID int32
+
+// Root is the unseen parent of a tree's top rows. It also stands for no node.
+const Root NodeID = 0
+
+// Node is one row of a tree.
+type Node struct {
+	Parent      NodeID
+	Depth       int // 0 for a child of Root
+	Func        FuncID
+	Function    *Function // nil for Root
+	Total, Self float64   // in an inverted tree, only the top rows have Self
+	Category    model.CategoryID
+	Inlined     bool // the compiler inlined every call that the node stands for
+	HasChildren bool
+}
+
+// CallTree is what a table or flame graph needs of a tree, be it a Tree or a comparison of two.
+type CallTree interface {
+	// Children returns a node's children, heaviest first. The caller must not change the slice.
+	Children(NodeID) []NodeID
+	Node(NodeID) Node
+}
+
+// Tree is a call tree, or an inverted one whose top rows are where time was spent and whose
+// children are callers. A node's children are worked out when first asked for.
+type Tree struct {
+	view     *View
+	inverted bool
+
+	mu      sync.Mutex
+	nodes   []node
+	cursors []cursor
+	grouper grouper
+	places  places
+}
+
+// cursor is one of the rows that a node merges. An inverted tree has one for each tip, and
+// opening a node moves the cursors in its span one caller up and regroups them in place.
+type cursor struct {
+	at  int32
+	tip int32 // where the climb began; unused in a forward tree
+}
+
+type node struct {
+	total    amount
+	ending   amount // the samples that go to no child
+	children []NodeID
+	parent   NodeID
+	depth    int32
+	fn       FuncID
+	lo, hi   int32  // span of Tree.cursors
+	example  cursor // the heaviest
+	inlined  bool
+}
+
+func (n *node) hasChildren() bool { return n.total.count > n.ending.count }
+
+func newTree(v *View, inverted bool) *Tree {
+	t := &Tree{view: v, inverted: inverted}
+	t.nodes = []node{{total: v.all(), depth: -1, fn: none}}
+	t.children(Root)
+	return t
+}
+
+// View returns the view that the tree shows.
+func (t *Tree) View() *View { return t.view }
+
+// Inverted reports whether a node's children are its callers.
+func (t *Tree) Inverted() bool { return t.inverted }
+
+// Node describes a node. Root has the view's total.
+func (t *Tree) Node(id NodeID) Node {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.describe(id)
+}
+
+func (t *Tree) describe(id NodeID) Node {
+	n, v := &t.nodes[id], t.view
+	d := Node{
+		Parent: n.parent, Depth: int(n.depth), Func: n.fn, Total: v.weight(n.total),
+		Inlined: n.inlined, HasChildren: n.hasChildren(),
+	}
+	if id != Root {
+		d.Function, d.Category = v.shape.functions.At(n.fn), v.shape.category(n.example.at)
+	}
+	if !t.inverted {
+		d.Self = v.weight(n.ending)
+	} else if n.depth == 0 {
+		d.Self = d.Total
+	}
+	return d
+}
+
+// Children returns a node's children, heaviest first and then by name. Those of Root are the
+// top rows. The caller must not change the slice.
+func (t *Tree) Children(id NodeID) []NodeID {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.children(id)
+}
+
+func (t *Tree) children(id NodeID) []NodeID {
+	if n := &t.nodes[id]; n.children != nil || !n.hasChildren() {
+		return n.children
+	}
+	var lo, hi int32
+	if t.inverted {
+		lo, hi = t.climb(id)
+	} else {
+		lo, hi = t.descend(id)
+	}
+	children := t.group(id, lo, hi)
+	functions := t.view.shape.functions
+	slices.SortFunc(children, func(x, y NodeID) int {
+		a, b := &t.nodes[x], &t.nodes[y]
+		if order := cmp.Compare(b.total.size(), a.total.size()); order != 0 {
+			return order
+		}
+		return functions.compare(a.fn, b.fn)
+	})
+	t.nodes[id].children = children
+	return children
+}
+
+// compare orders functions by name, for ties.
+func (t *Functions) compare(a, b FuncID) int {
+	return cmp.Or(strings.Compare(t.all[a].Name, t.all[b].Name), cmp.Compare(a, b))
+}
+
+// descend adds a cursor for each sampled row that a node's rows call, and returns their span.
+func (t *Tree) descend(id NodeID) (lo, hi int32) {
+	s, first := t.view.shape, len(t.cursors)
+	addTopRows := func(row, end int32) {
+		for row < end {
+			switch {
+			case t.view.total(row).count == 0:
+				row = s.end[row]
+			case s.fn[row] < 0:
+				row++
+			default:
+				t.cursors = append(t.cursors, cursor{at: row})
+				row = s.end[row]
+			}
+		}
+	}
+	if id == Root {
+		addTopRows(0, s.len())
+	}
+	for _, c := range t.span(id) {
+		addTopRows(c.at+1, s.end[c.at])
+	}
+	return int32(first), int32(len(t.cursors))
+}
+
+// climb moves a node's cursors to their callers, and returns the span of those that had one.
+func (t *Tree) climb(id NodeID) (lo, hi int32) {
+	s := t.view.shape
+	if id == Root {
+		t.cursors = make([]cursor, 0, len(s.tipRow))
+		for tip, row := range s.tipRow {
+			if t.view.atTip(int32(tip)).count > 0 {
+				t.cursors = append(t.cursors, cursor{row, int32(tip)})
+			}
+		}
+		return 0, int32(len(t.cursors))
+	}
+	span, moved := t.span(id), int32(0)
+	for i, c := range span {
+		if c.at = s.caller[c.at]; c.at != none {
+			span[i], span[moved] = span[moved], c
+			moved++
+		}
+	}
+	return t.nodes[id].lo, t.nodes[id].lo + moved
+}
+
+func (t *Tree) span(id NodeID) []cursor { return t.cursors[t.nodes[id].lo:t.nodes[id].hi] }
+
+// grouper is the scratch space for sorting cursors by function.
+type grouper struct {
+	nodeOf   []NodeID // by FuncID; all Root between uses
+	heaviest []int64  // by child
+	cursors  []cursor
+}
+
+// group makes one child for each function among a span of cursors, by a counting sort.
+func (t *Tree) group(parent NodeID, lo, hi int32) []NodeID {
+	s, g, first := t.view.shape, &t.grouper, NodeID(len(t.nodes))
+	if g.nodeOf == nil {
+		g.nodeOf = make([]NodeID, s.functions.Len())
+	}
+	g.cursors, g.heaviest = append(g.cursors[:0], t.cursors[lo:hi]...), g.heaviest[:0]
+	for _, c := range g.cursors {
+		fn := s.fn[c.at]
+		if g.nodeOf[fn] == Root {
+			g.nodeOf[fn], g.heaviest = NodeID(len(t.nodes)), append(g.heaviest, -1)
+			t.nodes = append(t.nodes, node{parent: parent, depth: t.nodes[parent].depth + 1, fn: fn, inlined: true})
+		}
+		id := g.nodeOf[fn]
+		n := &t.nodes[id]
+		total, ending := t.weigh(c)
+		n.total, n.ending, n.inlined = n.total.plus(total), n.ending.plus(ending), n.inlined && s.inlined(c.at)
+		n.hi++
+		if total.size() > g.heaviest[id-first] {
+			g.heaviest[id-first], n.example = total.size(), c
+		}
+	}
+	children := make([]NodeID, len(g.heaviest))
+	for i := range children {
+		children[i] = first + NodeID(i)
+		n := &t.nodes[children[i]]
+		n.lo, n.hi, lo = lo, lo, lo+n.hi
+	}
+	for _, c := range g.cursors {
+		n := &t.nodes[g.nodeOf[s.fn[c.at]]]
+		t.cursors[n.hi] = c
+		n.hi++
+	}
+	for _, id := range children {
+		g.nodeOf[t.nodes[id].fn] = Root
+	}
+	return children
+}
+
+func (t *Tree) weigh(c cursor) (total, ending amount) {
+	if !t.inverted {
+		return t.view.total(c.at), t.view.self(c.at)
+	}
+	if total = t.view.atTip(c.tip); t.view.shape.caller[c.at] == none {
+		ending = total
+	}
+	return total, ending
+}
+
+// Heaviest follows the heaviest child from a node for as long as that outweighs the time
+// which stops there, and returns the last node.
+func (t *Tree) Heaviest(id NodeID) NodeID {
+	for {
+		next := t.heaviestChild(id)
+		if next == Root {
+			return id
+		}
+		id = next
+	}
+}
+
+func (t *Tree) heaviestChild(id NodeID) NodeID {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	children := t.children(id)
+	if len(children) == 0 || t.nodes[children[0]].total.size() < t.nodes[id].ending.size() {
+		return Root
+	}
+	return children[0]
+}
+
+// Path returns the nodes from a top row down to the given one.
+func Path(t CallTree, id NodeID) []NodeID {
+	var path []NodeID
+	for ; id != Root; id = t.Node(id).Parent {
+		path = append(path, id)
+	}
+	slices.Reverse(path)
+	return path
+}

@@ -1,0 +1,179 @@
+package analysis
+
+import (
+	"context"
+	"math"
+	"sync"
+
+	"tokay/model"
+)
+
+// View is the answer to one Query. Its methods that take a context read every row, and so
+// belong on a worker.
+type View struct {
+	analyzer *Analyzer
+	query    Query
+	shape    *shape
+	times    timeSet
+	tipOf    []int32 // for each leaf, or none if it is filtered out
+
+	load    []amount // of each leaf
+	before  []amount // for each tip and the one past the last, the sum of the earlier tips
+	example []int32  // the busiest leaf of each tip that has samples
+
+	forward, inverted func() *Tree
+}
+
+// amount is some samples. Their count tells none from some that weigh nothing or cancel out.
+type amount struct{ weight, count int64 }
+
+func (a amount) plus(b amount) amount { return amount{a.weight + b.weight, a.count + b.count} }
+
+func (a amount) minus(b amount) amount { return amount{a.weight - b.weight, a.count - b.count} }
+
+// size orders amounts, counting a loss in a difference profile like a gain.
+func (a amount) size() int64 { return max(a.weight, -a.weight) }
+
+// View answers a query. It fails if cancelled, for a thread that does not exist, and with
+// ErrNoMatch. The query's slices must not be changed afterwards.
+func (a *Analyzer) View(ctx context.Context, q Query) (*View, error) {
+	// A stage that has begun is finished even if cancelled, since the next query will want it.
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	selected, err := a.selectionFor(&q)
+	if err != nil {
+		return nil, err
+	}
+	v := &View{analyzer: a, query: q, times: unite(q.During, q.Range)}
+	for _, stage := range []func(){
+		func() { v.shape = a.shapeFor(selected, &q); err = v.shape.err },
+		func() { v.tipOf = a.filter(v.shape, &q) },
+		v.weighLeaves,
+		v.sumTips,
+	} {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		if stage(); err != nil {
+			return nil, err
+		}
+	}
+	v.forward = sync.OnceValue(func() *Tree { return newTree(v, false) })
+	v.inverted = sync.OnceValue(func() *Tree { return newTree(v, true) })
+	return v, nil
+}
+
+func (v *View) weighLeaves() {
+	selected := v.shape.rows.selection
+	v.load = make([]amount, len(selected.leafRow))
+	for at, thread := range selected.threads {
+		samples, leafOf := v.samples(thread), selected.leafOf[at]
+		for _, span := range v.times {
+			lo, hi := span.rows(samples.Time)
+			for row := lo; row < hi; row++ {
+				if leaf := leafOf[row]; leaf != none {
+					weight, _ := selected.source.weight(samples, row)
+					v.load[leaf] = v.load[leaf].plus(amount{int64(math.Round(weight * selected.scale)), 1})
+				}
+			}
+		}
+	}
+}
+
+func (v *View) sumTips() {
+	v.before, v.example = make([]amount, len(v.shape.tipRow)+1), make([]int32, len(v.shape.tipRow))
+	for leaf, tip := range v.tipOf {
+		load := v.load[leaf]
+		if tip == none || load.count == 0 {
+			continue
+		}
+		sum := &v.before[tip+1]
+		if sum.count == 0 || load.count > v.load[v.example[tip]].count {
+			v.example[tip] = int32(leaf)
+		}
+		*sum = sum.plus(load)
+	}
+	for tip := range v.shape.tipRow {
+		v.before[tip+1] = v.before[tip+1].plus(v.before[tip])
+	}
+}
+
+// Analyzer returns what made the view, and so its profile and symbols.
+func (v *View) Analyzer() *Analyzer { return v.analyzer }
+
+// Query returns what the view answers.
+func (v *View) Query() Query { return v.query }
+
+// Functions returns the table that the view's FuncIDs point into.
+func (v *View) Functions() *Functions { return v.shape.functions }
+
+// Total returns the weight of all the samples in the view.
+func (v *View) Total() float64 { return v.weight(v.all()) }
+
+// Samples counts the samples in the view.
+func (v *View) Samples() int { return int(v.all().count) }
+
+// Unit returns what the weights count.
+func (v *View) Unit() model.WeightUnit {
+	for _, thread := range v.shape.rows.selection.threads {
+		if samples := v.samples(thread); len(samples.Stack) > 0 && samples.Unit != "" {
+			return samples.Unit
+		}
+	}
+	if v.query.Source != Timing {
+		return model.UnitBytes
+	}
+	return model.UnitSamples
+}
+
+// Tree returns the call tree, or the inverted one. The first call finds the roots, which
+// is work for a worker; later calls return the same tree.
+func (v *View) Tree(inverted bool) *Tree {
+	if inverted {
+		return v.inverted()
+	}
+	return v.forward()
+}
+
+func (v *View) samples(thread int) *model.Samples {
+	return v.query.Source.Of(&v.analyzer.profile.Threads[thread])
+}
+
+func (v *View) weight(a amount) float64 { return float64(a.weight) / v.shape.rows.selection.scale }
+
+func (v *View) all() amount { return v.before[len(v.before)-1] }
+
+func (v *View) atTip(tip int32) amount { return v.before[tip+1].minus(v.before[tip]) }
+
+func (v *View) total(row int32) amount {
+	lo, hi := v.shape.tipsUnder(row)
+	return v.before[hi].minus(v.before[lo])
+}
+
+func (v *View) self(row int32) amount {
+	if !v.shape.tips.has(row) {
+		return amount{}
+	}
+	return v.atTip(v.shape.tips.rank(row))
+}
+
+// tip returns where a sample ends, or none if a filter other than time leaves it out.
+func (v *View) tip(sample Sample) int32 {
+	if leaf := v.shape.rows.selection.leaf(sample); leaf != none {
+		return v.tipOf[leaf]
+	}
+	return none
+}
+
+// sampledRows yields, in preorder, each shown row that has samples under it, with their sum.
+func (v *View) sampledRows(yield func(row int32, total amount) bool) {
+	s := v.shape
+	for row := int32(0); row < s.len(); row++ {
+		if total := v.total(row); total.count == 0 {
+			row = s.end[row] - 1
+		} else if s.fn[row] >= 0 && !yield(row, total) {
+			return
+		}
+	}
+}
