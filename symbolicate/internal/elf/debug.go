@@ -8,9 +8,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"iter"
-	"math"
 	"path/filepath"
-	"sort"
 	"strings"
 
 	"tokay/model"
@@ -38,21 +36,8 @@ func (f *file) lookupDWARF(ctx context.Context, addresses []uint64) ([]model.Loc
 		return nil
 	}
 
-	// Addresses that would wrap around must be left out, for the rest to ascend.
-	linked := make([]uint64, sort.Search(len(addresses), func(i int) bool { return addresses[i] > math.MaxUint64-f.base }))
-	for i := range linked {
-		linked[i] = f.base + addresses[i]
-	}
-	locations, problems, err := debug.Lookup(ctx, linked)
-	if err != nil {
-		return nil, nil, err
-	}
-	for i := range locations {
-		if locations[i].HasFunc {
-			locations[i].FuncStart -= f.base
-		}
-	}
-	return append(locations, make([]model.Location, len(addresses)-len(linked))...), append(problems, missing...), nil
+	locations, problems, err := debug.LookupRelative(ctx, f.base, addresses)
+	return locations, append(problems, missing...), err
 }
 
 // dwarf offers the debug sections whose names end in a suffix.

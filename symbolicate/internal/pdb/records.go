@@ -1,0 +1,52 @@
+package pdb
+
+import (
+	"sort"
+	"sync"
+)
+
+// records is the stream of types or that of IDs. Its records are numbered in order and
+// differ in length, so it is read by the pages whose starts the linker has listed.
+type records []page
+
+type page struct {
+	first   uint64
+	records func() []record
+}
+
+func readRecords(c *container, number uint64) (pages records) {
+	const headerSize = 56
+	s := c.stream(number)
+	header := s.read(0, headerSize)
+	first, from := header.U32(8), uint64(0)
+	add := func(to uint64) {
+		offset, size := header.U32(4)+from, to-from
+		pages = append(pages, page{first, sync.OnceValue(func() (list []record) {
+			for r := range eachRecord(s.read(offset, size)) {
+				list = append(list, r)
+			}
+			return list
+		})})
+	}
+	for row := range c.stream(header.U16(20)).read(header.U32(40), header.U32(44)).Rows(8) {
+		if index, offset := row.U32(0), row.U32(4); index > first && offset > from {
+			add(offset)
+			first, from = index, offset
+		}
+	}
+	add(max(from, header.U32(16)))
+	return pages
+}
+
+// at returns a record, or the zero record if there is none.
+func (pages records) at(index uint64) record {
+	i := sort.Search(len(pages), func(i int) bool { return pages[i].first > index })
+	if i == 0 {
+		return record{}
+	}
+	p := pages[i-1]
+	if list := p.records(); index-p.first < uint64(len(list)) {
+		return list[index-p.first]
+	}
+	return record{}
+}

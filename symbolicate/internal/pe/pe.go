@@ -1,0 +1,127 @@
+// Package pe reads Windows binaries: their IDs, exports and function tables, and the COFF
+// symbols and DWARF that MinGW leaves in them.
+package pe
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"io"
+	"sync"
+
+	"tokay/symbolicate/internal/dwarf"
+	"tokay/symbolicate/internal/le"
+	"tokay/symbolicate/internal/object"
+)
+
+// Identify reads the headers and the debug directory.
+func Identify(r io.ReaderAt, _ int64) ([]object.Info, error) {
+	_, info, err := identify(r)
+	if err != nil {
+		return nil, err
+	}
+	return []object.Info{info}, nil
+}
+
+func identify(source io.ReaderAt) (*header, object.Info, error) {
+	r := &reader{ReaderAt: source}
+	h, err := readHeader(r)
+	if err != nil {
+		return nil, object.Info{}, cmp.Or(r.err, err)
+	}
+	info := h.identify(r)
+	return h, info, r.err
+}
+
+type file struct {
+	*header
+	info  object.Info
+	data  le.Bytes
+	table func() *object.Table
+}
+
+// Open reads the headers. The result is an object.Image.
+func Open(source object.Source) (object.File, error) {
+	h, info, err := identify(bytes.NewReader(source.Data))
+	if err != nil {
+		return nil, err
+	}
+	f := &file{header: h, info: info, data: source.Data}
+	f.table = sync.OnceValue(f.readTable)
+	return f, nil
+}
+
+func (f *file) Info() object.Info { return f.info }
+
+func (f *file) Lookup(ctx context.Context, addresses []uint64) (answer object.Answer, err error) {
+	if f.info.Detail == object.DebugInfo {
+		debug := dwarf.File{Section: f.debugSection, CodeStart: f.base}
+		if answer.Locations, answer.Problems, err = debug.LookupRelative(ctx, f.base, addresses); err != nil {
+			return answer, err
+		}
+	}
+	if f.machine == machineX86 && f.info.Detail == object.Exports {
+		answer.Problems = append(answer.Problems,
+			"A 32-bit x86 binary does not say where functions end, so an export's name may also cover the functions behind it.")
+	}
+	answer.Symbols = f.table().Names()
+	answer.Locations, err = f.table().Locate(ctx, addresses, answer.Locations)
+	return answer, err
+}
+
+func (f *file) debugSection(name string) dwarf.Section {
+	if packed, _ := f.sectionNamed(".zdebug_" + name); packed != nil {
+		return dwarf.ZDebug(packed)
+	}
+	data, _ := f.sectionNamed(".debug_" + name)
+	return dwarf.Section{Data: data}
+}
+
+func (f *file) sectionNamed(name string) (data le.Bytes, address uint64) {
+	for _, s := range f.sections {
+		if s.name == name {
+			return f.data.Slice(s.offset, s.fileSize), s.address
+		}
+	}
+	return nil, 0
+}
+
+// at returns at most size bytes of the image.
+func (f *file) at(address, size uint64) le.Bytes {
+	return f.data.Slice(f.stored(address, size))
+}
+
+func (f *file) Base() uint64 { return f.base }
+
+func (f *file) Segments() (code []object.Segment) {
+	for _, s := range f.sections {
+		if s.code {
+			code = append(code, object.Segment{Address: s.address, Size: s.size, FileOffset: s.offset})
+		}
+	}
+	return code
+}
+
+func (f *file) Code(address, size uint64) []byte {
+	if !f.sectionAt(address).code {
+		return nil
+	}
+	return bytes.Clone(f.at(address, size))
+}
+
+// StartsThread is never true of a library, whose entry point the loader calls.
+func (f *file) StartsThread(address uint64) bool {
+	if f.isLibrary {
+		return false
+	}
+	function, found := f.table().At(address)
+	return found && function.Address == f.codeAddress(f.entry)
+}
+
+// codeAddress drops the bit that marks Thumb code.
+func (f *file) codeAddress(address uint64) uint64 {
+	if f.machine == machineARM {
+		return address &^ 1
+	}
+	return address
+}
