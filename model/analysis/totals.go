@@ -116,6 +116,17 @@ func (v *View) FunctionWeights(ctx context.Context, fn FuncID) (Weights, error) 
 	return v.weights(&t), ctx.Err()
 }
 
+// GroupWeights treats the functions of each group as one. groupOf gives each FuncID a number
+// below groups, or None.
+func (v *View) GroupWeights(ctx context.Context, groupOf []int32, groups int) ([]Weights, error) {
+	tallies, err := v.tally(ctx, func(row int32) int32 { return groupOf[v.shape.fn[row]] })
+	weights := make([]Weights, groups)
+	for group := range tallies {
+		weights[group] = v.weights(&tallies[group])
+	}
+	return weights, err
+}
+
 // Callers lists who calls a function, by total. The weights are the function's own, when
 // called from there.
 func (v *View) Callers(ctx context.Context, fn FuncID) ([]FuncWeights, error) {

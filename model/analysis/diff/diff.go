@@ -1,0 +1,193 @@
+// Package diff compares two views: of two profiles, or of two ranges or threads of one.
+// Functions are matched by name and library, never by address, so that two builds compare.
+package diff
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"tokay/model"
+	"tokay/model/analysis"
+)
+
+// Scale says what a comparison's figures are.
+type Scale uint8
+
+// The scales.
+const (
+	// Absolute gives milliseconds, or bytes for allocations, so sampling intervals may differ.
+	Absolute Scale = iota
+	// Shares gives each side's figures as parts of its own total, from 0 to 1.
+	Shares
+)
+
+// NoiseRule explains Change.Noise to the user.
+const NoiseRule = "A count of n samples varies by about √n from run to run. A change is marked as noise " +
+	"when it is no more than twice that variation, taken over both sides together."
+
+// Change is one figure on both sides.
+type Change struct {
+	Before, After float64
+	Noise         bool // sampling alone could have made the difference; see NoiseRule
+}
+
+// Delta returns the growth.
+func (c Change) Delta() float64 { return c.After - c.Before }
+
+// Percent returns the growth as a percentage of Before: infinite if that was nothing.
+func (c Change) Percent() float64 {
+	if c.Delta() == 0 {
+		return 0
+	}
+	return 100 * c.Delta() / math.Abs(c.Before)
+}
+
+// Row is one function on both sides.
+type Row struct {
+	Function    *analysis.Function // as it is after, if it is there
+	Category    model.CategoryID   // in the categories of Comparison.Profile
+	Self, Total Change
+}
+
+// Comparison is the difference between two views.
+type Comparison struct {
+	// Unit is what the figures are in on the Absolute scale.
+	Unit  model.WeightUnit
+	Total Change
+	// Rows lists the functions by the size of their change in self, and then in total.
+	Rows     []Row
+	Warnings []string
+
+	sides             [2]side
+	forward, inverted func() *Tree
+}
+
+const before, after = 0, 1
+
+type side struct {
+	view     *analysis.View
+	factor   float64 // from a weight to a figure
+	sample   float64 // the figure of an average sample
+	list     []analysis.FuncWeights
+	groupOf  []int32 // by FuncID; functions of one identity share a group
+	category []model.CategoryID
+}
+
+// Compare matches two views, whose weights must both be times or both be sizes.
+func Compare(ctx context.Context, from, to *analysis.View, scale Scale) (*Comparison, error) {
+	c := &Comparison{Unit: unitOf(to), sides: [2]side{{view: from}, {view: to}}}
+	if unit := unitOf(from); unit != c.Unit {
+		return nil, fmt.Errorf("one side is weighed in %s and the other in %s", unit, c.Unit)
+	}
+	var group errgroup.Group
+	for i := range c.sides {
+		group.Go(func() error { return c.sides[i].prepare(ctx, scale, c.Profile()) })
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	c.Total = c.change([2]float64{from.Total(), to.Total()})
+	if err := c.weighRows(ctx, c.matchFunctions()); err != nil {
+		return nil, err
+	}
+	c.Warnings = oneSidedNames(&c.sides)
+	c.forward = sync.OnceValue(func() *Tree { return newTree(c, false) })
+	c.inverted = sync.OnceValue(func() *Tree { return newTree(c, true) })
+	return c, nil
+}
+
+// Profile returns the later side's profile, whose categories the comparison uses.
+func (c *Comparison) Profile() *model.Profile { return c.sides[after].view.Analyzer().Profile() }
+
+func unitOf(v *analysis.View) model.WeightUnit {
+	if v.Unit() == model.UnitSamples {
+		return model.UnitMilliseconds
+	}
+	return v.Unit()
+}
+
+func (s *side) prepare(ctx context.Context, scale Scale, palette *model.Profile) (err error) {
+	p, total := s.view.Analyzer().Profile(), math.Abs(s.view.Total())
+	switch s.factor = 1; {
+	case scale == Shares && total != 0:
+		s.factor = 1 / total
+	case s.view.Unit() == model.UnitSamples && p.Meta.Interval > 0:
+		s.factor = p.Meta.Interval
+	}
+	s.sample = s.factor * total / float64(max(1, s.view.Samples()))
+	for _, category := range p.Categories {
+		id := model.CategoryID(slices.IndexFunc(palette.Categories, func(c model.Category) bool { return c.Name == category.Name }))
+		if id == model.None {
+			id = palette.DefaultCategory()
+		}
+		s.category = append(s.category, id)
+	}
+	s.list, err = s.view.FunctionList(ctx)
+	return err
+}
+
+// change turns both sides' weights into figures, and applies NoiseRule.
+func (c *Comparison) change(weights [2]float64) Change {
+	change := Change{Before: weights[before] * c.sides[before].factor, After: weights[after] * c.sides[after].factor}
+	variance := math.Abs(change.Before)*c.sides[before].sample + math.Abs(change.After)*c.sides[after].sample
+	change.Noise = math.Abs(change.Delta()) <= 2*math.Sqrt(variance)
+	return change
+}
+
+// matchFunctions returns an empty row for each identity.
+func (c *Comparison) matchFunctions() []Row {
+	var rows []Row
+	indexOf := map[identity]int32{}
+	for i := range c.sides {
+		s := &c.sides[i]
+		s.groupOf = make([]int32, s.view.Functions().Len())
+		for _, fn := range s.list {
+			key := identityOf(fn.Function)
+			index, ok := indexOf[key]
+			if !ok {
+				index, indexOf[key], rows = int32(len(rows)), int32(len(rows)), append(rows, Row{})
+			}
+			s.groupOf[fn.Func] = index
+			rows[index].Function, rows[index].Category = fn.Function, s.category[fn.Category]
+		}
+	}
+	return rows
+}
+
+// weighRows tallies again rather than adding up the lists: where a side has several functions
+// of one identity, such as a script's anonymous ones, a sample that holds two counts once.
+func (c *Comparison) weighRows(ctx context.Context, rows []Row) error {
+	var weights [2][]analysis.Weights
+	var group errgroup.Group
+	for i := range c.sides {
+		group.Go(func() (err error) {
+			weights[i], err = c.sides[i].view.GroupWeights(ctx, c.sides[i].groupOf, len(rows))
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	for i := range rows {
+		from, to := weights[before][i], weights[after][i]
+		rows[i].Self, rows[i].Total = c.change([2]float64{from.Self, to.Self}), c.change([2]float64{from.Total, to.Total})
+	}
+	slices.SortStableFunc(rows, byChange)
+	c.Rows = rows
+	return nil
+}
+
+func byChange(a, b Row) int {
+	return cmp.Or(
+		cmp.Compare(math.Abs(b.Self.Delta()), math.Abs(a.Self.Delta())),
+		cmp.Compare(math.Abs(b.Total.Delta()), math.Abs(a.Total.Delta())),
+		cmp.Compare(b.Self.After, a.Self.After),
+		cmp.Compare(b.Total.After, a.Total.After),
+	)
+}
