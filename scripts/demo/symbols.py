@@ -51,7 +51,7 @@ def sampled_addresses(profile: Json) -> dict[Library, set[int]]:
         for lib in process["libs"]
         if lib["path"].startswith("/")
     }
-    sampled = defaultdict(set)
+    sampled: dict[Library, set[int]] = defaultdict(set)
     for process in processes(profile):
         addresses = {int(s, 16) for t in process["threads"] for s in t["stringTable"] if s.startswith("0x")}
         for lib in process["libs"]:

@@ -1,0 +1,76 @@
+package record
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// What is recorded unless Options say otherwise.
+const (
+	DefaultInterval = 1.0
+	DefaultFeatures = "js,stackwalk,cpu,processcpu,memory,screenshots"
+	DefaultThreads  = "GeckoMain,Compositor,Renderer,DOM Worker"
+)
+
+const (
+	maxInterval = 5000 // Firefox's own limit, in milliseconds
+	// bufferEntries lets each process hold a GiB, which it takes as needed, before it drops its oldest samples.
+	bufferEntries = 1 << 27
+)
+
+// Options describe one recording. The zero value records into the current folder.
+type Options struct {
+	Firefox  string    // the program or macOS bundle; empty for the one that Find returns
+	Args     []string  // passed on to Firefox; with -P or --profile, no throw-away browser profile is made
+	Interval float64   // milliseconds between samples
+	Features string    // Firefox's profiler features, separated by commas
+	Threads  string    // parts of the names of the threads to sample, separated by commas
+	Out      string    // the file to write, gzipped if it ends in .gz, or a folder to put a dated file in
+	Log      io.Writer // receives what Firefox prints, unless nil
+}
+
+// Check reports options that Firefox would refuse.
+func (o Options) Check() error {
+	if !(o.Interval >= 0 && o.Interval <= maxInterval) {
+		return fmt.Errorf("the interval must be above 0 and at most %d ms", maxInterval)
+	}
+	return nil
+}
+
+// environment starts the profiler with Firefox, and has it write to profile on the way out.
+func (o Options) environment(profile string) []string {
+	// An inherited MOZ_PROFILER_STARTUP_FEATURES_BITFIELD, for one, would override the features.
+	inherited := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "MOZ_PROFILER_") })
+	return append(inherited,
+		"MOZ_PROFILER_STARTUP=1",
+		"MOZ_PROFILER_STARTUP_ENTRIES="+strconv.Itoa(bufferEntries),
+		"MOZ_PROFILER_STARTUP_INTERVAL="+strconv.FormatFloat(cmp.Or(o.Interval, DefaultInterval), 'f', -1, 64),
+		"MOZ_PROFILER_STARTUP_FEATURES="+cmp.Or(tidyList(o.Features), DefaultFeatures),
+		"MOZ_PROFILER_STARTUP_FILTERS="+cmp.Or(tidyList(o.Threads), DefaultThreads),
+		"MOZ_PROFILER_SHUTDOWN="+profile)
+}
+
+// tidyList drops empty items and the spaces around commas, both of which Firefox takes literally.
+func tidyList(list string) string {
+	var items []string
+	for item := range strings.SplitSeq(list, ",") {
+		if item = strings.TrimSpace(item); item != "" {
+			items = append(items, item)
+		}
+	}
+	return strings.Join(items, ",")
+}
+
+// choosesProfile reports whether Args pick a browser profile. Firefox takes flags with one
+// dash or two, in any case.
+func (o Options) choosesProfile() bool {
+	return slices.ContainsFunc(o.Args, func(arg string) bool {
+		flag, _, _ := strings.Cut(strings.ToLower(strings.TrimLeft(arg, "-")), "=")
+		return strings.HasPrefix(arg, "-") && slices.Contains([]string{"p", "profile", "profilemanager"}, flag)
+	})
+}
