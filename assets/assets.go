@@ -22,3 +22,18 @@ var demoSymbols embed.FS
 // DemoSymbols holds, at its top level, a Breakpad file for each library of
 // DemoProfile that had names where it was recorded.
 var DemoSymbols, _ = fs.Sub(demoSymbols, "demo/symbols") // Fails only for a malformed path.
+
+// ScalableIcon is the icon as an SVG.
+//
+//go:embed icon.svg
+var ScalableIcon []byte
+
+// DesktopEntry is the freedesktop.org menu entry, which runs "tokay" from PATH.
+//
+//go:embed desktop/tokay.desktop
+var DesktopEntry string
+
+// MIMETypes defines the types of profiles for the freedesktop.org MIME database.
+//
+//go:embed desktop/tokay.xml
+var MIMETypes []byte

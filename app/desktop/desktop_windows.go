@@ -1,0 +1,154 @@
+package desktop
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/sys/windows"
+	"golang.org/x/sys/windows/registry"
+)
+
+const (
+	classes = `Software\Classes\`
+	progID  = "Tokay.Profile"
+)
+
+var (
+	ownExtensions = []string{".sps", ".jslb"}
+	// Windows knows a file by its last extension alone, so these keep their handler and
+	// only gain an entry under "Open with".
+	sharedExtensions = []string{".json", ".gz"}
+)
+
+// value is a string in the registry, under the user's classes. An empty name is a key's default value.
+type value struct{ key, name, data string }
+
+// programValues are in keys that belong to Tokay alone, listed parents first.
+func programValues(program string) []value {
+	return []value{
+		{progID, "", "Gecko profile"},
+		{progID + `\DefaultIcon`, "", program + ",0"},
+		{progID + `\shell`, "", "open"},
+		{progID + `\shell\open`, "FriendlyAppName", "Tokay"},
+		{progID + `\shell\open\command`, "", `"` + program + `" "%1"`},
+	}
+}
+
+// extensionValues are in keys that other programs write to as well.
+func extensionValues() []value {
+	var values []value
+	for _, extension := range ownExtensions {
+		values = append(values, value{extension, "", progID})
+	}
+	for _, extension := range slices.Concat(ownExtensions, sharedExtensions) {
+		values = append(values, value{extension + `\OpenWithProgids`, progID, ""})
+	}
+	return values
+}
+
+func (v value) String() string { return `HKEY_CURRENT_USER\` + classes + v.key }
+
+// current returns what the value holds for this user, or else for the whole machine.
+func (v value) current() (data string, exists bool) {
+	key, err := registry.OpenKey(registry.CLASSES_ROOT, v.key, registry.QUERY_VALUE)
+	if err != nil {
+		return "", false
+	}
+	defer key.Close()
+	data, _, err = key.GetStringValue(v.name)
+	return data, err == nil
+}
+
+func (v value) set() error {
+	key, _, err := registry.CreateKey(registry.CURRENT_USER, classes+v.key, registry.SET_VALUE)
+	if err != nil {
+		return err
+	}
+	defer key.Close()
+	return key.SetStringValue(v.name, v.data)
+}
+
+// unset removes the value unless another program has changed it since.
+func (v value) unset() error {
+	if data, exists := v.current(); !exists || data != v.data {
+		return fs.ErrNotExist
+	}
+	key, err := registry.OpenKey(registry.CURRENT_USER, classes+v.key, registry.SET_VALUE)
+	if err != nil {
+		return err
+	}
+	defer key.Close()
+	return key.DeleteValue(v.name)
+}
+
+func install(program string) (written []string, err error) {
+	defer tellExplorer()
+	values := programValues(program)
+	for _, v := range extensionValues() {
+		// An extension that has a handler keeps it: .sps is also SPSS's.
+		if handler, _ := v.current(); handler == "" {
+			values = append(values, v)
+		}
+	}
+	for _, v := range values {
+		if err := v.set(); err != nil {
+			return written, fmt.Errorf("%s: %w", v, err)
+		}
+		written = append(written, v.String())
+	}
+	shortcut, err := shortcutPath()
+	if err != nil {
+		return written, err
+	}
+	if err := makeShortcut(shortcut, program); err != nil {
+		return written, err
+	}
+	return append(written, shortcut), nil
+}
+
+func uninstall() (removed []string, err error) {
+	defer tellExplorer()
+	shortcut, err := shortcutPath()
+	if err != nil {
+		return nil, err
+	}
+	note := func(name string, outcome error) {
+		if outcome == nil {
+			removed = append(removed, name)
+		} else if err == nil && !errors.Is(outcome, fs.ErrNotExist) {
+			err = fmt.Errorf("%s: %w", name, outcome)
+		}
+	}
+	note(shortcut, os.Remove(shortcut))
+	for _, v := range extensionValues() {
+		note(v.String(), v.unset())
+	}
+	for _, v := range slices.Backward(programValues("")) {
+		note(v.String(), registry.DeleteKey(registry.CURRENT_USER, classes+v.key))
+	}
+	return removed, err
+}
+
+func shortcutPath() (string, error) {
+	menu, err := windows.KnownFolderPath(windows.FOLDERID_Programs, 0)
+	return filepath.Join(menu, "Tokay.lnk"), err
+}
+
+// makeShortcut passes the paths in the environment, where they need no quoting.
+func makeShortcut(shortcut, program string) error {
+	tool := exec.Command("powershell.exe", "-NoProfile", "-NonInteractive", "-Command",
+		`$link = (New-Object -ComObject WScript.Shell).CreateShortcut($env:TOKAY_SHORTCUT); $link.TargetPath = $env:TOKAY_PROGRAM; $link.Save()`)
+	tool.Env = append(os.Environ(), "TOKAY_SHORTCUT="+shortcut, "TOKAY_PROGRAM="+program)
+	tool.SysProcAttr = &windows.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
+	return run(tool)
+}
+
+func tellExplorer() {
+	const associationsChanged = 0x08000000 // SHCNE_ASSOCCHANGED
+	_, _, _ = windows.NewLazySystemDLL("shell32.dll").NewProc("SHChangeNotify").Call(associationsChanged, 0, 0, 0)
+}

@@ -1,0 +1,52 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
+  <!-- No type here may claim *.json or *.gz, at any weight: it would take them from the system's types. -->
+  <mime-type type="application/x-gecko-profile">
+    <comment>Gecko profile</comment>
+    <icon name="tokay"/>
+    <sub-class-of type="application/json"/>
+    <glob weight="60" pattern="*.sps"/>
+    <glob weight="60" pattern="*.sps.json"/>
+    <glob weight="60" pattern="profile_*.json"/>
+    <glob weight="60" pattern="* profile.json"/>
+    <!-- From priority 80 on, content outranks a name that fits several types. -->
+    <magic priority="80">
+      <match type="string" offset="0" value="{">
+        <match type="string" offset="1:2048" value="&quot;preprocessedProfileVersion&quot;"/>
+        <match type="string" offset="1:16" value="&quot;libs&quot;">
+          <match type="string" offset="1:2048" value="&quot;breakpadId&quot;"/>
+        </match>
+        <match type="string" offset="1:80" value="&quot;meta&quot;">
+          <match type="string" offset="1:2048" value="&quot;stackwalk&quot;"/>
+        </match>
+      </match>
+    </magic>
+  </mime-type>
+
+  <mime-type type="application/x-gecko-profile+gzip">
+    <comment>Gecko profile (gzipped)</comment>
+    <icon name="tokay"/>
+    <!-- GLib heeds a pattern that competes with *.gz only if its type is a kind of gzip. -->
+    <sub-class-of type="application/gzip"/>
+    <!-- GLib tries no pattern with a star in the middle once *.gz has matched; other desktops do. -->
+    <glob weight="60" pattern="profile_*.json.gz"/>
+    <glob weight="60" pattern="*.sps.gz"/>
+    <glob weight="60" pattern="*.sps.json.gz"/>
+    <glob weight="60" pattern="*.jslb.gz"/>
+    <glob weight="60" pattern="profile.json.gz"/>
+    <glob weight="60" pattern="* profile.json.gz"/>
+    <!-- What browsers call a second download. -->
+    <glob weight="60" pattern="* profile(1).json.gz"/>
+    <glob weight="60" pattern="* profile.json (1).gz"/>
+    <glob weight="60" pattern="* profile.json(1).gz"/>
+  </mime-type>
+
+  <mime-type type="application/x-gecko-profile-slabs">
+    <comment>Gecko profile (JSON slabs)</comment>
+    <icon name="tokay"/>
+    <glob weight="60" pattern="*.jslb"/>
+    <magic priority="80">
+      <match type="string" offset="0" value="\xdc\xdfJSLB"/>
+    </magic>
+  </mime-type>
+</mime-info>
