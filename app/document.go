@@ -11,6 +11,7 @@ import (
 	"tokay/app/settings"
 	"tokay/assets"
 	"tokay/model"
+	"tokay/model/analysis"
 	"tokay/symbolicate"
 )
 
@@ -42,7 +43,8 @@ type Document struct {
 	source      *source
 	demoSymbols string // a temporary folder
 	session     symbolicate.Session
-	heat        func() *heat
+	heat        func() *analysis.Heat
+	unwinding   sync.Map // of LibID to *inspection
 
 	ctx     context.Context // ends at Close
 	stop    context.CancelFunc
@@ -58,8 +60,8 @@ type Document struct {
 	total      int           // libraries set to work since the document was last idle
 	idle       chan struct{} // nil while idle; closed when that time comes
 	exporting  int
-	naming     *naming
-	snapshot   *Snapshot // nil if outdated
+	analyzer   *analysis.Analyzer // holds the present Symbols
+	snapshot   *Snapshot          // nil if outdated
 }
 
 // Open reads a profile and no symbol file; Start does that. The error is a *FileError.
@@ -75,8 +77,8 @@ func Open(ctx context.Context, input Input, options Options) (*Document, error) 
 	options.Progress = nil
 	d := &Document{Input: input, Profile: profile, options: options, source: source, changed: make(chan struct{}, 1)}
 	d.ctx, d.stop = context.WithCancel(context.Background())
-	d.heat = sync.OnceValue(func() *heat { return measureHeat(profile) })
-	d.naming = newNaming(profile, nil)
+	d.heat = sync.OnceValue(func() *analysis.Heat { return analysis.MeasureHeat(profile) })
+	d.analyzer = analysis.New(profile, nil)
 	d.recall()
 	if input.Demo {
 		if err := d.unpackDemoSymbols(); err != nil {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"tokay/model"
+	"tokay/model/analysis"
 	"tokay/symbolicate"
 )
 
@@ -114,7 +115,7 @@ func (d *Document) restore(id model.LibID, state Library, epoch int) {
 // PreviewRow is one of a library's hottest addresses with the name that a fix would give it.
 type PreviewRow struct {
 	model.Location
-	Self float64 // the weight of the samples that end here, in all threads
+	analysis.Weights // over all threads
 }
 
 // Name is the enclosing function's name, or the placeholder for one that has none.
@@ -129,7 +130,7 @@ func (r *PreviewRow) Name() string {
 // making it. For a candidate, pass its Fix with the library's present Bias.
 func (d *Document) Preview(ctx context.Context, lib model.LibID, fix symbolicate.Fix, count int) ([]PreviewRow, error) {
 	heat := d.heat()
-	addresses := heat.hottest(lib, count)
+	addresses := heat.Hottest(lib, count)
 	request := symbolicate.Request{Lib: &d.Profile.Libs[lib], Fix: fix, ProfileDir: d.Input.dir()}
 	locations, err := d.session.Preview(ctx, d.symbolOptions(d.Snapshot().Folders, false), request, addresses)
 	if err != nil {
@@ -137,7 +138,7 @@ func (d *Document) Preview(ctx context.Context, lib model.LibID, fix symbolicate
 	}
 	rows := make([]PreviewRow, len(addresses))
 	for i, address := range addresses {
-		rows[i] = PreviewRow{locations[i], heat.addresses[lib][address]}
+		rows[i] = PreviewRow{locations[i], heat.Addresses[lib][address]}
 	}
 	return rows, nil
 }

@@ -2,6 +2,7 @@ package app
 
 import (
 	"tokay/model"
+	"tokay/model/analysis"
 	"tokay/symbolicate"
 )
 
@@ -29,8 +30,11 @@ type Library struct {
 
 // Snapshot is a Document at one moment. It never changes.
 type Snapshot struct {
-	Profile   *model.Profile
-	Symbols   model.Symbols
+	Profile *model.Profile
+	Symbols model.Symbols
+	// Analyzer answers queries under these Symbols, and caches each stage of its work. It is
+	// the same pointer until the names change, and until then no view needs computing again.
+	Analyzer  *analysis.Analyzer
 	Libraries []Library // by LibID
 	Folders   []string  // in the order searched
 
@@ -40,8 +44,6 @@ type Snapshot struct {
 	Undo, Redo string
 	// Exporting is set while an export runs, which Close would cancel.
 	Exporting bool
-
-	naming *naming
 }
 
 // Snapshot returns the present state: the same pointer until something changes.
@@ -56,11 +58,11 @@ func (d *Document) Snapshot() *Snapshot {
 		libraries[id] = d.libs[id].Library
 	}
 	d.snapshot = &Snapshot{
-		Profile: d.Profile, Symbols: d.naming.symbols, Libraries: libraries, Folders: d.folders,
+		Profile: d.Profile, Symbols: d.analyzer.Symbols(), Libraries: libraries, Folders: d.folders,
 		Done: d.total - d.pending(), Total: d.total,
 		Undo: lastAction(d.undo), Redo: lastAction(d.redo),
 		Exporting: d.exporting > 0,
-		naming:    d.naming,
+		Analyzer:  d.analyzer,
 	}
 	return d.snapshot
 }
@@ -71,7 +73,3 @@ func lastAction(steps []edit) string {
 	}
 	return steps[len(steps)-1].action
 }
-
-// SameNames reports whether another snapshot, which may be nil, has the same Symbols, so
-// that no view of the samples needs computing again.
-func (s *Snapshot) SameNames(other *Snapshot) bool { return other != nil && s.naming == other.naming }

@@ -98,14 +98,19 @@ func (d *Document) schedule(libs []model.LibID) {
 // setResult shows a result. The Symbols change only if the names do.
 func (d *Document) setResult(id model.LibID, result *symbolicate.Result) {
 	if result.Names != d.libs[id].Names {
-		d.naming = newNaming(d.Profile, d.naming.symbols.With(id, result.Names))
+		d.analyzer = d.analyzer.WithSymbols(d.analyzer.Symbols().With(id, result.Names))
 	}
 	d.libs[id].Result = result
 }
 
 func (d *Document) work(ctx context.Context, r *run, options symbolicate.Options, fixes []symbolicate.Fix) {
 	requests := make([]symbolicate.Request, len(r.libs))
-	dir, weights := d.Input.dir(), d.heat().libs
+	dir, weights := d.Input.dir(), make([]float64, len(d.Profile.Libs))
+	if len(r.libs) > 1 {
+		for rank, id := range d.heat().Libs {
+			weights[id] = float64(len(weights) - rank)
+		}
+	}
 	for i, id := range r.libs {
 		requests[i] = symbolicate.Request{Lib: &d.Profile.Libs[id], Fix: fixes[i], Weight: weights[id], ProfileDir: dir}
 	}

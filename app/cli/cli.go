@@ -8,6 +8,8 @@ import (
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+
+	"tokay/model/export"
 )
 
 // version is set by a release build with -ldflags "-X tokay/app/cli.version=1.2.3".
@@ -70,7 +72,7 @@ func Main(args []string, stdio Stdio, window func(WindowRequest) error) int {
 	if exit.code == exitUsage {
 		hint = fmt.Sprintf(" (see '%s --help')", cmd.CommandPath())
 	}
-	fmt.Fprintf(stdio.Err, "tokay: %s%s\n", printable(err.Error()), hint)
+	fmt.Fprintf(stdio.Err, "tokay: %s%s\n", export.Printable(err.Error()), hint)
 	return exit.code
 }
 
@@ -93,5 +95,5 @@ func markFailures(cmd *cobra.Command) {
 
 // warnf writes one line to standard error.
 func warnf(cmd *cobra.Command, format string, args ...any) {
-	cmd.PrintErrln("tokay:", printable(fmt.Sprintf(format, args...)))
+	cmd.PrintErrln("tokay:", export.Printable(fmt.Sprintf(format, args...)))
 }

@@ -1,35 +1,55 @@
 package cli
 
 import (
-	"errors"
-
 	"github.com/spf13/cobra"
+
+	"tokay/app"
 )
 
-// WindowRequest is what the window should open.
-type WindowRequest struct {
-	Profiles []string // paths or file:// URIs, one tab each
-	Demo     bool
-}
-
 func newRootCommand(window func(WindowRequest) error) *cobra.Command {
-	var request WindowRequest
+	var symbols symbolFlags
+	var demo bool
 	root := &cobra.Command{
-		Use:           "tokay [PROFILE...]",
-		Short:         "View and symbolicate Firefox's Gecko profiles",
-		Version:       Version(),
-		Args:          cobra.ArbitraryArgs,
-		SilenceErrors: true,
-		SilenceUsage:  true,
-		RunE: func(_ *cobra.Command, args []string) error {
-			request.Profiles = args
-			if window == nil {
-				return errors.New("this build has no window")
+		Use:   "tokay [PROFILE...]",
+		Short: "View and symbolicate Firefox's Gecko profiles",
+		Long: `Tokay views and symbolicates Firefox's Gecko profiles.
+
+With no command it opens the window, with one tab for each profile. A PROFILE is a file, a
+file:// URI, a member of a zip as in profiles.zip!/a.json, or - for standard input.`,
+		Example: `  tokay --demo
+  tokay profile.json.gz --symbols obj/dist/bin
+  tokay functions profile.json.gz --no-idle
+  tokay symbolicate profile.json --symbols obj/dist/bin -o named.json.gz`,
+		Version:                    Version(),
+		Args:                       mistypedCommand,
+		SuggestionsMinimumDistance: 2,
+		SilenceErrors:              true,
+		SilenceUsage:               true,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := symbols.check(); err != nil {
+				return err
 			}
-			return window(request)
+			request := WindowRequest{Demo: demo, Options: symbols.options}
+			request.Options.KeepStream = true
+			for _, argument := range args {
+				request.Profiles = append(request.Profiles, app.ParseInput(argument, cmd.InOrStdin()))
+			}
+			return runWindow(cmd, window, request)
 		},
 	}
-	root.Flags().BoolVar(&request.Demo, "demo", false, "open the embedded example")
-	root.AddCommand()
+	root.Flags().BoolVar(&demo, "demo", false, "open the embedded example")
+	addSection(root, "Symbols", symbols.register)
+	_ = root.Flags().MarkHidden("strict") // it exists, and means nothing to a window
+	root.SetUsageFunc(printUsage)
+	root.AddCommand(
+		newInfoCommand(),
+		newTreeCommand(),
+		newFunctionsCommand(),
+		newLibsCommand(),
+		newHealthCommand(),
+		newSymbolicateCommand(),
+		newLookupCommand(),
+		newCacheCommand(),
+	)
 	return root
 }

@@ -1,0 +1,110 @@
+package app
+
+import (
+	"fmt"
+	"slices"
+
+	"tokay/model"
+	"tokay/model/analysis"
+	"tokay/symbolicate"
+)
+
+const (
+	// healthyShare allows for the few samples that any unwinder loses, in a prologue or a stub.
+	healthyShare = 0.9
+	// notableShare is how many of the stacks must end in a library for it to be blamed.
+	notableShare = 0.01
+	// poorCoverage is the share of code below which unwind tables count as missing.
+	poorCoverage = 0.5
+	// strayShare is how many return addresses may follow no call: signal handlers leave a few.
+	strayShare = 0.05
+)
+
+// Shares splits the samples that have native frames into three parts of 1, or three zeros.
+func Shares(c analysis.StackCounts) analysis.StackCounts { return sharesOf(c, c) }
+
+func sharesOf(part, whole analysis.StackCounts) analysis.StackCounts {
+	all := whole.Complete + whole.Broken + whole.Unknown
+	if all == 0 {
+		return analysis.StackCounts{}
+	}
+	return analysis.StackCounts{Complete: part.Complete / all, Broken: part.Broken / all, Unknown: part.Unknown / all}
+}
+
+func summarize(counts analysis.StackCounts) string {
+	share := Shares(counts)
+	switch {
+	case share == analysis.StackCounts{}:
+		return "No sample has a native frame, so there is nothing to judge."
+	case share.Complete >= healthyShare:
+		return fmt.Sprintf("These stacks can be trusted: %.1f%% reach their thread's entry point.", 100*share.Complete)
+	case share.Broken > 1-healthyShare:
+		return fmt.Sprintf("%.1f%% of these stacks stop short of their thread's entry point, so callers' totals are too low. "+
+			"Self times still hold.", 100*share.Broken)
+	}
+	return fmt.Sprintf("%.1f%% of these stacks cannot be judged, because they end in a library whose file is not at hand.",
+		100*share.Unknown)
+}
+
+func adviseOnRecording(p *model.Profile) (advice []string) {
+	// Other tools record neither the flag nor the features, and yet walk the stack.
+	if !p.Meta.StackWalk && (len(p.Meta.Features) > 0 || !hasNativeCallers(p)) {
+		advice = append(advice, "This profile was recorded without the stackwalk feature, so it has no native callers: "+
+			"record again with it.")
+	}
+	if p.Meta.NamedInFirefox {
+		advice = append(advice, "Native frames were named inside Firefox (MOZ_PROFILER_SYMBOLICATE), which may have used "+
+			"the nearest export: record again without it.")
+	}
+	return advice
+}
+
+func hasNativeCallers(p *model.Profile) bool {
+	return slices.ContainsFunc(p.Libs, func(lib model.Lib) bool {
+		return lib.HasNamedFuncs || slices.ContainsFunc(lib.Addresses, func(a model.Address) bool { return a.Return || a.SteppedBack })
+	})
+}
+
+func adviseOnLibrary(lib *LibraryHealth, result *symbolicate.Result, all analysis.StackCounts) []string {
+	share := sharesOf(lib.StackCounts, all)
+	advice := []string{adviseOnTables(lib.Health, result, share.Broken >= notableShare), adviseOnReturns(lib.Evidence)}
+	if share.Unknown >= notableShare {
+		advice = append(advice, "Stacks end here, and without its binary nothing tells whether that is a thread's "+
+			"entry point: add its symbols.")
+	}
+	return without(advice, "")
+}
+
+func adviseOnTables(h *symbolicate.Health, result *symbolicate.Result, breaksStacks bool) string {
+	text := float64(max(h.TextBytes, 1))
+	// These are the tables that are in memory while the program runs.
+	loaded := float64(min(h.EHFrame+h.ExIdx+h.PData+h.Compact, h.TextBytes)) / text
+	isPE := slices.ContainsFunc(result.Candidates, func(c symbolicate.Candidate) bool { return c.InUse() && c.Format == "PE" })
+	switch {
+	case h.HasCode && loaded < poorCoverage && float64(h.DebugFrame)/text >= poorCoverage:
+		return "Its unwind tables are only in .debug_frame, which packaging strips: build with -fasynchronous-unwind-tables."
+	case !breaksStacks:
+		return ""
+	case !h.HasCode:
+		return "Stacks break here. Add its binary to see whether it lacks unwind tables."
+	case isPE && result.Arch == "x86":
+		return "Stacks break here, and 32-bit Windows code has no unwind tables: build with frame pointers (/Oy-)."
+	case loaded < poorCoverage:
+		return fmt.Sprintf("Unwind tables cover only %.0f%% of its code: build with -fasynchronous-unwind-tables.", 100*loaded)
+	}
+	return fmt.Sprintf("Stacks break here although unwind tables cover %.0f%% of its code. Look at what calls it: JIT code, "+
+		"assembly without unwind directives, or a stack deeper than the profiler keeps.", 100*loaded)
+}
+
+func adviseOnReturns(evidence symbolicate.Evidence) string {
+	stray := evidence.Returns - evidence.AfterCall
+	switch {
+	case evidence.Contradicts():
+		return fmt.Sprintf("%d of its %d return addresses follow no call: the file is another build, or needs an offset.",
+			stray, evidence.Returns)
+	case stray > 1 && float64(stray) > strayShare*float64(evidence.Returns):
+		return fmt.Sprintf("%d of its %d return addresses follow no call, so the unwinder guessed those callers by "+
+			"scanning the stack.", stray, evidence.Returns)
+	}
+	return ""
+}

@@ -1,0 +1,160 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"tokay/model"
+	"tokay/model/export"
+	"tokay/model/gecko"
+	"tokay/symbolicate"
+)
+
+const (
+	// keptBytes is how much memory may hold profiles between the passes to save reading them twice.
+	keptBytes = 256 << 20
+	// maxBatchWorkers bounds how many more are in memory at once.
+	maxBatchWorkers = 4
+)
+
+// Batch symbolicates and exports many profiles, reading each library once for all of them.
+// A first pass gathers the addresses, and a second writes the names.
+type Batch struct {
+	Jobs    []Job // from PlanBatch; Run fills in the outcomes
+	Options Options
+	// Export chooses what to write of one profile. It is called from several goroutines.
+	Export func(*model.Profile) (export.Options, error)
+	// Progress is told of each step of each stage, one call at a time.
+	Progress func(stage string, done, total int)
+
+	mu      sync.Mutex
+	pool    libraryPool
+	entries []batchEntry // by job
+	kept    atomic.Int64
+}
+
+// batchEntry is what the first pass leaves for the second.
+type batchEntry struct {
+	source  *source
+	profile *model.Profile // nil if it must be read again
+	libs    []*pooledLib   // by LibID; nil for those that need no work
+}
+
+// Outcome is what became of one library.
+type Outcome struct {
+	Lib    *model.Lib
+	Result *symbolicate.Result
+}
+
+// Run fails only if ctx ends; a profile's failure is in its Job.
+func (b *Batch) Run(ctx context.Context) ([]Outcome, error) {
+	b.entries = make([]batchEntry, len(b.Jobs))
+	for i := range b.entries {
+		b.entries[i].source = &source{input: b.Jobs[i].Input}
+		defer b.entries[i].source.close()
+	}
+	b.eachJob(ctx, "Reading", b.gather)
+
+	requests := b.pool.requests()
+	libraries := make([]Outcome, 0, len(requests))
+	err := new(symbolicate.Session).Run(ctx, b.Options.Symbols, requests, nil, func(i int, result *symbolicate.Result) {
+		b.pool.libs[i].names = result.Names
+		libraries = append(libraries, Outcome{requests[i].Lib, result})
+		b.Progress("Symbolicating", len(libraries), len(requests))
+	})
+	if err != nil {
+		return nil, err
+	}
+	b.eachJob(ctx, "Writing", b.write)
+	return libraries, ctx.Err()
+}
+
+func (b *Batch) eachJob(ctx context.Context, stage string, step func(context.Context, *Job, *batchEntry) error) {
+	var workers errgroup.Group
+	workers.SetLimit(min(runtime.GOMAXPROCS(0), maxBatchWorkers))
+	done := 0
+	for i := range b.Jobs {
+		workers.Go(func() error {
+			if job := &b.Jobs[i]; job.Err == nil && ctx.Err() == nil {
+				job.Err = step(ctx, job, &b.entries[i])
+			}
+			b.mu.Lock()
+			defer b.mu.Unlock()
+			done++
+			b.Progress(stage, done, len(b.Jobs))
+			return nil
+		})
+	}
+	_ = workers.Wait() // the workers keep their errors in the jobs
+}
+
+func (b *Batch) gather(ctx context.Context, job *Job, entry *batchEntry) error {
+	profile, err := entry.source.read(ctx, b.Options)
+	if err != nil {
+		job.Skipped = job.found && errors.Is(err, gecko.ErrNotProfile) && isOtherJSON(job.Input)
+		return err
+	}
+	job.Warnings = profile.Warnings
+	size := footprint(profile)
+	if b.kept.Add(size) <= keptBytes || entry.source.file == nil {
+		entry.profile = profile
+	} else {
+		b.kept.Add(-size)
+	}
+	if b.Options.NoSymbols {
+		return nil
+	}
+	fixes := make([]symbolicate.Fix, len(profile.Libs))
+	applyNamedFixes(profile, b.Options.Fixes, fixes)
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	entry.libs = b.pool.add(profile, fixes, job.Input.dir())
+	return nil
+}
+
+func (b *Batch) write(ctx context.Context, job *Job, entry *batchEntry) (err error) {
+	profile := entry.profile
+	entry.profile = nil
+	if profile == nil {
+		if profile, err = entry.source.readAgain(ctx, b.Options); err != nil {
+			return err
+		}
+	}
+	options, err := b.Export(profile)
+	if err != nil {
+		return &FileError{job.Input.String(), err}
+	}
+	symbols := make(model.Symbols, len(profile.Libs))
+	for id, pooled := range entry.libs {
+		if pooled != nil {
+			symbols[id] = pooled.namesFor(&profile.Libs[id])
+		}
+	}
+	if err := os.MkdirAll(filepath.Dir(job.Output), 0o777); err != nil {
+		return &FileError{job.Output, err}
+	}
+	return namedProfile{entry.source, profile, symbols}.writeFile(ctx, job.Output, options)
+}
+
+// footprint estimates the bytes that a profile holds.
+func footprint(p *model.Profile) int64 {
+	size := 150*len(p.Funcs) + 64*len(p.Frames) + 8*len(p.Stacks.Frame)
+	for i := range p.Threads {
+		t := &p.Threads[i]
+		size += 32 * (len(t.Samples.Stack) + len(t.JSAllocations.Stack) + len(t.NativeAllocations.Stack))
+		for row := range t.Markers.Len() {
+			size += 40 + len(t.Markers.Payloads.At(row))
+		}
+		for _, text := range t.Markers.Strings {
+			size += 16 + len(text)
+		}
+	}
+	return int64(size)
+}

@@ -1,0 +1,151 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/klauspost/compress/zip"
+
+	"tokay/model/export"
+)
+
+// Job is one profile of a batch.
+type Job struct {
+	Input  Input
+	Output string
+	Err    error // why it was not written
+	// Warnings are those of the profile.
+	Warnings []string
+	// Skipped is set if it turned out to be some other JSON file, which nobody named.
+	Skipped bool
+
+	found bool   // in a folder or zip
+	place string // its absolute path, with a zip standing for a folder
+}
+
+// PlanBatch finds the profiles among files, folders and zips, and gives each an Output under
+// outDir: its path from the deepest folder that holds all the inputs.
+func PlanBatch(inputs []Input, outDir string, format export.Format) []Job {
+	plan := batchPlan{outDir: absolute(outDir)}
+	for _, input := range inputs {
+		plan.add(input)
+	}
+	sources, taken := map[string]bool{}, map[string]bool{}
+	for _, job := range plan.jobs {
+		sources[absolute(job.Input.Path)] = true
+	}
+	for i := range plan.jobs {
+		job := &plan.jobs[i]
+		if job.Err != nil {
+			continue
+		}
+		// Inputs on different drives have no common folder.
+		relative := strings.TrimPrefix(job.place, plan.base)
+		relative = strings.TrimLeft(relative[len(filepath.VolumeName(relative)):], string(filepath.Separator))
+		job.Output = filepath.Join(outDir, outputName(relative, format, taken))
+		if !filepath.IsLocal(relative) {
+			job.Err = &FileError{job.Input.String(), errors.New("its name cannot be a file's on this system")}
+		} else if sources[absolute(job.Output)] {
+			job.Err = &FileError{job.Input.String(), errors.New("its export would replace an input; choose another folder")}
+		}
+	}
+	return plan.jobs
+}
+
+type batchPlan struct {
+	outDir string
+	base   string // the deepest folder that holds every input so far
+	jobs   []Job
+}
+
+func (p *batchPlan) add(input Input) {
+	place := absolute(input.Path)
+	if input.Stream != nil {
+		place = absolute("stdin.json")
+	}
+	if info, err := os.Stat(input.Path); err == nil && info.IsDir() {
+		p.widen(place)
+		p.addFolder(input.Path)
+		return
+	}
+	if input.Member != "" {
+		place = memberPlace(input)
+	} else if p.addZip(input.Path) {
+		p.widen(zipPlace(input.Path))
+		return
+	}
+	p.widen(filepath.Dir(place))
+	p.jobs = append(p.jobs, Job{Input: input, place: place})
+}
+
+// widen moves the base up until it holds dir.
+func (p *batchPlan) widen(dir string) {
+	if p.base == "" {
+		p.base = dir
+	}
+	for p.base != filepath.Dir(p.base) {
+		if inside, err := filepath.Rel(p.base, dir); err == nil && filepath.IsLocal(inside) {
+			return
+		}
+		p.base = filepath.Dir(p.base)
+	}
+}
+
+func (p *batchPlan) addFolder(root string) {
+	// The separator makes the walk enter a root that is a symlink. The visitor never fails.
+	_ = filepath.WalkDir(root+string(filepath.Separator), func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			p.jobs = append(p.jobs, Job{Input: Input{Path: name}, Err: &FileError{name, err}})
+		case entry.IsDir():
+			if absolute(name) == p.outDir && absolute(root) != p.outDir {
+				return fs.SkipDir
+			}
+		case isCompanion(filepath.ToSlash(name)) || p.addZip(name):
+		case holdsProfiles(name):
+			p.jobs = append(p.jobs, Job{Input: Input{Path: name}, found: true, place: absolute(name)})
+		}
+		return nil
+	})
+}
+
+// addZip reports whether the file is a zip with profiles.
+func (p *batchPlan) addZip(name string) bool {
+	members, _ := zipMembers(name, func(member *zip.File) bool { return namedLikeProfile(member.Name) || sniff(member.Open) })
+	for _, member := range members {
+		p.jobs = append(p.jobs, Job{Input: member, found: true, place: memberPlace(member)})
+	}
+	return len(members) > 0
+}
+
+func zipPlace(name string) string { return absolute(strings.TrimSuffix(name, filepath.Ext(name))) }
+
+// memberPlace roots a member's name in its zip, so that no ".." leads out of it.
+func memberPlace(member Input) string {
+	rooted := path.Clean("/" + strings.ReplaceAll(member.Member, `\`, "/"))
+	return filepath.Join(zipPlace(member.Path), filepath.FromSlash(rooted))
+}
+
+var jsonExtension = regexp.MustCompile(`(?i)\.json(\.gz)?$`)
+
+// outputName keeps a name that suits the format, and numbers those that would collide even
+// on a file system that ignores case.
+func outputName(relative string, format export.Format, taken map[string]bool) string {
+	stem := knownExtensions.ReplaceAllString(relative, "")
+	extension := relative[len(stem):]
+	if format != export.Gecko && (format != export.Processed || !jsonExtension.MatchString(relative)) {
+		extension = format.Extension()
+	}
+	name := stem + extension
+	for number := 2; taken[strings.ToLower(name)]; number++ {
+		name = fmt.Sprintf("%s-%d%s", stem, number, extension)
+	}
+	taken[strings.ToLower(name)] = true
+	return name
+}

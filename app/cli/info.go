@@ -1,0 +1,132 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"tokay/model"
+)
+
+type profileInfo struct {
+	Format     string       `json:"format"`
+	Version    int          `json:"version"`
+	Product    string       `json:"product"`
+	BuildID    string       `json:"buildID"`
+	Platform   string       `json:"platform"`
+	StartTime  float64      `json:"startTime"`
+	Duration   float64      `json:"duration"`
+	Interval   float64      `json:"interval"`
+	Features   []string     `json:"features"`
+	Extensions []string     `json:"extensions"`
+	Threads    []threadInfo `json:"threads"`
+}
+
+type threadInfo struct {
+	Index       int     `json:"index"`
+	Name        string  `json:"name"`
+	ProcessName string  `json:"processName"`
+	ProcessType string  `json:"processType"`
+	Site        string  `json:"site,omitempty"`
+	PID         string  `json:"pid"`
+	TID         string  `json:"tid"`
+	Samples     int     `json:"samples"`
+	Weight      float64 `json:"weight"`
+	Markers     int     `json:"markers"`
+	Allocations int     `json:"allocations"`
+}
+
+func newInfoCommand() *cobra.Command {
+	var flags profileFlags
+	var style styleFlags
+	cmd := &cobra.Command{
+		Use:   "info PROFILE",
+		Short: "Show a profile's format, product, duration and threads",
+		Example: `  tokay info profile.json.gz
+  tokay info profile.json.gz --no-idle    # count only the samples in which each thread worked`,
+		Args: wantArgs(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			flags.skipNames()
+			return flags.run(cmd, args[0], func(o *opened) error {
+				info := describeProfile(&o.Profile.Meta)
+				for _, index := range threadsOf(o.Profile, o.query) {
+					thread, err := describeThread(cmd.Context(), o, index, flags.narrows())
+					if err != nil {
+						return err
+					}
+					info.Threads = append(info.Threads, thread)
+				}
+				return style.print(cmd, info.report())
+			})
+		},
+	}
+	style.register(cmd)
+	flags.register(cmd)
+	return cmd
+}
+
+func describeProfile(meta *model.Meta) *profileInfo {
+	info := &profileInfo{
+		Format: meta.Format, Version: meta.Version, Product: meta.Product, BuildID: meta.BuildID,
+		Platform:  strings.TrimSpace(cmp.Or(meta.OSCPU, meta.Platform) + " " + meta.ABI),
+		StartTime: meta.StartTime + meta.Start, Duration: meta.End - meta.Start, Interval: meta.Interval, Features: meta.Features,
+	}
+	for _, extension := range meta.Extensions {
+		info.Extensions = append(info.Extensions, extension.Name)
+	}
+	return info
+}
+
+func describeThread(ctx context.Context, o *opened, index int, filtered bool) (threadInfo, error) {
+	thread := &o.Profile.Threads[index]
+	info := threadInfo{
+		Index: index, Name: thread.Name, ProcessName: thread.ProcessName, ProcessType: thread.ProcessType, Site: thread.Site,
+		PID: thread.PID, TID: thread.TID, Markers: thread.Markers.Len(),
+		Allocations: len(thread.JSAllocations.Stack) + len(thread.NativeAllocations.Stack),
+	}
+	if !filtered {
+		summary := o.Analyzer.Threads()[index]
+		info.Samples, info.Weight = summary.Samples, summary.Weight
+		return info, nil
+	}
+	query := o.query
+	query.Threads = []int{index}
+	view, err := o.viewOf(ctx, query)
+	if err == nil {
+		info.Samples, info.Weight = view.Samples(), view.Total()
+	}
+	return info, err
+}
+
+func (info *profileInfo) report() report {
+	header := []string{">Index", ">Samples", ">Weight", ">Markers", ">PID", ">TID", "Process", "Thread"}
+	threads := tableOf(info.Threads, header, func(t threadInfo) []string {
+		process := strings.TrimSpace(cmp.Or(t.ProcessName, t.ProcessType) + " " + t.Site)
+		return []string{strconv.Itoa(t.Index), strconv.Itoa(t.Samples), number(t.Weight), strconv.Itoa(t.Markers), t.PID, t.TID, process, t.Name}
+	})
+	return report{info, threads, func(w *bufio.Writer) {
+		field := func(label, value string) {
+			if value != "" {
+				writeLine(w, fmt.Sprintf("%-11s %s", label, value))
+			}
+		}
+		field("Format", fmt.Sprintf("%s, version %d", info.Format, info.Version))
+		field("Product", info.Product)
+		field("Build", info.BuildID)
+		field("Platform", info.Platform)
+		if started := time.UnixMilli(int64(info.StartTime)).UTC(); started.Year() > 2000 {
+			field("Recorded", started.Format(time.DateTime+" MST"))
+		}
+		field("Duration", fmt.Sprintf("%s ms, sampled every %s ms", number(info.Duration), number(info.Interval)))
+		field("Features", strings.Join(info.Features, ", "))
+		field("Extensions", strings.Join(info.Extensions, ", "))
+		writeLine(w, "")
+		threads.writeText(w)
+	}}
+}

@@ -1,0 +1,163 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"tokay/model"
+	"tokay/model/analysis"
+	"tokay/symbolicate"
+)
+
+type libRow struct {
+	Name          string             `json:"name"`
+	Path          string             `json:"path"`
+	ID            string             `json:"id"`
+	Arch          string             `json:"arch"`
+	Status        symbolicate.Status `json:"status"`
+	Explanation   string             `json:"explanation"`
+	File          string             `json:"file"`
+	Kind          string             `json:"kind"`
+	Symbols       int                `json:"symbols"`
+	Self          float64            `json:"self"`
+	Total         float64            `json:"total"`
+	Addresses     int                `json:"addresses"`
+	Named         int                `json:"named"`
+	SuggestedBias string             `json:"suggestedBias,omitempty"`
+	Problems      []string           `json:"problems"`
+	Candidates    []candidateRow     `json:"candidates"`
+}
+
+type candidateRow struct {
+	Path            string              `json:"path"`
+	ID              string              `json:"id"`
+	Arch            string              `json:"arch"`
+	Kind            string              `json:"kind"`
+	Verdict         symbolicate.Verdict `json:"verdict"`
+	Reason          string              `json:"reason"`
+	ReturnAddresses int                 `json:"returnAddresses"`
+	AfterCall       int                 `json:"afterCall"`
+}
+
+func newLibsCommand() *cobra.Command {
+	var flags profileFlags
+	var style styleFlags
+	var all bool
+	cmd := &cobra.Command{
+		Use:   "libs PROFILE",
+		Short: "Show each library's time and status, and the files that were tried",
+		Example: `  tokay libs profile.json.gz --symbols obj/dist/bin
+  tokay libs profile.json.gz --lib libxul.so=old/libxul.so --bias libxul.so=-0x1000
+  tokay libs profile.json.gz --strict --json`,
+		Args: wantArgs(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return flags.run(cmd, args[0], func(o *opened) error {
+				view, err := o.view(cmd.Context())
+				if err != nil {
+					return err
+				}
+				weights, err := view.Libraries(cmd.Context())
+				if err != nil {
+					return err
+				}
+				return style.print(cmd, libsReport(libRows(o, weights), view.Total(), all))
+			})
+		},
+	}
+	cmd.Flags().BoolVar(&all, "all", false, "also list unused libraries, and the places where nothing was found (JSON always does)")
+	style.register(cmd)
+	flags.register(cmd)
+	return cmd
+}
+
+func libRows(o *opened, weights []analysis.LibWeights) []libRow {
+	rows := make([]libRow, len(o.Libraries))
+	for id, library := range o.Libraries {
+		rows[id] = newLibRow(&o.Profile.Libs[id], library.Result)
+	}
+	for _, lib := range weights {
+		rows[lib.Lib].Self, rows[lib.Lib].Total = lib.Self, lib.Total
+	}
+	slices.SortStableFunc(rows, func(a, b libRow) int {
+		return cmp.Or(cmp.Compare(b.Self, a.Self), cmp.Compare(b.Total, a.Total), cmp.Compare(b.Addresses, a.Addresses))
+	})
+	return rows
+}
+
+func newLibRow(lib *model.Lib, result *symbolicate.Result) libRow {
+	row := libRow{
+		Name: lib.Name, Path: lib.Path, ID: lib.ID, Arch: cmp.Or(result.Arch, lib.Arch),
+		Status: result.Status, Explanation: result.Explanation, Problems: result.Problems,
+		File: result.File, Kind: result.Kind, Symbols: result.Symbols, Addresses: result.Addresses, Named: result.Named,
+	}
+	if result.SuggestedBias != 0 {
+		row.SuggestedBias = fmt.Sprintf("%#x", result.SuggestedBias)
+	}
+	for _, c := range result.Candidates {
+		row.Candidates = append(row.Candidates,
+			candidateRow{c.Path, c.ID, c.Arch, c.Kind, c.Verdict, c.Reason, c.Evidence.Returns, c.Evidence.AfterCall})
+	}
+	return row
+}
+
+func libsReport(rows []libRow, total float64, all bool) report {
+	shown := rows
+	if !all {
+		shown = slices.DeleteFunc(slices.Clone(rows), func(row libRow) bool { return row.Status == symbolicate.Unused })
+	}
+	header := []string{">Self %", ">Self", ">Total", "Library", "Status", "Arch", ">Named", ">Addresses", ">Symbols", "File"}
+	list := tableOf(shown, header, func(row libRow) []string {
+		return []string{
+			percent(row.Self, total), number(row.Self), number(row.Total), row.Name, string(row.Status), row.Arch,
+			strconv.Itoa(row.Named), strconv.Itoa(row.Addresses), strconv.Itoa(row.Symbols), row.File,
+		}
+	})
+	return report{rows, list, func(w *bufio.Writer) {
+		list.writeNoted(w, func(row int) []string { return shown[row].notes(all) })
+	}}
+}
+
+// notes tell the story of a library, unless it is only that the one file found was right.
+func (row *libRow) notes(all bool) (notes []string) {
+	if row.Status == symbolicate.Unused {
+		return nil
+	}
+	settled := row.Status == symbolicate.Matched && !all
+	if !settled || row.Named < row.Addresses {
+		notes = append(notes, row.Explanation)
+	}
+	if !settled && row.ID != "" {
+		notes = append(notes, "The profile records the ID "+row.ID+".")
+	}
+	notes = append(notes, row.Problems...)
+	if row.SuggestedBias != "" {
+		notes = append(notes, fmt.Sprintf("Try --bias %s=%s", row.Name, row.SuggestedBias))
+	}
+	for _, c := range row.Candidates {
+		if !settled || (c.Verdict != symbolicate.Absent && c.Path != row.File) {
+			notes = append(notes, c.describe())
+		}
+	}
+	return slices.DeleteFunc(notes, func(note string) bool { return note == "" })
+}
+
+func (c *candidateRow) describe() string {
+	facts := slices.DeleteFunc([]string{c.Arch, c.ID, c.Kind}, func(fact string) bool { return fact == "" })
+	if c.ReturnAddresses > 0 {
+		facts = append(facts, fmt.Sprintf("%d of %d return addresses follow a call", c.AfterCall, c.ReturnAddresses))
+	}
+	text := fmt.Sprintf("- %s: %s", c.Verdict, c.Path)
+	if len(facts) > 0 {
+		text += " (" + strings.Join(facts, ", ") + ")"
+	}
+	if c.Reason != "" {
+		text += ": " + c.Reason
+	}
+	return text
+}

@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"tokay/app"
+	"tokay/model"
+	"tokay/model/export"
+	"tokay/symbolicate"
+)
+
+func newLookupCommand() *cobra.Command {
+	var arch string
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "lookup FILE [ADDRESS...]",
+		Short: "Name addresses in a binary or symbol file",
+		Long: `Name addresses in a binary or symbol file, with inlined calls, files and lines.
+
+Addresses are hexadecimal and relative to the library's base. With none given, they are
+read from standard input. The innermost frame of each is printed first.`,
+		Example: `  tokay lookup libxul.so 0x3f2a10 0x3f2b44
+  tokay lookup XUL --arch arm64 --json < addresses.txt`,
+		Args: wantArgs(1, unlimited),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			addresses, err := parseAddresses(args[1:], cmd.InOrStdin())
+			if err != nil {
+				return err
+			}
+			locations, problems, err := symbolicate.Lookup(cmd.Context(), app.LocalPath(args[0]), arch, addresses)
+			if err != nil {
+				return err
+			}
+			for _, problem := range problems {
+				warnf(cmd, "%s: %s", args[0], problem)
+			}
+			return printTo(cmd, func(w *bufio.Writer) error {
+				if asJSON {
+					return writeLocationsJSON(w, addresses, locations)
+				}
+				writeLocations(w, addresses, locations)
+				return nil
+			})
+		},
+	}
+	cmd.Flags().StringVar(&arch, "arch", "", "use this slice of a fat Mach-O, such as `arm64`")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print one line of JSON for each address")
+	return cmd
+}
+
+func parseAddresses(words []string, stdin io.Reader) ([]uint64, error) {
+	if len(words) == 0 {
+		text, err := io.ReadAll(transform.NewReader(stdin, unicode.BOMOverride(transform.Nop)))
+		if err != nil {
+			return nil, &app.FileError{Name: "standard input", Err: err}
+		}
+		words = strings.Fields(string(text))
+	}
+	addresses := make([]uint64, len(words))
+	for i, word := range words {
+		var err error
+		if addresses[i], err = strconv.ParseUint(strings.TrimPrefix(strings.ToLower(word), "0x"), 16, 64); err != nil {
+			return nil, usageErrorf("%.40q is not a hexadecimal address", word)
+		}
+	}
+	return addresses, nil
+}
+
+func writeLocations(w *bufio.Writer, addresses []uint64, locations []model.Location) {
+	for i, location := range locations {
+		label := fmt.Sprintf("%#x", addresses[i])
+		if len(location.Calls) == 0 {
+			fmt.Fprintf(w, "%s  %s (no name)\n", label, location.Placeholder())
+		}
+		for depth, call := range slices.Backward(location.Calls) {
+			fmt.Fprintf(w, "%s  %s", label, export.Printable(call.Name))
+			if call.File != "" {
+				fmt.Fprintf(w, "  %s:%d", export.Printable(call.File), call.Line)
+			}
+			if depth > 0 {
+				fmt.Fprint(w, "  (inlined)")
+			}
+			fmt.Fprintln(w)
+			label = strings.Repeat(" ", len(label))
+		}
+	}
+}
+
+func writeLocationsJSON(w *bufio.Writer, addresses []uint64, locations []model.Location) error {
+	var line []byte
+	for i, location := range locations {
+		line = fmt.Appendf(line[:0], `{"address":"%#x","frames":[`, addresses[i])
+		for depth, call := range slices.Backward(location.Calls) {
+			line = appendQuoted(append(line, `{"function":`...), call.Name)
+			line = appendQuoted(append(line, `,"file":`...), call.File)
+			line = strconv.AppendInt(append(line, `,"line":`...), int64(call.Line), 10)
+			line = append(line, '}')
+			if depth > 0 {
+				line = append(line, ',')
+			}
+		}
+		line = append(line, "]}\n"...)
+		if _, err := w.Write(line); err != nil {
+			return err
+		}
+	}
+	return nil
+}

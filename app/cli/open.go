@@ -1,0 +1,167 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"tokay/app"
+	"tokay/model/analysis"
+	"tokay/model/gecko"
+	"tokay/symbolicate"
+)
+
+// profileFlags are shared by the commands that read a profile.
+type profileFlags struct {
+	queryFlags
+	symbols symbolFlags
+}
+
+func (f *profileFlags) register(cmd *cobra.Command) {
+	addSection(cmd, "Symbols", f.symbols.register)
+	f.queryFlags.register(cmd)
+}
+
+// opened is a profile with its names, and what the flags ask of it.
+type opened struct {
+	*app.Snapshot
+	document *app.Document
+	query    analysis.Query
+}
+
+// run opens and symbolicates a profile for a command, which prints its results even if
+// --strict then fails it.
+func (f *profileFlags) run(cmd *cobra.Command, argument string, command func(*opened) error) error {
+	document, err := f.symbols.open(cmd, app.ParseInput(argument, cmd.InOrStdin()))
+	if err != nil {
+		return err
+	}
+	defer document.Close()
+	if err := f.symbols.checkNames(document.Profile); err != nil {
+		return err
+	}
+	profile, err := f.prepare(cmd, document)
+	if err != nil {
+		return err
+	}
+	if err := command(profile); err != nil {
+		return err
+	}
+	return f.symbols.judge(cmd, profile.outcomes())
+}
+
+// skipNames saves the symbolication for a command that prints no function's name.
+func (f *profileFlags) skipNames() {
+	if !f.symbols.strict && !f.reshapes() {
+		f.symbols.options.NoSymbols = true
+	}
+}
+
+func (f *symbolFlags) open(cmd *cobra.Command, input app.Input) (*app.Document, error) {
+	if err := f.check(); err != nil {
+		return nil, err
+	}
+	options, bar := f.options, newProgress(cmd.ErrOrStderr())
+	if bar != nil {
+		label := "Reading " + input.Name()
+		options.Progress = func(done, total int64) { bar.set(label, done, total) }
+	}
+	document, err := app.Open(cmd.Context(), input, options)
+	bar.stop()
+	if err != nil {
+		return nil, f.withNextStep(input, err)
+	}
+	for _, warning := range document.Profile.Warnings {
+		warnf(cmd, "%s: %s", input, warning)
+	}
+	return document, nil
+}
+
+func (f *symbolFlags) withNextStep(input app.Input, err error) error {
+	var archive *gecko.ArchiveError
+	switch {
+	case errors.Is(err, gecko.ErrCutOff) && !f.options.Salvage:
+		return fmt.Errorf("%w; --salvage opens its complete threads", err)
+	case errors.As(err, &archive) && input.Path != "":
+		return fmt.Errorf("%w; name one, as in '%s'", err, app.Input{Path: input.Path, Member: archive.Names[0]})
+	}
+	return err
+}
+
+// prepare resolves the query, and then waits for the names.
+func (f *queryFlags) prepare(cmd *cobra.Command, document *app.Document) (*opened, error) {
+	query, err := f.resolve(document.Profile)
+	if err != nil {
+		return nil, err
+	}
+	bar := newProgress(cmd.ErrOrStderr())
+	defer bar.stop()
+	var onChange func()
+	if bar != nil {
+		onChange = func() { showSymbolication(bar, document.Snapshot()) }
+	}
+	if err := document.Start(onChange); err != nil {
+		return nil, err
+	}
+	snapshot, err := document.Wait(cmd.Context())
+	return &opened{snapshot, document, query}, err
+}
+
+func showSymbolication(bar *progress, snapshot *app.Snapshot) {
+	for id, library := range snapshot.Libraries {
+		if work := library.Progress; work.Stage == symbolicate.Downloading {
+			bar.set(fmt.Sprintf("Downloading %s from %s", snapshot.Profile.Libs[id].Name, work.Host), work.Done, work.Total)
+			return
+		}
+	}
+	bar.set("Symbolicating", int64(snapshot.Done), int64(snapshot.Total))
+}
+
+func (o *opened) view(ctx context.Context) (*analysis.View, error) { return o.viewOf(ctx, o.query) }
+
+func (o *opened) viewOf(ctx context.Context, query analysis.Query) (*analysis.View, error) {
+	view, err := o.Analyzer.View(ctx, query)
+	if errors.Is(err, analysis.ErrNoMatch) {
+		return nil, exitError{err, exitUsage}
+	}
+	return view, err
+}
+
+func (o *opened) outcomes() []app.Outcome {
+	outcomes := make([]app.Outcome, len(o.Libraries))
+	for id, library := range o.Libraries {
+		outcomes[id] = app.Outcome{Lib: &o.Profile.Libs[id], Result: library.Result}
+	}
+	return outcomes
+}
+
+// judge says on standard error which names are absent or not to be trusted, and applies --strict.
+func (f *symbolFlags) judge(cmd *cobra.Command, outcomes []app.Outcome) error {
+	var unnamed []string
+	said := map[string]bool{}
+	for _, outcome := range outcomes {
+		lib, result := outcome.Lib, outcome.Result
+		key := lib.ID + lib.Name + string(result.Status)
+		switch {
+		case said[key]:
+		case result.Status.NeedsAttention():
+			unnamed = append(unnamed, fmt.Sprintf("%s (%s)", lib.Name, result.Status))
+		case result.Status == symbolicate.Forced:
+			warnf(cmd, "%s: its names are forced from %s, and may be wrong", lib.Name, result.File)
+		}
+		said[key] = true
+	}
+	if len(unnamed) == 0 {
+		return nil
+	}
+	err := fmt.Errorf("no symbols for %s: %s", counted(len(unnamed), "sampled library", "sampled libraries"), someOf(unnamed))
+	if f.strict {
+		return exitError{err, exitStrict}
+	}
+	if !f.options.NoSymbols && cmd.Name() != "libs" {
+		warnf(cmd, "%v; 'tokay libs' says why", err)
+	}
+	return nil
+}

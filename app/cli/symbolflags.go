@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"tokay/app"
+	"tokay/model"
+)
+
+// symbolFlags say how to open a profile and where its names come from.
+type symbolFlags struct {
+	options app.Options
+	strict  bool
+}
+
+func (f *symbolFlags) register(flags *pflag.FlagSet) {
+	f.registerFiles(flags, "", "")
+	symbols := &f.options.Symbols
+	flags.BoolVar(&f.options.NoSymbols, "no-symbols", false, "show the profile as it was saved, and read no binary")
+	flags.BoolVar(&symbols.Download, "download", false, "allow the usual symbol servers: DEBUGINFOD_URLS, Mozilla's and Microsoft's")
+	flags.StringArrayVar(&symbols.Servers, "server", nil, "ask the symbol server at `URL` (repeatable)")
+	registerCacheDir(flags, &symbols.CacheDir)
+	flags.BoolVar(&f.options.Salvage, "salvage", false, "open the complete threads of a profile that was cut off")
+	flags.BoolVar(&f.strict, "strict", false, "exit 3 if a sampled library is missing, mismatch or ambiguous")
+}
+
+func registerCacheDir(flags *pflag.FlagSet, dir *string) {
+	flags.StringVar(dir, "cache-dir", "", "keep downloads in `DIR` instead of the user's cache folder")
+}
+
+// registerFiles adds the flags that each side of a comparison can have for itself.
+func (f *symbolFlags) registerFiles(flags *pflag.FlagSet, prefix, scope string) {
+	flags.StringArrayVar(&f.options.Symbols.Paths, prefix+"symbols", nil,
+		scope+"search `PATH`: a folder, a file, a zip or an APK (repeatable)")
+	flags.Func(prefix+"lib", scope+"use a file for a library whatever its ID, as `NAME=FILE`; NAME is a name or an ID",
+		f.fixParser(func(fix *app.NamedFix, file string) error { fix.File = file; return nil }))
+	flags.Func(prefix+"arch", scope+"use a slice of a fat Mach-O or an ABI of an APK, as `NAME=ARCH`",
+		f.fixParser(func(fix *app.NamedFix, arch string) error { fix.Arch = arch; return nil }))
+	flags.Func(prefix+"bias", scope+"add a signed hex offset to a library's addresses, as `NAME=OFFSET`",
+		f.fixParser(func(fix *app.NamedFix, offset string) (err error) {
+			fix.Bias, err = app.ParseOffset(offset)
+			return err
+		}))
+}
+
+func (f *symbolFlags) fixParser(set func(fix *app.NamedFix, value string) error) func(string) error {
+	return func(argument string) error {
+		name, value, _ := strings.Cut(argument, "=")
+		if name == "" || value == "" {
+			return fmt.Errorf("want a library's name, %q and a value", "=")
+		}
+		f.options.Fixes = append(f.options.Fixes, app.NamedFix{Library: name})
+		return set(&f.options.Fixes[len(f.options.Fixes)-1], value)
+	}
+}
+
+// with returns these flags with one side's own added.
+func (f *symbolFlags) with(side *symbolFlags) *symbolFlags {
+	both := *f
+	both.options.Symbols.Paths = slices.Concat(side.options.Symbols.Paths, f.options.Symbols.Paths)
+	both.options.Fixes = slices.Concat(f.options.Fixes, side.options.Fixes)
+	return &both
+}
+
+// check finds a mistyped path or URL before a large profile has been read in vain.
+func (f *symbolFlags) check() error {
+	if f.options.NoSymbols {
+		return nil
+	}
+	if err := f.options.Symbols.Check(); err != nil {
+		return exitError{err, exitUsage}
+	}
+	paths := slices.Clone(f.options.Symbols.Paths)
+	for _, fix := range f.options.Fixes {
+		if fix.File != "" {
+			paths = append(paths, fix.File)
+		}
+	}
+	for _, path := range paths {
+		// For a member of an archive, this is the archive.
+		if _, err := os.Stat(app.ParseInput(path, nil).Path); err != nil {
+			return &app.FileError{Name: path, Err: err}
+		}
+	}
+	return nil
+}
+
+// checkNames refuses a fix for a library that none of the profiles has, which would
+// otherwise do nothing in silence.
+func (f *symbolFlags) checkNames(profiles ...*model.Profile) error {
+	for _, fix := range f.options.Fixes {
+		if !slices.ContainsFunc(profiles, func(p *model.Profile) bool { return len(app.FindLibs(p, fix.Library)) > 0 }) {
+			return usageErrorf("no library has the name or ID %q; 'tokay libs --all' lists them", fix.Library)
+		}
+	}
+	return nil
+}

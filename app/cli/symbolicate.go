@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"tokay/app"
+	"tokay/model"
+	"tokay/model/analysis"
+	"tokay/model/export"
+)
+
+// exportFlags say what to write, and where.
+type exportFlags struct {
+	profileFlags
+	out    string
+	format *choice
+	remove export.Removal
+}
+
+func newSymbolicateCommand() *cobra.Command {
+	var flags exportFlags
+	cmd := &cobra.Command{
+		Use:   "symbolicate PROFILE... -o OUT",
+		Short: "Write profiles with their names, for the Firefox Profiler or another tool",
+		Long: `Write profiles with their names, for the Firefox Profiler or another tool.
+
+An OUT that ends in .gz is compressed, and - is standard output. With several profiles, a
+folder or a zip of them, OUT is a folder in which they keep their relative paths, and each
+library is read once for all. A failed export leaves an existing file as it was.`,
+		Example: `  tokay symbolicate profile.json --symbols obj/dist/bin -o named.json.gz
+  tokay symbolicate profile.json --thread GeckoMain --remove-urls --remove-paths -o shared.json
+  tokay symbolicate profile.json --format svg -o flame.svg
+  tokay symbolicate profile_tp5.zip --symbols crashreporter-symbols.zip -o named/`,
+		Args: wantArgs(1, unlimited),
+		RunE: flags.run,
+	}
+	var formats []string
+	for _, format := range export.Formats() {
+		formats = append(formats, string(format))
+	}
+	cmd.Flags().StringVarP(&flags.out, "output", "o", "", "write to the file or folder `OUT`")
+	flags.format = addChoice(cmd, cmd.Flags(), "format", "what to write", formats...)
+	addSection(cmd, "Before sharing", func(set *pflag.FlagSet) {
+		set.BoolVar(&flags.remove.URLs, "remove-urls", false, "remove URLs and site names")
+		set.BoolVar(&flags.remove.Paths, "remove-paths", false, "remove file paths")
+		set.BoolVar(&flags.remove.Screenshots, "remove-screenshots", false, "remove screenshots")
+	})
+	flags.register(cmd)
+	return cmd
+}
+
+func (f *exportFlags) run(cmd *cobra.Command, args []string) error {
+	if f.out == "" {
+		return usageErrorf("say where to write with -o OUT")
+	}
+	if f.reshapes() {
+		return usageErrorf("an export keeps whole stacks, so of the filters only --thread and --range apply; 'tokay tree' takes the rest")
+	}
+	if len(args) > 1 || f.wantsFolder(app.ParseInput(args[0], cmd.InOrStdin())) {
+		return f.runBatch(cmd, args)
+	}
+	f.symbols.options.KeepStream = f.chosenFormat() == export.Gecko
+	return f.profileFlags.run(cmd, args[0], func(o *opened) error {
+		options := f.optionsFor(o.query)
+		if f.out == "-" {
+			return o.document.ExportTo(cmd.Context(), cmd.OutOrStdout(), options)
+		}
+		bar := newProgress(cmd.ErrOrStderr())
+		defer bar.stop()
+		options.Progress = func(done float64) { bar.set("Writing "+f.out, int64(done*1000), 1000) }
+		return interruptibly(cmd, func(ctx context.Context) error { return o.document.Export(ctx, f.out, options) })
+	})
+}
+
+// wantsFolder decides for a single argument. A zip with one profile is that profile, unless
+// OUT does not look like a file.
+func (f *exportFlags) wantsFolder(input app.Input) bool {
+	if isDir(input.Path) || isDir(f.out) || os.IsPathSeparator(f.out[len(f.out)-1]) {
+		return true
+	}
+	if input.Member != "" {
+		return false
+	}
+	members, _ := app.ZipProfiles(input.Path) // any other file has none
+	return len(members) > 1 || (len(members) == 1 && f.out != "-" && filepath.Ext(f.out) == "")
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func (f *exportFlags) chosenFormat() export.Format { return export.Format(f.format.String()) }
+
+func (f *exportFlags) optionsFor(query analysis.Query) export.Options {
+	options := export.Options{Format: f.chosenFormat(), Threads: query.Threads, Remove: f.remove}
+	if f.span != nil {
+		options.Range = &export.Range{Start: query.Range.Start, End: query.Range.End}
+	}
+	return options
+}
+
+func (f *exportFlags) optionsOf(p *model.Profile) (export.Options, error) {
+	query, err := f.resolve(p)
+	return f.optionsFor(query), err
+}
+
+// interruptibly lets Ctrl+C end a job that has temporary files to remove. A second one kills it.
+func interruptibly(cmd *cobra.Command, job func(context.Context) error) error {
+	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop)
+	err := job(ctx)
+	if err != nil && ctx.Err() != nil {
+		return errors.New("interrupted; no file was left half written")
+	}
+	return err
+}

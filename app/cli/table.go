@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"bufio"
+	"strings"
+
+	"github.com/mattn/go-runewidth"
+
+	"tokay/model/export"
+)
+
+// table is a list for people or for spreadsheets. Its cells are made only if it is printed.
+type table struct {
+	// header names the columns. A leading ">" aligns a column to the right.
+	header []string
+	rows   int
+	cells  func(row int) []string
+}
+
+func tableOf[Row any](rows []Row, header []string, cells func(Row) []string) table {
+	return table{header, len(rows), func(row int) []string { return cells(rows[row]) }}
+}
+
+func (t table) titles() []string {
+	titles := make([]string, len(t.header))
+	for i, title := range t.header {
+		titles[i] = strings.TrimPrefix(title, ">")
+	}
+	return titles
+}
+
+func (t table) writeCSV(w *bufio.Writer) error {
+	rows := make([][]string, t.rows)
+	for row := range rows {
+		rows[row] = t.cells(row)
+	}
+	return export.WriteCSV(w, t.titles(), rows)
+}
+
+func (t table) writeText(w *bufio.Writer) { t.writeNoted(w, func(int) []string { return nil }) }
+
+// maxColumnWidth keeps one long name from widening every row. The name itself is never cut.
+const maxColumnWidth = 40
+
+// writeNoted prints the table with lines of detail under each row.
+func (t table) writeNoted(w *bufio.Writer, notes func(row int) []string) {
+	rows := [][]string{t.titles()}
+	for row := range t.rows {
+		rows = append(rows, t.cells(row))
+	}
+	// The last column is left ragged unless it holds figures.
+	padded := len(t.header)
+	if !strings.HasPrefix(t.header[padded-1], ">") {
+		padded--
+	}
+	widths := make([]int, padded)
+	for _, cells := range rows {
+		for i := range cells {
+			cells[i] = export.Printable(cells[i])
+		}
+		for i := range widths {
+			widths[i] = min(max(widths[i], runewidth.StringWidth(cells[i])), maxColumnWidth)
+		}
+	}
+	for row, cells := range rows {
+		for i, width := range widths {
+			if strings.HasPrefix(t.header[i], ">") {
+				cells[i] = runewidth.FillLeft(cells[i], width)
+			} else {
+				cells[i] = runewidth.FillRight(cells[i], width)
+			}
+		}
+		writeLine(w, strings.TrimRight(strings.Join(cells, "  "), " "))
+		if row > 0 {
+			for _, note := range notes(row - 1) {
+				writeLine(w, "      "+note)
+			}
+		}
+	}
+}
+
+// writeLine prints text that may come from a profile.
+func writeLine(w *bufio.Writer, text string) {
+	_, _ = w.WriteString(export.Printable(text)) // printTo reports the error
+	_ = w.WriteByte('\n')
+}

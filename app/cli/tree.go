@@ -1,0 +1,167 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"tokay/model/analysis"
+	"tokay/model/export"
+)
+
+// treePrinter streams a tree, holding no more than the path to the present node.
+type treePrinter struct {
+	inverted   bool
+	depth      uint    // 0 for no limit
+	minPercent float64 // of the view's total
+}
+
+func newTreeCommand() *cobra.Command {
+	var flags profileFlags
+	var printer treePrinter
+	var format *choice
+	cmd := &cobra.Command{
+		Use:   "tree PROFILE",
+		Short: "Print the call tree",
+		Example: `  tokay tree profile.json.gz --thread GeckoMain --no-idle --fold-unnamed --min 1
+  tokay tree profile.json.gz --invert --depth 3 --range 1500-2250
+  tokay tree profile.json.gz --focus drawChart --merge Array.prototype.forEach
+  tokay tree profile.json.gz --format folded > stacks.folded`,
+		Args: wantArgs(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if format.String() == "folded" && printer.minPercent != 0 {
+				return usageErrorf("--min cannot go with folded stacks, whose weights must add up")
+			}
+			write := map[string]func(context.Context, *bufio.Writer, *analysis.View) error{
+				"text": printer.writeText, "folded": printer.writeFolded, "json": printer.writeJSON, "csv": printer.writeCSV,
+			}[format.String()]
+			return flags.run(cmd, args[0], func(o *opened) error {
+				view, err := o.view(cmd.Context())
+				if err != nil {
+					return err
+				}
+				return printTo(cmd, func(w *bufio.Writer) error { return write(cmd.Context(), w, view) })
+			})
+		},
+	}
+	cmd.Flags().BoolVar(&printer.inverted, "invert", false, "start from where the time was spent, with callers beneath")
+	cmd.Flags().UintVar(&printer.depth, "depth", 0, "print only the first `N` levels")
+	cmd.Flags().Float64Var(&printer.minPercent, "min", 0, "leave out nodes with less than `PERCENT` of the total")
+	format = addChoice(cmd, cmd.Flags(), "format", "how to print it", "text", "folded", "json", "csv")
+	flags.register(cmd)
+	return cmd
+}
+
+func (p *treePrinter) walk(ctx context.Context, view *analysis.View, visit func(analysis.Node) error) error {
+	least := math.Abs(view.Total()) * p.minPercent / 100
+	return view.Walk(ctx, p.inverted, func(node analysis.Node) error {
+		if math.Abs(node.Total) < least {
+			return analysis.SkipChildren
+		}
+		if err := visit(node); err != nil || uint(node.Depth+1) != p.depth {
+			return err
+		}
+		return analysis.SkipChildren
+	})
+}
+
+// maxIndent is the level from which a number stands for the rest of the indentation, which
+// would otherwise make the text grow with the square of the depth.
+const maxIndent = 100
+
+func (p *treePrinter) writeText(ctx context.Context, w *bufio.Writer, view *analysis.View) error {
+	width := max(len("Total"), len(number(view.Total())))
+	fmt.Fprintf(w, "Total %%  %*s  %*s  Function\n", width, "Total", width, "Self")
+	spaces := strings.Repeat("  ", maxIndent)
+	return p.walk(ctx, view, func(node analysis.Node) error {
+		indent, notes := spaces[:2*min(node.Depth, maxIndent)], ""
+		if node.Depth > maxIndent {
+			indent += "+" + strconv.Itoa(node.Depth-maxIndent) + " "
+		}
+		if from := origin(node.Function); from != "" {
+			notes = "  [" + from + "]"
+		}
+		if node.Inlined {
+			notes += " (inlined)"
+		}
+		_, err := fmt.Fprintf(w, "%7s  %*s  %*s  %s%s\n", percent(node.Total, view.Total()),
+			width, number(node.Total), width, number(node.Self), indent, export.Printable(node.Function.Name+notes))
+		return err
+	})
+}
+
+func (p *treePrinter) writeJSON(ctx context.Context, w *bufio.Writer, view *analysis.View) error {
+	line, open := []byte("["), 0 // open counts the nodes whose children are still being listed
+	err := p.walk(ctx, view, func(node analysis.Node) error {
+		if open > node.Depth {
+			line = append(append(line, strings.Repeat("]}", open-node.Depth)...), ',')
+		}
+		open = node.Depth + 1
+		line = appendQuoted(append(line, "\n"+`{"name":`...), node.Function.Name)
+		line = appendQuoted(append(line, `,"library":`...), node.Function.Library)
+		line = fmt.Appendf(line, `,"self":%s,"total":%s,"inlined":%t,"forced":%t,"children":[`,
+			exact(node.Self), exact(node.Total), node.Inlined, node.Function.Forced)
+		_, err := w.Write(line)
+		line = line[:0]
+		return err
+	})
+	if err == nil {
+		fmt.Fprintf(w, "%s%s]\n", line, strings.Repeat("]}", open))
+	}
+	return err
+}
+
+func (p *treePrinter) writeCSV(ctx context.Context, w *bufio.Writer, view *analysis.View) error {
+	// WriteCSV treats a header as any other row, so it can write one row at a time.
+	if err := export.WriteCSV(w, []string{"Depth", "Total", "Self", "Library", "Function"}, nil); err != nil {
+		return err
+	}
+	return p.walk(ctx, view, func(node analysis.Node) error {
+		row := []string{strconv.Itoa(node.Depth), exact(node.Total), exact(node.Self), origin(node.Function), node.Function.Name}
+		return export.WriteCSV(w, row, nil)
+	})
+}
+
+func exact(weight float64) string { return strconv.FormatFloat(weight, 'f', -1, 64) }
+
+func (p *treePrinter) writeFolded(ctx context.Context, w *bufio.Writer, view *analysis.View) error {
+	names := make([]string, view.Functions().Len())
+	var held []analysis.FuncID
+	var sum float64
+	var line []byte
+	flush := func() error {
+		if len(held) == 0 {
+			return nil
+		}
+		line = line[:0]
+		for _, fn := range held {
+			if names[fn] == "" {
+				names[fn] = strings.ReplaceAll(export.Printable(view.Functions().At(fn).Name), ";", ":") + ";"
+			}
+			line = append(line, names[fn]...)
+		}
+		line = fmt.Appendf(line[:len(line)-1], " %s\n", exact(sum))
+		_, err := w.Write(line)
+		return err
+	}
+	// Stacks come depth first, so those that --depth makes equal are neighbours.
+	err := view.Stacks(ctx, p.inverted, func(stack []analysis.FuncID, weight float64) error {
+		if stack = limited(stack, p.depth); slices.Equal(stack, held) {
+			sum += weight
+			return nil
+		}
+		err := flush()
+		held, sum = append(held[:0], stack...), weight
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return flush()
+}

@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"tokay/app"
+	"tokay/model/analysis"
+)
+
+// WindowRequest is what the window should open.
+type WindowRequest struct {
+	Profiles []app.Input // one tab each
+	Demo     bool
+	// Options hold the symbol flags, for each of those profiles. They have no Settings.
+	Options app.Options
+}
+
+// whyNoWindow returns nil if the window has a chance to open.
+func whyNoWindow(window func(WindowRequest) error) error {
+	switch {
+	case window == nil:
+		return errors.New("this build has no window, because it was made without cgo")
+	case runtime.GOOS != "windows" && runtime.GOOS != "darwin" && os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") == "":
+		return errors.New("there is no display to open a window on, because DISPLAY is not set")
+	}
+	return nil
+}
+
+func runWindow(cmd *cobra.Command, window func(WindowRequest) error, request WindowRequest) error {
+	err := whyNoWindow(window)
+	if err == nil {
+		err = window(request)
+	}
+	switch {
+	case err == nil:
+		return nil
+	case request.Demo && len(request.Profiles) == 0:
+		warnf(cmd, "%v; here is the demo's call tree instead", err)
+		return printDemo(cmd, request.Options)
+	}
+	return fmt.Errorf("%w; commands such as 'tokay tree PROFILE' need none", err)
+}
+
+// mistypedCommand tells "tokay fuctions x.json" from a profile that does not exist.
+func mistypedCommand(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 || args[0] == "-" || strings.ContainsAny(args[0], `./\`) || exists(args[0]) {
+		return nil
+	}
+	if similar := cmd.SuggestionsFor(args[0]); len(similar) > 0 {
+		return fmt.Errorf("%q is neither a command nor a file; did you mean %q?", args[0], similar[0])
+	}
+	return fmt.Errorf("%q is neither a command nor a file", args[0])
+}
+
+func printDemo(cmd *cobra.Command, options app.Options) error {
+	ctx := cmd.Context()
+	document, err := app.Open(ctx, app.Input{Demo: true}, options)
+	if err != nil {
+		return err
+	}
+	defer document.Close()
+	if err := document.Start(nil); err != nil {
+		return err
+	}
+	snapshot, err := document.Wait(ctx)
+	if err != nil {
+		return err
+	}
+	query := analysis.Query{Threads: []int{snapshot.Analyzer.BusiestThread()}, NoIdle: true, FoldUnnamed: true}
+	native, err := snapshot.Analyzer.View(ctx, query)
+	if err != nil {
+		return err
+	}
+	query.Implementation = analysis.JSFrames
+	script, err := snapshot.Analyzer.View(ctx, query)
+	if err != nil {
+		return err
+	}
+	hottest, err := native.FunctionList(ctx)
+	if err != nil {
+		return err
+	}
+	return printTo(cmd, func(w *bufio.Writer) error {
+		writeLine(w, "The busiest thread's JavaScript (tokay tree --implementation js --no-idle --min 3):")
+		writeLine(w, "")
+		if err := (&treePrinter{minPercent: 3}).writeText(ctx, w, script); err != nil {
+			return err
+		}
+		writeLine(w, "")
+		writeLine(w, "Its hottest functions, named from the embedded symbols (tokay functions --no-idle --fold-unnamed):")
+		writeLine(w, "")
+		functionsReport(limited(hottest, 8), native.Total()).table.writeText(w)
+		return nil
+	})
+}

@@ -1,0 +1,123 @@
+package app
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/klauspost/pgzip"
+
+	"tokay/app/internal/atomicfile"
+	"tokay/model"
+	"tokay/model/export"
+)
+
+// Export writes the profile with the names that it has at this moment, and compresses it
+// if the path ends in ".gz". An export that fails, is cancelled or is killed leaves an
+// existing file as it was. The options need no Source.
+func (d *Document) Export(ctx context.Context, path string, options export.Options) error {
+	return d.export(ctx, func(ctx context.Context, named namedProfile) error {
+		return named.writeFile(ctx, path, options)
+	})
+}
+
+// ExportTo is Export to a stream, which it does not compress.
+func (d *Document) ExportTo(ctx context.Context, w io.Writer, options export.Options) error {
+	return d.export(ctx, func(ctx context.Context, named namedProfile) error {
+		return named.write(ctx, w, options)
+	})
+}
+
+// export runs a job that Close cancels and waits for, so that it leaves no temporary file.
+func (d *Document) export(ctx context.Context, job func(context.Context, namedProfile) error) error {
+	var closed error
+	d.change(func() {
+		if closed = d.ctx.Err(); closed == nil {
+			d.exporting++
+			d.exports.Add(1)
+		}
+	})
+	if closed != nil {
+		return closed
+	}
+	defer d.exports.Done()
+	defer d.change(func() { d.exporting-- })
+
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(d.ctx, cancel)()
+	return job(ctx, namedProfile{d.source, d.Profile, d.Snapshot().Symbols})
+}
+
+var knownExtensions = regexp.MustCompile(`(?i)(\.(json|jslb|sps|profile|sym|gz|zip))+$`)
+
+// ExportName suggests a file name for an export, which differs from the profile's own.
+func (d *Document) ExportName(format export.Format) string {
+	return knownExtensions.ReplaceAllString(d.Input.Name(), "") + "-symbolicated" + format.Extension()
+}
+
+// ExportCSV writes a table to a file, as safely as Export does.
+func ExportCSV(path string, header []string, rows [][]string) error {
+	return writeFile(path, func(w io.Writer) error { return export.WriteCSV(w, header, rows) })
+}
+
+// namedProfile is all that an export needs.
+type namedProfile struct {
+	source  *source
+	profile *model.Profile
+	symbols model.Symbols
+}
+
+func (n namedProfile) writeFile(ctx context.Context, path string, options export.Options) error {
+	return writeFile(path, func(w io.Writer) error { return n.write(ctx, w, options) })
+}
+
+func (n namedProfile) write(ctx context.Context, w io.Writer, options export.Options) error {
+	if options.Format == export.Gecko {
+		original, err := n.source.reopen()
+		if err != nil {
+			return &FileError{n.source.input.String(), err}
+		}
+		defer original.Close()
+		options.Source = original.Reader
+	}
+	out := &watchedWriter{target: w}
+	err := export.Write(ctx, out, n.profile, n.symbols, options)
+	if stopped := cmp.Or(ctx.Err(), out.err); stopped != nil || err == nil {
+		return stopped
+	}
+	return &FileError{n.source.input.String(), err}
+}
+
+// watchedWriter tells a fault of the output from a fault of the profile.
+type watchedWriter struct {
+	target io.Writer
+	err    error
+}
+
+func (w *watchedWriter) Write(p []byte) (int, error) {
+	n, err := w.target.Write(p)
+	w.err = cmp.Or(w.err, err)
+	return n, err
+}
+
+// writeFile blames the path for any error that does not name a file of its own.
+func writeFile(path string, fill func(io.Writer) error) error {
+	err := atomicfile.Write(path, func(file io.Writer) error {
+		if strings.EqualFold(filepath.Ext(path), ".gz") {
+			compressed := pgzip.NewWriter(file)
+			return cmp.Or(fill(compressed), compressed.Close())
+		}
+		buffered := bufio.NewWriterSize(file, 64<<10)
+		return cmp.Or(fill(buffered), buffered.Flush())
+	})
+	if err == nil || errors.As(err, new(*FileError)) {
+		return err
+	}
+	return &FileError{path, err}
+}
