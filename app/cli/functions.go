@@ -56,7 +56,7 @@ Recursion counts once.`,
 		},
 	}
 	cmd.Flags().UintVar(&limit, "limit", 30, "print the first `N`; 0 prints all")
-	order = addChoice(cmd, cmd.Flags(), "sort", "the weight to sort by", "self", "total")
+	order = addChoice(cmd.Flags(), "sort", "the weight to sort by", "self", "total")
 	style.register(cmd)
 	flags.register(cmd)
 	return cmd

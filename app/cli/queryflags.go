@@ -128,12 +128,12 @@ func (f *queryFlags) register(cmd *cobra.Command) {
 		f.scopeFlags.register(flags, "", "")
 		flags.StringVar(&f.query.Search, "search", "", "only stacks with `TEXT` in a function, file or library; commas separate terms")
 		flags.StringVar(&f.during, "during", "", "only samples inside the markers that match `TEXT`")
-		f.implementation = addChoice(cmd, flags, "implementation", "which frames to show", "all", "js", "native")
+		f.implementation = addChoice(flags, "implementation", "which frames to show", "all", "js", "native")
 		flags.StringVar(&f.library, "library", "", "only the frames in the library `NAME`")
 		flags.BoolVar(&f.query.NoInlines, "no-inlines", false, "leave out inlined frames")
 		flags.BoolVar(&f.query.NoIdle, "no-idle", false, "leave out idle samples")
 		flags.BoolVar(&f.query.FoldUnnamed, "fold-unnamed", false, "show each run of unnamed frames in one library as one")
-		f.source = addChoice(cmd, flags, "allocations", "weigh bytes instead of time", "off", "js", "native", "freed")
+		f.source = addChoice(flags, "allocations", "weigh bytes instead of time", "off", "js", "native", "freed")
 	})
 	addSection(cmd, "Transforms, applied in the order given", func(flags *pflag.FlagSet) {
 		for _, transform := range transformFlags {

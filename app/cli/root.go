@@ -51,5 +51,8 @@ file:// URI, a member of a zip as in profiles.zip!/a.json, or - for standard inp
 		newLookupCommand(),
 		newCacheCommand(),
 	)
+	for _, cmd := range root.Commands() {
+		completeChoices(cmd)
+	}
 	return root
 }

@@ -47,7 +47,7 @@ library is read once for all. A failed export leaves an existing file as it was.
 		formats = append(formats, string(format))
 	}
 	cmd.Flags().StringVarP(&flags.out, "output", "o", "", "write to the file or folder `OUT`")
-	flags.format = addChoice(cmd, cmd.Flags(), "format", "what to write", formats...)
+	flags.format = addChoice(cmd.Flags(), "format", "what to write", formats...)
 	addSection(cmd, "Before sharing", func(set *pflag.FlagSet) {
 		set.BoolVar(&flags.remove.URLs, "remove-urls", false, "remove URLs and site names")
 		set.BoolVar(&flags.remove.Paths, "remove-paths", false, "remove file paths")

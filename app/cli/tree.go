@@ -53,7 +53,7 @@ func newTreeCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&printer.inverted, "invert", false, "start from where the time was spent, with callers beneath")
 	cmd.Flags().UintVar(&printer.depth, "depth", 0, "print only the first `N` levels")
 	cmd.Flags().Float64Var(&printer.minPercent, "min", 0, "leave out nodes with less than `PERCENT` of the total")
-	format = addChoice(cmd, cmd.Flags(), "format", "how to print it", "text", "folded", "json", "csv")
+	format = addChoice(cmd.Flags(), "format", "how to print it", "text", "folded", "json", "csv")
 	flags.register(cmd)
 	return cmd
 }

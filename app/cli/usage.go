@@ -29,13 +29,20 @@ type choice struct {
 }
 
 // addChoice registers a choice whose default is its first word.
-func addChoice(cmd *cobra.Command, flags *pflag.FlagSet, name, usage string, words ...string) *choice {
+func addChoice(flags *pflag.FlagSet, name, usage string, words ...string) *choice {
 	c := &choice{words: words}
 	flags.Var(c, name, usage+": "+strings.Join(words, ", "))
-	cmd.Flags().AddFlag(flags.Lookup(name))
-	// This fails only for a flag that does not exist.
-	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
 	return c
+}
+
+// completeChoices tells the shell's completion the words of each of a command's choices.
+func completeChoices(cmd *cobra.Command) {
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		if c, ok := flag.Value.(*choice); ok {
+			// This fails only for a flag that does not exist.
+			_ = cmd.RegisterFlagCompletionFunc(flag.Name, cobra.FixedCompletions(c.words, cobra.ShellCompDirectiveNoFileComp))
+		}
+	})
 }
 
 func (c *choice) String() string { return c.words[c.index] }
