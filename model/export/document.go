@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"tokay/model/internal/rawjson"
+	"tokay/model/internal/redact"
 )
 
 // rowsPerPiece makes a piece long enough to be worth a goroutine, and keeps it near a megabyte at most.
@@ -32,6 +33,16 @@ type column struct {
 }
 
 func (d *document) add(text string) { d.text = append(d.text, text...) }
+
+func (d *document) addRedacted(r *redact.Redactor, value any) {
+	d.text = r.AppendJSON(d.text, marshal(value), "")
+}
+
+// openObject adds an object's members and leaves it open for more.
+func (d *document) openObject(r *redact.Redactor, members object) {
+	d.addRedacted(r, members)
+	d.text = d.text[:len(d.text)-1]
+}
 
 // array adds the first length cells as an array.
 func (d *document) array(length int, cell cell) {

@@ -3,6 +3,7 @@ package export
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -10,6 +11,7 @@ import (
 	"slices"
 
 	"tokay/model"
+	"tokay/model/analysis"
 	"tokay/model/internal/redact"
 )
 
@@ -47,15 +49,17 @@ func (f Format) Extension() string {
 // Removal says what to take out before a profile is shared: URLs, Paths, Screenshots.
 type Removal = redact.Options
 
-// Range is the times from Start up to, but not including, End, on the profile's axis.
-type Range struct{ Start, End float64 }
-
 // Options say what to write. The zero value writes the whole profile as Processed.
 type Options struct {
 	Format  Format
-	Threads []int  // indexes into Profile.Threads; nil keeps all
-	Range   *Range // nil keeps all
+	Threads []int          // indexes into Profile.Threads; nil keeps all
+	Range   analysis.Range // on the profile's axis; the zero Range keeps all
 	Remove  Removal
+	// Filters shape the formats that hold a call tree; Processed and Gecko hold the recording.
+	// Threads and Range above take the place of the query's own.
+	Filters analysis.Query
+	// Inverted turns Folded and SVG upside down, with the functions that spent the time as roots.
+	Inverted bool
 	// Source is the file that the profile was read from, at its start. Only Gecko needs it.
 	Source io.Reader
 	// Progress, if set, is told the share that is written, from 0 to 1.
@@ -70,6 +74,8 @@ type job struct {
 	redact  *redact.Redactor
 	// narrowed is set if a thread or a time is left out.
 	narrowed bool
+	// kept is Range with no bounds for the zero value, and span its part within the recording.
+	kept, span analysis.Range
 }
 
 // Write exports a profile. After an error, what was written is incomplete.
@@ -82,6 +88,14 @@ func Write(ctx context.Context, w io.Writer, p *model.Profile, symbols model.Sym
 	switch j.Format {
 	case Processed, "":
 		err = j.writeProcessed(ctx, out)
+	case Folded:
+		err = j.writeView(ctx, out, j.writeFolded)
+	case Pprof:
+		err = j.writeView(ctx, out, j.writePprof)
+	case Speedscope:
+		err = j.writeView(ctx, out, j.writeSpeedscope)
+	case SVG:
+		err = j.writeView(ctx, out, j.writeSVG)
 	default:
 		err = fmt.Errorf("unknown format %q", j.Format)
 	}
@@ -105,10 +119,9 @@ func newJob(p *model.Profile, symbols model.Symbols, opts Options) (*job, error)
 			j.Threads = append(j.Threads, thread)
 		}
 	}
-	j.narrowed = len(j.Threads) < len(p.Threads) || j.Range != nil
-	if j.Range == nil {
-		j.Range = &Range{math.Inf(-1), math.Inf(1)}
-	}
+	j.kept = cmp.Or(j.Range, analysis.Range{Start: math.Inf(-1), End: math.Inf(1)})
+	j.span = analysis.Range{Start: min(max(p.Meta.Start, j.kept.Start), p.Meta.End), End: max(min(p.Meta.End, j.kept.End), p.Meta.Start)}
+	j.narrowed = len(j.Threads) < len(p.Threads) || j.kept == j.Range
 	if j.Progress == nil {
 		j.Progress = func(float64) {}
 	}
@@ -117,7 +130,7 @@ func newJob(p *model.Profile, symbols model.Symbols, opts Options) (*job, error)
 
 // rowsInRange returns the bounds of the rows that are kept, of times in order.
 func (j *job) rowsInRange(times []float64) (first, end int) {
-	first, _ = slices.BinarySearch(times, j.Range.Start)
-	end, _ = slices.BinarySearch(times, j.Range.End)
+	first, _ = slices.BinarySearch(times, j.kept.Start)
+	end, _ = slices.BinarySearch(times, j.kept.End)
 	return first, max(first, end)
 }

@@ -56,30 +56,20 @@ func (j *job) writeProcessed(ctx context.Context, w io.Writer) error {
 	}
 
 	p.add(`{"meta":`)
-	p.addRedacted(p.meta())
+	p.addRedacted(p.redact, p.meta())
 	p.add(`,"libs":` + string(marshal(p.libs())) + `,"pages":`)
-	p.addRedacted(p.pages())
+	p.addRedacted(p.redact, p.pages())
 	p.add(`,"shared":`)
 	p.tables.addTo(&p.document)
 	p.add(`,"threads":[`)
-	for i, thread := range p.threads {
-		if i > 0 {
-			p.add(",")
-		}
+	for _, thread := range p.threads {
+		p.text = rawjson.Separate(p.text)
 		p.addThread(thread)
 	}
 	p.add(`],"counters":[`)
 	p.addCounters()
 	p.add("]}\n")
 	return p.write(ctx, w, j.Progress)
-}
-
-func (p *processed) addRedacted(value any) { p.text = p.redact.AppendJSON(p.text, marshal(value), "") }
-
-// openObject adds an object's members and leaves it open for tables.
-func (p *processed) openObject(members object) {
-	p.addRedacted(members)
-	p.text = p.text[:len(p.text)-1]
 }
 
 // reachStacks returns which stacks are kept, and notes each thread's windows on the way.
@@ -125,7 +115,7 @@ func (p *processed) addThread(t *keptThread) {
 	}
 	setIfAny(members, "processName", t.ProcessName)
 	setIfAny(members, "eTLD+1", t.Site)
-	p.openObject(members)
+	p.openObject(p.redact, members)
 	p.addSamples("samples", &t.Samples, model.UnitSamples)
 	if len(t.JSAllocations.Time) > 0 {
 		// The model keeps sizes and stacks. These columns are required, and nothing shows them.
@@ -176,7 +166,6 @@ func (p *processed) addSamples(name string, s *model.Samples, unit model.WeightU
 
 // addCounters adds those of the processes that still have a thread.
 func (p *processed) addCounters() {
-	separator := ""
 	for _, counter := range p.profile.Counters {
 		thread := slices.Index(p.Threads, counter.MainThread)
 		if thread < 0 {
@@ -186,9 +175,8 @@ func (p *processed) addCounters() {
 		if thread < 0 || first == end {
 			continue
 		}
-		p.add(separator)
-		separator = ","
-		p.openObject(object{
+		p.text = rawjson.Separate(p.text)
+		p.openObject(p.redact, object{
 			"name": counter.Name, "category": counter.Category, "description": counter.Description,
 			"pid": counter.PID, "mainThreadIndex": thread,
 		})

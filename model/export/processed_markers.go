@@ -35,7 +35,7 @@ func nameUse(index int32) stringUse { return stringUse{index, model.None, model.
 // keepMarkers finds a thread's rows, and the strings and windows that they refer to.
 func (p *processed) keepMarkers(thread int, windows map[uint64]bool) *keptMarkers {
 	m := &keptMarkers{Markers: &p.profile.Threads[thread].Markers, job: p.job}
-	m.rows = p.markers.Rows(thread, p.Range.Start, p.Range.End)
+	m.rows = p.markers.Rows(thread, p.kept)
 	if p.Remove.Screenshots {
 		m.rows = slices.DeleteFunc(m.rows, func(row int32) bool { return m.typeOf(row) == marker.ScreenshotType })
 	}

@@ -38,9 +38,8 @@ func (p *processed) meta() object {
 	maps.Copy(meta, object{
 		"preprocessedProfileVersion": processedVersion, "version": geckoVersion, "processType": 0,
 		"interval": number(m.Interval), "startTime": number(m.StartTime), "product": m.Product, "stackwalk": 0,
-		"profilingStartTime": number(max(m.Start, min(m.End, p.Range.Start))),
-		"profilingEndTime":   number(min(m.End, max(m.Start, p.Range.End))),
-		"categories":         p.categories(), "markerSchema": p.schemas(), "extra": p.extra(),
+		"profilingStartTime": number(p.span.Start), "profilingEndTime": number(p.span.End),
+		"categories": p.categories(), "markerSchema": p.schemas(), "extra": p.extra(),
 		// Without this the Firefox Profiler asks its server for names, and replaces ours.
 		"symbolicated": p.tables.hasNames,
 	})

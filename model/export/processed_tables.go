@@ -8,25 +8,6 @@ import (
 	"tokay/model/internal/rawjson"
 )
 
-// set numbers distinct rows in the order of their first use.
-type set[Row comparable] struct {
-	rows  []Row
-	index map[Row]int32
-}
-
-func (s *set[Row]) add(row Row) int32 {
-	index, ok := s.index[row]
-	if !ok {
-		if s.index == nil {
-			s.index = map[Row]int32{}
-		}
-		index = int32(len(s.rows))
-		s.index[row] = index
-		s.rows = append(s.rows, row)
-	}
-	return index
-}
-
 type (
 	sourceRow struct {
 		id       string

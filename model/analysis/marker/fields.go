@@ -15,9 +15,7 @@ type Field struct{ Key, Label, Value string }
 // payloads returns the payload of a marker's end, and its start's if that is another row.
 func (x *Index) payloads(m *Marker) (both [2][]byte) {
 	rows := x.rowsOf(m.Thread)
-	if m.last != model.None {
-		both[0] = rows.Payloads.At(int(m.last))
-	}
+	both[0] = rows.Payloads.At(int(m.last))
 	if m.first != m.last {
 		both[1] = rows.Payloads.At(int(m.first))
 	}

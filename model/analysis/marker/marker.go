@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"tokay/model"
+	"tokay/model/analysis"
 )
 
 // Marker is an event or a span of time on one thread.
@@ -23,12 +24,15 @@ type Marker struct {
 	Instant    bool
 	Incomplete bool // its start or its end lies outside the recording
 
-	// The rows that it was made from: the same one twice, or None for jank.
+	// The rows that it was made from, which may be one and the same.
 	first, last int32
 }
 
 // Duration returns how long the marker lasted.
 func (m Marker) Duration() float64 { return m.End - m.Start }
+
+// Range returns the marker's times.
+func (m Marker) Range() analysis.Range { return analysis.Range{Start: m.Start, End: m.End} }
 
 // Index holds the markers of one profile, and pairs each thread's when first asked.
 // It is safe for concurrent use.
@@ -96,11 +100,9 @@ func mergeAll(lists [][]Marker) []Marker {
 	return append(append(merged, a...), b...)
 }
 
-func overlaps(m *Marker, start, end float64) bool { return m.Start < end && m.End >= start }
-
 // Within returns the markers that touch the times from start up to end.
 func Within(markers []Marker, start, end float64) []Marker {
-	return filter(markers, func(m *Marker) bool { return overlaps(m, start, end) })
+	return filter(markers, func(m *Marker) bool { return m.Start < end && m.End >= start })
 }
 
 // filter copies nothing for as long as every marker is kept.
@@ -118,27 +120,26 @@ func filter(markers []Marker, keep func(*Marker) bool) []Marker {
 	return kept
 }
 
-// Span is the times from Start up to End.
-type Span struct{ Start, End float64 }
-
-// Covered returns the times inside any of the markers, in order and apart. Instants cover none.
-func Covered(markers []Marker) []Span {
-	var spans []Span
+// Covered returns the times inside any of the markers, in order and apart. Instants cover
+// none. The result is never nil, so that as a Query's During it keeps only those samples.
+func Covered(markers []Marker) []analysis.Range {
+	spans := []analysis.Range{}
 	for i := range markers {
 		switch m, last := &markers[i], len(spans)-1; {
 		case m.End <= m.Start:
 		case last >= 0 && m.Start <= spans[last].End:
 			spans[last].End = max(spans[last].End, m.End)
 		default:
-			spans = append(spans, Span{m.Start, m.End})
+			spans = append(spans, m.Range())
 		}
 	}
 	return spans
 }
 
-// Rows returns the rows of a thread that it takes to make its markers from start up to
-// end, in the order in which they pair.
-func (x *Index) Rows(thread int, start, end float64) []int32 {
+// Rows returns the rows of a thread that it takes to make its markers within a span,
+// in the order in which they pair.
+func (x *Index) Rows(thread int, span analysis.Range) []int32 {
+	start, end := span.Start, span.End
 	rows := x.rowsOf(int32(thread))
 	order := pairingOrder(rows)
 	if math.IsInf(start, -1) && math.IsInf(end, 1) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"tokay/model"
+	"tokay/model/analysis"
 	"tokay/model/internal/rawjson"
 )
 
@@ -59,7 +60,7 @@ type pairing struct {
 	*Index
 	thread  int32
 	rows    *model.Markers
-	life    Span
+	life    analysis.Range
 	markers []Marker
 
 	// Positions in markers.
@@ -97,15 +98,15 @@ func (x *Index) pair(thread int) []Marker {
 }
 
 // lifeOf returns the span of a thread's samples or, if it has none, of its marker rows.
-func (x *Index) lifeOf(thread int) Span {
+func (x *Index) lifeOf(thread int) analysis.Range {
 	t := &x.profile.Threads[thread]
 	if times := t.Samples.Time; len(times) > 0 {
-		return Span{times[0], times[len(times)-1] + x.profile.Meta.Interval}
+		return analysis.Range{Start: times[0], End: times[len(times)-1] + x.profile.Meta.Interval}
 	}
-	life := Span{math.Inf(1), math.Inf(-1)}
+	life := analysis.Range{Start: math.Inf(1), End: math.Inf(-1)}
 	for row := range int32(t.Markers.Len()) {
 		start, end := timesOf(&t.Markers, row)
-		life = Span{min(life.Start, start), max(life.End, end)}
+		life.Start, life.End = min(life.Start, start), max(life.End, end)
 	}
 	return life
 }

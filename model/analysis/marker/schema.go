@@ -27,13 +27,7 @@ type schema struct {
 	indexKeys []string
 }
 
-var (
-	untyped    = compileSchema(model.MarkerSchema{Display: inChartAndTable})
-	jankSchema = compileSchema(model.MarkerSchema{
-		Name: "Jank", Display: inChartAndTable, TableLabel: "Event processing delay",
-		Description: "The thread was too busy to handle events.",
-	})
-)
+var untyped = compileSchema(model.MarkerSchema{Display: inChartAndTable})
 
 func compileSchemas(recorded []model.MarkerSchema) map[string]*schema {
 	schemas := map[string]*schema{}
@@ -66,9 +60,6 @@ func (x *Index) schemaOfRow(thread, row int32) *schema {
 }
 
 func (x *Index) schemaOf(m *Marker) *schema {
-	if m.last == model.None {
-		return jankSchema
-	}
 	if s := x.schemaOfRow(m.Thread, m.last); s != untyped {
 		return s
 	}

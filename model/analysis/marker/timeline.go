@@ -2,24 +2,20 @@ package marker
 
 import (
 	"encoding/base64"
-	"math"
 	"slices"
 	"strings"
-
-	"tokay/model"
 )
 
-// Marks are what a thread's track in the timeline shows of its markers.
+// Marks are what a thread's track in the timeline shows of its markers. Jank comes from
+// samples, and is in analysis.Track.
 type Marks struct {
-	Jank      Lane // where events waited for 50 ms or more, derived from the samples
 	LongTasks Lane
 	Overview  Lane // the outermost of the markers whose schemas ask for the timeline
 }
 
 // Marks returns the timeline's marks for one thread.
 func (x *Index) Marks(thread int) Marks {
-	marks := Marks{Jank: Lane{Name: "Jank"}, LongTasks: Lane{Name: "Long tasks"}, Overview: Lane{Name: "Markers"}}
-	x.addJank(&marks.Jank, thread)
+	marks := Marks{LongTasks: Lane{Name: "Long tasks"}, Overview: Lane{Name: "Markers"}}
 	markers := x.Markers(thread)
 	for i := range markers {
 		switch s := x.schemaOf(&markers[i]); {
@@ -34,41 +30,9 @@ func (x *Index) Marks(thread int) Marks {
 }
 
 func (l *Lane) addOutermost(m Marker) {
-	for len(l.Markers) > 0 && l.Markers[len(l.Markers)-1].Start > m.Start {
-		l.Markers = l.Markers[:len(l.Markers)-1]
-	}
 	if len(l.Markers) == 0 || m.End > l.Markers[len(l.Markers)-1].End {
 		l.Markers = append(l.Markers, m)
 	}
-}
-
-// addJank marks each peak of the samples' delay, which grows until an event is handled.
-func (x *Index) addJank(lane *Lane, thread int) {
-	const noticeable = 50
-	samples := &x.profile.Threads[thread].Samples
-	delays := samples.EventDelay
-	if delays == nil {
-		delays = samples.Responsiveness
-	}
-	var delay, at float64
-	mark := func() {
-		if delay >= noticeable {
-			lane.addOutermost(Marker{
-				Name: "Jank", Start: at - delay, End: at, Thread: int32(thread),
-				Category: x.profile.DefaultCategory(), first: model.None, last: model.None,
-			})
-		}
-	}
-	for row, next := range delays {
-		if math.IsNaN(float64(next)) {
-			continue
-		}
-		if float64(next) < delay {
-			mark()
-		}
-		delay, at = float64(next), samples.Time[row]
-	}
-	mark()
 }
 
 // Screenshots returns a lane for each window that was filmed, named by the window's ID.

@@ -1,0 +1,62 @@
+package export
+
+import (
+	"bufio"
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tokay/model"
+	"tokay/model/analysis"
+)
+
+// writeFolded writes "root;caller;leaf WEIGHT". Functions of one name, in two libraries
+// or two scripts, share their lines.
+func (j *job) writeFolded(ctx context.Context, w *bufio.Writer, view *analysis.View) error {
+	type call struct{ caller, name int32 }
+	var names set[string]
+	var calls set[call]
+	nameOf := once(func(fn analysis.FuncID) int32 {
+		// The full-width semicolon looks the same and splits nothing.
+		return names.add(strings.ReplaceAll(Printable(j.funcName(view.Functions().At(fn))), ";", "；"))
+	})
+	var weights []float64
+	var path []int32 // the calls of the previous stack, most of which the next one shares
+	var previous []analysis.FuncID
+	err := view.Stacks(ctx, j.Inverted, func(stack []analysis.FuncID, weight float64) error {
+		caller := int32(model.None)
+		for depth, fn := range stack {
+			if depth >= len(previous) || previous[depth] != fn {
+				previous, path = append(previous[:depth], fn), append(path[:depth], calls.add(call{caller, nameOf(fn)}))
+			}
+			caller = path[depth]
+		}
+		weights = append(weights, make([]float64, len(calls.rows)-len(weights))...)
+		if caller != model.None {
+			weights[caller] += weight
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	var line []string
+	for leaf, weight := range weights {
+		if weight == 0 {
+			continue
+		}
+		line = line[:0]
+		for at := int32(leaf); at != model.None; at = calls.rows[at].caller {
+			line = append(line, names.rows[calls.rows[at].name])
+		}
+		slices.Reverse(line)
+		if _, err := w.WriteString(strings.Join(line, ";") + " " + strconv.FormatFloat(weight, 'f', -1, 64) + "\n"); err != nil {
+			return err
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+	}
+	return nil
+}

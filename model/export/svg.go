@@ -1,0 +1,95 @@
+package export
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"encoding/xml"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"tokay/model"
+	"tokay/model/analysis"
+)
+
+// The flame graph's measures, in pixels.
+const (
+	svgWidth       = 1200
+	svgRowHeight   = 17
+	svgLetterWidth = 6.7 // of an 11 px monospace font
+	svgPadding     = 3
+	svgNarrowest   = 0.1
+)
+
+// svgFills are the categories' colours, pale enough for black text.
+var svgFills = map[string]string{
+	"blue": "#8fc4ff", "lightblue": "#bfe0ff", "brown": "#d2ad8a", "green": "#86d98a", "lightgreen": "#bfeeb4",
+	"magenta": "#f59be6", "orange": "#ffb866", "purple": "#c3a0f2", "red": "#ff8f8f", "lightred": "#ffc2c2",
+	"yellow": "#ffe866", "darkgray": "#a9a9b0", "transparent": "#f1f1f4",
+}
+
+const svgOtherFill = "#cfcfd4"
+
+// writeSVG writes a flame graph as a plain picture: it has tooltips, and no script.
+// An inverted one hangs from the top.
+func (j *job) writeSVG(ctx context.Context, w *bufio.Writer, view *analysis.View) error {
+	boxes, err := analysis.Flame(ctx, view.Tree(j.Inverted), analysis.Viewport{Right: 1, MaxDepth: math.MaxInt32, MinWidth: svgNarrowest / svgWidth})
+	if err != nil {
+		return err
+	}
+	rows := 1
+	for _, box := range boxes {
+		rows = max(rows, box.Depth+1)
+	}
+	// A bufio.Writer keeps its first error for Flush.
+	fmt.Fprintf(w, `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]d" height="%[2]d" viewBox="0 0 %[1]d %[2]d" font-family="monospace" font-size="11">`+
+		"\n"+`<rect width="100%%" height="100%%" fill="#fff"/>`+"\n", svgWidth, rows*svgRowHeight)
+	if len(boxes) == 0 {
+		fmt.Fprintln(w, `<text x="3" y="12">No samples</text>`)
+	}
+	for _, box := range boxes {
+		row := rows - 1 - box.Depth
+		if j.Inverted {
+			row = box.Depth
+		}
+		j.writeBox(w, view, box, row*svgRowHeight)
+	}
+	_, err = w.WriteString("</svg>\n")
+	return err
+}
+
+func (j *job) writeBox(w *bufio.Writer, view *analysis.View, box analysis.FlameBox, top int) {
+	name := Printable(j.funcName(box.Function))
+	left, width := box.Left*svgWidth, (box.Right-box.Left)*svgWidth
+	unit := string(view.Unit())
+	if view.Unit() == model.UnitMilliseconds {
+		unit = "ms"
+	}
+	tooltip := fmt.Sprintf("%s (%s %s, %.2f%%)", name, strconv.FormatFloat(box.Total, 'f', -1, 64), unit, 100*box.Total/view.Total())
+	fmt.Fprintf(w, `<g><title>%s</title><rect x="%.2f" y="%d" width="%.2f" height="%d" fill="%s" stroke="#fff" stroke-width="%.2f"/>`,
+		escapeXML(tooltip), left, top, width, svgRowHeight, cmp.Or(svgFills[j.profile.Categories[box.Category].Color], svgOtherFill), min(1, width/4))
+	if label := shorten(name, int((width-2*svgPadding)/svgLetterWidth)); label != "" {
+		fmt.Fprintf(w, `<text x="%.2f" y="%d">%s</text>`, left+svgPadding, top+svgRowHeight-5, escapeXML(label))
+	}
+	fmt.Fprintln(w, "</g>")
+}
+
+// shorten returns text in at most so many letters, or nothing if too few to read would be left.
+func shorten(text string, room int) string {
+	letters := []rune(text)
+	switch {
+	case len(letters) <= room:
+		return text
+	case room < 3:
+		return ""
+	}
+	return string(letters[:room-1]) + "…"
+}
+
+func escapeXML(text string) string {
+	var escaped strings.Builder
+	_ = xml.EscapeText(&escaped, []byte(text)) // a Builder does not fail
+	return escaped.String()
+}
