@@ -11,6 +11,9 @@ const (
 	IntervalEnd                // End only
 )
 
+// ScreenshotType is the type of a payload whose "url" indexes an image of a window in Strings.
+const ScreenshotType = "CompositorScreenshot"
+
 // Markers are one thread's marker rows as saved: unsorted, with starts and ends unpaired.
 type Markers struct {
 	Name       []int32 // index into Strings

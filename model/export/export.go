@@ -12,6 +12,7 @@ import (
 
 	"tokay/model"
 	"tokay/model/analysis"
+	"tokay/model/analysis/marker"
 	"tokay/model/internal/redact"
 )
 
@@ -88,6 +89,8 @@ func Write(ctx context.Context, w io.Writer, p *model.Profile, symbols model.Sym
 	switch j.Format {
 	case Processed, "":
 		err = j.writeProcessed(ctx, out)
+	case Gecko:
+		err = j.writeGecko(ctx, out)
 	case Folded:
 		err = j.writeView(ctx, out, j.writeFolded)
 	case Pprof:
@@ -133,4 +136,13 @@ func (j *job) rowsInRange(times []float64) (first, end int) {
 	first, _ = slices.BinarySearch(times, j.kept.Start)
 	end, _ = slices.BinarySearch(times, j.kept.End)
 	return first, max(first, end)
+}
+
+// markerRows returns the rows of a thread that are kept, in the order in which they pair.
+func (j *job) markerRows(index *marker.Index, thread int) []int32 {
+	rows, markers := index.Rows(thread, j.kept), &j.profile.Threads[thread].Markers
+	if screenshot := slices.Index(markers.Types, model.ScreenshotType); screenshot >= 0 && j.Remove.Screenshots {
+		return slices.DeleteFunc(rows, func(row int32) bool { return int(markers.Type[row]) == screenshot })
+	}
+	return rows
 }

@@ -35,10 +35,7 @@ func nameUse(index int32) stringUse { return stringUse{index, model.None, model.
 // keepMarkers finds a thread's rows, and the strings and windows that they refer to.
 func (p *processed) keepMarkers(thread int, windows map[uint64]bool) *keptMarkers {
 	m := &keptMarkers{Markers: &p.profile.Threads[thread].Markers, job: p.job}
-	m.rows = p.markers.Rows(thread, p.kept)
-	if p.Remove.Screenshots {
-		m.rows = slices.DeleteFunc(m.rows, func(row int32) bool { return m.typeOf(row) == marker.ScreenshotType })
-	}
+	m.rows = p.markerRows(p.markers, thread)
 	m.causes = make([]int32, m.Len())
 	for i, cause := range m.Causes {
 		m.causes[cause.Row] = int32(i + 1)
@@ -101,8 +98,6 @@ func (m *keptMarkers) numberStrings(tables *sharedTables) {
 		case use.index == model.None:
 		case use.payloadType == model.None:
 			text = m.redact.Text(m.Strings[use.index])
-		case m.Types[use.payloadType] == marker.ScreenshotType:
-			text = m.Strings[use.index] // an image, though it has the form of a URL
 		default:
 			text = m.redact.Field(m.Types[use.payloadType], m.indexKeys[use.payloadType][use.key], m.Strings[use.index])
 		}

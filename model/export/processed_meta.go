@@ -39,7 +39,7 @@ func (p *processed) meta() object {
 		"preprocessedProfileVersion": processedVersion, "version": geckoVersion, "processType": 0,
 		"interval": number(m.Interval), "startTime": number(m.StartTime), "product": m.Product, "stackwalk": 0,
 		"profilingStartTime": number(p.span.Start), "profilingEndTime": number(p.span.End),
-		"categories": p.categories(), "markerSchema": p.schemas(), "extra": p.extra(),
+		"categories": p.categories(), "markerSchema": p.schemas(), "extra": p.extra(p.tables.libs),
 		// Without this the Firefox Profiler asks its server for names, and replaces ours.
 		"symbolicated": p.tables.hasNames,
 	})
@@ -123,20 +123,20 @@ func schemaField(f model.MarkerField) object {
 }
 
 // extra returns the sections of the profile's info panel, with ours made anew.
-func (p *processed) extra() (sections []any) {
-	for section := range rawjson.Elements(p.profile.Meta.Rest["extra"]) {
+func (j *job) extra(libs []model.LibID) (sections []any) {
+	for section := range rawjson.Elements(j.profile.Meta.Rest["extra"]) {
 		if rawjson.Text(rawjson.Get(section, "label")) != fixesLabel {
 			sections = append(sections, jsontext.Value(section))
 		}
 	}
 	var entries []object
-	for _, id := range p.tables.libs {
+	for _, id := range libs {
 		note := func(text string) {
-			entries = append(entries, object{"label": p.redact.Lib(p.profile.Libs[id]).Name, "format": "string", "value": text})
+			entries = append(entries, object{"label": j.redact.Lib(j.profile.Libs[id]).Name, "format": "string", "value": text})
 		}
-		names := p.symbols.Of(p.profile, id)
+		names := j.symbols.Of(j.profile, id)
 		if names != nil && names.ForcedFile != "" {
-			note("Forced match, so its names may be wrong: " + p.redact.File(names.ForcedFile))
+			note("Forced match, so its names may be wrong: " + j.redact.File(names.ForcedFile))
 		}
 		if names != nil && names.Bias != 0 {
 			note(fmt.Sprintf("Addresses moved by %+#x", names.Bias))

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"net/url"
 	"strconv"
 
@@ -138,7 +139,8 @@ func (t *sharedTables) addNativeFrames(frame *model.Frame) {
 	for depth, call := range calls {
 		row.fn, row.line, row.depth = t.calledFunc(frame.Lib, call), call.Line, int32(depth)
 		if depth == 0 && location.HasFunc {
-			row.symbol = t.natives.add(symbolRow{t.lib(frame.Lib), t.funcs.rows[row.fn].name, location.FuncStart, location.FuncSize})
+			name := t.strings.add(t.redact.FuncName(cmp.Or(call.RawName, call.Name)))
+			row.symbol = t.natives.add(symbolRow{t.lib(frame.Lib), name, location.FuncStart, location.FuncSize})
 		}
 		t.frames = append(t.frames, row)
 	}

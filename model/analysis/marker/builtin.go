@@ -35,7 +35,7 @@ var joinedSchemas = []model.MarkerSchema{
 		},
 	},
 	{
-		Name: ScreenshotType, Display: inChartAndTable, TableLabel: "{marker.data.windowWidth} × {marker.data.windowHeight}",
+		Name: model.ScreenshotType, Display: inChartAndTable, TableLabel: "{marker.data.windowWidth} × {marker.data.windowHeight}",
 		Fields: []model.MarkerField{
 			field("windowID", "Window", "string"), field("windowWidth", "Width", "integer"), field("windowHeight", "Height", "integer"),
 			{Key: "url", Format: "unique-string", Hidden: true},

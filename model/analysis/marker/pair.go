@@ -10,12 +10,10 @@ import (
 	"tokay/model/internal/rawjson"
 )
 
-// The payload types that do not pair by phase.
+// The payload types that do not pair by phase, besides screenshots.
 const (
-	// ScreenshotType is the type of a payload whose "url" is an image of a window.
-	ScreenshotType = "CompositorScreenshot"
-	networkType    = "Network"
-	ipcType        = "IPC"
+	networkType = "Network"
+	ipcType     = "IPC"
 )
 
 // rowTime is when a row was written: at its end, if it has one.
@@ -79,7 +77,7 @@ func (x *Index) pair(thread int) []Marker {
 		switch x.schemaOfRow(p.thread, row).Name {
 		case networkType:
 			p.addRequest(row)
-		case ScreenshotType:
+		case model.ScreenshotType:
 			p.addScreenshot(row)
 		case ipcType:
 			p.addMessage(row)

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"tokay/model"
 	"tokay/model/internal/rawjson"
 )
 
@@ -106,7 +107,7 @@ func (s *searcher) inField(m *Marker, t *term, schema *schema, key, value []byte
 	switch {
 	case !slices.Contains(schema.indexKeys, string(key)):
 		return !rawjson.IsNull(value) && in(s, t, string(key), rawjson.Unquote(value))
-	case schema.Name == ScreenshotType:
+	case schema.Name == model.ScreenshotType:
 		return false // every short word occurs in an encoded image
 	}
 	return in(s, t, string(key), s.stringAt(m.Thread, value))

@@ -4,6 +4,8 @@ import (
 	"encoding/base64"
 	"slices"
 	"strings"
+
+	"tokay/model"
 )
 
 // Marks are what a thread's track in the timeline shows of its markers. Jank comes from
@@ -41,12 +43,12 @@ func (x *Index) Screenshots() []Lane {
 	var lanes []Lane
 	positions := map[string]int{}
 	for thread := range x.profile.Threads {
-		if !slices.Contains(x.profile.Threads[thread].Markers.Types, ScreenshotType) {
+		if !slices.Contains(x.profile.Threads[thread].Markers.Types, model.ScreenshotType) {
 			continue
 		}
 		clear(positions)
 		for _, m := range x.Markers(thread) {
-			if x.Type(m) != ScreenshotType || m.Instant {
+			if x.Type(m) != model.ScreenshotType || m.Instant {
 				continue
 			}
 			window := x.fieldText(&m, "windowID")
@@ -61,7 +63,7 @@ func (x *Index) Screenshots() []Lane {
 
 // Image returns a screenshot as the bytes of a JPEG or PNG file, or nil if the marker holds none.
 func (x *Index) Image(m Marker) []byte {
-	if x.Type(m) != ScreenshotType {
+	if x.Type(m) != model.ScreenshotType {
 		return nil
 	}
 	_, encoded, _ := strings.Cut(x.fieldText(&m, "url"), ";base64,")

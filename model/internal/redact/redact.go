@@ -112,7 +112,8 @@ func baseName(path string) string { return path[strings.LastIndexAny(path, `/\`)
 // Field returns the text of a payload's field. All of it goes if the schema or the key
 // says that it is a URL or a path, whatever it looks like.
 func (r *Redactor) Field(payloadType, key, text string) string {
-	if text == "" || !r.ChangesText() {
+	// A screenshot has the form of a URL, but is removed by dropping its marker.
+	if text == "" || !r.ChangesText() || payloadType == model.ScreenshotType && strings.HasPrefix(text, "data:image/") {
 		return text
 	}
 	var format string

@@ -1,0 +1,41 @@
+package export
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+
+	"tokay/model"
+	"tokay/model/analysis/marker"
+	"tokay/model/gecko"
+)
+
+// writeGecko leaves the work to the reader's package, the only one that knows the raw versions.
+func (j *job) writeGecko(ctx context.Context, w io.Writer) error {
+	if j.Source == nil && j.profile.Meta.Format != string(Processed) {
+		return errors.New("the gecko format needs the file that the profile was read from")
+	}
+	var libs []model.LibID
+	meta := map[string][]byte{}
+	for id := range model.LibID(len(j.profile.Libs)) {
+		libs = append(libs, id)
+		names := j.symbols.Of(j.profile, id)
+		if names != nil && slices.ContainsFunc(names.Locations, func(l model.Location) bool { return len(l.Calls) > 0 }) {
+			meta["presymbolicated"] = marshal(true)
+		}
+	}
+	if extra := j.extra(libs); len(extra) > 0 {
+		meta["extra"] = marshal(extra)
+	}
+	if j.kept == j.Range {
+		meta["profilingStartTime"], meta["profilingEndTime"] = number(j.span.Start), number(j.span.End)
+	}
+	markers := marker.NewIndex(j.profile)
+	return gecko.Rewrite(ctx, w, j.Source, gecko.Edits{
+		Profile: j.profile, Symbols: j.symbols, Redact: j.redact, Meta: meta,
+		Threads: j.Threads, Start: j.kept.Start, End: j.kept.End, Narrowed: j.narrowed,
+		MarkerRows: func(thread int) []int32 { return j.markerRows(markers, thread) },
+		StringKeys: markers.StringIndexKeys, Progress: j.Progress,
+	})
+}

@@ -1,0 +1,354 @@
+package gecko
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+
+	"tokay/model"
+	"tokay/model/internal/rawjson"
+	"tokay/model/internal/redact"
+)
+
+// Edits say how Rewrite changes a raw profile. Every field must be set.
+type Edits struct {
+	Profile *model.Profile // what Read made of the source
+	Symbols model.Symbols
+	Redact  *redact.Redactor
+	Meta    map[string][]byte // JSON for members of the outermost profile's meta
+
+	// Threads are the indexes of those to keep, in order. Start and End bound the times
+	// to keep. Narrowed is set if they leave anything out.
+	Threads    []int
+	Start, End float64
+	Narrowed   bool
+	// MarkerRows returns which of a thread's rows to keep.
+	MarkerRows func(thread int) []int32
+	// StringKeys returns the keys of one type of payload that index the string table.
+	StringKeys func(payloadType string) []string
+	Progress   func(done float64)
+}
+
+var errChanged = errors.New("the file has changed since it was opened")
+
+// Rewrite copies a raw profile in its own version, with "NAME (in LIB)" in place of each
+// address that has a name. It holds one thread in memory at a time, as long as each process
+// has its meta and libs before its threads and those before its children, as Firefox has them.
+func Rewrite(ctx context.Context, w io.Writer, source io.Reader, edits Edits) error {
+	switch meta := &edits.Profile.Meta; {
+	case meta.Format == formatProcessed:
+		return errors.New("a processed profile cannot be written as a raw Gecko one: it no longer has run-time addresses or each process's libraries")
+	case edits.Narrowed && meta.Version < 3:
+		return fmt.Errorf("threads and ranges cannot be chosen in Gecko version %d; the processed format can keep them", meta.Version)
+	}
+	text, err := unpack(ctx, source)
+	if err != nil {
+		return err
+	}
+	if head, _ := text.Peek(SniffSize); cleopatraLine.Match(head) {
+		return errCleopatraText
+	}
+	ahead := newReadAhead(text)
+	defer ahead.close()
+	r := &rewriter{decoder: &decoder{scanner: newScanner(ahead)}, Edits: edits, w: w, names: newNameIndex(edits.Profile, edits.Symbols)}
+	r.copyProcess(processContext{outermost: true})
+	r.finish()
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case r.failure != nil:
+		return r.failure
+	case r.err != nil:
+		return fmt.Errorf("reading the profile again: %w", r.err)
+	case r.nextThread != len(edits.Profile.Threads):
+		return errChanged
+	}
+	_, err = w.Write(append(r.out, '\n'))
+	return err
+}
+
+var errCleopatraText = errors.New("the profile is in Cleopatra's text format, which is not a raw Gecko profile; the processed format can keep it")
+
+type rewriter struct {
+	*decoder
+	Edits
+	names *nameIndex
+
+	w       io.Writer
+	out     []byte
+	pending int   // how many callers may yet take back or change what they have put in out
+	failure error // one that is not the source's fault
+
+	nextThread  int // counted as Read counts them
+	keptThreads int
+}
+
+func (r *rewriter) stop(err error) {
+	r.failure = cmp.Or(r.failure, err)
+	r.fail(err)
+}
+
+// flush writes all but the last byte, which tells whether the next item needs a comma.
+func (r *rewriter) flush() {
+	if last := len(r.out) - 1; last >= scanBufferSize && r.pending == 0 && r.err == nil {
+		if _, err := r.w.Write(r.out[:last]); err != nil {
+			r.stop(err)
+		}
+		r.out = append(r.out[:0], r.out[last])
+	}
+}
+
+// hold appends the next value. It goes piece by piece, since the scanner limits a value's size.
+func (r *rewriter) hold(dst []byte) []byte {
+	switch r.peek() {
+	case '{':
+		dst = append(dst, '{')
+		for key := range r.members() {
+			dst = r.hold(rawjson.AppendKey(dst, key))
+		}
+		return append(dst, '}')
+	case '[':
+		dst = append(dst, '[')
+		for range r.elements(maxRows) {
+			dst = r.hold(rawjson.Separate(dst))
+		}
+		return append(dst, ']')
+	}
+	return append(dst, r.capture(r.skip)...)
+}
+
+// replay runs read on a value that was held.
+func (r *rewriter) replay(value []byte, read func()) {
+	outer := r.scanner
+	r.scanner = scanBytes(value)
+	r.depth = outer.depth
+	read()
+	inner := r.scanner
+	if r.scanner = outer; inner.err != nil {
+		r.fail(errors.Unwrap(inner.err))
+	}
+}
+
+// appendMember appends a member that needs no more than redacting.
+func (r *rewriter) appendMember(dst []byte, key string, value []byte) []byte {
+	member := append(append(rawjson.AppendString(nil, key), ':'), value...)
+	return r.Redact.AppendJSON(rawjson.Separate(dst), member, "")
+}
+
+func (r *rewriter) copyMember(key string) { r.out = r.appendMember(r.out, key, r.hold(nil)) }
+
+// keepingQuotes runs write, and puts what it writes in a string if its source was in one.
+func (r *rewriter) keepingQuotes(write func()) {
+	if r.peek() != '"' {
+		write()
+		return
+	}
+	start := len(r.out)
+	r.pending++
+	r.maybeQuoted(write)
+	r.pending--
+	r.out = rawjson.AppendString(r.out[:start], string(r.out[start:]))
+}
+
+// copyItem writes an item of a list, and takes it back if it holds only threads that were not chosen.
+func (r *rewriter) copyItem(write func()) {
+	start, seen, kept := len(r.out), r.nextThread, r.keptThreads
+	choosing := len(r.Threads) < len(r.Profile.Threads)
+	if choosing {
+		r.pending++
+	}
+	r.out = rawjson.Separate(r.out)
+	r.keepingQuotes(write)
+	if choosing {
+		if r.pending--; r.nextThread > seen && r.keptThreads == kept {
+			r.out = r.out[:start]
+		}
+	}
+	r.flush()
+}
+
+// processContext is what the threads of a process need of its other members.
+type processContext struct {
+	outermost bool
+	meta      *meta
+	libs      []libEntry
+	origin    float64 // the outermost process's start time
+}
+
+// laterKeys are the members that depend on others, in the order in which Read takes them.
+var laterKeys = []string{"counters", "threads", "processes", "profile", "profileJSON"}
+
+// copyProcess copies a profile, or a wrapper around one, whose meta and libs then stand in for the profile's own.
+func (r *rewriter) copyProcess(c processContext) {
+	if r.peek() != '{' {
+		r.out = r.hold(r.out)
+		return
+	}
+	r.out = append(r.out, '{')
+	done, waiting := map[string]bool{}, map[string][]byte{}
+	for key := range r.members() {
+		ready := done["meta"] && done["libs"] && (key == "counters" || key == "threads" || key == "processes" && done["threads"])
+		if slices.Contains(laterKeys, key) && !ready {
+			waiting[key] = r.hold(nil)
+			continue
+		}
+		r.copyProcessMember(&c, key)
+		done[key] = true
+	}
+	for _, key := range laterKeys {
+		if waiting[key] != nil && r.err == nil {
+			r.replay(waiting[key], func() { r.copyProcessMember(&c, key) })
+		}
+	}
+	r.out = append(r.out, '}')
+}
+
+func (r *rewriter) copyProcessMember(c *processContext, key string) {
+	isList := r.peek() == '['
+	switch {
+	case key == "profileString":
+		r.stop(errCleopatraText)
+	case key == "meta" && r.at('{'):
+		r.copyMeta(c)
+	case key == "libs":
+		r.out = rawjson.AppendKey(r.out, key)
+		r.keepingQuotes(func() { c.libs = r.copyLibs() })
+	case key == "symbolicationTable" && r.at('{'):
+		r.copySymbolicationTable()
+	case key == "counters" && r.Narrowed:
+		shift := orElse(cmp.Or(c.meta, newMeta()).StartTime-c.origin, 0)
+		r.out = r.appendMember(r.out, key, r.appendInRange(nil, r.hold(nil), shift))
+	case key == "threads" && (isList || r.at('{')):
+		r.out = rawjson.AppendKey(r.out, key)
+		r.copyThreads(c)
+	case key == "processes" && isList:
+		r.out = append(rawjson.AppendKey(r.out, key), '[')
+		for range r.elements(maxThreads) {
+			r.copyChild(c)
+		}
+		r.out = append(r.out, ']')
+	case key == "profile" || key == "profileJSON":
+		r.out = rawjson.AppendKey(r.out, key)
+		r.keepingQuotes(func() { r.copyWrapped(c) })
+	default:
+		r.copyMember(key)
+	}
+}
+
+func (r *rewriter) copyWrapped(c *processContext) {
+	if r.peek() != '[' {
+		r.copyProcess(*c)
+		return
+	}
+	r.nextThread++
+	r.copyListedSamples(r.names.inProcess(c))
+}
+
+func (r *rewriter) copyChild(parent *processContext) {
+	r.copyItem(func() { r.copyProcess(processContext{origin: parent.origin}) })
+}
+
+func (r *rewriter) copyMeta(c *processContext) {
+	text := r.hold(nil)
+	r.replay(text, func() { c.meta = r.meta() })
+	var changes map[string][]byte
+	if c.outermost {
+		c.origin, changes = c.meta.StartTime, r.Meta
+	}
+	r.out = append(rawjson.AppendKey(r.out, "meta"), '{')
+	for key, value := range rawjson.Members(text) {
+		if changes[string(key)] == nil {
+			r.out = r.appendMember(r.out, string(key), value)
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(changes)) {
+		r.out = r.appendMember(r.out, key, changes[key])
+	}
+	r.out = append(r.out, '}')
+}
+
+func (r *rewriter) copyLibs() (entries []libEntry) {
+	text := r.hold(nil)
+	r.replay(text, func() { entries = r.libs() })
+	if !r.Redact.ChangesText() || len(entries) == 0 {
+		r.out = append(r.out, text...)
+		return entries
+	}
+	r.out = append(r.out, '[')
+	for i, entry := range slices.Collect(rawjson.Elements(text)) {
+		lib := r.Redact.Lib(entries[i].Lib)
+		redacted := map[string]string{"name": lib.Name, "path": lib.Path, "debugName": lib.DebugName, "pdbName": lib.DebugName, "debugPath": lib.DebugPath}
+		r.out = rawjson.AppendEdited(rawjson.Separate(r.out), entry, func(dst, key, value []byte) []byte {
+			if text, found := redacted[string(key)]; found && rawjson.Text(value) != "" {
+				return rawjson.AppendString(dst, text)
+			}
+			return r.Redact.AppendJSON(dst, value, "")
+		})
+	}
+	r.out = append(r.out, ']')
+	return entries
+}
+
+// copyThreads copies a list of threads. The children that the first versions have among them go last.
+func (r *rewriter) copyThreads(c *processContext) {
+	names := r.names.inProcess(c)
+	if r.at('{') {
+		r.out = append(r.out, '{')
+		for key := range r.members() {
+			r.out = rawjson.AppendKey(r.out, key)
+			r.keepingQuotes(func() { r.copyThread(names) })
+		}
+		r.out = append(r.out, '}')
+		return
+	}
+	var children [][]byte
+	r.out = append(r.out, '[')
+	for range r.elements(maxThreads) {
+		if !r.at('"') {
+			r.copyItem(func() { r.copyThread(names) })
+		} else if text := r.hold(nil); hasThreads(rawjson.Unquote(text)) {
+			children = append(children, text)
+		} else {
+			r.replay(text, func() { r.copyItem(func() { r.copyThread(names) }) })
+		}
+	}
+	for _, child := range children {
+		r.replay(child, func() { r.copyChild(c) })
+	}
+	r.out = append(r.out, ']')
+}
+
+func (r *rewriter) inRange(cell []byte, shift float64) bool {
+	time, ok := rawjson.Number(cell)
+	return !ok || time+shift >= r.Start && time+shift < r.End
+}
+
+// appendInRange appends counters without the rows that are out of range, wherever their version has the table.
+func (r *rewriter) appendInRange(dst, value []byte, shift float64) []byte {
+	appendItems := func(dst, array []byte, keep func([]byte) bool) []byte {
+		dst = append(dst, '[')
+		for item := range rawjson.Elements(array) {
+			if keep(item) {
+				dst = r.appendInRange(rawjson.Separate(dst), item, shift)
+			}
+		}
+		return append(dst, ']')
+	}
+	switch {
+	case len(value) > 0 && value[0] == '[':
+		return appendItems(dst, value, func([]byte) bool { return true })
+	case len(value) > 0 && value[0] == '{':
+		time := placeOf(rawjson.Get(value, "schema"), "time")
+		return rawjson.AppendEdited(dst, value, func(dst, key, value []byte) []byte {
+			if string(key) == "data" && time != model.None {
+				return appendItems(dst, value, func(row []byte) bool { return r.inRange(cellOf(row, time), shift) })
+			}
+			return r.appendInRange(dst, value, shift)
+		})
+	}
+	return append(dst, value...)
+}
