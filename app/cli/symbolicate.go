@@ -61,8 +61,8 @@ func (f *exportFlags) run(cmd *cobra.Command, args []string) error {
 	if f.out == "" {
 		return usageErrorf("say where to write with -o OUT")
 	}
-	if f.reshapes() {
-		return usageErrorf("an export keeps whole stacks, so of the filters only --thread and --range apply; 'tokay tree' takes the rest")
+	if format := f.chosenFormat(); f.reshapes() && (format == export.Processed || format == export.Gecko) {
+		return usageErrorf("the %s format keeps whole stacks, so of the filters only --thread and --range apply; the other formats take the rest", format)
 	}
 	if len(args) > 1 || f.wantsFolder(app.ParseInput(args[0], cmd.InOrStdin())) {
 		return f.runBatch(cmd, args)
@@ -101,11 +101,7 @@ func isDir(path string) bool {
 func (f *exportFlags) chosenFormat() export.Format { return export.Format(f.format.String()) }
 
 func (f *exportFlags) optionsFor(query analysis.Query) export.Options {
-	options := export.Options{Format: f.chosenFormat(), Threads: query.Threads, Remove: f.remove}
-	if f.span != nil {
-		options.Range = &export.Range{Start: query.Range.Start, End: query.Range.End}
-	}
-	return options
+	return export.Options{Format: f.chosenFormat(), Threads: query.Threads, Range: query.Range, Remove: f.remove, Filters: query}
 }
 
 func (f *exportFlags) optionsOf(p *model.Profile) (export.Options, error) {
