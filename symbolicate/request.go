@@ -4,25 +4,6 @@ package symbolicate
 
 import "tokay/model"
 
-// Options say where to look. The zero value looks at the recorded paths and the system's
-// debug folders, and opens no connection.
-type Options struct {
-	// Paths are the user's folders, files and archives, most preferred first.
-	Paths []string
-	// Download allows the usual servers: those in DEBUGINFOD_URLS, Mozilla's and Microsoft's.
-	Download bool
-	// Servers are asked before the usual ones, whether or not Download is set. Each is a
-	// debuginfod server, a Breakpad or Microsoft store, or a URL ending in /symbolicate/v5.
-	Servers []string
-	// CacheDir holds downloads. If empty, it is a folder in the user's cache folder.
-	CacheDir string
-	// CacheLimit is the most bytes that downloads may fill. 0 means DefaultCacheLimit.
-	CacheLimit int64
-}
-
-// DefaultCacheLimit leaves room for the debug files of a few Firefox builds.
-const DefaultCacheLimit = 20 << 30
-
 // Request asks for the names of one library's addresses.
 type Request struct {
 	Lib *model.Lib

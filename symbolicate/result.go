@@ -1,6 +1,9 @@
 package symbolicate
 
-import "tokay/model"
+import (
+	"tokay/model"
+	"tokay/symbolicate/internal/evidence"
+)
 
 // Status says where a library's names come from, or why it has none.
 type Status string
@@ -45,6 +48,10 @@ type Result struct {
 	SuggestedBias int64
 	// Problems are sentences on what cost names or detail.
 	Problems []string
+
+	lib    *model.Lib
+	places []place  // of lib.Addresses; nil if no file is in use
+	images []source // the files in use that know the binary's layout, the binary first
 }
 
 // Verdict is what became of a Candidate.
@@ -60,6 +67,7 @@ const (
 	Tied         Verdict = "tied"         // it fits as well as another
 	NotChosen    Verdict = "not chosen"   // the user chose another
 	Unreadable   Verdict = "unreadable"
+	Failed       Verdict = "failed" // a server gave no usable answer
 	Absent       Verdict = "not found"
 )
 
@@ -100,4 +108,4 @@ func (c Candidate) Fix() Fix {
 type Evidence struct{ AfterCall, Returns int }
 
 // Contradicts reports whether too few do for the file to be the one that ran.
-func (e Evidence) Contradicts() bool { return e.AfterCall*2 < e.Returns }
+func (e Evidence) Contradicts() bool { return e.Returns-e.AfterCall > evidence.Tolerated(e.Returns) }

@@ -1,18 +1,53 @@
 package symbolicate
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"tokay/model"
+	"tokay/symbolicate/internal/locate"
+	"tokay/symbolicate/internal/server"
 )
 
 // Session remembers what the folders that it has searched contain. The zero value is ready,
 // and it is safe for concurrent use.
-type Session struct{}
+type Session struct {
+	catalog locate.Catalog
+}
 
 // Rescan forgets what is known of every folder, so that the next Run reads them again.
-func (s *Session) Rescan() {}
+func (s *Session) Rescan() { s.catalog.Forget() }
+
+// parallelDownloads is how many more libraries are worked on at once when some may be
+// waiting for a server.
+const parallelDownloads = 4
+
+// run is what the libraries of one Run share.
+type run struct {
+	catalog  *locate.Catalog
+	paths    []string
+	cache    server.Cache
+	servers  []server.Server
+	client   *server.Client // nil without servers
+	requests []Request
+
+	callbacks  sync.Mutex
+	onProgress func(Progress)
+	onResult   func(int, *Result)
+}
+
+func (s *Session) newRun(options Options, requests []Request) *run {
+	r := &run{catalog: &s.catalog, cache: options.cache(), requests: requests}
+	for _, path := range options.Paths {
+		r.paths = append(r.paths, absolute(path))
+	}
+	return r
+}
 
 // Run symbolicates libraries in parallel, heaviest first, and calls onResult once for each
 // request. Requests for one library share one reading of its files. The callbacks are called
@@ -20,72 +55,102 @@ func (s *Session) Rescan() {}
 // told by a Result.
 func (s *Session) Run(ctx context.Context, options Options, requests []Request,
 	onProgress func(Progress), onResult func(request int, result *Result)) error {
-	for i, request := range requests {
-		onResult(i, AsSaved(request.Lib))
+	r := s.newRun(options, requests)
+	r.onProgress, r.onResult = onProgress, onResult
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	if r.servers, _ = options.servers(); len(r.servers) > 0 {
+		r.client = server.NewClient(server.UsualPatience)
+		defer r.client.Close()
+		workers.SetLimit(runtime.GOMAXPROCS(0) + parallelDownloads)
 	}
-	return ctx.Err()
+	for _, group := range groupByLibrary(requests) {
+		workers.Go(func() error { return r.serve(ctx, group) })
+	}
+	return workers.Wait()
+}
+
+// groupByLibrary returns the indexes of the requests for each library, heaviest library first.
+func groupByLibrary(requests []Request) [][]int {
+	type library struct {
+		requests []int
+		weight   float64
+	}
+	var libraries []*library
+	byKey := map[string]*library{}
+	for i, request := range requests {
+		key := cmp.Or(request.Lib.ID, request.Lib.CodeID, request.Lib.Path, request.Lib.Name)
+		if byKey[key] == nil {
+			byKey[key] = new(library)
+			libraries = append(libraries, byKey[key])
+		}
+		byKey[key].requests = append(byKey[key].requests, i)
+		byKey[key].weight += request.Weight
+	}
+	slices.SortStableFunc(libraries, func(a, b *library) int { return cmp.Compare(b.weight, a.weight) })
+	groups := make([][]int, len(libraries))
+	for i, library := range libraries {
+		groups[i] = library.requests
+	}
+	return groups
+}
+
+// serve answers the requests for one library.
+func (r *run) serve(ctx context.Context, group []int) error {
+	var sampled []int
+	for _, i := range group {
+		if lib := r.requests[i].Lib; len(lib.Addresses) == 0 {
+			r.deliver(i, AsSaved(lib))
+		} else {
+			sampled = append(sampled, i)
+		}
+	}
+	j := newJob(ctx, r, sampled)
+	defer j.close()
+	searches, err := j.work(nil)
+	for _, search := range searches {
+		r.deliver(search.index, search.result())
+	}
+	return err
+}
+
+func (r *run) deliver(request int, result *Result) {
+	r.callbacks.Lock()
+	defer r.callbacks.Unlock()
+	r.onResult(request, result)
+}
+
+// report tells of progress on some requests.
+func (r *run) report(requests []int, progress Progress) {
+	if r.onProgress == nil {
+		return
+	}
+	r.callbacks.Lock()
+	defer r.callbacks.Unlock()
+	for _, progress.Request = range requests {
+		r.onProgress(progress)
+	}
 }
 
 // Preview returns what a request's Fix would make of some of the library's addresses,
 // which are indexes into Lib.Addresses. It opens no connection.
 func (s *Session) Preview(ctx context.Context, options Options, request Request, addresses []int32) ([]model.Location, error) {
-	return make([]model.Location, len(addresses)), ctx.Err()
-}
-
-// AsSaved describes a library as the profile saved it, without reading any file.
-func AsSaved(lib *model.Lib) *Result {
-	if len(lib.Addresses) == 0 {
-		return &Result{Status: Unused}
+	if len(addresses) == 0 {
+		return nil, nil
 	}
-	return &Result{Status: Missing, Arch: lib.Arch, Addresses: len(lib.Addresses)}
+	j := newJob(ctx, s.newRun(options, []Request{request}), []int{0})
+	defer j.close()
+	searches, err := j.work(addresses)
+	if err != nil {
+		return nil, err
+	}
+	names := cmp.Or(searches[0].result().Names, request.Lib.Saved)
+	locations := make([]model.Location, len(addresses))
+	for i, address := range addresses {
+		locations[i].Address = request.Lib.Addresses[address].Guess()
+		if names != nil {
+			locations[i] = names.Locations[address]
+		}
+	}
+	return locations, nil
 }
-
-// Health is what a library's files say about the stacks that pass through it.
-type Health struct {
-	// HasCode is set if the binary was at hand. Without it Evidence is empty.
-	HasCode bool
-	// TextBytes is the size of the code. The rest are the bytes of it that each table covers.
-	TextBytes, EHFrame, DebugFrame, ExIdx, PData, Compact uint64
-
-	Evidence Evidence
-	// StartsThread tells, for each of Lib.Addresses, whether it lies in a function that has
-	// no caller. It is nil if no file can tell.
-	StartsThread []bool
-	// FollowsNoCall marks the return addresses among Lib.Addresses that follow no call.
-	// It is nil without the binary.
-	FollowsNoCall []bool
-}
-
-// Health reads the files in use again. It is empty, not an error, if there are none.
-func (r *Result) Health(ctx context.Context) (*Health, error) { return &Health{}, ctx.Err() }
-
-// ErrNoCode means that the library's binary is not at hand, though its symbols may be.
-var ErrNoCode = errors.New("the library's binary was not found, and symbol files hold no code")
-
-// Code is a run of machine code.
-type Code struct {
-	Arch    string // "x86", "x86_64", "arm", "thumb", "arm64", or another that Tokay cannot decode
-	Address uint64 // of the first byte, relative to the library's base
-	Bytes   []byte
-}
-
-// Code reads up to size bytes of the binary in use, from a function's start.
-func (r *Result) Code(address, size uint64) (*Code, error) { return nil, ErrNoCode }
-
-// Lookup names relative addresses from one file and from the debug files that it leads to.
-// The arch picks a slice, and may be empty if there is only one.
-func Lookup(ctx context.Context, file, arch string, addresses []uint64) (locations []model.Location, problems []string, err error) {
-	return make([]model.Location, len(addresses)), nil, ctx.Err()
-}
-
-// Hosts names the hosts that a Run with these options may contact about the libraries.
-func (o Options) Hosts(libs ...*model.Lib) []string { return nil }
-
-// Check reports a server whose URL cannot be used.
-func (o Options) Check() error { return nil }
-
-// CacheSize returns how many bytes of downloads the cache holds.
-func (o Options) CacheSize() (int64, error) { return 0, nil }
-
-// ClearCache deletes the downloads, and nothing else that the folder holds.
-func (o Options) ClearCache() error { return nil }

@@ -7,6 +7,9 @@ import (
 	"runtime/debug"
 )
 
+// ErrChanged means that a file was rewritten under its reader.
+var ErrChanged = errors.New("the file changed while it was being read")
+
 // Guard runs work that reads a symbol file, so that a corrupt file, or a mapped one that
 // shrinks meanwhile, costs that file alone. It covers the calling goroutine only.
 func Guard(work func() error) (err error) {
@@ -15,7 +18,7 @@ func Guard(work func() error) (err error) {
 		switch cause := recover().(type) {
 		case nil:
 		case interface{ Addr() uintptr }:
-			err = errors.New("the file changed while it was being read")
+			err = ErrChanged
 		case runtime.Error:
 			err = fmt.Errorf("the file is damaged (%w)", cause)
 		default:

@@ -1,0 +1,96 @@
+// Package formats hands a file to the reader of its format.
+package formats
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"strings"
+
+	"tokay/symbolicate/internal/breakpad"
+	"tokay/symbolicate/internal/elf"
+	"tokay/symbolicate/internal/macho"
+	"tokay/symbolicate/internal/object"
+	"tokay/symbolicate/internal/pdb"
+	"tokay/symbolicate/internal/pe"
+)
+
+// ErrUnknown is returned for a file in none of the formats.
+var ErrUnknown = errors.New("it is not an ELF, Mach-O, PE, PDB or Breakpad file")
+
+type reader struct {
+	magics   []string
+	identify func(io.ReaderAt, int64) ([]object.Info, error)
+	open     func(object.Source) (object.File, error)
+}
+
+var readers = map[object.Format]reader{
+	object.ELF: {[]string{"\x7fELF"}, elf.Identify, elf.Open},
+	object.MachO: {[]string{
+		"\xce\xfa\xed\xfe", "\xcf\xfa\xed\xfe", "\xfe\xed\xfa\xce", "\xfe\xed\xfa\xcf", // thin
+		"\xca\xfe\xba\xbe", "\xca\xfe\xba\xbf", // fat
+	}, macho.Identify, macho.Open},
+	object.PE:  {[]string{"MZ"}, pe.Identify, pe.Open},
+	object.PDB: {[]string{"Microsoft C/C++ "}, pdb.Identify, pdb.Open},
+	object.Breakpad: {[]string{
+		"MODULE ", "\xef\xbb\xbfMODULE ", "\xff\xfeM\x00O\x00D\x00", "\xfe\xff\x00M\x00O\x00D", // with byte-order marks too
+	}, breakpad.Identify, breakpad.Open},
+}
+
+// Sniff tells a file's format from its first bytes. It returns "" if they fit none.
+func Sniff(head []byte) object.Format {
+	for format, reader := range readers {
+		for _, magic := range reader.magics {
+			if bytes.HasPrefix(head, []byte(magic)) {
+				return format
+			}
+		}
+	}
+	return ""
+}
+
+// Identify describes each slice of a file in the given format.
+func Identify(format object.Format, r io.ReaderAt, size int64) (infos []object.Info, err error) {
+	reader, known := readers[format]
+	if !known {
+		return nil, ErrUnknown
+	}
+	err = object.Guard(func() error {
+		infos, err = reader.identify(r, size)
+		return err
+	})
+	for i := range infos {
+		infos[i].Arch = Arch(infos[i].Arch)
+		infos[i].CodeID = strings.ToLower(infos[i].CodeID)
+	}
+	return infos, err
+}
+
+// Open reads the slice that Identify described, unless the file has changed since.
+func Open(info object.Info, source object.Source) (file object.File, err error) {
+	source.Slice = info.Slice
+	err = object.Guard(func() error {
+		if file, err = readers[info.Format].open(source); err == nil && file.Info().ID != info.ID {
+			return object.ErrChanged
+		}
+		return err
+	})
+	return file, err
+}
+
+// archAliases are the spellings of Android, Apple, Microsoft and GNU that differ from ours.
+var archAliases = map[string]string{
+	"i386": "x86", "i686": "x86",
+	"amd64": "x86_64", "x64": "x86_64", "x86-64": "x86_64",
+	"aarch64": "arm64", "arm64-v8a": "arm64",
+	"armeabi": "arm", "armeabi-v7a": "arm",
+}
+
+// Arch gives an architecture's name the spelling that Identify uses.
+func Arch(name string) string {
+	name = strings.ToLower(name)
+	if ours, ok := archAliases[name]; ok {
+		return ours
+	}
+	return name
+}

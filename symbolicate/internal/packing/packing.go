@@ -1,0 +1,94 @@
+// Package packing undoes the compression that symbol files are stored and served in.
+package packing
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"slices"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/ulikunitz/xz"
+)
+
+// The limits on unpacked bytes. Symbol files shrink less than 30 to 1, so the ratio
+// refuses a decompression bomb long before it reaches MaxSize.
+const (
+	MaxSize   = 32 << 30
+	maxRatio  = 250
+	allowance = 64 << 20 // exempt from the ratio
+	maxLayers = 3        // such as a gzipped file that a server gzips again
+)
+
+// ErrTooLarge is returned by a reader that passes the limits.
+var ErrTooLarge = errors.New("it unpacks to more than 32 GB, or to over 250 times its size")
+
+type method struct {
+	magic string
+	open  func(*bufio.Reader) (io.Reader, error)
+}
+
+var methods = []method{
+	{"\x1f\x8b", func(r *bufio.Reader) (io.Reader, error) { return gzip.NewReader(r) }},
+	{"\xfd7zXZ\x00", func(r *bufio.Reader) (io.Reader, error) { return xz.NewReader(r) }},
+	{"MSCF", openCabinet},
+}
+
+func methodOf(head []byte) int {
+	return slices.IndexFunc(methods, func(m method) bool { return bytes.HasPrefix(head, []byte(m.magic)) })
+}
+
+// IsPacked reports whether a file that starts with these bytes is compressed.
+func IsPacked(head []byte) bool { return methodOf(head) >= 0 }
+
+// Unpack returns the content of a gzip, xz or cabinet stream. Any other stream passes through.
+// The stream may itself come out of an archive: inflate, if not nil, undoes that first.
+func Unpack(packed io.Reader, inflate func(io.Reader) io.Reader) (io.Reader, error) {
+	input := &counter{Reader: packed}
+	r := io.Reader(input)
+	if inflate != nil {
+		r = inflate(bufio.NewReaderSize(r, bufferSize))
+	}
+	for range maxLayers {
+		buffered := bufio.NewReaderSize(r, bufferSize)
+		head, err := buffered.Peek(8)
+		if err != nil && err != io.EOF {
+			return nil, err
+		}
+		method := methodOf(head)
+		if method < 0 {
+			r = buffered
+			break
+		}
+		if r, err = methods[method].open(buffered); err != nil {
+			return nil, err
+		}
+	}
+	return &limiter{input: input, output: counter{Reader: r}}, nil
+}
+
+const bufferSize = 32 << 10
+
+type counter struct {
+	io.Reader
+	bytes int64
+}
+
+func (c *counter) Read(p []byte) (int, error) {
+	n, err := c.Reader.Read(p)
+	c.bytes += int64(n)
+	return n, err
+}
+
+type limiter struct {
+	input  *counter
+	output counter
+}
+
+func (l *limiter) Read(p []byte) (int, error) {
+	if l.output.bytes > min(MaxSize, allowance+maxRatio*l.input.bytes) {
+		return 0, ErrTooLarge
+	}
+	return l.output.Read(p)
+}

@@ -1,0 +1,123 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+
+	"github.com/go-json-experiment/json"
+
+	"tokay/model"
+	"tokay/symbolicate/internal/locate"
+	"tokay/symbolicate/internal/object"
+	"tokay/symbolicate/internal/packing"
+)
+
+const (
+	apiBatch    = 10_000    // addresses in one request
+	apiMaxReply = 256 << 20 // bytes
+)
+
+// The shapes of /symbolicate/v5.
+type (
+	apiRequest struct {
+		Jobs []apiJob `json:"jobs"`
+	}
+	apiJob struct {
+		MemoryMap [][2]string   `json:"memoryMap"`
+		Stacks    [][][2]uint64 `json:"stacks"`
+	}
+	apiReply struct {
+		Results []struct {
+			FoundModules map[string]bool `json:"found_modules"`
+			Stacks       [][]apiFrame    `json:"stacks"`
+		} `json:"results"`
+	}
+	apiCall struct {
+		Function string `json:"function"`
+		File     string `json:"file"`
+		Line     int32  `json:"line"`
+	}
+	apiFrame struct {
+		apiCall
+		FunctionOffset string    `json:"function_offset"`
+		FunctionSize   string    `json:"function_size"`
+		Inlines        []apiCall `json:"inlines"` // innermost first
+	}
+)
+
+// Ask has the symbolication API name some of a module's relative addresses.
+func (c *Client) Ask(ctx context.Context, api Server, m locate.Module, addresses []uint64) (object.Answer, error) {
+	var answer object.Answer
+	for batch := range slices.Chunk(addresses, apiBatch) {
+		stack := make([][2]uint64, len(batch))
+		for i, address := range batch {
+			stack[i] = [2]uint64{0, address}
+		}
+		job := apiJob{[][2]string{{cmp.Or(m.DebugName, m.Name), m.ID}}, [][][2]uint64{stack}}
+		body, err := json.Marshal(apiRequest{[]apiJob{job}})
+		if err != nil {
+			return object.Answer{}, err
+		}
+		err = c.do(ctx, api.url, body, func(reply io.Reader, _ int64) error {
+			locations, err := readReply(reply, batch)
+			answer.Locations = append(answer.Locations, locations...)
+			return err
+		})
+		if err != nil {
+			return object.Answer{}, err
+		}
+	}
+	return answer, nil
+}
+
+func readReply(body io.Reader, addresses []uint64) ([]model.Location, error) {
+	var reply apiReply
+	content, err := packing.Unpack(body, nil)
+	if err == nil {
+		err = json.UnmarshalRead(io.LimitReader(content, apiMaxReply), &reply)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the reply is not the API's JSON (%w)", err)
+	}
+	if len(reply.Results) != 1 {
+		return nil, errors.New("the reply holds no result")
+	}
+	result := reply.Results[0]
+	for _, found := range result.FoundModules {
+		if !found {
+			return nil, ErrNotFound
+		}
+	}
+	if len(result.Stacks) != 1 || len(result.Stacks[0]) != len(addresses) {
+		return nil, errors.New("the reply is about other addresses")
+	}
+	locations := make([]model.Location, len(addresses))
+	for i, frame := range result.Stacks[0] {
+		locations[i] = frame.location(addresses[i])
+	}
+	return locations, nil
+}
+
+func (f apiFrame) location(address uint64) model.Location {
+	location := model.Location{Address: address}
+	if f.Function == "" {
+		return location
+	}
+	if offset, err := strconv.ParseUint(f.FunctionOffset, 0, 64); err == nil && offset <= address {
+		location.HasFunc, location.FuncStart = true, address-offset
+		if size, err := strconv.ParseUint(f.FunctionSize, 0, 64); err == nil {
+			location.FuncSize = size
+		}
+	}
+	for _, call := range slices.Backward(append(f.Inlines, f.apiCall)) {
+		if call.Function != "" {
+			location.Calls = append(location.Calls, model.Call{Name: call.Function, RawName: call.Function, File: call.File, Line: call.Line})
+		}
+	}
+	return location
+}

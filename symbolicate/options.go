@@ -1,0 +1,87 @@
+package symbolicate
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"tokay/model"
+	"tokay/symbolicate/internal/server"
+)
+
+// Options say where to look. The zero value looks at the recorded paths and the system's
+// debug folders, and opens no connection.
+type Options struct {
+	// Paths are the user's folders, files and archives, most preferred first.
+	Paths []string
+	// Download allows the usual servers: those in DEBUGINFOD_URLS, Mozilla's and Microsoft's.
+	Download bool
+	// Servers are asked before the usual ones, whether or not Download is set. Each is a
+	// debuginfod server, a Breakpad or Microsoft store, or a URL ending in /symbolicate/v5.
+	Servers []string
+	// CacheDir holds downloads. If empty, it is a folder in the user's cache folder.
+	CacheDir string
+	// CacheLimit is the most bytes that downloads may fill. 0 means DefaultCacheLimit.
+	CacheLimit int64
+}
+
+// DefaultCacheLimit leaves room for the debug files of a few Firefox builds.
+const DefaultCacheLimit = 20 << 30
+
+// Check reports a server whose URL cannot be used. A Run passes over such a one.
+func (o Options) Check() error {
+	_, err := o.servers()
+	return err
+}
+
+func (o Options) servers() (servers []server.Server, err error) {
+	for _, text := range o.Servers {
+		parsed, parseErr := server.Parse(text)
+		if err = cmp.Or(err, parseErr); parseErr == nil {
+			servers = append(servers, parsed)
+		}
+	}
+	if o.Download {
+		servers = append(servers, server.Usual()...)
+	}
+	return servers, err
+}
+
+// Hosts names the hosts that a Run with these options may contact about the libraries, or
+// about any library if none is given. They may redirect to others.
+func (o Options) Hosts(libs ...*model.Lib) []string {
+	servers, _ := o.servers()
+	var hosts []string
+	for _, s := range servers {
+		asked := len(libs) == 0 || slices.ContainsFunc(libs, func(lib *model.Lib) bool { return s.MayServe(moduleOf(lib)) })
+		if asked && !slices.Contains(hosts, s.Host()) {
+			hosts = append(hosts, s.Host())
+		}
+	}
+	return hosts
+}
+
+func (o Options) cache() server.Cache {
+	cache := server.Cache{Limit: cmp.Or(o.CacheLimit, DefaultCacheLimit)}
+	if o.CacheDir != "" {
+		cache.Dir = absolute(o.CacheDir)
+	} else if dir, err := os.UserCacheDir(); err == nil {
+		cache.Dir = filepath.Join(dir, "tokay")
+	}
+	return cache
+}
+
+// CacheSize returns how many bytes of downloads the cache holds.
+func (o Options) CacheSize() (int64, error) { return o.cache().Size() }
+
+// ClearCache deletes the downloads, and nothing else that the folder holds.
+func (o Options) ClearCache() error { return o.cache().Clear() }
+
+// absolute makes a path fit to be remembered, and to be used from another folder.
+func absolute(path string) string {
+	if full, err := filepath.Abs(path); err == nil && path != "" {
+		return full
+	}
+	return path
+}

@@ -1,0 +1,272 @@
+package symbolicate
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+	"syscall"
+
+	"tokay/model"
+	"tokay/symbolicate/internal/formats"
+	"tokay/symbolicate/internal/locate"
+	"tokay/symbolicate/internal/object"
+	"tokay/symbolicate/internal/server"
+)
+
+// search is the hunt for one request's files: gather lists the candidates, choose settles on
+// a build, and the job reads it.
+type search struct {
+	job    *job
+	index  int // of the request
+	lib    *model.Lib
+	fix    Fix
+	module locate.Module
+	arch   string // as recorded
+	where  locate.Places
+
+	candidates []*candidate
+	seen       map[string][]*candidate // by real path
+
+	status Status
+	// files are those in use: the one that gives the names, and then the binary if it is another.
+	files  []*candidate
+	places []place // of lib.Addresses
+
+	locations []model.Location // of lib.Addresses, once read
+	symbols   int
+	problems  []string
+}
+
+// candidate is a Candidate while it is being weighed. Its Verdict is empty until it is ruled out.
+type candidate struct {
+	Candidate
+	source
+	// build is equal among a binary and the files that describe it.
+	build  string
+	chosen bool // the user's fix names it
+	// strays is set if most sampled addresses lie outside its code.
+	strays bool
+	api    *server.Server // if it is no file but a server to ask
+}
+
+func (c *candidate) judge(verdict Verdict, reason string) { c.Verdict, c.Reason = verdict, reason }
+
+func (c *candidate) readable() bool {
+	return c.Verdict != Unreadable && c.Verdict != Absent && c.Verdict != Failed
+}
+
+var kinds = [...]string{
+	object.NoSymbols: "no symbols", object.Exports: "exports only",
+	object.SymbolTable: "symbol table", object.DebugInfo: "debug info",
+}
+
+func moduleOf(lib *model.Lib) locate.Module {
+	return locate.Module{
+		Name: lib.Name, DebugName: lib.DebugName, Path: lib.Path, DebugPath: lib.DebugPath,
+		ID: strings.ToUpper(lib.ID), CodeID: strings.ToLower(lib.CodeID),
+	}
+}
+
+func (j *job) newSearch(index int) (*search, error) {
+	request := j.requests[index]
+	s := &search{
+		job: j, index: index, lib: request.Lib, module: moduleOf(request.Lib), arch: formats.Arch(request.Lib.Arch),
+		fix:   Fix{File: absolute(request.Fix.File), Arch: formats.Arch(request.Fix.Arch), Bias: request.Fix.Bias},
+		where: locate.Places{ProfileDir: absolute(request.ProfileDir), System: locate.SystemFolders, Cached: j.cache.Files},
+		seen:  map[string][]*candidate{},
+	}
+	for _, path := range j.paths {
+		index, err := j.catalog.Tree(j.ctx, path)
+		if err != nil {
+			return nil, err
+		}
+		s.where.Indexes = append(s.where.Indexes, index)
+	}
+	var err error
+	if s.where.ProfileDir != "" {
+		s.where.Profile, err = j.catalog.Folder(j.ctx, s.where.ProfileDir)
+	}
+	return s, err
+}
+
+// gather lists every file that has the library's ID or name, in the order of the search.
+func (s *search) gather() {
+	if s.fix.File != "" {
+		s.addChosen()
+	}
+	s.addAll(s.where.Paths(s.module), s.module)
+	if s.module.HasID() && !slices.ContainsFunc(s.candidates, s.fitsWithSymbols) {
+		for _, index := range s.where.Indexes {
+			s.addAll(index.FindPacked(s.job.ctx, s.module), s.module)
+		}
+	}
+	s.addAPIs()
+}
+
+func (s *search) fits(c *candidate) bool { return c.readable() && s.module.Fits(c.info) }
+
+func (s *search) fitsWithSymbols(c *candidate) bool {
+	return s.fits(c) && c.info.Detail >= object.SymbolTable
+}
+
+// addChosen lists what the user's fix names. Of a folder or an archive that is the
+// library's files or, if none is recognised, all of them.
+func (s *search) addChosen() {
+	paths := []string{s.fix.File}
+	if _, err := s.job.identify(s.fix.File); err != nil {
+		// Not the session's catalog: the user may be choosing it again because it changed.
+		if index, err := new(locate.Catalog).Tree(s.job.ctx, s.fix.File); err == nil && len(index.Files) > 0 {
+			s.where.Indexes = append(s.where.Indexes, index)
+			if paths = index.Find(s.module); len(paths) == 0 {
+				paths = index.Files
+			}
+		}
+	}
+	for _, path := range paths {
+		for _, c := range s.add(path) {
+			c.chosen = true
+		}
+	}
+	if !slices.ContainsFunc(s.candidates, (*candidate).readable) {
+		s.problems = append(s.problems, fmt.Sprintf("The chosen file %s was not used: %s.", s.fix.File, s.candidates[0].Reason))
+	}
+}
+
+// addAll lists those of the paths that hold a file of the module, by ID or by name.
+func (s *search) addAll(paths []string, m locate.Module) {
+	for _, path := range paths {
+		if path == "" {
+			continue
+		}
+		infos, err := s.job.identify(path)
+		relevant := slices.ContainsFunc(infos, func(info object.Info) bool { return m.Fits(info) || m.Names(path, info) })
+		if relevant || err != nil && !isAbsent(err) && m.Names(path, object.Info{}) {
+			s.add(path)
+		}
+	}
+}
+
+// isAbsent counts a folder as no file: stores have folders with their libraries' names.
+func isAbsent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, locate.ErrFolder) || errors.Is(err, syscall.ENOTDIR) ||
+		errors.Is(err, syscall.ENAMETOOLONG) || errors.Is(err, syscall.EINVAL)
+}
+
+// add lists each slice of a file, unless they are listed already, and returns them.
+func (s *search) add(path string) []*candidate {
+	key := locate.Real(path)
+	if known, ok := s.seen[key]; ok {
+		return known
+	}
+	infos, err := s.job.identify(path)
+	first := len(s.candidates)
+	if err != nil {
+		s.candidates = append(s.candidates, unusable(path, err))
+	}
+	for _, info := range infos {
+		c := s.addSlice(source{path, info})
+		if len(infos) > 1 {
+			c.Container = path
+		}
+	}
+	s.seen[key] = slices.Clone(s.candidates[first:])
+	return s.seen[key]
+}
+
+func unusable(path string, err error) *candidate {
+	c := &candidate{Candidate: Candidate{Path: path, Verdict: Unreadable, Reason: locate.Cause(err).Error()}}
+	if errors.Is(err, fs.ErrNotExist) {
+		c.judge(Absent, "there is no such file")
+	}
+	return c
+}
+
+func (s *search) addSlice(file source) *candidate {
+	info := file.info
+	c := &candidate{
+		Candidate: Candidate{Path: file.path, Format: string(info.Format), ID: info.ID, Arch: info.Arch, Kind: kinds[info.Detail]},
+		source:    file,
+		build:     cmp.Or(info.ID, fmt.Sprint(file.path, "#", info.Slice)),
+	}
+	if err := s.job.broken[file]; err != nil {
+		c.judge(Unreadable, locate.Cause(err).Error())
+	}
+	s.candidates = append(s.candidates, c)
+	return c
+}
+
+// follow lists the files that a candidate leads to by its own IDs, its path and the debug
+// file that it names, and counts those that fit as its build.
+func (s *search) follow(c *candidate) {
+	if c.api != nil {
+		return
+	}
+	m := locate.Module{Name: locate.Base(c.path), Path: c.path, ID: c.info.ID, CodeID: c.info.CodeID}
+	if c.info.Format == object.PE {
+		m.DebugName = locate.Base(c.info.DebugFile)
+	}
+	linked := s.where.Linked(c.path, c.info.DebugFile)
+	for _, path := range slices.Concat(linked, s.where.Paths(m)) {
+		infos, _ := s.job.identify(path)
+		named := len(infos) > 0 && (slices.Contains(linked, path) || m.Names(path, infos[0]) && !infos[0].HasCode)
+		if !named && !slices.ContainsFunc(infos, m.Fits) {
+			continue
+		}
+		for _, other := range s.add(path) {
+			if m.Fits(other.info) || named && s.isLinkTarget(c, other) {
+				other.build = c.build
+			}
+		}
+	}
+}
+
+// isLinkTarget checks the checksum of a .gnu_debuglink, which is all that ties a debug file
+// without a build ID to its binary.
+func (s *search) isLinkTarget(binary, debug *candidate) bool {
+	if binary.info.Format != object.ELF || binary.info.DebugFile == "" || debug.info.Format != object.ELF {
+		return false
+	}
+	sum, err := s.job.loader.Checksum(s.job.ctx, debug.path)
+	return err == nil && sum == binary.info.DebugCRC
+}
+
+// markABIs notes the archives that hold the library for several architectures.
+func (s *search) markABIs() {
+	archs := map[string]map[string]bool{}
+	members := map[*candidate]string{}
+	for _, c := range s.candidates {
+		if archive, member := locate.SplitMember(c.Path); member != "" && c.Container == "" && c.info.HasCode {
+			if archs[archive] == nil {
+				archs[archive] = map[string]bool{}
+			}
+			archs[archive][c.Arch], members[c] = true, archive
+		}
+	}
+	for c, archive := range members {
+		if len(archs[archive]) > 1 {
+			c.Container = archive
+		}
+	}
+}
+
+// binary returns the file in use that holds the code, or nil.
+func (s *search) binary() *candidate {
+	if i := slices.IndexFunc(s.files, func(c *candidate) bool { return c.info.HasCode }); i >= 0 {
+		return s.files[i]
+	}
+	return nil
+}
+
+// images returns the files in use that know the binary's layout, the binary first.
+func (s *search) images() []source {
+	var images []source
+	for _, c := range slices.Backward(s.files) {
+		if c.hasLayout() {
+			images = append(images, c.source)
+		}
+	}
+	return images
+}

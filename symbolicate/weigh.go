@@ -1,0 +1,97 @@
+package symbolicate
+
+import (
+	"slices"
+
+	"tokay/symbolicate/internal/evidence"
+	"tokay/symbolicate/internal/object"
+)
+
+// Evidence decides only among contenders. For other files it is merely shown, so in a store
+// of hundreds of builds only the first few are read for it.
+const (
+	maxWeighedBystanders = 16
+	maxOffsetSearches    = 3
+)
+
+// weigh checks the sampled addresses against each candidate's code.
+func (s *search) weigh(contenders []*candidate) {
+	bystanders := 0
+	for _, c := range s.candidates {
+		if !c.readable() || !c.hasLayout() {
+			continue
+		}
+		if !slices.Contains(contenders, c) {
+			if bystanders++; bystanders > maxWeighedBystanders {
+				continue
+			}
+		}
+		s.inspect(c, func(image object.Image, places []place) {
+			c.strays = mostlyOutside(image.Segments(), places)
+			c.Evidence = evidenceOf(evidence.TextOf(image, c.Arch), places)
+		})
+	}
+}
+
+// inspect calls look with a candidate's layout and the places that it gives the addresses.
+func (s *search) inspect(c *candidate, look func(object.Image, []place)) {
+	err := s.job.inspect(c.source, func(image object.Image) {
+		look(image, placeAll(s.lib, layoutOf(image, c.info), s.shift()))
+	})
+	if err != nil {
+		s.job.markBroken(c.source, err)
+	}
+}
+
+func evidenceOf(text *evidence.Text, places []place) Evidence {
+	if text == nil {
+		return Evidence{}
+	}
+	returns := returnAddresses(places)
+	return Evidence{AfterCall: text.Count(returns), Returns: len(returns)}
+}
+
+// returnAddresses returns the distinct ones, ascending.
+func returnAddresses(places []place) []uint64 {
+	var returns []uint64
+	for _, p := range places {
+		if p.returnsTo != 0 {
+			returns = append(returns, p.returnsTo)
+		}
+	}
+	slices.Sort(returns)
+	return slices.Compact(returns)
+}
+
+func mostlyOutside(segments []object.Segment, places []place) bool {
+	balance := 0
+	for _, p := range places {
+		switch {
+		case !p.known:
+		case inCode(segments, p.address):
+			balance++
+		default:
+			balance--
+		}
+	}
+	return len(segments) > 0 && balance < 0
+}
+
+// suggestBias looks for an offset that would reconcile the stacks with the binary in use or,
+// if there is none, with one that they contradict. It returns 0 if it finds none.
+func (s *search) suggestBias() int64 {
+	suspects := filter(s.candidates, func(c *candidate) bool {
+		inQuestion := c.InUse() || len(s.files) == 0 && c.Verdict == Contradicted
+		return inQuestion && c.Evidence.Contradicts()
+	})
+	var offset int64
+	for _, c := range suspects[:min(len(suspects), maxOffsetSearches)] {
+		s.inspect(c, func(image object.Image, places []place) {
+			offset = evidence.TextOf(image, c.Arch).SuggestOffset(s.job.ctx, returnAddresses(places))
+		})
+		if offset != 0 {
+			return s.bias() + offset
+		}
+	}
+	return 0
+}
