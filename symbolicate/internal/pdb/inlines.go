@@ -103,8 +103,15 @@ func inlinedRanges(program le.Bytes, at position) iter.Seq[inlinedRange] {
 			closeAt(offset)
 			current, isOpen = inlinedRange{start: offset, position: at}, true
 		}
-		for wanted {
-			switch op, operand := in.next(), in.next(); op {
+		for op := uint32(opEnd); wanted; {
+			previous := op
+			op = in.next()
+			// Older Clang opens a range at the procedure's first byte by just changing the line.
+			// Otherwise a change of line is followed by an operation that only moves the offset.
+			if previous == opLine && offset == 0 && !isOpen && (op == opLine || op == opAdvanceAndLine || op == opLength) {
+				advance(0)
+			}
+			switch operand := in.next(); op {
 			case opEnd:
 				return
 			case opSetOffset:

@@ -2,6 +2,7 @@ package pdb
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"sort"
 
@@ -13,6 +14,8 @@ const (
 	linesSection    = 0xf2
 	filesSection    = 0xf4
 	inlineesSection = 0xf6
+	importsSection  = 0xf7
+	exportsSection  = 0xf8
 )
 
 // position is a line, 0 if unknown, in a file given by its offset in the module's list.
@@ -21,16 +24,27 @@ type position struct {
 	line int32
 }
 
+// subsections yields the kind and the data of each.
+func subsections(data le.Bytes) iter.Seq2[uint64, le.Bytes] {
+	return func(yield func(uint64, le.Bytes) bool) {
+		for rest := data; len(rest) > 0 && yield(rest.U32(0), rest.Slice(8, rest.U32(4))); {
+			rest = rest.From(8 + align4(rest.U32(4)))
+		}
+	}
+}
+
 func (m *module) readSections(list queries) {
 	m.inlinees = map[uint64]position{}
-	for rest := m.sections; len(rest) > 0; rest = rest.From(8 + align4(rest.U32(4))) {
-		switch data := rest.Slice(8, rest.U32(4)); rest.U32(0) {
+	for kind, data := range subsections(m.sections) {
+		switch kind {
 		case linesSection:
 			findLines(data, list)
 		case filesSection:
 			m.files = data
 		case inlineesSection:
 			m.readInlinees(data)
+		case importsSection:
+			m.imports = readImports(data)
 		}
 	}
 }
@@ -91,7 +105,7 @@ func (m *module) readInlinees(table le.Bytes) {
 func (m *module) fileName(file uint64) string {
 	name, known := m.fileNames[file]
 	if !known && file < uint64(len(m.files)) {
-		name = m.file.fileName(m.files.U32(file))
+		name = m.file.name(m.files.U32(file))
 		m.fileNames[file] = name
 	}
 	return name

@@ -36,6 +36,7 @@ type module struct {
 	isCPP    bool     // only C++ needs parameters to tell functions apart
 
 	files        le.Bytes
+	imports      []imports
 	inlinees     map[uint64]position
 	fileNames    map[uint64]string
 	inlineeCalls map[uint64]model.Call
@@ -66,11 +67,14 @@ func (f *file) readModule(number int) *module {
 	m := &module{file: f, fileNames: map[uint64]string{}, inlineeCalls: map[uint64]model.Call{}}
 	if number >= 0 && number < len(f.modules) {
 		entry := f.modules[number]
-		s := f.stream(entry.stream)
-		m.symbols = s.read(0, entry.symbolBytes).From(symbolsAt)
-		m.sections = s.read(entry.symbolBytes+entry.oldLineBytes, entry.lineBytes)
+		m.symbols = f.stream(entry.stream).read(symbolsAt, max(entry.symbolBytes, symbolsAt)-symbolsAt)
+		m.sections = f.subsectionsOf(entry)
 	}
 	return m
+}
+
+func (f *file) subsectionsOf(entry moduleEntry) le.Bytes {
+	return f.stream(entry.stream).read(entry.symbolBytes+entry.oldLineBytes, entry.lineBytes)
 }
 
 // function is a procedure, a thunk, or a part of a procedure that was moved away from it.
@@ -178,7 +182,7 @@ func (m *module) calls(q *query) []model.Call {
 func (m *module) inlineeCall(id uint64) model.Call {
 	call, known := m.inlineeCalls[id]
 	if !known {
-		call = m.call(m.file.types.function(id))
+		call = m.call(m.file.types.function(m.globalID(id)))
 		m.inlineeCalls[id] = call
 	}
 	return call

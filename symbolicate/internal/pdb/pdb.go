@@ -8,6 +8,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"sync"
 
 	"tokay/symbolicate/internal/le"
 	"tokay/symbolicate/internal/object"
@@ -72,11 +73,15 @@ type file struct {
 	contributions func() le.Bytes
 	publics       publics
 	types         types
-	fileNames     stream
+	names         stream
+	exports       func() exports
 }
 
 // moduleEntry tells where one object file's symbols and lines are.
-type moduleEntry struct{ stream, symbolBytes, oldLineBytes, lineBytes uint64 }
+type moduleEntry struct {
+	name                                         string
+	stream, symbolBytes, oldLineBytes, lineBytes uint64
+}
 
 // Open reads the tables that every lookup needs.
 func Open(source object.Source) (object.File, error) {
@@ -101,7 +106,8 @@ func Open(source object.Source) (object.File, error) {
 	}
 	f.publics = readPublics(c.stream(header.U16(16)), c.stream(header.U16(20)))
 	f.types = types{readRecords(c, typeStream), readRecords(c, idStream)}
-	f.fileNames = c.stream(namedStream(c.stream(infoStream).all(), "/names"))
+	f.names = c.stream(namedStream(c.stream(infoStream).all(), "/names"))
+	f.exports = sync.OnceValue(f.readExports)
 	return f, nil
 }
 
@@ -110,7 +116,7 @@ func (f *file) Info() object.Info { return f.info }
 func readModules(table le.Bytes) (modules []moduleEntry) {
 	const fixedSize = 64
 	for len(table) >= fixedSize {
-		modules = append(modules, moduleEntry{table.U16(34), table.U32(36), table.U32(40), table.U32(44)})
+		modules = append(modules, moduleEntry{table.View(fixedSize), table.U16(34), table.U32(36), table.U32(40), table.U32(44)})
 		size := uint64(fixedSize)
 		for range 2 { // the names of the object and of its archive
 			size += uint64(len(table.View(size))) + 1
@@ -139,8 +145,8 @@ func namedStream(info le.Bytes, name string) uint64 {
 	return maxStreams
 }
 
-// fileName reads an entry of the table of source files' names.
-func (f *file) fileName(offset uint64) string {
+// name reads the path of a source or object file.
+func (f *file) name(offset uint64) string {
 	const headerSize, longestPath = 12, 1024
-	return f.fileNames.read(headerSize+offset, longestPath).Text(0)
+	return f.names.read(headerSize+offset, longestPath).Text(0)
 }

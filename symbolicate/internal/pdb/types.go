@@ -42,10 +42,32 @@ func (t types) function(id uint64) (name string, signature uint64) {
 	default:
 		return "", 0
 	}
-	if scope != "" {
-		scope += "::"
+	switch name = r.body.Text(8); name {
+	case "{ctor}":
+		name = unqualified(scope)
+	case "{dtor}":
+		name = "~" + unqualified(scope)
 	}
-	return scope + r.body.Text(8), r.body.U32(4)
+	if scope != "" {
+		name = scope + "::" + name
+	}
+	return name, r.body.U32(4)
+}
+
+// unqualified returns a class's name without its scopes.
+func unqualified(class string) string {
+	depth := 0
+	for i := len(class) - 1; i >= 0; i-- {
+		switch {
+		case class[i] == '>':
+			depth++
+		case class[i] == '<':
+			depth--
+		case class[i] == ':' && depth == 0:
+			return class[i+1:]
+		}
+	}
+	return class
 }
 
 // tagName returns the name of a class, a union or an enumeration.
@@ -109,7 +131,11 @@ func (s *speller) parameters(function record) string {
 		if s.budget < 0 {
 			break
 		}
-		parameters = append(parameters, s.declare(row.U32(0), ""))
+		parameter := s.declare(row.U32(0), "")
+		if !strings.HasSuffix(parameter, ") const") { // a parameter's own const is no part of the signature
+			parameter = strings.TrimSuffix(parameter, " const")
+		}
+		parameters = append(parameters, parameter)
 	}
 	return "(" + strings.Join(parameters, ", ") + ")" + constant
 }
