@@ -93,12 +93,12 @@ func (f *file) Segments() []object.Segment {
 }
 
 func (f *file) Code(address, size uint64) []byte {
-	s, found := f.codeAround(address)
-	if !found || !f.identity.HasCode {
-		return nil
+	for _, s := range f.Segments() {
+		if within := address - s.Address; within < s.Size && f.identity.HasCode {
+			return f.fetch(s.FileOffset+within, min(size, s.Size-within))
+		}
 	}
-	within := address - s.Address
-	return slices.Clone(f.fetch(s.FileOffset+within, min(size, s.Size-within)))
+	return nil
 }
 
 // codeAround returns the executable section that holds an address.

@@ -126,7 +126,7 @@ func (f *file) Segments() (code []object.Segment) {
 func (f *file) Code(address, size uint64) []byte {
 	for _, s := range f.sections {
 		if f.info.HasCode && s.isCode() && s.holds(f.base+address) {
-			return bytes.Clone(f.contents(&s).Slice(f.base+address-s.address, size))
+			return f.contents(&s).Slice(f.base+address-s.address, size)
 		}
 	}
 	return nil

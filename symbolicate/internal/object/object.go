@@ -99,8 +99,8 @@ type Image interface {
 	Base() uint64
 	// Segments lists the executable parts. FileOffset is reliable only if Info().HasCode.
 	Segments() []Segment
-	// Code returns the bytes from an address to at most size bytes further, or nothing
-	// if the file has no code there.
+	// Code returns the bytes from an address to at most size bytes further or to the end of
+	// its Segment, or nothing if the file has no code there. They point into Source.Data.
 	Code(address, size uint64) []byte
 	// Unwind measures the unwind tables.
 	Unwind() Unwind

@@ -106,7 +106,7 @@ func (f *file) Code(address, size uint64) []byte {
 	if !f.sectionAt(address).code {
 		return nil
 	}
-	return bytes.Clone(f.at(address, size))
+	return f.at(address, size)
 }
 
 // StartsThread is never true of a library, whose entry point the loader calls.
