@@ -20,6 +20,14 @@ func (f *forest) len() int32 { return int32(len(f.parent)) }
 
 func (f *forest) contains(ancestor, row int32) bool { return ancestor <= row && row < f.end[ancestor] }
 
+// ancestors returns the rows above one, nearest first.
+func (f *forest) ancestors(row int32) (rows []int32) {
+	for row = f.parent[row]; row != none; row = f.parent[row] {
+		rows = append(rows, row)
+	}
+	return rows
+}
+
 // layOut puts nodes whose parents precede them in preorder, and returns the row of each.
 func layOut(parents []int32) (f forest, rowOf []int32) {
 	n := len(parents)
@@ -53,4 +61,15 @@ func (m mapping) at(i int32) int32 {
 		return i
 	}
 	return m[i]
+}
+
+// filled returns the same mapping as a slice of n cells.
+func (m mapping) filled(n int32) mapping {
+	if m == nil {
+		m = make(mapping, n)
+		for i := range n {
+			m[i] = i
+		}
+	}
+	return m
 }

@@ -21,18 +21,15 @@ type funcGroup struct {
 
 // chains is a list of short lists of functions.
 type chains struct {
-	funcs []FuncID
-	ends  []int32
+	funcs  []FuncID
+	starts []int32 // of each list, and of the one to come
 }
 
-func (c *chains) at(i int32) []FuncID {
-	if i == 0 {
-		return c.funcs[:c.ends[0]]
-	}
-	return c.funcs[c.ends[i-1]:c.ends[i]]
-}
+func newChains(lists int) chains { return chains{starts: make([]int32, 1, lists+1)} }
 
-func (c *chains) finish() { c.ends = append(c.ends, int32(len(c.funcs))) }
+func (c *chains) at(i int32) []FuncID { return c.funcs[c.starts[i]:c.starts[i+1]] }
+
+func (c *chains) finish() { c.starts = append(c.starts, int32(len(c.funcs))) }
 
 // recordedFuncs sorts the functions that the profile itself names into groups.
 type recordedFuncs struct {
@@ -92,7 +89,7 @@ func (g *funcGroup) withAddresses(p *model.Profile, symbols model.Symbols, lib m
 	if addresses == 0 {
 		return g
 	}
-	group := &funcGroup{funcs: slices.Clone(g.funcs)}
+	group := &funcGroup{slices.Clone(g.funcs), newChains(addresses)}
 	known := make(map[string]FuncID, len(g.funcs)+addresses)
 	for index := wholeLibIndex + 1; index < len(g.funcs); index++ {
 		known[g.funcs[index].Name] = FuncID(index)

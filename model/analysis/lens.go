@@ -62,28 +62,39 @@ func (p *projection) owner(row int32) int32 {
 
 // project writes what a lens shows of each row into a column, which may be the shape's own.
 func (s *shape) project(l lens, into []FuncID) projection {
-	seenAs, folds := make([]FuncID, s.functions.Len()), make([]bool, s.functions.Len())
+	seenAs, folds := make([]FuncID, s.functions.Len()), newBitset(s.functions.Len())
 	for id, fn := range s.functions.all {
-		seenAs[id], folds[id] = hidden, fn.Folded
-		if l.shows(fn) {
+		if seenAs[id] = hidden; l.shows(fn) {
 			seenAs[id] = l.rename(s.functions, FuncID(id))
 		}
+		if fn.Folded {
+			folds.add(int32(id))
+		}
 	}
-	p := projection{fn: into, caller: make([]int32, len(into))}
-	for row, fn := range s.fn {
-		caller := p.owner(s.parent[row])
-		if fn >= 0 {
-			fn = seenAs[fn]
+	callers := make([]int32, len(into))
+	s.topDown(func(lo, hi int32) {
+		fns, parents, into, callers, seenAs := s.fn, s.parent, into, callers, seenAs // kept in registers
+		for row := lo; row < hi; row++ {
+			fn, caller := fns[row], parents[row]
+			if fn >= 0 {
+				fn = seenAs[fn]
+			}
+			if l.noInlines && s.inlined(row) {
+				fn = hidden
+			}
+			if caller != none {
+				// Read ahead of the test, which then needs no branch that would be mispredicted.
+				if above := callers[caller]; into[caller] < 0 {
+					caller = above
+				}
+			}
+			if caller != none && into[caller] == fn && folds.has(int32(fn)) {
+				fn = joined
+			}
+			into[row], callers[row] = fn, caller
 		}
-		if l.noInlines && s.inlined(int32(row)) {
-			fn = hidden
-		}
-		if fn >= 0 && folds[fn] && caller != none && into[caller] == fn {
-			fn = joined
-		}
-		into[row], p.caller[row] = fn, caller
-	}
-	return p
+	})
+	return projection{into, callers}
 }
 
 // seenThrough returns a projection that leaves the shape as it is.

@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"runtime"
 	"slices"
 	"sync"
 )
@@ -34,18 +33,4 @@ func (m *memo[K, V]) get(key K, compute func() V) V {
 	}
 	m.entries = slices.Insert(m.entries[:min(len(m.entries), memoSize-1)], 0, entry)
 	return entry.value
-}
-
-// minShare is the least work that is worth a goroutine.
-const minShare = 1 << 12
-
-// inParallel shares the indexes below n among the cores.
-func inParallel(n int, work func(lo, hi int)) {
-	shares := max(1, min(runtime.GOMAXPROCS(0), n/minShare))
-	var group sync.WaitGroup
-	for share := 1; share < shares; share++ {
-		group.Go(func() { work(n*share/shares, n*(share+1)/shares) })
-	}
-	work(0, n/shares)
-	group.Wait()
 }

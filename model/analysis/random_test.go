@@ -3,6 +3,7 @@ package analysis
 import (
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"testing"
 
 	"tokay/model"
@@ -96,9 +97,12 @@ func randomizeSampleFilters(r *rand.Rand, q *Query) {
 // forSeeds runs a test on many small profiles. A failure names its seed.
 func forSeeds(t *testing.T, seeds int, test func(t *testing.T, r *rand.Rand, o oracle)) {
 	t.Helper()
+	// Small as they are, the profiles must take the parallel paths too.
+	defer func(share, cores int) { minShare = share; runtime.GOMAXPROCS(cores) }(minShare, runtime.GOMAXPROCS(3))
 	for seed := 0; seed < seeds && !t.Failed(); seed++ {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
 			r := rand.New(rand.NewPCG(1, uint64(seed)))
+			minShare = pick(r, 1, 1000)
 			p := randomProfile(r)
 			test(t, r, oracle{p, randomSymbols(r, p)})
 		})

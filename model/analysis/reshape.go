@@ -1,7 +1,5 @@
 package analysis
 
-import "slices"
-
 func (s *shape) apply(t *Transform) error {
 	switch {
 	case t.Kind.takesPath():
@@ -185,56 +183,4 @@ func (s *shape) shownBy(l lens) func(row int32) bool {
 		fn := s.fn[row]
 		return fn >= 0 && l.shows(s.functions.At(fn)) && (!l.noInlines || !s.inlined(row))
 	}
-}
-
-// collapseRecursion makes each inner call a sibling of the outermost. Hiding the inner calls
-// instead would charge their time to the line of the recursive call.
-func (s *shape) collapseRecursion(t *Transform, is []bool) {
-	breaksRun := s.shownBy(t.lens)
-	var parents []int32
-	for _, outer := range s.outermost(is) {
-		// Each run is a call of the function, or else a row that ends a direct recursion.
-		type run struct{ end, first int32 }
-		runs := []run{{s.end[outer], outer}}
-		for row := outer + 1; row < s.end[outer]; row++ {
-			for runs[len(runs)-1].end <= row {
-				runs = runs[:len(runs)-1]
-			}
-			first := runs[len(runs)-1].first
-			switch calls := s.fn[row] >= 0 && is[s.fn[row]]; {
-			case calls && first == none:
-				runs = append(runs, run{s.end[row], row})
-			case calls:
-				if parents == nil {
-					parents = slices.Clone(s.parent)
-				}
-				parents[row] = s.parent[first]
-			case t.Kind == CollapseDirectRecursion && first != none && breaksRun(row):
-				runs = append(runs, run{s.end[row], none})
-			}
-		}
-	}
-	if parents != nil {
-		s.reparent(parents)
-	}
-}
-
-func (s *shape) reparent(parents []int32) {
-	f, moved := layOut(parents)
-	fn, source, place := make([]FuncID, len(moved)), parents, moved
-	if s.place != nil {
-		place = make([]int32, len(moved))
-	}
-	for leaf, row := range s.tipOf {
-		if row != none {
-			s.tipOf[leaf] = moved[row]
-		}
-	}
-	inParallel(len(moved), func(lo, hi int) {
-		for from := lo; from < hi; from++ {
-			to, original := moved[from], s.source.at(int32(from))
-			fn[to], source[to], place[original] = s.fn[from], original, to
-		}
-	})
-	s.forest, s.fn, s.source, s.place = f, fn, source, place
 }

@@ -64,9 +64,11 @@ func (a *Analyzer) newShape(r *rows) *shape {
 
 func (s *shape) finish(l lens) {
 	s.projection = s.project(l, s.fn)
-	for leaf, row := range s.tipOf {
-		s.tipOf[leaf] = s.owner(row)
-	}
+	inParallel(len(s.tipOf), func(lo, hi int) {
+		for leaf := lo; leaf < hi; leaf++ {
+			s.tipOf[leaf] = s.owner(s.tipOf[leaf])
+		}
+	})
 	s.tips = renumber(s.tipOf, len(s.fn))
 	s.tipRow = s.tips.members()
 }
@@ -77,7 +79,7 @@ func (s *shape) tipsUnder(row int32) (lo, hi int32) {
 }
 
 func (s *shape) stack(row int32) model.StackID {
-	return s.rows.selection.stack[s.rows.origin.at(s.source.at(row))]
+	return s.rows.selection.stack[s.rows.origin(s.source.at(row))]
 }
 
 func (s *shape) frame(row int32) *model.Frame {
@@ -88,7 +90,7 @@ func (s *shape) category(row int32) model.CategoryID { return s.categories[s.sta
 
 func (s *shape) inline(row int32) int32 { return s.rows.inline(s.source.at(row)) }
 
-func (s *shape) inlined(row int32) bool { return s.inline(row) > 0 }
+func (s *shape) inlined(row int32) bool { return s.rows.inlined.has(s.source.at(row)) }
 
 // rowAt returns the row for a level of a stack's frame, or its innermost if it has fewer.
 // It returns none if the stack is not in the selection.
@@ -104,10 +106,10 @@ func (s *shape) rowAt(stack model.StackID, inline int32) int32 {
 // outermost returns the rows of some functions that lie under no other such row.
 func (s *shape) outermost(is []bool) []int32 {
 	var found []int32
-	for row := int32(0); row < s.len(); row++ {
-		if fn := s.fn[row]; fn >= 0 && is[fn] {
-			found = append(found, row)
-			row = s.end[row] - 1
+	for fns, row := s.fn, 0; row < len(fns); row++ {
+		if fn := fns[row]; fn >= 0 && is[fn] {
+			found = append(found, int32(row))
+			row = int(s.end[row]) - 1
 		}
 	}
 	return found

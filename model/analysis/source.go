@@ -57,33 +57,45 @@ func (v *View) locate(frame *model.Frame) model.Location {
 	return v.analyzer.symbols.Locate(v.analyzer.profile, frame.Lib, frame.Address)
 }
 
-// numbering gives distinct values the numbers 0, 1, 2 and so on.
-type numbering[K comparable] map[K]int32
-
-func (n numbering[K]) of(key K) int32 {
-	number, ok := n[key]
-	if !ok {
-		number = int32(len(n))
-		n[key] = number
+// tallyPlaces sums the rows that have a place in a function's code, and returns the distinct
+// places beside their tallies. It asks for the place of each frame and inline level once.
+func tallyPlaces[P comparable](ctx context.Context, v *View, inside func(row int32) bool, placeOf func(row int32) P) ([]P, []tally, error) {
+	s := v.shape
+	var places []P
+	keys, keyAt := map[P]int32{}, map[int32]int32{}
+	site := func(row int32) int32 { return s.rows.site(s.source.at(row)) }
+	for row := range s.len() {
+		if s.fn[row] < 0 || !inside(row) {
+			continue
+		}
+		if _, ok := keyAt[site(row)]; !ok {
+			place := placeOf(row)
+			if _, ok := keys[place]; !ok {
+				keys[place], places = int32(len(places)), append(places, place)
+			}
+			keyAt[site(row)] = keys[place]
+		}
 	}
-	return number
+	tallies, err := v.tally(ctx, len(places), func(row int32) int32 {
+		if !inside(row) {
+			return none
+		}
+		return keyAt[site(row)]
+	})
+	return places, tallies, err
 }
 
 // Lines returns the sampled lines of a function, in order of file and line.
 func (v *View) Lines(ctx context.Context, fn FuncID) ([]LineWeights, error) {
-	lines := numbering[SourceLine]{}
-	tallies, err := v.tally(ctx, func(row int32) int32 {
-		if v.shape.fn[row] != fn {
-			return none
-		}
-		return lines.of(v.line(row))
-	})
+	lines, tallies, err := tallyPlaces(ctx, v, func(row int32) bool { return v.shape.fn[row] == fn }, v.line)
 	if err != nil {
 		return nil, err
 	}
 	var list []LineWeights
-	for line, key := range lines {
-		list = append(list, LineWeights{line, v.weights(&tallies[key])})
+	for key, line := range lines {
+		if t := &tallies[key]; t.sampled() {
+			list = append(list, LineWeights{line, v.weights(t)})
+		}
 	}
 	slices.SortFunc(list, func(a, b LineWeights) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
@@ -94,31 +106,32 @@ func (v *View) Lines(ctx context.Context, fn FuncID) ([]LineWeights, error) {
 // Addresses returns the sampled instructions of a function, in order of address. They lie in
 // several enclosing functions if it was inlined. Self includes what was inlined into it.
 func (v *View) Addresses(ctx context.Context, fn FuncID) ([]AddressWeights, error) {
-	s, addresses := v.shape, numbering[uint64]{}
-	tallies, err := v.tally(ctx, func(row int32) int32 {
-		// The rows inlined into the function share its stack, and so its address.
-		at := row
-		for s.fn[at] != fn {
-			if !s.inlined(at) {
-				return none
-			}
-			if at = s.caller[at]; at == none || s.stack(at) != s.stack(row) {
-				return none
-			}
-		}
-		if frame := s.frame(row); frame.Func == none {
-			return addresses.of(v.locate(frame).Address)
-		}
-		return none
-	})
+	s := v.shape
+	_, tallies, err := tallyPlaces(ctx, v,
+		func(row int32) bool { return s.executes(row, fn) && s.frame(row).Func == none },
+		func(row int32) uint64 { return v.locate(s.frame(row)).Address })
 	if err != nil {
 		return nil, err
 	}
-	list := make([]AddressWeights, len(tallies))
+	var list []AddressWeights
 	for key := range tallies {
-		frame := s.frame(tallies[key].example)
-		list[key] = AddressWeights{frame.Lib, v.locate(frame), v.weights(&tallies[key])}
+		if t := &tallies[key]; t.sampled() {
+			frame := s.frame(t.example)
+			list = append(list, AddressWeights{frame.Lib, v.locate(frame), v.weights(t)})
+		}
 	}
 	slices.SortFunc(list, func(a, b AddressWeights) int { return cmp.Compare(a.Address, b.Address) })
 	return list, nil
+}
+
+// executes reports whether a row is a call of a function, or is inlined into one.
+func (s *shape) executes(row int32, fn FuncID) bool {
+	for s.fn[row] != fn {
+		caller := s.caller[row]
+		if !s.inlined(row) || caller == none || s.stack(caller) != s.stack(row) {
+			return false
+		}
+		row = caller
+	}
+	return true
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 
 	"tokay/model"
 )
@@ -27,43 +28,6 @@ type LibWeights struct {
 	Weights
 }
 
-// tally sums the samples of the rows that share a key.
-type tally struct {
-	self, total amount
-	until       int32 // the end of the last subtree counted; a row before it is recursion
-	example     int32 // the heaviest row
-	heaviest    int64
-}
-
-// tally sums rows by key. Keys are small numbers, and a row whose key is none is left out.
-func (v *View) tally(ctx context.Context, keyOf func(row int32) int32) ([]tally, error) {
-	var tallies []tally
-	step := 0
-	for row, total := range v.sampledRows {
-		if step++; step%checkEvery == 0 && ctx.Err() != nil {
-			break
-		}
-		key := keyOf(row)
-		if key == none {
-			continue
-		}
-		if missing := int(key) + 1 - len(tallies); missing > 0 {
-			tallies = append(tallies, make([]tally, missing)...)
-		}
-		t := &tallies[key]
-		if t.self = t.self.plus(v.self(row)); row < t.until {
-			continue
-		}
-		if t.total.count == 0 || total.size() > t.heaviest {
-			t.example, t.heaviest = row, total.size()
-		}
-		t.total, t.until = t.total.plus(total), v.shape.end[row]
-	}
-	return tallies, ctx.Err()
-}
-
-func (v *View) weights(t *tally) Weights { return Weights{v.weight(t.self), v.weight(t.total)} }
-
 func bySelf(a, b Weights) int {
 	return cmp.Or(cmp.Compare(math.Abs(b.Self), math.Abs(a.Self)), cmp.Compare(math.Abs(b.Total), math.Abs(a.Total)))
 }
@@ -73,7 +37,7 @@ func byTotal(a, b Weights) int { return bySelf(Weights{a.Total, a.Self}, Weights
 // listFunctions tallies each row under the function of another row, which may be none.
 func (v *View) listFunctions(ctx context.Context, order func(a, b Weights) int, subject func(row int32) int32) ([]FuncWeights, error) {
 	s := v.shape
-	tallies, err := v.tally(ctx, func(row int32) int32 {
+	tallies, err := v.tally(ctx, s.functions.Len(), func(row int32) int32 {
 		if row = subject(row); row == none {
 			return none
 		}
@@ -84,7 +48,7 @@ func (v *View) listFunctions(ctx context.Context, order func(a, b Weights) int, 
 	}
 	var list []FuncWeights
 	for id := range FuncID(len(tallies)) {
-		if t := &tallies[id]; t.total.count > 0 {
+		if t := &tallies[id]; t.sampled() {
 			list = append(list, FuncWeights{id, s.functions.At(id), s.category(subject(t.example)), v.weights(t)})
 		}
 	}
@@ -92,7 +56,7 @@ func (v *View) listFunctions(ctx context.Context, order func(a, b Weights) int, 
 		if o := order(a.Weights, b.Weights); o != 0 {
 			return o
 		}
-		return s.functions.compare(a.Func, b.Func)
+		return cmp.Or(strings.Compare(a.Function.Name, b.Function.Name), cmp.Compare(a.Func, b.Func))
 	})
 	return list, nil
 }
@@ -105,11 +69,11 @@ func (v *View) FunctionList(ctx context.Context) ([]FuncWeights, error) {
 
 // FunctionWeights returns one function's weights, wherever it is called.
 func (v *View) FunctionWeights(ctx context.Context, fn FuncID) (Weights, error) {
-	s, t := v.shape, tally{}
-	for i, other := range s.fn {
+	var t tally
+	for i, other := range v.shape.fn {
 		if row := int32(i); other == fn {
-			if t.self = t.self.plus(v.self(row)); row >= t.until {
-				t.total, t.until = t.total.plus(v.total(row)), s.end[row]
+			if t.self += v.self(row).weight; row >= t.until {
+				t.total, t.until = t.total+v.total(row).weight, v.shape.end[row]
 			}
 		}
 	}
@@ -119,7 +83,7 @@ func (v *View) FunctionWeights(ctx context.Context, fn FuncID) (Weights, error) 
 // GroupWeights treats the functions of each group as one. groupOf gives each FuncID a number
 // below groups, or None.
 func (v *View) GroupWeights(ctx context.Context, groupOf []int32, groups int) ([]Weights, error) {
-	tallies, err := v.tally(ctx, func(row int32) int32 { return groupOf[v.shape.fn[row]] })
+	tallies, err := v.tally(ctx, groups, func(row int32) int32 { return groupOf[v.shape.fn[row]] })
 	weights := make([]Weights, groups)
 	for group := range tallies {
 		weights[group] = v.weights(&tallies[group])
@@ -166,13 +130,16 @@ func (v *View) listLibraries(ctx context.Context, counts func(*Function) bool) (
 			libOf[id] = int32(fn.Lib)
 		}
 	}
-	tallies, err := v.tally(ctx, func(row int32) int32 { return libOf[v.shape.fn[row]] })
+	if !slices.ContainsFunc(v.shape.rows.chains.funcs, func(fn FuncID) bool { return libOf[fn] != none }) {
+		return nil, nil
+	}
+	tallies, err := v.tally(ctx, len(v.analyzer.profile.Libs), func(row int32) int32 { return libOf[v.shape.fn[row]] })
 	if err != nil {
 		return nil, err
 	}
 	var list []LibWeights
 	for lib := range tallies {
-		if t := &tallies[lib]; t.total.count > 0 {
+		if t := &tallies[lib]; t.sampled() {
 			list = append(list, LibWeights{model.LibID(lib), v.weights(t)})
 		}
 	}

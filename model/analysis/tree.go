@@ -1,9 +1,7 @@
 package analysis
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 	"sync"
 
 	"tokay/model"
@@ -124,21 +122,8 @@ func (t *Tree) children(id NodeID) []NodeID {
 		lo, hi = t.descend(id)
 	}
 	children := t.group(id, lo, hi)
-	functions := t.view.shape.functions
-	slices.SortFunc(children, func(x, y NodeID) int {
-		a, b := &t.nodes[x], &t.nodes[y]
-		if order := cmp.Compare(b.total.size(), a.total.size()); order != 0 {
-			return order
-		}
-		return functions.compare(a.fn, b.fn)
-	})
 	t.nodes[id].children = children
 	return children
-}
-
-// compare orders functions by name, for ties.
-func (t *Functions) compare(a, b FuncID) int {
-	return cmp.Or(strings.Compare(t.all[a].Name, t.all[b].Name), cmp.Compare(a, b))
 }
 
 // descend adds a cursor for each sampled row that a node's rows call, and returns their span.
@@ -189,62 +174,6 @@ func (t *Tree) climb(id NodeID) (lo, hi int32) {
 }
 
 func (t *Tree) span(id NodeID) []cursor { return t.cursors[t.nodes[id].lo:t.nodes[id].hi] }
-
-// grouper is the scratch space for sorting cursors by function.
-type grouper struct {
-	nodeOf   []NodeID // by FuncID; all Root between uses
-	heaviest []int64  // by child
-	cursors  []cursor
-}
-
-// group makes one child for each function among a span of cursors, by a counting sort.
-func (t *Tree) group(parent NodeID, lo, hi int32) []NodeID {
-	s, g, first := t.view.shape, &t.grouper, NodeID(len(t.nodes))
-	if g.nodeOf == nil {
-		g.nodeOf = make([]NodeID, s.functions.Len())
-	}
-	g.cursors, g.heaviest = append(g.cursors[:0], t.cursors[lo:hi]...), g.heaviest[:0]
-	for _, c := range g.cursors {
-		fn := s.fn[c.at]
-		if g.nodeOf[fn] == Root {
-			g.nodeOf[fn], g.heaviest = NodeID(len(t.nodes)), append(g.heaviest, -1)
-			t.nodes = append(t.nodes, node{parent: parent, depth: t.nodes[parent].depth + 1, fn: fn, inlined: true})
-		}
-		id := g.nodeOf[fn]
-		n := &t.nodes[id]
-		total, ending := t.weigh(c)
-		n.total, n.ending, n.inlined = n.total.plus(total), n.ending.plus(ending), n.inlined && s.inlined(c.at)
-		n.hi++
-		if total.size() > g.heaviest[id-first] {
-			g.heaviest[id-first], n.example = total.size(), c
-		}
-	}
-	children := make([]NodeID, len(g.heaviest))
-	for i := range children {
-		children[i] = first + NodeID(i)
-		n := &t.nodes[children[i]]
-		n.lo, n.hi, lo = lo, lo, lo+n.hi
-	}
-	for _, c := range g.cursors {
-		n := &t.nodes[g.nodeOf[s.fn[c.at]]]
-		t.cursors[n.hi] = c
-		n.hi++
-	}
-	for _, id := range children {
-		g.nodeOf[t.nodes[id].fn] = Root
-	}
-	return children
-}
-
-func (t *Tree) weigh(c cursor) (total, ending amount) {
-	if !t.inverted {
-		return t.view.total(c.at), t.view.self(c.at)
-	}
-	if total = t.view.atTip(c.tip); t.view.shape.caller[c.at] == none {
-		ending = total
-	}
-	return total, ending
-}
 
 // Heaviest follows the heaviest child from a node for as long as that outweighs the time
 // which stops there, and returns the last node.

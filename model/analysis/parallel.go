@@ -1,0 +1,68 @@
+package analysis
+
+import (
+	"runtime"
+	"slices"
+	"sync"
+)
+
+// minShare is the least work that is worth a goroutine. Tests lower it.
+var minShare = 1 << 12
+
+// maxShares bounds the scratch memory of a pass, which memory's speed limits anyway.
+const maxShares = 4
+
+func together(jobs ...func()) {
+	var group sync.WaitGroup
+	for _, job := range jobs[1:] {
+		group.Go(job)
+	}
+	jobs[0]()
+	group.Wait()
+}
+
+// splits divides the indexes below n among the cores: share i is from splits[i] to splits[i+1].
+func splits(n int) []int {
+	bounds := make([]int, 1+max(1, min(runtime.GOMAXPROCS(0), maxShares, n/minShare)))
+	for i := range bounds {
+		bounds[i] = int(int64(n) * int64(i) / int64(len(bounds)-1))
+	}
+	return bounds
+}
+
+func eachShare(bounds []int, work func(share, lo, hi int)) {
+	jobs := make([]func(), len(bounds)-1)
+	for share := range jobs {
+		jobs[share] = func() { work(share, bounds[share], bounds[share+1]) }
+	}
+	together(jobs...)
+}
+
+func inParallel(n int, work func(lo, hi int)) {
+	eachShare(splits(n), func(_, lo, hi int) { work(lo, hi) })
+}
+
+// topDown hands out every row once, in parallel, and always after its parent. The few rows
+// whose subtrees cross from one share to the next go first.
+func (f *forest) topDown(work func(lo, hi int32)) {
+	bounds := splits(len(f.parent))
+	var shared []int32
+	for _, split := range bounds[1 : len(bounds)-1] {
+		shared = append(shared, f.ancestors(int32(split))...)
+	}
+	slices.Sort(shared)
+	shared = slices.Compact(shared)
+	for _, row := range shared {
+		work(row, row+1)
+	}
+	eachShare(bounds, func(_, lo, hi int) {
+		from := int32(lo)
+		for _, row := range shared {
+			if from <= row && row < int32(hi) {
+				work(from, row)
+				from = row + 1
+			}
+		}
+		work(from, int32(hi))
+	})
+}

@@ -1,0 +1,89 @@
+package analysis
+
+import "slices"
+
+// collapseRecursion makes each inner call a sibling of the outermost. Hiding the inner calls
+// instead would charge their time to the line of the recursive call.
+//
+//	A           A
+//	  B1          B1
+//	    C           C
+//	      B2      B2
+//	        D       D
+//
+// No row leaves the span of its outermost call, so each span is rearranged by itself.
+func (s *shape) collapseRecursion(t *Transform, is []bool) {
+	outermost := s.outermost(is)
+	if len(outermost) == 0 {
+		return
+	}
+	breaksRun := func(int32) bool { return false }
+	if t.Kind == CollapseDirectRecursion {
+		breaksRun = s.shownBy(t.lens)
+	}
+	together(
+		func() { s.parent, s.source = slices.Clone(s.parent), s.source.filled(s.rows.len()) },
+		func() { s.end, s.place = slices.Clone(s.end), s.place.filled(s.rows.len()) },
+	)
+	for leaf, row := range s.tipOf {
+		if row != none {
+			s.tipOf[leaf] = s.source[row]
+		}
+	}
+	inParallel(len(outermost), func(lo, hi int) {
+		var runs []recursionRun
+		for _, outer := range outermost[lo:hi] {
+			var lifted bool
+			if runs, lifted = s.liftInnerCalls(outer, is, breaksRun, runs[:0]); lifted {
+				s.rearrange(outer)
+			}
+		}
+	})
+	for leaf, row := range s.tipOf {
+		if row != none {
+			s.tipOf[leaf] = s.place[row]
+		}
+	}
+}
+
+// recursionRun is the subtree of a call that is not recursive, or of a row that ends a
+// direct recursion, for which first is none.
+type recursionRun struct{ end, first int32 }
+
+// liftInnerCalls changes the parents under an outermost call. It returns its scratch slice.
+func (s *shape) liftInnerCalls(outer int32, is []bool, breaksRun func(int32) bool, runs []recursionRun) (_ []recursionRun, lifted bool) {
+	runs = append(runs, recursionRun{s.end[outer], outer})
+	for row := outer + 1; row < s.end[outer]; row++ {
+		for runs[len(runs)-1].end <= row {
+			runs = runs[:len(runs)-1]
+		}
+		first := runs[len(runs)-1].first
+		switch calls := s.fn[row] >= 0 && is[s.fn[row]]; {
+		case calls && first == none:
+			runs = append(runs, recursionRun{s.end[row], row})
+		case calls:
+			s.parent[row], lifted = s.parent[first], true
+		case first != none && breaksRun(row):
+			runs = append(runs, recursionRun{s.end[row], none})
+		}
+	}
+	return runs, lifted
+}
+
+// rearrange puts the span that starts at a row back in preorder.
+func (s *shape) rearrange(lo int32) {
+	hi, above := s.end[lo], s.parent[lo]
+	parents := s.parent[lo:hi]
+	for i, parent := range parents {
+		parents[i] = max(none, parent-lo)
+	}
+	f, moved := layOut(parents)
+	fns, sources := slices.Clone(s.fn[lo:hi]), slices.Clone(s.source[lo:hi])
+	for from, to := range moved {
+		row := lo + to
+		if s.parent[row] = above; f.parent[to] != none {
+			s.parent[row] = lo + f.parent[to]
+		}
+		s.end[row], s.fn[row], s.source[row], s.place[sources[from]] = lo+f.end[to], fns[from], sources[from], row
+	}
+}

@@ -1,0 +1,76 @@
+package analysis
+
+import "context"
+
+// tally sums the samples of the rows that share a key. It is kept small, since a pass
+// reaches for one at random for every row.
+type tally struct {
+	self, total int64
+	heaviest    int64
+	example     int32 // the heaviest row
+	until       int32 // the end of the last subtree counted; a row before it is recursion
+}
+
+func (t *tally) sampled() bool { return t.until > 0 }
+
+func (v *View) weights(t *tally) Weights {
+	return Weights{v.weight(amount{weight: t.self}), v.weight(amount{weight: t.total})}
+}
+
+// tally sums the shown rows by a key below keys. A row whose key is none is left out.
+func (v *View) tally(ctx context.Context, keys int, keyOf func(row int32) int32) ([]tally, error) {
+	s, bounds := v.shape, splits(len(v.shape.fn))
+	shares := make([][]tally, len(bounds)-1)
+	eachShare(bounds, func(share, lo, hi int) {
+		tallies := make([]tally, keys)
+		if shares[share] = tallies; lo > 0 {
+			// An earlier share counts the whole subtrees of the rows above this one's first.
+			for _, row := range s.ancestors(int32(lo)) {
+				if s.fn[row] >= 0 && v.total(row).count > 0 && keyOf(row) != none {
+					tallies[keyOf(row)].until = s.end[row]
+				}
+			}
+		}
+		for row := int32(lo); row < int32(hi) && ctx.Err() == nil; {
+			row = v.tallyRows(tallies, row, min(int32(hi), row+checkEvery), keyOf)
+		}
+	})
+	for _, share := range shares[1:] {
+		for key, part := range share {
+			t := &shares[0][key]
+			if !t.sampled() || part.heaviest > t.heaviest {
+				t.example, t.heaviest = part.example, part.heaviest
+			}
+			t.self, t.total, t.until = t.self+part.self, t.total+part.total, max(t.until, part.until)
+		}
+	}
+	return shares[0], ctx.Err()
+}
+
+// tallyRows adds a span of rows, and returns the next row that may have samples.
+func (v *View) tallyRows(tallies []tally, row, hi int32, keyOf func(row int32) int32) int32 {
+	fns, ends, tips, before := v.shape.fn, v.shape.end, &v.shape.tips, v.before
+	for next := before[tips.rank(row)]; row < hi; row++ {
+		start, end := next, ends[row]
+		total := before[tips.rank(end)].minus(start)
+		if total.count == 0 {
+			row = end - 1
+			continue
+		}
+		if next = before[tips.rank(row+1)]; fns[row] < 0 {
+			continue
+		}
+		key := keyOf(row)
+		if key == none {
+			continue
+		}
+		t := &tallies[key]
+		if t.self += next.weight - start.weight; row >= t.until {
+			if total.size() > t.heaviest || !t.sampled() {
+				t.example, t.heaviest = row, total.size()
+			}
+			t.total, t.until = t.total+total.weight, end
+		}
+	}
+	return row
+}
