@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -131,37 +130,5 @@ func (p *treePrinter) writeCSV(ctx context.Context, w *bufio.Writer, view *analy
 func exact(weight float64) string { return strconv.FormatFloat(weight, 'f', -1, 64) }
 
 func (p *treePrinter) writeFolded(ctx context.Context, w *bufio.Writer, view *analysis.View) error {
-	names := make([]string, view.Functions().Len())
-	var held []analysis.FuncID
-	var sum float64
-	var line []byte
-	flush := func() error {
-		if len(held) == 0 {
-			return nil
-		}
-		line = line[:0]
-		for _, fn := range held {
-			if names[fn] == "" {
-				names[fn] = strings.ReplaceAll(export.Printable(view.Functions().At(fn).Name), ";", ":") + ";"
-			}
-			line = append(line, names[fn]...)
-		}
-		line = fmt.Appendf(line[:len(line)-1], " %s\n", exact(sum))
-		_, err := w.Write(line)
-		return err
-	}
-	// Stacks come depth first, so those that --depth makes equal are neighbours.
-	err := view.Stacks(ctx, p.inverted, func(stack []analysis.FuncID, weight float64) error {
-		if stack = limited(stack, p.depth); slices.Equal(stack, held) {
-			sum += weight
-			return nil
-		}
-		err := flush()
-		held, sum = append(held[:0], stack...), weight
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	return flush()
+	return export.WriteFolded(ctx, w, view, p.inverted, int(min(p.depth, math.MaxInt32)))
 }

@@ -2,31 +2,44 @@ package export
 
 import (
 	"bufio"
+	"cmp"
 	"context"
+	"io"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"tokay/model"
 	"tokay/model/analysis"
+	"tokay/model/internal/redact"
 )
 
-// writeFolded writes "root;caller;leaf WEIGHT". Functions of one name, in two libraries
-// or two scripts, share their lines.
+// WriteFolded writes "root;caller;leaf WEIGHT" for each stack of a view, cut to its first
+// depth functions unless that is 0. Functions of one name, in two libraries or two scripts,
+// share their lines, and a semicolon in a name becomes a colon.
+func WriteFolded(ctx context.Context, w io.Writer, view *analysis.View, inverted bool, depth int) error {
+	j := &job{Options: Options{Inverted: inverted}, redact: redact.New(view.Analyzer().Profile(), Removal{})}
+	return j.fold(ctx, w, view, cmp.Or(depth, math.MaxInt))
+}
+
 func (j *job) writeFolded(ctx context.Context, w *bufio.Writer, view *analysis.View) error {
+	return j.fold(ctx, w, view, math.MaxInt)
+}
+
+func (j *job) fold(ctx context.Context, w io.Writer, view *analysis.View, deepest int) error {
 	type call struct{ caller, name int32 }
 	var names set[string]
 	var calls set[call]
 	nameOf := once(func(fn analysis.FuncID) int32 {
-		// The full-width semicolon looks the same and splits nothing.
-		return names.add(strings.ReplaceAll(Printable(j.funcName(view.Functions().At(fn))), ";", "；"))
+		return names.add(strings.ReplaceAll(Printable(j.funcName(view.Functions().At(fn))), ";", ":"))
 	})
 	var weights []float64
 	var path []int32 // the calls of the previous stack, most of which the next one shares
 	var previous []analysis.FuncID
 	err := view.Stacks(ctx, j.Inverted, func(stack []analysis.FuncID, weight float64) error {
 		caller := int32(model.None)
-		for depth, fn := range stack {
+		for depth, fn := range stack[:min(deepest, len(stack))] {
 			if depth >= len(previous) || previous[depth] != fn {
 				previous, path = append(previous[:depth], fn), append(path[:depth], calls.add(call{caller, nameOf(fn)}))
 			}
@@ -51,7 +64,7 @@ func (j *job) writeFolded(ctx context.Context, w *bufio.Writer, view *analysis.V
 			line = append(line, names.rows[calls.rows[at].name])
 		}
 		slices.Reverse(line)
-		if _, err := w.WriteString(strings.Join(line, ";") + " " + strconv.FormatFloat(weight, 'f', -1, 64) + "\n"); err != nil {
+		if _, err := io.WriteString(w, strings.Join(line, ";")+" "+strconv.FormatFloat(weight, 'f', -1, 64)+"\n"); err != nil {
 			return err
 		}
 		if err := ctx.Err(); err != nil {
