@@ -49,7 +49,10 @@ file:// URI, a member of a zip as in profiles.zip!/a.json, or - for standard inp
 		newHealthCommand(),
 		newSymbolicateCommand(),
 		newLookupCommand(),
+		newRecordCommand(window),
 		newCacheCommand(),
+		newInstallDesktopCommand(),
+		newUninstallDesktopCommand(),
 	)
 	for _, cmd := range root.Commands() {
 		completeChoices(cmd)
