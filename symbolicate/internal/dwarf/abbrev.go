@@ -1,5 +1,7 @@
 package dwarf
 
+import "sync"
+
 // A field is one of the few attributes that are read.
 type field uint8
 
@@ -16,6 +18,7 @@ const (
 	fieldCallLine
 	fieldLines
 	fieldCompDir
+	fieldLanguage
 	fieldStrOffsetsBase
 	fieldAddrBase
 	fieldRngListsBase
@@ -26,8 +29,8 @@ const (
 )
 
 var fieldOfAttribute = [...]field{
-	0x03: fieldName, 0x10: fieldLines, 0x11: fieldLowPC, 0x12: fieldHighPC, 0x1b: fieldCompDir,
-	0x31: fieldOrigin, 0x47: fieldSpecification, 0x55: fieldRanges, 0x58: fieldCallFile,
+	0x03: fieldName, 0x10: fieldLines, 0x11: fieldLowPC, 0x12: fieldHighPC, 0x13: fieldLanguage,
+	0x1b: fieldCompDir, 0x31: fieldOrigin, 0x47: fieldSpecification, 0x55: fieldRanges, 0x58: fieldCallFile,
 	0x59: fieldCallLine, 0x6e: fieldLinkageName, 0x72: fieldStrOffsetsBase, 0x73: fieldAddrBase,
 	0x74: fieldRngListsBase, 0x76: fieldSplitName,
 	// The extensions that came before DWARF 4 and 5 had these.
@@ -50,8 +53,6 @@ const (
 const (
 	tagInlinedSubroutine = 0x1d
 	tagSubprogram        = 0x2e
-	// maxAttributes keeps an entry's cost in proportion to its size: attributes can be empty.
-	maxAttributes = 255
 )
 
 // An abbrev is the layout that a group of entries share.
@@ -96,18 +97,31 @@ func (t *abbrevTable) find(code uint64) *abbrev {
 	return t.sparse[code]
 }
 
-// readAbbrevs reads a table up to its end or its first damaged layout.
-func readAbbrevs(section *stream, key abbrevKey) *abbrevTable {
+// abbrevCache reads each table of a section once.
+type abbrevCache struct {
+	lock   sync.Mutex
+	tables map[abbrevKey]*abbrevTable
+	count  int // of the layouts in all of them
+	store  abbrevStore
+}
+
+// table returns a table up to its end or its first damaged layout.
+func (cache *abbrevCache) table(section *stream, key abbrevKey) *abbrevTable {
+	cache.lock.Lock()
+	defer cache.lock.Unlock()
+	if known := cache.tables[key]; known != nil {
+		return known
+	}
 	table := &abbrevTable{}
-	var store abbrevStore
+	cache.tables[key] = table
 	c := section.from(key.offset)
-	for c.more() {
+	for ; c.more() && cache.count < maxAbbrevs; cache.count++ {
 		start := c.at
 		code := c.uleb()
 		if code == 0 {
 			break
 		}
-		a := store.read(&c, key.encoding)
+		a := cache.store.read(&c, key.encoding)
 		if c.failed || !section.spend(c.at-start) {
 			break
 		}
@@ -124,16 +138,24 @@ func readAbbrevs(section *stream, key abbrevKey) *abbrevTable {
 	return table
 }
 
-// An abbrevStore lets the layouts of a table share a few allocations.
+// An abbrevStore lets layouts share a few allocations.
 type abbrevStore struct {
 	attributes []attribute
 	steps      []step
 }
 
+// spare returns an empty slice with room for any layout, after a used one if it can.
+func spare[T any](used []T) []T {
+	if cap(used)-len(used) < maxAttributes {
+		return make([]T, 0, 8*maxAttributes)
+	}
+	return used[len(used):]
+}
+
 func (s *abbrevStore) read(c *cursor, e encoding) abbrev {
 	tag := c.uleb()
 	a := abbrev{hasChildren: c.byte() != 0}
-	attributes, steps := s.attributes[len(s.attributes):], s.steps[len(s.steps):]
+	attributes, steps := spare(s.attributes), spare(s.steps)
 	hasCode := false
 	for {
 		name, f := c.uleb(), form(c.uleb())

@@ -89,7 +89,7 @@ func (t *lineTable) readPaths(c *cursor) []pathEntry {
 		columns[i] = column{c.uleb(), form(c.uleb())}
 	}
 	count := c.uleb()
-	if count > uint64(len(c.data)-c.at) {
+	if count > min(uint64(len(c.data)-c.at), maxPaths) {
 		c.fail()
 		return nil
 	}
@@ -112,6 +112,9 @@ func (t *lineTable) readOldPaths(c *cursor, areFiles bool) []pathEntry {
 	paths := make([]pathEntry, 1)
 	for {
 		path := pathEntry{name: value{formString, uint64(c.at)}}
+		if len(paths) == maxPaths {
+			c.fail()
+		}
 		if c.text() == "" {
 			return paths
 		}

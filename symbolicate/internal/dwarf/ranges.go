@@ -65,7 +65,7 @@ func (u *unit) isLive(start uint64) bool {
 }
 
 func (u *unit) appendSpan(spans []span, start, end uint64) []span {
-	if start < end && u.isLive(start) {
+	if start < end && u.isLive(start) && len(spans) < maxSpans {
 		return append(spans, span{start, end})
 	}
 	return spans

@@ -20,8 +20,7 @@ type reader struct {
 	units    atomic.Pointer[[]*unit]
 	scanned  uint64
 
-	abbrevLock sync.Mutex
-	abbrevs    map[abbrevKey]*abbrevTable
+	abbrevs abbrevCache
 }
 
 type sections struct {
@@ -60,7 +59,7 @@ func (l *lookup) open(f *File) *reader {
 }
 
 func (l *lookup) newReader(f *File, s sections) *reader {
-	r := &reader{lookup: l, file: f, sections: s, abbrevs: map[abbrevKey]*abbrevTable{}}
+	r := &reader{lookup: l, file: f, sections: s, abbrevs: abbrevCache{tables: map[abbrevKey]*abbrevTable{}}}
 	r.units.Store(new([]*unit))
 	r.packages = sync.OnceValue(r.openPackages)
 	r.supplement = sync.OnceValue(func() *reader {
@@ -114,15 +113,4 @@ func (r *reader) scanAfter(count int) bool {
 	}
 	r.units.Store(&units)
 	return len(units) > count
-}
-
-func (r *reader) abbrevTable(key abbrevKey) *abbrevTable {
-	r.abbrevLock.Lock()
-	defer r.abbrevLock.Unlock()
-	table, known := r.abbrevs[key]
-	if !known {
-		table = readAbbrevs(r.abbrev, key)
-		r.abbrevs[key] = table
-	}
-	return table
 }

@@ -19,9 +19,6 @@ type match struct {
 	part  span
 }
 
-// maxInlineDepth is several times what the deepest template code reaches.
-const maxInlineDepth = 1024
-
 // findScopes returns a match for each of some ascending addresses.
 func (u *unit) findScopes(addresses []uint64) []match {
 	type openScope struct {
@@ -47,7 +44,7 @@ func (u *unit) findScopes(addresses []uint64) []match {
 		}
 		spans = u.appendSpans(spans[:0], &e)
 		w.inside, w.outside = nowhere, treeDepth
-		if kept := candidate.claim(spans, addresses, matches); kept != nil {
+		if kept := u.claim(candidate, spans, addresses, matches); kept != nil {
 			open, w.outside = append(open, openScope{kept, treeDepth}), nowhere
 		}
 		if len(open) > 0 {
@@ -59,13 +56,16 @@ func (u *unit) findScopes(addresses []uint64) []match {
 
 // claim makes a scope the innermost of those addresses in its spans that were its caller's,
 // and returns it, or nil if there were none. Of functions that were folded into one, the
-// first thus wins, as its lines do.
-func (s scope) claim(spans []span, addresses []uint64, matches []match) *scope {
+// first thus wins, as its lines do. In assembly they are aliases, and as in other tools the
+// last wins.
+func (u *unit) claim(s scope, spans []span, addresses []uint64, matches []match) *scope {
+	const languageAssembly = 0x8001
+	overrides := s.caller == nil && u.root[fieldLanguage].number == languageAssembly
 	var kept *scope
 	for _, part := range spans {
 		from, to := part.within(addresses)
 		for i := from; i < to; i++ {
-			if matches[i].scope != s.caller || s.depth > maxInlineDepth {
+			if matches[i].scope != s.caller && !overrides || s.depth > maxInlineDepth {
 				continue
 			}
 			if kept == nil {

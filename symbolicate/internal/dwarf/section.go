@@ -41,19 +41,8 @@ func ZDebug(data []byte) Section {
 	return Section{Data: data[headerSize:], Compression: Zlib, Size: binary.BigEndian.Uint64(data[4:])}
 }
 
-const (
-	// A section may expand to maxSectionSize, and past smallSection by at most maxRatio,
-	// which is about all that deflate can reach. Real sections expand 3 to 20 times.
-	maxSectionSize = min(16<<30, math.MaxInt)
-	smallSection   = 16 << 20
-	maxRatio       = 1100
-
-	// inflateStep is how far a reader runs ahead of what was asked for.
-	inflateStep = 128 << 10
-	// maxPasses bounds how often the tables of a section are read over. Entries may share
-	// a table, but unbounded sharing would let a small file cost quadratic time.
-	maxPasses = 32
-)
+// inflateStep is how far a stream runs ahead of what was asked for.
+const inflateStep = 128 << 10
 
 // A stream is a section that is decompressed only as far as anyone has read it, by whichever
 // goroutine first needs the bytes. Different streams thus inflate in parallel.
@@ -66,7 +55,7 @@ type stream struct {
 
 	lock   sync.Mutex
 	ctx    context.Context
-	source io.ReadCloser // nil if there is nothing more to decompress
+	source io.Reader // nil if there is nothing more to decompress
 	memory mmap.MMap
 	err    error
 }
@@ -97,28 +86,23 @@ func (s *stream) prepare(section Section) (err error) {
 	return err
 }
 
-func decompressor(section Section) (io.ReadCloser, error) {
+func decompressor(section Section) (io.Reader, error) {
 	const zlibHeaderSize = 2
 	switch {
 	case section.Compression == Zlib && len(section.Data) > zlibHeaderSize:
 		// The checksum comes last, where most lookups never get.
 		return flate.NewReader(bytes.NewReader(section.Data[zlibHeaderSize:])), nil
 	case section.Compression == Zstd:
-		// With no goroutines of its own, the decoder touches the file only under our guard.
-		decoder, err := zstd.NewReader(bytes.NewReader(section.Data), zstd.WithDecoderConcurrency(1))
-		if err != nil {
-			return nil, err
-		}
-		return decoder.IOReadCloser(), nil
+		// With no goroutines of its own, the decoder touches the file only under our guard,
+		// and needs no closing.
+		return zstd.NewReader(bytes.NewReader(section.Data),
+			zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow))
 	}
 	return nil, errors.New("its compression is unknown")
 }
 
 // close frees the stream, and returns what went wrong with it.
 func (s *stream) close() error {
-	if s.source != nil {
-		s.source.Close()
-	}
 	if s.memory != nil {
 		s.err = errors.Join(s.err, s.memory.Unmap())
 	}
@@ -146,7 +130,9 @@ func (s *stream) advance(end int64) bool {
 	}
 	var count int
 	count, s.err = io.ReadFull(s.source, s.data[ready:min(ready+inflateStep, int64(len(s.data)))])
-	s.ready.Add(int64(count))
+	if s.ready.Add(int64(count)) == int64(len(s.data)) {
+		s.source = nil // its buffers add up over thousands of .dwo files
+	}
 	return s.err == nil
 }
 
@@ -169,10 +155,14 @@ func (s *stream) item(base, index uint64, size uint8) (uint64, bool) {
 
 // text returns the string at an offset, which points into the section, or "" if it is too long.
 func (s *stream) text(offset uint64) string {
-	const maxLength = 1 << 20
-	c := s.at(offset, maxLength)
-	c.data = c.data[:min(len(c.data), c.at+maxLength)]
-	return c.text()
+	c := s.at(offset, maxTextLength)
+	c.data = c.data[:min(len(c.data), c.at+maxTextLength)]
+	start := c.at
+	text := c.text()
+	if excess := c.at - start - freeTextLength; excess > 0 && !s.spend(excess) {
+		return ""
+	}
+	return text
 }
 
 // spend records that a table of some size was read, and reports whether that was allowed.

@@ -1,8 +1,11 @@
 package dwarf
 
 import (
+	"cmp"
 	"math"
 	"sync"
+
+	"tokay/symbolicate/internal/names"
 )
 
 // Unit types of DWARF 5.
@@ -37,7 +40,7 @@ func (r *reader) readUnit(offset uint64) (u *unit, next uint64) {
 	c := r.info.at(offset, longestLength)
 	length, offsetSize := c.length()
 	lengthSize := uint64(c.at) - offset
-	if c.failed || length > uint64(len(r.info.data)) {
+	if c.failed || length > uint64(len(r.info.data)) || len(*r.units.Load()) >= maxUnits {
 		r.problems.addAt(damagedUnit, offset)
 		return nil, math.MaxUint64
 	}
@@ -83,7 +86,7 @@ func (u *unit) cursor(position uint64) cursor {
 func (u *unit) load() *unit {
 	u.loading.Do(func() {
 		u.layouts = &abbrevTable{} // in case the file faults below
-		u.layouts = u.abbrevTable(abbrevKey{u.abbrevOffset, u.encoding})
+		u.layouts = u.abbrevs.table(u.abbrev, abbrevKey{u.abbrevOffset, u.encoding})
 		if !u.readEntry(uint64(u.firstEntry), &u.root) {
 			u.root = entry{}
 			u.problems.addAt(damagedUnit, u.offset)
@@ -169,15 +172,15 @@ func (u *unit) follow(v value) (*unit, uint64) {
 // functionName returns the linkage name of the function at a position, or else its short
 // name. Either may be on its abstract instance or on its declaration.
 func (u *unit) functionName(position uint64) string {
-	const maxLinks = 16 // real chains have up to three; a damaged one may be a cycle
 	var e entry
 	short := ""
 	for links := 0; links < maxLinks && u != nil && u.readEntry(position, &e); links++ {
-		if linkage := u.text(e[fieldLinkageName], u.data); linkage != "" {
+		linkage := u.text(e[fieldLinkageName], u.data)
+		if linkage != "" && !names.Hidden(linkage) {
 			return linkage
 		}
 		if short == "" {
-			short = u.text(e[fieldName], u.data)
+			short = cmp.Or(u.text(e[fieldName], u.data), linkage)
 		}
 		if e[fieldOrigin].present() {
 			u, position = u.follow(e[fieldOrigin])

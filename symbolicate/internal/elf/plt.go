@@ -25,11 +25,10 @@ func (f *file) stubs(defined []object.Symbol) []object.Symbol {
 	if len(stubs) == 0 {
 		return nil
 	}
-	const maxNameLength = 4 << 10
 	targets := f.slotTargets(stubs, defined)
 	var symbols []object.Symbol
 	for _, s := range stubs {
-		if name := targets[s.slot]; name != "" && len(name) <= maxNameLength {
+		if name := targets[s.slot]; name != "" {
 			symbols = append(symbols, object.Symbol{Address: s.address - f.base, Size: s.size, Name: name + "@plt"})
 		}
 	}
@@ -72,7 +71,7 @@ func (f *file) slotTargets(stubs []stub, defined []object.Symbol) map[uint64]str
 	candidates := slices.DeleteFunc(slices.Clone(defined), func(s object.Symbol) bool { return resolvers[s.Address] == nil })
 	known := object.NewTable(candidates, f.code)
 	for resolver, slots := range resolvers {
-		if s, _ := known.At(resolver); s.Address == resolver {
+		if s, found := known.At(resolver); found && s.Address == resolver {
 			for _, slot := range slots {
 				targets[slot] = s.Name
 			}

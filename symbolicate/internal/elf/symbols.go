@@ -58,6 +58,7 @@ func unpackMiniDebugInfo(packed []byte) (*headers, error) {
 type symbolTable struct {
 	layout
 	entries, names []byte
+	nameBytesRead  int
 }
 
 type symbol struct {
@@ -67,15 +68,15 @@ type symbol struct {
 	value, size uint64
 }
 
-func (h *headers) symbolTable(s *section) symbolTable {
-	return symbolTable{h.layout, h.contents(s), h.contents(h.linked(s))}
+func (h *headers) symbolTable(s *section) *symbolTable {
+	return &symbolTable{layout: h.layout, entries: h.contents(s), names: h.contents(h.linked(s))}
 }
 
 func (l layout) symbolSize() uint64 { return 8 + 2*l.wordSize }
 
-func (t symbolTable) count() uint64 { return uint64(len(t.entries)) / t.symbolSize() }
+func (t *symbolTable) count() uint64 { return uint64(len(t.entries)) / t.symbolSize() }
 
-func (t symbolTable) at(index uint64) symbol {
+func (t *symbolTable) at(index uint64) symbol {
 	raw := t.entries[index*t.symbolSize():]
 	rest := raw[12:]
 	if t.wordSize == 8 {
@@ -87,7 +88,16 @@ func (t symbolTable) at(index uint64) symbol {
 	}
 }
 
-func (t symbolTable) name(s symbol) string { return textAt(t.names, uint64(s.name)) }
+// name returns a symbol's name, which points into the file. Names may share their bytes, but
+// not so much that finding their ends takes quadratic time.
+func (t *symbolTable) name(s symbol) string {
+	if t.nameBytesRead > 1<<20+16*len(t.names) {
+		return ""
+	}
+	name := textAt(t.names, uint64(s.name))
+	t.nameBytesRead += len(name)
+	return name
+}
 
 // isFunction leaves out untyped symbols without a size, which are labels within functions.
 func (s symbol) isFunction() bool {
@@ -106,12 +116,10 @@ func (s symbol) binding() object.Binding {
 	return object.Global
 }
 
-func (f *file) appendSymbols(symbols []object.Symbol, table symbolTable) []object.Symbol {
+func (f *file) appendSymbols(symbols []object.Symbol, table *symbolTable) []object.Symbol {
 	// On 64-bit PowerPC a function's symbol can point at a descriptor, which points at the code.
 	descriptors := f.named(".opd")
-	// Names may share their bytes, but not so much that finding their ends takes quadratic time.
-	budget := 1<<20 + 16*len(table.names)
-	for i := uint64(0); i < table.count() && budget > 0; i++ {
+	for i := range table.count() {
 		s := table.at(i)
 		if !s.isFunction() {
 			continue
@@ -123,9 +131,7 @@ func (f *file) appendSymbols(symbols []object.Symbol, table symbolTable) []objec
 		}
 		address := f.relative(s.value)
 		if _, isCode := f.codeAround(address); isCode {
-			name := table.name(s)
-			budget -= len(name)
-			symbols = append(symbols, object.Symbol{Address: address, Size: s.size, Name: name, Binding: s.binding()})
+			symbols = append(symbols, object.Symbol{Address: address, Size: s.size, Name: table.name(s), Binding: s.binding()})
 		}
 	}
 	return symbols

@@ -7,10 +7,14 @@ import (
 	"tokay/model"
 )
 
+// Hidden reports whether a symbol is the alias by which the GNU C library calls one of its own
+// functions. It appears in no source code.
+func Hidden(raw string) bool { return strings.HasPrefix(raw, "__GI_") }
+
 // Obscurity ranks the aliases of one function: lowest is the name that its callers
 // write, as "malloc" is beside "__libc_malloc" and "__GI___libc_malloc".
 func Obscurity(raw string) int {
-	if strings.HasPrefix(raw, "__GI_") {
+	if Hidden(raw) {
 		return math.MaxInt
 	}
 	return len(raw) - len(strings.TrimLeft(raw, "_"))
@@ -24,7 +28,7 @@ func Improves(symbol, described model.Call) bool {
 	}
 	if !Mangled(symbol.RawName) {
 		// The C library's own spelling of a public function is that name behind a prefix.
-		return strings.HasPrefix(described.RawName, "_") && strings.HasSuffix(described.RawName, "_"+symbol.RawName)
+		return strings.HasPrefix(described.Name, "_") && strings.HasSuffix(described.Name, "_"+symbol.Name)
 	}
 	// Local C++ functions may have only a short name, such as "operator()". A symbol that
 	// does not contain it is that of another function with the same code.
