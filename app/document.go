@@ -7,11 +7,13 @@ import (
 	"context"
 	"os"
 	"sync"
+	"sync/atomic"
 
 	"tokay/app/settings"
 	"tokay/assets"
 	"tokay/model"
 	"tokay/model/analysis"
+	"tokay/model/analysis/marker"
 	"tokay/symbolicate"
 )
 
@@ -38,6 +40,7 @@ type Options struct {
 type Document struct {
 	Input   Input
 	Profile *model.Profile
+	Markers *marker.Index
 
 	options     Options
 	source      *source
@@ -49,6 +52,7 @@ type Document struct {
 	ctx     context.Context // ends at Close
 	stop    context.CancelFunc
 	changed chan struct{} // holds one signal for any number of changes
+	started atomic.Bool
 	exports sync.WaitGroup
 
 	mu         sync.Mutex
@@ -75,7 +79,8 @@ func Open(ctx context.Context, input Input, options Options) (*Document, error) 
 		return nil, err
 	}
 	options.Progress = nil
-	d := &Document{Input: input, Profile: profile, options: options, source: source, changed: make(chan struct{}, 1)}
+	d := &Document{Input: input, Profile: profile, Markers: marker.NewIndex(profile), options: options, source: source}
+	d.changed = make(chan struct{}, 1)
 	d.ctx, d.stop = context.WithCancel(context.Background())
 	d.heat = sync.OnceValue(func() *analysis.Heat { return analysis.MeasureHeat(profile) })
 	d.analyzer = analysis.New(profile, nil)
@@ -114,9 +119,13 @@ func (d *Document) unpackDemoSymbols() (err error) {
 }
 
 // Start begins to symbolicate in the background, hottest library first, and adds the profile
-// to the recent ones. Call it once. Unless nil, onChange is called whenever there is a new
-// Snapshot, from one goroutine of its own; changes during a call lead to one further call.
+// to the recent ones. Unless nil, onChange is called whenever there is a new Snapshot, from
+// one goroutine of its own; changes during a call lead to one further call. Only the first
+// Start counts.
 func (d *Document) Start(onChange func()) error {
+	if d.started.Swap(true) {
+		return nil
+	}
 	if onChange != nil {
 		go d.notify(onChange)
 	}

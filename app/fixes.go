@@ -118,12 +118,15 @@ type PreviewRow struct {
 	analysis.Weights // over all threads
 }
 
-// Name is the enclosing function's name, or the placeholder for one that has none.
-func (r *PreviewRow) Name() string {
-	if len(r.Calls) == 0 {
-		return r.Placeholder()
+// Name is the FunctionName of the row's address.
+func (r *PreviewRow) Name() string { return FunctionName(&r.Location) }
+
+// FunctionName is the name of the function that encloses an address, or its placeholder.
+func FunctionName(location *model.Location) string {
+	if len(location.Calls) == 0 {
+		return location.Placeholder()
 	}
-	return r.Calls[0].Name
+	return location.Calls[0].Name
 }
 
 // Preview names up to count of a library's hottest addresses as a fix would, without

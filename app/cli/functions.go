@@ -24,7 +24,7 @@ type functionRow struct {
 func newFunctionsCommand() *cobra.Command {
 	var flags profileFlags
 	var style styleFlags
-	var limit uint
+	var limit limitFlag
 	var order *choice
 	cmd := &cobra.Command{
 		Use:   "functions PROFILE",
@@ -35,7 +35,7 @@ Self counts the samples that end in a function, and total those that hold it any
 Recursion counts once.`,
 		Example: `  tokay functions profile.json.gz --no-idle --symbols obj/dist/bin
   tokay functions profile.json.gz --implementation js --sort total --limit 10
-  tokay functions profile.json.gz --limit 0 --csv > functions.csv`,
+  tokay functions profile.json.gz --csv > functions.csv`,
 		Args: wantArgs(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return flags.run(cmd, args[0], func(o *opened) error {
@@ -51,11 +51,11 @@ Recursion counts once.`,
 					list = slices.Clone(list)
 					slices.SortStableFunc(list, func(a, b analysis.FuncWeights) int { return cmp.Compare(b.Total, a.Total) })
 				}
-				return style.print(cmd, functionsReport(limited(list, limit), view.Total()))
+				return style.print(cmd, functionsReport(limited(list, limit.value(style)), view.Total()))
 			})
 		},
 	}
-	cmd.Flags().UintVar(&limit, "limit", 30, "print the first `N`; 0 prints all")
+	limit.register(cmd)
 	order = addChoice(cmd.Flags(), "sort", "the weight to sort by", "self", "total")
 	style.register(cmd)
 	flags.register(cmd)

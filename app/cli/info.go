@@ -52,7 +52,9 @@ func newInfoCommand() *cobra.Command {
   tokay info profile.json.gz --no-idle    # count only the samples in which each thread worked`,
 		Args: wantArgs(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			flags.skipNames()
+			if !flags.reshapes() {
+				flags.skipNames()
+			}
 			return flags.run(cmd, args[0], func(o *opened) error {
 				info := describeProfile(&o.Profile.Meta)
 				for _, index := range threadsOf(o.Profile, o.query) {

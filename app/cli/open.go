@@ -54,9 +54,7 @@ func (f *profileFlags) run(cmd *cobra.Command, argument string, command func(*op
 
 // skipNames saves the symbolication for a command that prints no function's name.
 func (f *profileFlags) skipNames() {
-	if !f.symbols.strict && !f.reshapes() {
-		f.symbols.options.NoSymbols = true
-	}
+	f.symbols.options.NoSymbols = f.symbols.options.NoSymbols || !f.symbols.strict
 }
 
 func (f *symbolFlags) open(cmd *cobra.Command, input app.Input) (*app.Document, error) {
@@ -96,6 +94,20 @@ func (f *queryFlags) prepare(cmd *cobra.Command, document *app.Document) (*opene
 	if err != nil {
 		return nil, err
 	}
+	if f.during != "" {
+		markers, err := document.FindMarkers(cmd.Context(), query, f.during)
+		if err != nil {
+			return nil, err
+		}
+		if query.During = app.During(markers); len(query.During) == 0 {
+			warnf(cmd, "no marker that lasts some time matches %q", f.during)
+		}
+	}
+	snapshot, err := awaitNames(cmd, document)
+	return &opened{snapshot, document, query}, err
+}
+
+func awaitNames(cmd *cobra.Command, document *app.Document) (*app.Snapshot, error) {
 	bar := newProgress(cmd.ErrOrStderr())
 	defer bar.stop()
 	var onChange func()
@@ -105,8 +117,7 @@ func (f *queryFlags) prepare(cmd *cobra.Command, document *app.Document) (*opene
 	if err := document.Start(onChange); err != nil {
 		return nil, err
 	}
-	snapshot, err := document.Wait(cmd.Context())
-	return &opened{snapshot, document, query}, err
+	return document.Wait(cmd.Context())
 }
 
 func showSymbolication(bar *progress, snapshot *app.Snapshot) {

@@ -15,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"tokay/app"
 )
@@ -63,13 +64,35 @@ func (f *styleFlags) print(cmd *cobra.Command, r report) error {
 	})
 }
 
+func marshal(value any, options ...json.Options) ([]byte, error) {
+	text, err := json.Marshal(value, append(options, jsontext.AllowInvalidUTF8(true), json.Deterministic(true))...)
+	return escapeUnseen(text, 0), err
+}
+
 func writeJSON(w *bufio.Writer, value any) error {
-	text, err := json.Marshal(value, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
-	if err != nil {
-		return err
+	text, err := marshal(value, jsontext.WithIndent("  "))
+	if err == nil {
+		_, err = w.Write(append(text, '\n'))
 	}
-	_, err = w.Write(append(escapeUnseen(text, 0), '\n'))
 	return err
+}
+
+// writeJSONList streams a long array, one item on each line.
+func writeJSONList[Item any](w *bufio.Writer, items []Item, describe func(Item) any) error {
+	fmt.Fprint(w, "[")
+	separator := ""
+	for _, item := range items {
+		text, err := marshal(describe(item))
+		if err == nil {
+			_, err = fmt.Fprintf(w, "%s\n%s", separator, text)
+		}
+		if err != nil {
+			return err
+		}
+		separator = ","
+	}
+	fmt.Fprintln(w, "]")
+	return nil
 }
 
 // appendQuoted appends a JSON string.
@@ -128,6 +151,24 @@ func someOf(names []string) string {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
 	}
 	return strings.Join(names, ", ")
+}
+
+// limitFlag shortens a list for people, but not for programs unless they ask.
+type limitFlag struct {
+	flags *pflag.FlagSet
+	count uint
+}
+
+func (f *limitFlag) register(cmd *cobra.Command) {
+	f.flags = cmd.Flags()
+	f.flags.UintVar(&f.count, "limit", 0, "print the first `N`, or all for 0 (default 30, but all for JSON and CSV)")
+}
+
+func (f *limitFlag) value(style styleFlags) uint {
+	if f.flags.Changed("limit") || style.json || style.csv {
+		return f.count
+	}
+	return 30
 }
 
 // limited keeps the first rows, or all if limit is 0.

@@ -21,10 +21,10 @@ type scopeFlags struct {
 	span    *analysis.Range // from the profile's start
 }
 
-func (f *scopeFlags) register(flags *pflag.FlagSet, prefix, scope string) {
+func (f *scopeFlags) register(flags *pflag.FlagSet, prefix string) {
 	flags.StringArrayVar(&f.threads, prefix+"thread", nil,
-		scope+"only thread `T`: an index from 'tokay info', or a thread's, process's or site's name (repeatable)")
-	flags.Func(prefix+"range", scope+"only the time `START-END`, in ms from the profile's start; either may be left out", f.parseRange)
+		"only thread `T`: an index from 'tokay info', or a thread's, process's or site's name (repeatable)")
+	flags.Func(prefix+"range", "only the time `START-END`, in ms from the profile's start; either may be left out", f.parseRange)
 }
 
 func (f *scopeFlags) parseRange(text string) error {
@@ -125,7 +125,7 @@ var transformFlags = []struct {
 
 func (f *queryFlags) register(cmd *cobra.Command) {
 	addSection(cmd, "Filters", func(flags *pflag.FlagSet) {
-		f.scopeFlags.register(flags, "", "")
+		f.scopeFlags.register(flags, "")
 		flags.StringVar(&f.query.Search, "search", "", "only stacks with `TEXT` in a function, file or library; commas separate terms")
 		flags.StringVar(&f.during, "during", "", "only samples inside the markers that match `TEXT`")
 		f.implementation = addChoice(flags, "implementation", "which frames to show", "all", "js", "native")

@@ -50,6 +50,8 @@ file:// URI, a member of a zip as in profiles.zip!/a.json, or - for standard inp
 		newSymbolicateCommand(),
 		newLookupCommand(),
 		newRecordCommand(window),
+		newMarkersCommand(),
+		newDiffCommand(),
 		newCacheCommand(),
 		newInstallDesktopCommand(),
 		newUninstallDesktopCommand(),

@@ -19,7 +19,7 @@ type symbolFlags struct {
 }
 
 func (f *symbolFlags) register(flags *pflag.FlagSet) {
-	f.registerFiles(flags, "", "")
+	f.registerFiles(flags, "")
 	symbols := &f.options.Symbols
 	flags.BoolVar(&f.options.NoSymbols, "no-symbols", false, "show the profile as it was saved, and read no binary")
 	flags.BoolVar(&symbols.Download, "download", false, "allow the usual symbol servers: DEBUGINFOD_URLS, Mozilla's and Microsoft's")
@@ -34,14 +34,14 @@ func registerCacheDir(flags *pflag.FlagSet, dir *string) {
 }
 
 // registerFiles adds the flags that each side of a comparison can have for itself.
-func (f *symbolFlags) registerFiles(flags *pflag.FlagSet, prefix, scope string) {
+func (f *symbolFlags) registerFiles(flags *pflag.FlagSet, prefix string) {
 	flags.StringArrayVar(&f.options.Symbols.Paths, prefix+"symbols", nil,
-		scope+"search `PATH`: a folder, a file, a zip or an APK (repeatable)")
-	flags.Func(prefix+"lib", scope+"use a file for a library whatever its ID, as `NAME=FILE`; NAME is a name or an ID",
+		"search `PATH`: a folder, a file, a zip or an APK (repeatable)")
+	flags.Func(prefix+"lib", "use a file for a library whatever its ID, as `NAME=FILE`; NAME is a name or an ID",
 		f.fixParser(func(fix *app.NamedFix, file string) error { fix.File = file; return nil }))
-	flags.Func(prefix+"arch", scope+"use a slice of a fat Mach-O or an ABI of an APK, as `NAME=ARCH`",
+	flags.Func(prefix+"arch", "use a slice of a fat Mach-O or an ABI of an APK, as `NAME=ARCH`",
 		f.fixParser(func(fix *app.NamedFix, arch string) error { fix.Arch = arch; return nil }))
-	flags.Func(prefix+"bias", scope+"add a signed hex offset to a library's addresses, as `NAME=OFFSET`",
+	flags.Func(prefix+"bias", "add a signed hex offset to a library's addresses, as `NAME=OFFSET`",
 		f.fixParser(func(fix *app.NamedFix, offset string) (err error) {
 			fix.Bias, err = app.ParseOffset(offset)
 			return err
@@ -58,6 +58,8 @@ func (f *symbolFlags) fixParser(set func(fix *app.NamedFix, value string) error)
 		return set(&f.options.Fixes[len(f.options.Fixes)-1], value)
 	}
 }
+
+func (f *symbolFlags) namesFiles() bool { return len(f.options.Symbols.Paths)+len(f.options.Fixes) > 0 }
 
 // with returns these flags with one side's own added.
 func (f *symbolFlags) with(side *symbolFlags) *symbolFlags {

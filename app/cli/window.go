@@ -66,10 +66,7 @@ func printDemo(cmd *cobra.Command, options app.Options) error {
 		return err
 	}
 	defer document.Close()
-	if err := document.Start(nil); err != nil {
-		return err
-	}
-	snapshot, err := document.Wait(ctx)
+	snapshot, err := awaitNames(cmd, document)
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,7 @@ import (
 // text where it has no answer, and always a size of at least 1.
 type decoder func(code []byte, address uint64) (text string, size int)
 
-func decoderFor(arch string, code []byte, start uint64) decoder {
+func decoderFor(arch string) decoder {
 	switch {
 	case strings.HasPrefix(arch, "x86_64"):
 		return x86Decoder(64)
@@ -23,7 +23,7 @@ func decoderFor(arch string, code []byte, start uint64) decoder {
 		return x86Decoder(32)
 	case strings.HasPrefix(arch, "arm64"):
 		return decodeARM64
-	case strings.HasPrefix(arch, "arm") && isThumb(code, start):
+	case arch == "thumb":
 		return measureThumb
 	case strings.HasPrefix(arch, "arm"):
 		return decodeARM
@@ -90,18 +90,6 @@ func decodeARM(code []byte, address uint64) (string, int) {
 // withTarget replaces a last operand such as ".+0x10" by the address that it means.
 func withTarget(text string, target uint64) string {
 	return fmt.Sprintf("%s%#x", text[:strings.LastIndexByte(text, ' ')+1], target)
-}
-
-// isThumb tells the two instruction sets of 32-bit ARM apart. ARM code is made of aligned
-// words, most of which start with the condition "always".
-func isThumb(code []byte, start uint64) bool {
-	always := 0
-	for at := 3; at < len(code); at += 4 {
-		if code[at]>>4 == 0xe {
-			always++
-		}
-	}
-	return start%4 != 0 || len(code)%4 != 0 || always*2 <= len(code)/4
 }
 
 // measureThumb only finds where instructions end, since armasm cannot decode Thumb.

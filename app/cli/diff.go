@@ -1,0 +1,197 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"tokay/app"
+	"tokay/model"
+	"tokay/model/analysis"
+	"tokay/model/analysis/diff"
+)
+
+type diffFlags struct {
+	profileFlags
+	style          styleFlags
+	sides          [2]sideFlags
+	limit          limitFlag
+	order          *choice
+	shares, paired bool
+	failAbove      *float64
+}
+
+// sideFlags add to the shared flags, or replace them, for one side.
+type sideFlags struct {
+	symbols symbolFlags
+	scope   scopeFlags
+}
+
+func newDiffCommand() *cobra.Command {
+	var flags diffFlags
+	cmd := &cobra.Command{
+		Use:   "diff BEFORE [AFTER]",
+		Short: "List functions by how their time changed",
+		Long: `List functions by how their time changed between two profiles, or between two ranges
+or threads of one.
+
+Functions are matched by name and library, and compared in milliseconds, so the builds and
+sampling intervals may differ. --thread chooses threads of BEFORE, and each is compared with
+the thread of AFTER that has its name and process type.
+
+` + diff.NoiseRule,
+		Example: `  tokay diff old.json.gz new.json.gz --no-idle --before-symbols old/bin --after-symbols new/bin
+  tokay diff old.json.gz new.json.gz --no-idle --thread 'Isolated Web Content' --fail-above 5
+  tokay diff profile.json.gz --before-range 0-1000 --after-range 4000-5000 --shares`,
+		Args: wantArgs(1, 2),
+		RunE: flags.run,
+	}
+	flags.limit.register(cmd)
+	flags.order = addChoice(cmd.Flags(), "sort", "the change to sort by", "self", "total")
+	cmd.Flags().BoolVar(&flags.shares, "shares", false, "compare shares of each side's total instead of times")
+	cmd.Flags().BoolVar(&flags.paired, "paired", false, "leave out the threads that only one side has")
+	cmd.Flags().Func("fail-above", "exit 4 if the total grows by more than `PERCENT`", func(text string) error {
+		limit, err := strconv.ParseFloat(strings.TrimSuffix(text, "%"), 64)
+		if err != nil || math.IsNaN(limit) {
+			return errors.New("want a percentage such as 5")
+		}
+		flags.failAbove = &limit
+		return nil
+	})
+	flags.style.register(cmd)
+	addSection(cmd, "For one side", func(set *pflag.FlagSet) {
+		for i, side := range []string{"before", "after"} {
+			flags.sides[i].scope.register(set, side+"-")
+			flags.sides[i].symbols.registerFiles(set, side+"-")
+		}
+		set.VisitAll(func(flag *pflag.Flag) {
+			side, shared, _ := strings.Cut(flag.Name, "-")
+			value, _ := pflag.UnquoteUsage(flag)
+			flag.Usage = fmt.Sprintf("--%s `%s` for %s alone", shared, value, strings.ToUpper(side))
+		})
+	})
+	flags.register(cmd)
+	return cmd
+}
+
+func (f *diffFlags) run(cmd *cobra.Command, args []string) error {
+	arguments := [2]string{args[0], args[len(args)-1]}
+	ownScope := slices.ContainsFunc(f.sides[:], func(s sideFlags) bool { return s.scope.span != nil || s.scope.threads != nil })
+	ownSymbols := slices.ContainsFunc(f.sides[:], func(s sideFlags) bool { return s.symbols.namesFiles() })
+	if len(args) == 1 && !ownScope && !ownSymbols {
+		return usageErrorf("give a second profile, or say how the sides differ, as with --before-range and --after-range")
+	}
+	var documents [2]*app.Document
+	for i, argument := range arguments {
+		if i == 1 && argument == arguments[0] && !ownSymbols {
+			documents[1] = documents[0]
+			break
+		}
+		document, err := f.symbols.with(&f.sides[i].symbols).open(cmd, app.ParseInput(argument, cmd.InOrStdin()))
+		if err != nil {
+			return err
+		}
+		defer document.Close()
+		if err := f.sides[i].symbols.checkNames(document.Profile); err != nil {
+			return err
+		}
+		documents[i] = document
+	}
+	if err := f.symbols.checkNames(documents[0].Profile, documents[1].Profile); err != nil {
+		return err
+	}
+	return f.compare(cmd, documents)
+}
+
+func (f *diffFlags) compare(cmd *cobra.Command, documents [2]*app.Document) error {
+	pairs := diff.PairThreads(documents[0].Snapshot().Analyzer, documents[1].Snapshot().Analyzer)
+	queries, err := f.sideQueries(documents[0].Profile, pairs)
+	if err != nil {
+		return err
+	}
+	var sides [2]*opened
+	var views [2]*analysis.View
+	for i := range sides {
+		if sides[i], err = queries[i].prepare(cmd, documents[i]); err != nil {
+			return err
+		}
+		if views[i], err = sides[i].view(cmd.Context()); err != nil {
+			return err
+		}
+	}
+	times, err := diff.Compare(cmd.Context(), views[0], views[1], diff.Absolute)
+	if err != nil {
+		return err
+	}
+	shown := times
+	if f.shares {
+		if shown, err = diff.Compare(cmd.Context(), views[0], views[1], diff.Shares); err != nil {
+			return err
+		}
+	}
+	for _, warning := range times.Warnings {
+		warnf(cmd, "%s", warning)
+	}
+	if err := f.style.print(cmd, f.report(sides, times, shown.Rows)); err != nil {
+		return err
+	}
+	return cmp.Or(f.symbols.judge(cmd, slices.Concat(sides[0].outcomes(), sides[1].outcomes())), f.judgeGrowth(times.Total))
+}
+
+// sideQueries gives each side its own range and threads. The threads of AFTER are the
+// partners of those of BEFORE, unless the user has paired them.
+func (f *diffFlags) sideQueries(before *model.Profile, pairs []diff.Pair) (queries [2]queryFlags, err error) {
+	for i, side := range f.sides {
+		queries[i] = f.queryFlags
+		queries[i].span = cmp.Or(side.scope.span, f.span)
+		if side.scope.threads != nil {
+			queries[i].threads = side.scope.threads
+		}
+	}
+	if f.sides[1].scope.threads != nil || (queries[0].threads == nil && !f.paired) {
+		return queries, nil
+	}
+	chosen, err := queries[0].scopeFlags.resolve(before)
+	if err != nil {
+		return queries, err
+	}
+	// A name means the same on both sides, also for threads that have no partner.
+	if !f.paired && f.sides[0].scope.threads == nil && !slices.ContainsFunc(f.threads, isIndex) {
+		return queries, nil
+	}
+	var partners [2][]string
+	for _, pair := range pairs {
+		if pair.After != model.None && slices.Contains(threadsOf(before, chosen), pair.Before) {
+			partners[0], partners[1] = append(partners[0], strconv.Itoa(pair.Before)), append(partners[1], strconv.Itoa(pair.After))
+		}
+	}
+	if partners[1] == nil {
+		return queries, usageErrorf("AFTER has no thread of the same name and process type; choose one with --after-thread")
+	}
+	queries[1].threads = partners[1]
+	if f.paired {
+		queries[0].threads = partners[0]
+	}
+	return queries, nil
+}
+
+func isIndex(thread string) bool {
+	_, err := strconv.Atoi(thread)
+	return err == nil
+}
+
+func (f *diffFlags) judgeGrowth(total diff.Change) error {
+	// Equal sums of times, added in another order, differ in their last digits.
+	const rounding = 1e-9
+	if f.failAbove == nil || total.Percent() <= *f.failAbove+rounding {
+		return nil
+	}
+	return exitError{fmt.Errorf("the total changed by %s, which is above %s%%", growth(total), number(*f.failAbove)), exitRegressed}
+}

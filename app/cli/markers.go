@@ -1,0 +1,181 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"tokay/model/analysis/marker"
+)
+
+type markerRow struct {
+	Name       string            `json:"name"`
+	Category   string            `json:"category"`
+	Type       string            `json:"type"`
+	Thread     int32             `json:"thread"`
+	Start      float64           `json:"start"`
+	End        float64           `json:"end"`
+	Duration   float64           `json:"duration"`
+	Instant    bool              `json:"instant"`
+	Incomplete bool              `json:"incomplete"`
+	Label      string            `json:"label"`
+	Fields     map[string]string `json:"fields"`
+	Phases     []phaseRow        `json:"phases,omitempty"`
+	Stack      []string          `json:"stack,omitempty"`
+}
+
+type phaseRow struct {
+	Name     string  `json:"name"`
+	Start    float64 `json:"start"`
+	Duration float64 `json:"duration"`
+}
+
+type groupRow struct {
+	Key     string  `json:"key"`
+	Count   int     `json:"count"`
+	Total   float64 `json:"total"`
+	Longest float64 `json:"longest"`
+}
+
+type markerFlags struct {
+	profileFlags
+	style       styleFlags
+	group       string
+	limit       uint
+	minDuration float64
+	order       *choice
+	details     bool
+}
+
+func newMarkersCommand() *cobra.Command {
+	var flags markerFlags
+	cmd := &cobra.Command{
+		Use:   "markers PROFILE",
+		Short: "List markers, paired and formatted",
+		Long: `List markers, with starts joined to their ends and text from the profile's own schemas.
+
+Here --search looks in a marker's name, category, type and fields. Commas separate
+alternatives, KEY:text looks in one field (or in name, cat or type), and -KEY:text leaves
+markers out. Of the other filters only --thread and --range count.`,
+		Example: `  tokay markers profile.json.gz --search Reflow --sort duration --limit 10
+  tokay markers profile.json.gz --group name
+  tokay markers profile.json.gz --search name:DOMEvent --group eventType
+  tokay markers profile.json.gz --search type:Network --details`,
+		Args: wantArgs(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			// Only the stacks of markers have names.
+			if flags.group != "" || (!flags.details && !flags.style.json) {
+				flags.skipNames()
+			}
+			return flags.run(cmd, args[0], func(o *opened) error { return flags.print(cmd, o) })
+		},
+	}
+	cmd.Flags().StringVar(&flags.group, "group", "", "count and sum the markers by `KEY`: name, or a field's key")
+	cmd.Flags().Float64Var(&flags.minDuration, "min-duration", 0, "only markers that last at least `MS`")
+	flags.order = addChoice(cmd.Flags(), "sort", "the order", "start", "duration")
+	cmd.Flags().UintVar(&flags.limit, "limit", 0, "print only the first `N`")
+	cmd.Flags().BoolVar(&flags.details, "details", false, "print each marker's fields, phases and stack")
+	flags.style.register(cmd)
+	flags.register(cmd)
+	return cmd
+}
+
+func (f *markerFlags) print(cmd *cobra.Command, o *opened) error {
+	markers, err := o.document.FindMarkers(cmd.Context(), o.query, o.query.Search)
+	if err != nil {
+		return err
+	}
+	markers = slices.DeleteFunc(slices.Clone(markers), func(m marker.Marker) bool { return f.minDuration > 0 && m.Duration() < f.minDuration })
+	if f.group != "" {
+		return f.printGroups(cmd, o.document.Markers, markers)
+	}
+	if f.order.String() == "duration" {
+		slices.SortStableFunc(markers, func(a, b marker.Marker) int { return cmp.Compare(b.Duration(), a.Duration()) })
+	}
+	markers = limited(markers, f.limit)
+	if f.style.json {
+		return printTo(cmd, func(w *bufio.Writer) error {
+			return writeJSONList(w, markers, func(m marker.Marker) any { return describeMarker(o, m) })
+		})
+	}
+	header := []string{">Start", ">Duration", ">Thread", "Category", "Name", "Details"}
+	list := tableOf(markers, header, func(m marker.Marker) []string {
+		duration := ""
+		if !m.Instant {
+			duration = milliseconds(m.Duration())
+		}
+		return []string{
+			milliseconds(m.Start - o.Profile.Meta.Start), duration, strconv.Itoa(int(m.Thread)),
+			o.Profile.Categories[m.Category].Name, m.Name, o.document.Markers.Label(m, marker.InTable),
+		}
+	})
+	r := report{table: list}
+	if f.details {
+		r.text = func(w *bufio.Writer) {
+			list.writeNoted(w, func(row int) []string { return markerNotes(o, markers[row]) })
+		}
+	}
+	return f.style.print(cmd, r)
+}
+
+func describeMarker(o *opened, m marker.Marker) markerRow {
+	index, zero := o.document.Markers, o.Profile.Meta.Start
+	row := markerRow{
+		Name: m.Name, Category: o.Profile.Categories[m.Category].Name, Type: index.Type(m), Thread: m.Thread,
+		Start: m.Start - zero, End: m.End - zero, Duration: m.Duration(), Instant: m.Instant, Incomplete: m.Incomplete,
+		Label: index.Label(m, marker.InTable), Fields: map[string]string{}, Stack: index.CauseNames(m, o.Symbols),
+	}
+	for _, field := range index.Fields(m) {
+		row.Fields[field.Key] = field.Value
+	}
+	for _, phase := range index.Phases(m) {
+		row.Phases = append(row.Phases, phaseRow{phase.Name, phase.Start - zero, phase.End - phase.Start})
+	}
+	return row
+}
+
+func markerNotes(o *opened, m marker.Marker) (notes []string) {
+	index := o.document.Markers
+	if m.Incomplete {
+		notes = append(notes, "Its start or its end lies outside the recording.")
+	}
+	for _, field := range index.Fields(m) {
+		notes = append(notes, field.Label+": "+field.Value)
+	}
+	for _, phase := range index.Phases(m) {
+		notes = append(notes, phase.Name+": "+number(phase.End-phase.Start)+" ms")
+	}
+	for _, name := range index.CauseNames(m, o.Symbols) {
+		notes = append(notes, "at "+name)
+	}
+	return notes
+}
+
+func (f *markerFlags) printGroups(cmd *cobra.Command, index *marker.Index, markers []marker.Marker) error {
+	by := f.group
+	if by == "name" {
+		by = marker.ByName
+	}
+	groups, err := index.Group(cmd.Context(), markers, by)
+	if err != nil {
+		return err
+	}
+	if len(groups) == 1 && groups[0].Key == "" && by != marker.ByName {
+		keys := append([]string{"name"}, index.FieldKeys(markers)...)
+		return usageErrorf("these markers have no field %q; they can be grouped by %s", by, strings.Join(keys, ", "))
+	}
+	var rows []groupRow
+	for _, group := range limited(groups, f.limit) {
+		rows = append(rows, groupRow{group.Key, group.Count, group.Total, group.Longest})
+	}
+	return f.style.print(cmd, report{json: rows, table: tableOf(rows, []string{">Count", ">Total ms", ">Longest ms", "Group"},
+		func(row groupRow) []string {
+			return []string{strconv.Itoa(row.Count), milliseconds(row.Total), milliseconds(row.Longest), cmp.Or(row.Key, "(none)")}
+		})})
+}
+
+func milliseconds(time float64) string { return strconv.FormatFloat(time, 'f', 3, 64) }

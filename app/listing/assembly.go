@@ -1,0 +1,135 @@
+package listing
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sort"
+
+	"tokay/app"
+	"tokay/model"
+	"tokay/model/analysis"
+	"tokay/symbolicate"
+)
+
+const (
+	// maxCode is above the size of the largest interpreter loops.
+	maxCode = 4 << 20
+	// longestInstruction lets a function of unknown size include its last sampled instruction.
+	longestInstruction = 16
+)
+
+// ErrNotNative means that a function has no address in a library to disassemble.
+var ErrNotNative = errors.New("this function has no machine code in a library")
+
+// Block is one function of the binary in which samples of the chosen function lie. There
+// are several if the compiler inlined, cloned or split it.
+type Block struct {
+	Name        string // of the enclosing function
+	Lib         model.LibID
+	Start, Size uint64
+	Total       float64
+
+	sampled []analysis.AddressWeights
+}
+
+// Blocks lists where a function's sampled code lies, heaviest first. It reads no file.
+func Blocks(ctx context.Context, view *analysis.View, fn analysis.FuncID) ([]Block, error) {
+	addresses, err := view.Addresses(ctx, fn)
+	if err != nil {
+		return nil, err
+	}
+	type key struct {
+		lib   model.LibID
+		start uint64
+	}
+	var blocks []Block
+	index := map[key]int{}
+	for _, address := range addresses {
+		at := key{address.Lib, address.Address}
+		if address.HasFunc && address.FuncStart <= address.Address {
+			at.start = address.FuncStart
+		}
+		if _, known := index[at]; !known {
+			index[at] = len(blocks)
+			blocks = append(blocks, Block{Name: app.FunctionName(&address.Location), Lib: at.lib, Start: at.start})
+		}
+		block := &blocks[index[at]]
+		block.Total, block.sampled = block.Total+address.Total, append(block.sampled, address)
+		if block.Size = max(block.Size, address.FuncSize); address.Address-at.start >= block.Size {
+			block.Size = address.Address - at.start + longestInstruction
+		}
+	}
+	if len(blocks) == 0 {
+		return nil, ErrNotNative
+	}
+	slices.SortStableFunc(blocks, func(a, b Block) int { return cmp.Compare(b.Total, a.Total) })
+	return blocks, nil
+}
+
+// Assembly is one Block, disassembled.
+type Assembly struct {
+	Arch         string
+	Instructions []Instruction
+	Hottest      int // the index of the instruction to show first
+}
+
+// Instruction is one line of assembly.
+type Instruction struct {
+	Address uint64
+	Bytes   []byte
+	Text    string // in Intel syntax for x86; the bytes in hex where the disassembler has no answer
+	analysis.Weights
+	// Source is known for sampled instructions only.
+	Source analysis.SourceLine
+}
+
+// Disassemble reads a block from its library's binary. The error is symbolicate.ErrNoCode
+// if only a symbol file is at hand.
+func Disassemble(snapshot *app.Snapshot, block Block) (*Assembly, error) {
+	code, err := snapshot.Libraries[block.Lib].Code(block.Start, min(block.Size, maxCode))
+	if err != nil {
+		return nil, err
+	}
+	assembly := &Assembly{Arch: code.Arch, Instructions: decode(code)}
+	for _, address := range block.sampled {
+		assembly.weigh(address)
+	}
+	return assembly, nil
+}
+
+func decode(code *symbolicate.Code) []Instruction {
+	var instructions []Instruction
+	next := decoderFor(code.Arch)
+	for address, rest := code.Address, code.Bytes; len(rest) > 0; {
+		text, size := next(rest, address)
+		size = min(size, len(rest))
+		if text == "" {
+			text = fmt.Sprintf(".byte % x", rest[:size])
+		}
+		instructions = append(instructions, Instruction{Address: address, Bytes: rest[:size], Text: text})
+		address, rest = address+uint64(size), rest[size:]
+	}
+	return instructions
+}
+
+// weigh gives a sampled address to the instruction that holds it: a caller's lies inside the call.
+func (a *Assembly) weigh(sampled analysis.AddressWeights) {
+	index := sort.Search(len(a.Instructions), func(i int) bool {
+		return a.Instructions[i].Address+uint64(len(a.Instructions[i].Bytes)) > sampled.Address
+	})
+	if index == len(a.Instructions) {
+		return
+	}
+	instruction := &a.Instructions[index]
+	instruction.Self += sampled.Self
+	instruction.Total += sampled.Total
+	if calls := sampled.Calls; len(calls) > 0 {
+		instruction.Source = analysis.SourceLine{File: calls[len(calls)-1].File, Line: calls[len(calls)-1].Line}
+	}
+	if instruction.Total > a.Instructions[a.Hottest].Total {
+		a.Hottest = index
+	}
+}
