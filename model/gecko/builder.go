@@ -18,7 +18,7 @@ type builder struct {
 	libs      map[libKey]model.LibID
 	funcs     map[model.Func]model.FuncID
 	frames    map[model.Frame]model.FrameID
-	addresses map[addressKey]int32
+	addresses map[addressKey]model.FrameID
 	schemas   map[string]int32
 
 	categoryFlags bool // category cells hold the old flags
@@ -42,7 +42,7 @@ func newBuilder() *builder {
 		libs:      map[libKey]model.LibID{},
 		funcs:     map[model.Func]model.FuncID{},
 		frames:    map[model.Frame]model.FrameID{},
-		addresses: map[addressKey]int32{},
+		addresses: map[addressKey]model.FrameID{},
 		schemas:   map[string]int32{},
 	}
 }
@@ -145,10 +145,19 @@ func (b *builder) addFrame(frame model.Frame) model.FrameID {
 	return intern(b.frames, frame, &b.profile.Frames, frame)
 }
 
-// placeInLib makes a frame stand for an address. Its line comes with the address's names.
-func (b *builder) placeInLib(frame *model.Frame, key addressKey) {
+// addAddress adds a frame that stands for an address. Its line comes with the address's names.
+// Nearly every address has just one frame, so the address's key finds that at once.
+func (b *builder) addAddress(frame model.Frame, key addressKey) model.FrameID {
 	frame.Lib, frame.Line, frame.Column = key.lib, 0, 0
-	frame.Address = intern(b.addresses, key, &b.profile.Libs[key.lib].Addresses, key.address)
+	if first, found := b.addresses[key]; found {
+		if frame.Address = b.profile.Frames[first].Address; frame == b.profile.Frames[first] {
+			return first
+		}
+		return b.addFrame(frame)
+	}
+	lib := &b.profile.Libs[key.lib]
+	frame.Address, lib.Addresses = int32(len(lib.Addresses)), append(lib.Addresses, key.address)
+	return intern(b.addresses, key, &b.profile.Frames, frame)
 }
 
 // finish returns the profile once every thread has been added.

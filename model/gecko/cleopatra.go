@@ -4,8 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"io"
-	"math"
-	"strconv"
 
 	"tokay/model"
 )
@@ -44,7 +42,7 @@ func newListedSample() listedSample {
 }
 
 func (f *frameLists) readSamples(s *scanner) {
-	for range s.elements(maxRows) {
+	for range s.elements() {
 		if s.at('{') {
 			sample := newListedSample()
 			f.readSample(s, &sample)
@@ -57,7 +55,7 @@ func (f *frameLists) readSample(s *scanner, sample *listedSample) {
 	for key := range s.members() {
 		switch key {
 		case "frames":
-			for range s.elements(maxRows) {
+			for range s.elements() {
 				if !s.at('n') {
 					sample.stack = f.push(sample.stack, f.readFrame(s))
 				}
@@ -94,7 +92,7 @@ func (f *frameLists) readFrame(s *scanner) listedFrame {
 
 // readMarkers reads the markers of a sample or, if that is null, of the thread.
 func (f *frameLists) readMarkers(s *scanner, sample float64) {
-	for range s.elements(maxRows) {
+	for range s.elements() {
 		switch {
 		case s.at('"'):
 			f.addMarker(s.text(), null, sample)
@@ -130,7 +128,7 @@ func (f *frameLists) readLines(r io.Reader) error {
 	var offset int64
 	for lines.Scan() {
 		if len(f.samples) > maxRows || len(f.stacks) > maxRows || len(f.markers) > maxRows {
-			return &Error{Offset: offset, Err: overLimit(maxRows, "rows in one table")}
+			return &Error{Offset: offset, Err: errTooManyRows}
 		}
 		offset += int64(len(lines.Bytes())) + 1
 		if tag, value, found := bytes.Cut(lines.Bytes(), []byte("-")); found {
@@ -157,18 +155,10 @@ func (f *frameLists) addLine(tag string, value []byte) {
 	case "s", "c", "l":
 		sample.stack = f.push(sample.stack, listedFrame{location: f.strings.add(value)})
 	case "t":
-		sample.time = finiteNumber(value)
+		sample.time = parseNumber(string(value))
 	case "r":
-		sample.responsiveness = finiteNumber(value)
+		sample.responsiveness = parseNumber(string(value))
 	}
-}
-
-func finiteNumber(text []byte) float64 {
-	value, err := strconv.ParseFloat(string(text), 64)
-	if err != nil || math.IsInf(value, 0) {
-		return null
-	}
-	return value
 }
 
 // moveTo gives a thread what was read, if anything was.

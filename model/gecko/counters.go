@@ -35,7 +35,7 @@ func (d *decoder) counter() counter {
 // sampleGroups finds an older counter's table, in its only group or the first of a list.
 func (d *decoder) sampleGroups(c *counter) {
 	if d.peek() == '[' {
-		for group := range d.elements(maxItems) {
+		for group := range d.elements() {
 			if group == 0 {
 				d.sampleGroups(c)
 			}

@@ -130,11 +130,11 @@ func (d *decoder) maybeQuoted(read func()) {
 	if len(inner.buf) == 0 {
 		return
 	}
-	inner.base, inner.depth = start, outer.depth
+	inner.base, inner.depth, inner.items = start, outer.depth, outer.items
 	d.scanner = inner
 	read()
 	d.finish()
-	d.scanner = outer
+	d.scanner, outer.items = outer, inner.items
 	if cause := errors.Unwrap(inner.err); errors.Is(cause, ErrCutOff) {
 		d.failAt(start, errors.New("the JSON inside this string ends too early"))
 	} else if cause != nil {
@@ -196,7 +196,7 @@ func (d *decoder) processMember(p *process, key string) {
 func (d *decoder) threadList(p *process) bool {
 	switch d.peek() {
 	case '[':
-		for range d.elements(maxThreads) {
+		for range d.elements() {
 			if d.threadOrChild(p); d.queue.canStart(p) {
 				d.queue.addThreads(p)
 			}
@@ -213,7 +213,7 @@ func (d *decoder) threadsByIndex(p *process) {
 	indexes := map[*thread]float64{}
 	for key := range d.members() {
 		if d.threadOrChild(p) {
-			indexes[p.threads[len(p.threads)-1]] = finiteNumber([]byte(key))
+			indexes[p.threads[len(p.threads)-1]] = parseNumber(key)
 		}
 	}
 	slices.SortStableFunc(p.threads, func(a, b *thread) int { return cmp.Compare(indexes[a], indexes[b]) })
@@ -251,7 +251,7 @@ func (d *decoder) children(p *process) {
 	if due {
 		d.queue.addProcess(p)
 	}
-	for range d.elements(maxThreads) {
+	for range d.elements() {
 		d.maybeQuoted(func() {
 			if d.require('{', "a process") {
 				p.children = append(p.children, d.process(due))

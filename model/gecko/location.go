@@ -104,8 +104,7 @@ func cutNumber(text, separator string) (rest string, number int32, found bool) {
 	if !found || !isDecimal(digits) {
 		return text, 0, false
 	}
-	value, _ := strconv.ParseFloat(digits, 64) // a number too large becomes 0 below
-	return rest, position(value), true
+	return rest, position(parseNumber(digits)), true
 }
 
 func isDecimal(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }

@@ -1,6 +1,8 @@
 package gecko
 
 import (
+	"slices"
+
 	"tokay/model"
 )
 
@@ -147,14 +149,14 @@ func (s *scanner) markerSchema() model.MarkerSchema {
 // markerFields reads a schema's fields. Raw profiles put fixed text among them, of which
 // the one labelled so, or else the first, is the description.
 func (s *scanner) markerFields(schema *model.MarkerSchema) {
-	for range s.elements(maxItems) {
-		switch field, fixed := s.markerField(); {
-		case field.Key != "":
-			schema.Fields = append(schema.Fields, field)
-		case schema.Description == "" || field.Label == "Description":
+	fields := list(s, func() model.MarkerField {
+		field, fixed := s.markerField()
+		if field.Key == "" && (schema.Description == "" || field.Label == "Description") {
 			schema.Description = fixed
 		}
-	}
+		return field
+	})
+	schema.Fields = slices.DeleteFunc(fields, func(field model.MarkerField) bool { return field.Key == "" })
 }
 
 // markerField reads a field, or a column of a field that is a table.

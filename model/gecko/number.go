@@ -1,9 +1,10 @@
 package gecko
 
 import (
+	"encoding/binary"
 	"math"
+	"math/bits"
 	"strconv"
-	"strings"
 )
 
 // null stands for an absent number.
@@ -20,7 +21,16 @@ func orElse(number, fallback float64) float64 {
 
 func isDigit(c byte) bool { return c-'0' <= 9 }
 
-// number reads the number that peek has found. One too large for a float64 is null.
+// parseNumber returns null for what is no number, or one so large that sums of it could overflow.
+func parseNumber(text string) float64 {
+	value, err := strconv.ParseFloat(text, 64)
+	if err != nil || math.Abs(value) > math.MaxFloat32 {
+		return null
+	}
+	return value
+}
+
+// number reads the number that peek has found.
 func (s *scanner) number() float64 {
 	if value, size := plainNumber(s.buf[s.pos:]); size > 0 {
 		s.pos += size
@@ -30,76 +40,87 @@ func (s *scanner) number() float64 {
 	if s.err != nil {
 		return null
 	}
-	value, err := strconv.ParseFloat(string(s.buf[s.pos:s.pos+size]), 64)
 	s.pos += size
-	if err != nil {
-		return null
-	}
-	return value
+	return parseNumber(string(s.buf[s.pos-size : s.pos]))
 }
 
-// exactDigits is how many decimal digits a float64 always holds exactly.
-const exactDigits = 15
+const (
+	// plainNumberRoom is how many bytes plainNumber may look at.
+	plainNumberRoom = 24
+	everyByte       = 0x0101010101010101
+)
 
-var powersOfTen = [exactDigits]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14}
+var powersOfTen = [8]int64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7}
 
-// plainNumber is the fast path for a number without sign or exponent that ends inside text.
-// For anything else the size is 0.
+// plainNumber is the fast path for a number without sign or exponent, and with fewer than
+// eight digits on each side of its point. For anything else the size is 0.
 func plainNumber(text []byte) (value float64, size int) {
-	var digits int64
-	for ; size < len(text) && isDigit(text[size]); size++ {
-		digits = digits*10 + int64(text[size]-'0')
+	if len(text) < plainNumberRoom {
+		return 0, 0
 	}
-	whole := size
-	if whole == 0 || whole == len(text) || whole > exactDigits || whole > 1 && text[0] == '0' || text[size]|' ' == 'e' {
+	whole, size := leadingDigits(text)
+	if size == 0 || size == 8 || size > 1 && text[0] == '0' || text[size]|' ' == 'e' {
 		return 0, 0
 	}
 	if text[size] != '.' {
-		return float64(digits), size
+		return float64(whole), size
 	}
-	for size++; size < len(text) && isDigit(text[size]); size++ {
-		digits = digits*10 + int64(text[size]-'0')
-	}
-	decimals := size - whole - 1
-	if decimals == 0 || size == len(text) || text[size]|' ' == 'e' {
+	fraction, decimals := leadingDigits(text[size+1:])
+	if size += 1 + decimals; decimals == 0 || decimals == 8 || text[size]|' ' == 'e' {
 		return 0, 0
 	}
-	if whole+decimals > exactDigits {
-		value, _ = strconv.ParseFloat(string(text[:size]), 64) // well formed and in range
-		return value, size
-	}
-	// Both are exact, so the quotient is correctly rounded.
-	return float64(digits) / powersOfTen[decimals], size
+	// Both sides are exact, so the quotient is correctly rounded.
+	scale := powersOfTen[decimals]
+	return float64(whole*scale+fraction) / float64(scale), size
+}
+
+// leadingDigits reads up to eight digits at once. A loop would mispredict at every number's end.
+func leadingDigits(text []byte) (value int64, count int) {
+	word := binary.LittleEndian.Uint64(text) ^ '0'*everyByte
+	count = bits.TrailingZeros64((word|(word+6*everyByte))&(0xf0*everyByte)) / 8
+	word <<= 64 - 8*uint(count)
+	// Join neighbours into numbers of two, four and eight digits.
+	word = word * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
+	word = word * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
+	return int64(word * (10000<<32 + 1) >> 32), count
 }
 
 // numberSize checks the syntax of any number and brings all of it into the buffer.
-func (s *scanner) numberSize() (size int) {
-	accept := func(set string) bool {
-		found := s.ensure(size+1) && strings.IndexByte(set, s.buf[s.pos+size]) >= 0
-		if found {
-			size++
-		}
-		return found
+func (s *scanner) numberSize() int {
+	n := 0
+	if s.ahead(n) == '-' {
+		n++
 	}
-	digits := func(want string) {
-		start := size
-		for s.ensure(size+1) && isDigit(s.buf[s.pos+size]) {
-			size++
-		}
-		if size == start {
-			s.unexpected(size, want)
-		}
+	if s.ahead(n) == '0' {
+		n++
+	} else {
+		n = s.endOfDigits(n, "a value")
 	}
-	accept("-")
-	if !accept("0") {
-		digits("a value")
+	if s.ahead(n) == '.' {
+		n = s.endOfDigits(n+1, "a digit")
 	}
-	if accept(".") {
-		digits("a digit")
+	if s.ahead(n)|' ' != 'e' {
+		return n
 	}
-	if accept("eE") {
-		accept("+-")
-		digits("a digit")
+	if sign := s.ahead(n + 1); sign == '+' || sign == '-' {
+		n++
 	}
-	return size
+	return s.endOfDigits(n+1, "a digit")
+}
+
+func (s *scanner) endOfDigits(start int, want string) int {
+	n := start
+	for isDigit(s.ahead(n)) {
+		n++
+	}
+	if n == start {
+		s.unexpected(n, want)
+	}
+	return n
+}
+
+func (s *scanner) skipNumber() {
+	if size := s.numberSize(); s.err == nil {
+		s.pos += size
+	}
 }

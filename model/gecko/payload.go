@@ -24,10 +24,15 @@ type payloadReader struct {
 type stringSet struct {
 	all     []string
 	indexes map[string]int32
+	last    int32 // strings often come in runs
 }
 
 func (set *stringSet) add(text []byte) int32 {
+	if len(set.all) > 0 && set.all[set.last] == string(text) {
+		return set.last
+	}
 	if index, found := set.indexes[string(text)]; found {
+		set.last = index
 		return index
 	}
 	if set.indexes == nil {
@@ -68,7 +73,7 @@ func (p *payloadReader) read(s *scanner, row int) {
 		}
 	}
 	p.payloads.Append(text)
-	p.types = append(p.types, kind)
+	p.types = push(p.types, kind)
 }
 
 // readMembers returns a payload's type, and where in it the member with the stack lies.
@@ -76,6 +81,12 @@ func (p *payloadReader) readMembers(s *scanner, row int) (kind int32, from, to i
 	kind = model.None
 	start := s.offset()
 	for more := s.enter('}'); more; more = s.next('}') {
+		if key, value, size := plainMember(s.buf[s.pos:]); size > 0 {
+			if s.pos += size; value != nil && string(key) == "type" {
+				kind = p.names.add(value)
+			}
+			continue
+		}
 		memberStart := s.offset()
 		var cause model.Cause
 		var isCause bool
@@ -94,11 +105,30 @@ func (p *payloadReader) readMembers(s *scanner, row int) (kind int32, from, to i
 		if isCause && to == 0 {
 			from, to = int(memberStart-start), int(s.offset()-start)
 			if cause.Row = int32(row); cause.Stack != model.None {
-				p.causes = append(p.causes, cause)
+				p.causes = push(p.causes, cause)
 			}
 		}
 	}
 	return kind, from, to
+}
+
+// plainMember is the fast path for a member without white space or escapes whose value is a
+// string, which it returns, or a plain number. For anything else the size is 0.
+func plainMember(text []byte) (key, value []byte, size int) {
+	colon := endOfPlainText(text, 1) + 1
+	if colon+1 >= len(text) || text[0] != '"' || text[colon-1] != '"' || text[colon] != ':' {
+		return nil, nil, 0
+	}
+	key, text = text[1:colon-1], text[colon+1:]
+	if text[0] != '"' {
+		_, size = plainNumber(text)
+	} else if end := endOfPlainText(text, 1); end < len(text) && text[end] == '"' {
+		value, size = text[1:end], end+1
+	}
+	if size == 0 {
+		return nil, nil, 0
+	}
+	return key, value, colon + 1 + size
 }
 
 // appendWithout appends an object, leaving out the member at from:to and one comma.
@@ -215,7 +245,7 @@ func (p *stackPattern) learnSamples(s *scanner) (rowStart, rowEnd int64) {
 			schema := s.schema()
 			p.stack, p.time = placeIn(schema, "stack"), placeIn(schema, "time")
 		case "data":
-			for row := range s.elements(maxRows) {
+			for row := range s.elements() {
 				if row == 0 && s.at('[') {
 					rowStart = s.offset()
 					p.readRow(s)

@@ -157,38 +157,40 @@ func (f *processedFrames) samePlace(a, b int32) bool {
 }
 
 func (f *processedFrames) frameOf(stack int32, use role) model.FrameID {
+	if !f.tables.frames.has("category") { // some writers give categories to stacks alone
+		frame, cells := f.newFrame(&f.columns, int(f.chains[f.ofStack[stack]].frame)), f.tables.stacks.columns
+		f.categorize(&frame, cells["category"].at(int(stack)), cells["subcategory"].at(int(stack)))
+		return f.convert(frame, f.rowsOf(stack), use)
+	}
 	id := &f.ids[f.ofStack[stack]][use]
 	if *id == model.None {
-		*id = f.addFrame(f.convert(f.chains[f.ofStack[stack]], use))
+		rows := f.rowsOf(stack)
+		*id = f.convert(f.newFrame(&f.columns, int(rows[0])), rows, use)
 	}
-	if f.tables.frames.has("category") {
-		return *id
-	}
-	// Some writers give categories to stacks alone.
-	frame, cells := f.profile.Frames[*id], f.tables.stacks.columns
-	f.categorize(&frame, cells["category"].at(int(stack)), cells["subcategory"].at(int(stack)))
-	return f.addFrame(frame)
+	return *id
 }
 
-func (f *processedFrames) convert(c chain, use role) model.Frame {
-	rows := make([]int32, c.depth+1) // outermost first
-	for ; c.outer != model.None; c = f.chains[c.outer] {
-		rows[c.depth] = c.frame
+// rowsOf returns the frames in a stack's last chain, outermost first.
+func (f *processedFrames) rowsOf(stack int32) []int32 {
+	rows := make([]int32, f.chains[f.ofStack[stack]].depth+1)
+	for link := f.ofStack[stack]; link != model.None; link = f.chains[link].outer {
+		rows[f.chains[link].depth] = f.chains[link].frame
 	}
-	rows[0] = c.frame
-	frame := f.newFrame(&f.columns, int(c.frame))
-	if !f.isAddress(c.frame) {
-		frame.Func = f.addFunc(f.funcs.convert(f.funcOf[c.frame], f.libOf[c.frame]))
-		return frame
+	return rows
+}
+
+func (f *processedFrames) convert(frame model.Frame, rows []int32, use role) model.FrameID {
+	row, entry := rows[0], f.libOf[rows[0]]
+	if !f.isAddress(row) {
+		frame.Func = f.addFunc(f.funcs.convert(f.funcOf[row], entry))
+		return f.addFrame(frame)
 	}
-	entry := f.libOf[c.frame]
 	note := f.libs.entries[entry].exported
 	address := model.Address{
-		Value: identifier(f.address.at(int(c.frame))), Space: note.space(),
+		Value: identifier(f.address.at(int(row))), Space: note.space(),
 		Return: use == asCaller, SteppedBack: use == asCaller && f.era.steppedBack,
 	}
-	f.placeNamed(&frame, addressKey{lib: f.libs.ids[entry], address: address}, f.location(rows, address), note)
-	return frame
+	return f.addNamedAddress(frame, addressKey{lib: f.libs.ids[entry], address: address}, f.location(rows, address), note)
 }
 
 func (n exportNote) space() model.Space {
@@ -228,8 +230,8 @@ func (f *processedFrames) location(rows []int32, address model.Address) model.Lo
 	return l
 }
 
-// placeNamed is placeInLib for an address that comes with its names.
-func (b *builder) placeNamed(frame *model.Frame, key addressKey, l model.Location, note exportNote) {
+// addNamedAddress is addAddress for an address that comes with what is known of it.
+func (b *builder) addNamedAddress(frame model.Frame, key addressKey, l model.Location, note exportNote) model.FrameID {
 	state := &b.processed
 	for _, call := range l.Calls {
 		step := naming{key.naming, call}
@@ -238,13 +240,14 @@ func (b *builder) placeNamed(frame *model.Frame, key addressKey, l model.Locatio
 			state.namings[step] = key.naming
 		}
 	}
-	b.placeInLib(frame, key)
+	id := b.addAddress(frame, key)
 	names := state.saved[key.lib]
 	if names == nil {
 		names = &model.LibNames{Settled: note.settled, ForcedFile: note.forcedFile, Bias: note.bias}
 		state.saved[key.lib] = names
 	}
-	if int(frame.Address) == len(names.Locations) {
+	if int(b.profile.Frames[id].Address) == len(names.Locations) {
 		names.Locations = append(names.Locations, l)
 	}
+	return id
 }

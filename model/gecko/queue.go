@@ -107,6 +107,9 @@ func (q *buildQueue) addRest(doc document) {
 }
 
 func (q *buildQueue) addProcessed(p *process) {
+	if complete, started := p.complete["shared"]; started && !complete {
+		return // no thread of a salvaged profile can do without the shared tables
+	}
 	q.jobs <- func() { q.builder.beginProcessed(p) }
 	for _, t := range p.threads {
 		q.jobs <- func() { q.builder.addProcessedThread(p, t) }

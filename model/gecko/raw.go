@@ -93,19 +93,18 @@ func (f *rawFrames) frameOf(stack int32, use role) model.FrameID {
 	row := f.ofStack[stack]
 	id := &f.ids[row][use]
 	if *id == model.None {
-		*id = f.addFrame(f.convert(int(row), use))
+		*id = f.convert(int(row), use)
 	}
 	return *id
 }
 
-func (f *rawFrames) convert(row int, use role) model.Frame {
+func (f *rawFrames) convert(row int, use role) model.FrameID {
 	frame, text := f.newFrame(&f.columns, row), f.strings[f.locations[row]]
 	text = cmp.Or(f.raw.symbols[text], text)
 	if pc, isAddress := parseHex(text, "0x"); isAddress {
 		if entry, address, found := f.raw.memory.locate(pc); found {
 			address.Return = use == asCaller
-			f.placeInLib(&frame, addressKey{lib: f.raw.libs.ids[entry], address: address})
-			return frame
+			return f.addAddress(frame, addressKey{lib: f.raw.libs.ids[entry], address: address})
 		}
 	}
 	l := parseLocation(text)
@@ -118,7 +117,7 @@ func (f *rawFrames) convert(row int, use role) model.Frame {
 		l.SourceID = f.raw.sourceIDs.text(l.source)
 	}
 	frame.Func = f.addFunc(l.Func)
-	return frame
+	return f.addFrame(frame)
 }
 
 // finishProcesses adds what each raw process holds besides its threads.

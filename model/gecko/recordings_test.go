@@ -131,13 +131,21 @@ func lookups(p *model.Profile, stack model.StackID) (frames []lookup) {
 	return frames
 }
 
+func inflated(t testing.TB, recording string) []byte {
+	inflater, err := gzip.NewReader(strings.NewReader(fileText(t, recordings+recording)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	text, err := io.ReadAll(inflater)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return text
+}
+
 func BenchmarkRead(b *testing.B) {
 	for _, name := range []string{"firefox-esr-153.json.gz", "firefox-esr-153-processed-75.json.gz"} {
-		inflater, err := gzip.NewReader(strings.NewReader(fileText(b, recordings+name)))
-		if err != nil {
-			b.Fatal(err)
-		}
-		text, _ := io.ReadAll(inflater)
+		text := inflated(b, name)
 		b.Run(strings.TrimSuffix(name, ".json.gz"), func(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			b.ReportAllocs()

@@ -30,6 +30,7 @@ type scanner struct {
 	held    int64 // offset from which bytes stay in buf, or holdNothing
 	depth   int
 	spaces  int // bytes of white space passed so far
+	items   int // read by list so far
 	scratch []byte
 	err     error
 }
@@ -114,6 +115,14 @@ func (s *scanner) ensure(n int) bool {
 		}
 	}
 	return true
+}
+
+// ahead returns the byte that lies n after the position, or 0 if there is none.
+func (s *scanner) ahead(n int) byte {
+	if s.pos+n < len(s.buf) || s.ensure(n+1) {
+		return s.buf[s.pos+n]
+	}
+	return 0
 }
 
 // capture returns the text of the value that read consumes. While read runs, since and
@@ -267,7 +276,7 @@ func (s *scanner) quoted() (text []byte, escaped bool) {
 
 // endOfPlainText finds the first quote, backslash or control code from n on, eight bytes at a time.
 func endOfPlainText(text []byte, n int) int {
-	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	const ones, tops = everyByte, 0x80 * everyByte
 	for ; n+8 <= len(text); n += 8 {
 		word := binary.LittleEndian.Uint64(text[n:])
 		// Subtracting sets the top bit of each ASCII byte that is smaller than what is taken.
@@ -284,7 +293,7 @@ func endOfPlainText(text []byte, n int) int {
 
 // endOfEscape checks the escape whose backslash lies n bytes ahead.
 func (s *scanner) endOfEscape(n int) int {
-	if !s.oneOf(n+1, `"\/bfnrtu`, "an escape") || s.buf[s.pos+n+1] != 'u' {
+	if !s.oneOf(n+1, `"\/bfnrtu`, "an escape") || s.ahead(n+1) != 'u' {
 		return n + 2
 	}
 	for digit := range 4 {
@@ -294,7 +303,7 @@ func (s *scanner) endOfEscape(n int) int {
 }
 
 func (s *scanner) oneOf(ahead int, allowed, want string) bool {
-	if s.ensure(ahead+1) && strings.IndexByte(allowed, s.buf[s.pos+ahead]) >= 0 {
+	if strings.IndexByte(allowed, s.ahead(ahead)) >= 0 {
 		return true
 	}
 	s.unexpected(ahead, want)
@@ -331,7 +340,7 @@ func (s *scanner) skip() {
 	case 'n':
 		s.literal("null")
 	default:
-		s.number()
+		s.skipNumber()
 	}
 }
 

@@ -144,7 +144,7 @@ func (d *decoder) cells(t *table, key string, payloads *payloadReader) []column 
 	for ; more; more = d.next(']') {
 		switch {
 		case count == maxRows:
-			d.fail(overLimit(maxRows, "rows in one table"))
+			d.fail(errTooManyRows)
 		case hasRows:
 			d.row(count, payloads)
 		default:
@@ -199,14 +199,18 @@ func (d *decoder) cell(c *column, row int, payloads *payloadReader) {
 
 // set stores a cell after all those that the column has.
 func (c *column) set(row int, value float64) {
-	if row >= cap(c.numbers) {
-		// Doubling leaves far less garbage behind than append does.
-		c.numbers = append(make([]float64, 0, 2*row+1), c.numbers...)
-	}
 	for len(c.numbers) < row {
-		c.numbers = append(c.numbers, null)
+		c.numbers = push(c.numbers, null)
 	}
-	c.numbers = append(c.numbers, value)
+	c.numbers = push(c.numbers, value)
+}
+
+// push is append that doubles the capacity, which copies and leaves behind far less.
+func push[T any](items []T, item T) []T {
+	if len(items) == cap(items) {
+		items = append(make([]T, 0, 2*len(items)+1), items...)
+	}
+	return append(items, item)
 }
 
 // take returns the cells without spare capacity, and leaves the room for the next table.
@@ -219,7 +223,7 @@ func (c *column) take() column {
 // stringTable reads an array of strings into one allocation.
 func (d *decoder) stringTable() []string {
 	text, ends := d.letters[:0], d.ends[:0]
-	for range d.elements(maxRows) {
+	for range d.elements() {
 		if d.peek() == '"' {
 			if next := d.unquoted(); utf8.Valid(next) {
 				text = append(text, next...)

@@ -26,12 +26,12 @@ func (s *scanner) members() iter.Seq[string] {
 }
 
 // elements yields the indexes of an array, under the same rules as members.
-func (s *scanner) elements(limit int) iter.Seq[int] {
+func (s *scanner) elements() iter.Seq[int] {
 	return func(yield func(int) bool) {
 		index := 0
 		for more := s.begins('[') && s.enter(']'); more; more = s.next(']') {
-			if index == limit {
-				s.fail(overLimit(int64(limit), "items in one list"))
+			if index == maxRows {
+				s.fail(errTooManyRows)
 			}
 			s.offer(func() { yield(index) })
 			index++
@@ -65,9 +65,13 @@ func (s *scanner) require(c byte, what string) bool {
 	return first == c
 }
 
+// list reads an array of descriptions, which take far more memory than their text.
 func list[T any](s *scanner, read func() T) []T {
 	var items []T
-	for range s.elements(maxItems) {
+	for range s.elements() {
+		if s.items++; s.items > maxItems {
+			s.fail(overLimit(maxItems, "libraries, pages, counters and other listed items"))
+		}
 		items = append(items, read())
 	}
 	if s.err != nil {

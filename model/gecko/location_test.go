@@ -1,0 +1,66 @@
+package gecko
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"tokay/model"
+)
+
+var locations = map[string]location{
+	"(root)":                          {Func: model.Func{Name: "(root)"}},
+	"0x7f00":                          {Func: model.Func{Name: "0x7f00", Kind: model.Unnamed}},
+	"f(int) (in a)":                   {Func: model.Func{Name: "f(int)", Kind: model.Native}, lib: "a"},
+	"f (in a) + 12":                   {Func: model.Func{Name: "f", Kind: model.Native}, lib: "a"},
+	"f (in a) + x":                    {Func: model.Func{Name: "f (in a) + x"}},
+	"f (in a) (in b)":                 {Func: model.Func{Name: "f (in a)", Kind: model.Native}, lib: "b"},
+	`f (in a) (C:\f.cc:7)`:            {Func: model.Func{Name: "f", Kind: model.Native, File: `C:\f.cc`}, lib: "a", line: 7},
+	"non-virtual thunk to f() (in a)": {Func: model.Func{Name: "f()", Kind: model.Native}, lib: "a"},
+	"get x (y) (http://h:80/a.js:3)":  {Func: model.Func{Name: "get x (y)", Kind: model.Script, File: "http://h:80/a.js", Line: 3}},
+	"f (a.js -> b.js:3:4)[7]":         {Func: model.Func{Name: "f", Kind: model.Script, File: "b.js", Line: 3, Column: 4}, source: 7},
+	" (a.js:3)":                       {Func: model.Func{Name: "(root scope) a.js", Kind: model.Script, File: "a.js", Line: 3}},
+	"a.js -> b.js:3:4":                {Func: model.Func{Name: "(root scope) b.js", Kind: model.Script, File: "b.js", Line: 3, Column: 4}},
+	"Reflow http://localhost:1234/":   {Func: model.Func{Name: "Reflow http://localhost:1234/"}},
+}
+
+func TestParseLocation(t *testing.T) {
+	for text, want := range locations {
+		if want.Lib = model.None; want.source == 0 {
+			want.source = model.None
+		}
+		equal(t, text, parseLocation(text), want)
+	}
+}
+
+// The plain way to tell locations apart, which is too slow for every frame.
+var (
+	nativeShape   = regexp.MustCompile(`(?s)^(.*) \(in [^)]*\)(?: \+ \d+| \(.*:.*\))?$`)
+	scriptShape   = regexp.MustCompile(`(?s)^(.*) \(.+?:\d+(?::\d+)?\)(?:\[\d+\])?$`)
+	topLevelShape = regexp.MustCompile(`(?s)^.+?:\d+(?::\d+)?(?:\[\d+\])?$`)
+)
+
+func FuzzLocation(f *testing.F) {
+	for text := range locations {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		got := parseLocation(text)
+		if strings.Count(text, " (in ") > 1 || strings.Contains(text, " (:") {
+			t.Skip("a regular expression would go back to an earlier bracket")
+		}
+		want := model.Func{Name: text}
+		native, script := nativeShape.FindStringSubmatch(text), scriptShape.FindStringSubmatch(text)
+		switch {
+		case strings.HasPrefix(text, "0x"):
+			want.Kind = model.Unnamed
+		case native != nil:
+			want.Kind, want.Name = model.Native, strings.TrimPrefix(native[1], "non-virtual thunk to ")
+		case script != nil && script[1] != "":
+			want.Kind, want.Name = model.Script, script[1]
+		case script != nil || topLevelShape.MatchString(text):
+			want.Kind, want.Name = model.Script, "(root scope) "+got.File
+		}
+		equal(t, text, model.Func{Name: got.Name, Kind: got.Kind}, want)
+	})
+}
