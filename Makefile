@@ -4,11 +4,11 @@ VERSION := $(shell sed -n 's/^Version = "\(.*\)"/\1/p' FyneApp.toml)
 # Tests build without these tags, so that Fyne reports calls from the wrong thread.
 RELEASE_TAGS := migrated_fynedo,no_metadata
 RELEASE_LDFLAGS := -X tokay/app/cli.version=$(VERSION)
-PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64 freebsd/amd64
 
+export PREFIX DESTDIR VERSION RELEASE_TAGS RELEASE_LDFLAGS
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: run build test lint cross clean
+.PHONY: run build test lint cross bench install uninstall dist clean
 
 run: build
 	./tokay --demo
@@ -37,6 +37,25 @@ lint:
 # Checks the code of the other systems, as far as that needs no C compiler for them.
 cross:
 	for system in darwin freebsd windows; do CGO_ENABLED=0 GOOS=$$system go vet ./... || exit; done
+
+# For some rows or smaller inputs: make bench BENCH='open gzip --scale 0.1'
+bench: build
+	@scripts/install-packages.sh bench
+	@scripts/install-tools.sh profiler-cli samply
+	go mod download
+	python3 scripts/bench $(BENCH)
+
+# Under sudo, what the user has built is not built again as root.
+install: $(if $(and $(SUDO_USER),$(wildcard tokay)),,build)
+	scripts/package/install.sh install ./tokay
+
+uninstall:
+	scripts/package/install.sh uninstall
+
+# For some of the files: make dist DIST='linux commands'
+dist:
+	@scripts/install-packages.sh build dist
+	scripts/package/dist.sh $(DIST)
 
 clean:
 	rm -rf tokay dist

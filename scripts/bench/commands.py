@@ -1,0 +1,139 @@
+"""The first table: Tokay's commands beside their peers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import measure
+from inputs import Inputs
+from measure import Cost
+
+HEADINGS = ["Work", "Tokay", "Beside", "Time", "Peak memory", "Result"]
+
+
+@dataclass(frozen=True)
+class Contest:
+    """Tokay against the fastest of some peers. The limits are multiples of what that peer takes."""
+
+    work: str
+    tokay: Callable[[], Cost]
+    peers: dict[str, Callable[[], Cost]]
+    time_limit: float
+    memory_limit: float | None = None
+    file_megabytes: float | None = None  # if set, memory is held against this instead of the peer's
+
+    def row(self, runs: int) -> list[str]:
+        programs = [self.tokay, *self.peers.values()]
+        # Taking turns spreads the machine's moods over all of them.
+        rounds = [[program() for program in programs] for _ in range(runs)]
+        ours, *theirs = (sorted(costs)[runs // 2] for costs in zip(*rounds, strict=True))
+        time = ours.seconds / min(theirs).seconds
+        passed, memory_text = time <= self.time_limit, ""
+        if self.memory_limit:
+            memory = ours.megabytes / (self.file_megabytes or min(theirs).megabytes)
+            passed &= memory <= self.memory_limit
+            memory_text = f"{memory:.2f} of the {'file' if self.file_megabytes else 'peer'}"
+            memory_text += f" (target {self.memory_limit:.3g})"
+        beside = "; ".join(f"{name}: {self.describe(cost)}" for name, cost in zip(self.peers, theirs, strict=True))
+        return [self.work, self.describe(ours), beside, self.speed(time), memory_text, "pass" if passed else "MISS"]
+
+    def describe(self, cost: Cost) -> str:
+        return f"{cost.seconds:.3g} s" + (f", {cost.megabytes:,.0f} MB" if self.memory_limit else "")
+
+    def speed(self, time: float) -> str:
+        if self.time_limit <= 1:
+            return f"{1 / time:.2f} times as fast (target {1 / self.time_limit:.3g})"
+        return f"{time:.2f} times as long (at most {self.time_limit:.3g})"
+
+
+def megabytes(inputs: Inputs, full: int) -> str:
+    return f"{inputs.scaled(full):,} MB"
+
+
+def open_raw(inputs: Inputs) -> Contest:
+    profile = inputs.copies(300)
+    return Contest(
+        f"Open {megabytes(inputs, 300)}, list top functions",
+        partial(measure.tokay_open, profile),
+        {"profiler-cli": partial(measure.profiler_cli, profile)},
+        time_limit=1 / 12,
+        memory_limit=1 / 8,
+    )
+
+
+def open_gzipped(inputs: Inputs) -> Contest:
+    profile = inputs.gzipped(inputs.copies(300))
+    return Contest(
+        f"Open {megabytes(inputs, 300)}, gzipped",
+        partial(measure.tokay_open, profile),
+        {"gzip -dc": partial(measure.run, "gzip", "-dc", profile)},
+        time_limit=1,
+    )
+
+
+def open_huge(inputs: Inputs) -> Contest:
+    profile = inputs.copies(3000)
+    return Contest(
+        f"Open {megabytes(inputs, 3000)}",
+        partial(measure.tokay_open, profile),
+        {f"Tokay on {megabytes(inputs, 300)}": partial(measure.tokay_open, inputs.copies(300))},
+        time_limit=11,
+        memory_limit=1,
+        file_megabytes=profile.stat().st_size / 1e6,
+    )
+
+
+def name_dwarf(size: str, inputs: Inputs) -> Contest:
+    library = inputs.ceph(size)
+    return Contest(
+        f"Name {len(library.addresses):,} addresses in {library.name}",
+        partial(measure.tokay_lookup, library),
+        {
+            "llvm-symbolizer": partial(measure.llvm_symbolizer, library),
+            "samply": partial(measure.samply, library, "--symbol-dir", library.file.parent),
+        },
+        time_limit=1 / 2,
+        memory_limit=1,
+    )
+
+
+def name_breakpad(inputs: Inputs) -> Contest:
+    library = inputs.breakpad()
+    return Contest(
+        f"Name {len(library.addresses):,} addresses in {megabytes(inputs, 500)} of Breakpad symbols",
+        partial(measure.tokay_lookup, library),
+        {"samply": partial(measure.samply, library, "--breakpad-symbol-dir", library.file.parents[2])},
+        time_limit=1 / 2,
+    )
+
+
+def find_library(inputs: Inputs) -> Contest:
+    folder, library = inputs.haystack()
+    return Contest(
+        f"Find a renamed library among {inputs.scaled(20_000):,} files",
+        partial(measure.tokay_find, library, folder),
+        {"find and head": partial(measure.read_headers, folder)},
+        time_limit=2,
+    )
+
+
+def export(inputs: Inputs) -> Contest:
+    profile = inputs.copies(300)
+    return Contest(
+        f"Open and export {megabytes(inputs, 300)}",
+        partial(measure.tokay_export, profile),
+        {"Tokay opening it": partial(measure.tokay_open, profile)},
+        time_limit=2,
+    )
+
+
+CONTESTS: dict[str, Callable[[Inputs], Contest]] = {
+    "open": open_raw,
+    "gzip": open_gzipped,
+    "huge": open_huge,
+    "mid": partial(name_dwarf, "mid"),
+    "large": partial(name_dwarf, "large"),
+    "breakpad": name_breakpad,
+    "folder": find_library,
+    "export": export,
+}
