@@ -152,7 +152,7 @@ func (s *shape) focusCategory(t *Transform) error {
 
 func (s *shape) collapseLibrary(t *Transform) error {
 	whole, err := s.wholeOf(t)
-	if whole == none {
+	if err != nil {
 		return err
 	}
 	inside := make([]bool, s.functions.Len())

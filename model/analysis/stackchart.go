@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"context"
+	"math"
 	"slices"
 	"sort"
 
@@ -31,7 +32,7 @@ type StackBox struct {
 // a pixel holds several samples the first stands for all, so edges are exact to a pixel.
 // A box that reaches past the window is cut within a sample of its edge.
 func (v *View) StackChart(ctx context.Context, w ChartWindow) ([]StackBox, error) {
-	if w.Width <= 0 {
+	if w.Width <= 0 || w.Span.Duration() <= 0 {
 		return nil, nil
 	}
 	times, interval := v.samples(w.Thread).Time, v.analyzer.interval()
@@ -44,7 +45,8 @@ func (v *View) StackChart(ctx context.Context, w ChartWindow) ([]StackBox, error
 		}
 		next := row + 1
 		if times[row] >= w.Span.Start {
-			next += sort.SearchFloat64s(times[next:end], times[row]+pixel)
+			// Pixels are counted from time 0, so that panning picks the same samples.
+			next += sort.SearchFloat64s(times[next:end], (math.Floor(times[row]/pixel)+1)*pixel)
 		}
 		sample := Sample{w.Thread, row}
 		if v.tip(sample) == none || !during.has(times[row]) {

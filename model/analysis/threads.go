@@ -20,7 +20,7 @@ const (
 	// idleBelow is the share of the busiest thread's time under which a thread is idle.
 	idleBelow = 0.05
 	// contentAbove is the share of it from which a page's own thread is the better start.
-	contentAbove = 0.25
+	contentAbove = 0.5
 )
 
 // Threads summarizes each of the profile's threads.

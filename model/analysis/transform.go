@@ -137,12 +137,11 @@ func (f *Function) isCalled(name string) bool {
 	return strings.HasPrefix(f.Name, name) && (f.Name == name || f.ShortName() == name)
 }
 
-// wholeOf returns the stand-in for the library or script that a transform collapses, or none.
+// wholeOf returns the stand-in for the library or script that a transform collapses.
 func (s *shape) wholeOf(t *Transform) (FuncID, error) {
 	if t.names == nil {
-		fn := s.anchoredFunction(t)
-		whole := s.functions.whole(fn)
-		s.label(t, s.functions.At(max(whole, 0)).Name)
+		whole := s.functions.whole(s.anchoredFunction(t))
+		s.label(t, s.functions.At(whole).Name)
 		return whole, nil
 	}
 	s.label(t, t.names[0])
@@ -184,7 +183,7 @@ func (s *shape) pathOf(t *Transform, seen *projection) callPath {
 	var path []FuncID
 	at := seen.owner(s.rowAt(t.at.Stack, t.at.Inline))
 	if t.Kind == FocusInvertedSubtree {
-		for row := seen.owner(s.endOf(t.at.Leaf)); row != none && row >= at; row = seen.caller[row] {
+		for row := seen.owner(s.endOf(t.at.Leaf)); at != none && row >= at; row = seen.caller[row] {
 			path = append(path, seen.fn[row])
 		}
 	} else {
