@@ -58,7 +58,7 @@ func (s *search) explainUse(r *Result) string {
 	case file.api != nil:
 		return fmt.Sprintf("The server %s named this library by the ID that the profile records.", file.api.Host())
 	case r.Status == Matched:
-		return name + " belongs to the build that the profile records."
+		return "The file in use belongs to the build that the profile records."
 	case r.Status == Unverified:
 		return fmt.Sprintf("The profile records no ID for this library. %s is used because %s.", name, file.Reason)
 	case s.module.HasID():

@@ -1,5 +1,8 @@
 // Package evidence checks stacks against machine code. A real return address follows a call
 // instruction, and few other addresses do.
+//
+// A system call counts as a call: Firefox's sandbox traps some with a signal, and the
+// handler's caller is then the instruction after the trap.
 package evidence
 
 import (
@@ -48,6 +51,9 @@ func endsInX86Call(code []byte, _ uint64) bool {
 	if n >= 5 && code[n-5] == 0xe8 {
 		return true
 	}
+	if last := string(code[max(0, n-2):]); last == "\x0f\x05" || last == "\xcd\x80" { // SYSCALL, INT 0x80
+		return true
+	}
 	for length := 2; length <= min(7, n); length++ {
 		if tail := code[n-length:]; tail[0] == 0xff && tail[1]>>3&7 == 2 && 1+operandLength(tail[1:]) == length {
 			return true
@@ -89,7 +95,8 @@ func endsInARM64Call(code []byte, address uint64) bool {
 	word := wordBefore(code, address, 0)
 	return word&0xfc000000 == 0x94000000 || // BL
 		word&0xfffffc1f == 0xd63f0000 || // BLR
-		word&0xfefff800 == 0xd63f0800 // BLRAA, BLRAB and their Z forms
+		word&0xfefff800 == 0xd63f0800 || // BLRAA, BLRAB and their Z forms
+		word&0xffe0001f == 0xd4000001 // SVC
 }
 
 func endsInARMCall(code []byte, address uint64) bool {
@@ -97,6 +104,7 @@ func endsInARMCall(code []byte, address uint64) bool {
 	return word&0x0f000000 == 0x0b000000 || // BL
 		word&0xfe000000 == 0xfa000000 || // BLX label
 		word&0x0ffffff0 == 0x012fff30 || // BLX register
+		word == 0xef000000 || // SVC 0
 		wordBefore(code, address, 4)&0x0fffffff == 0x01a0e00f // MOV LR, PC and then a jump
 }
 
@@ -107,6 +115,7 @@ func endsInThumbCall(code []byte, address uint64) bool {
 	}
 	last := binary.LittleEndian.Uint16(code[n-2:])
 	return last&0xff87 == 0x4780 || // BLX register
+		last == 0xdf00 || // SVC 0
 		n >= 4 && binary.LittleEndian.Uint16(code[n-4:])&0xf800 == 0xf000 && last&0xc000 == 0xc000 // BL, BLX label
 }
 
