@@ -46,7 +46,7 @@ func parseHeader(text []byte) (object.Info, error) {
 	if !module.eat("MODULE") {
 		return object.Info{}, errors.New("not a Breakpad file: it does not start with a MODULE record")
 	}
-	module.word() // the operating system
+	fromPDB := string(module.word()) == "windows"
 	info := object.Info{Format: object.Breakpad, Arch: string(module.word())}
 	id := strings.ToUpper(strings.ReplaceAll(string(module.word()), "-", ""))
 	if strings.Trim(id, "0") != "" {
@@ -59,7 +59,7 @@ func parseHeader(text []byte) (object.Info, error) {
 			info.CodeID = strings.ToLower(string(r.word()))
 		case r.eat("FILE") || r.eat("INLINE_ORIGIN"):
 			info.Detail = object.DebugInfo
-		case r.eat("FUNC"):
+		case r.eat("FUNC") || fromPDB && r.eat("PUBLIC"): // a PDB's publics go far beyond the exports
 			info.Detail = max(info.Detail, object.SymbolTable)
 		case r.eat("PUBLIC"):
 			info.Detail = max(info.Detail, object.Exports)

@@ -149,8 +149,12 @@ func (p *parser) scope() string {
 	start := p.rest
 	switch {
 	case p.eat("?A"):
-		p.word()
-		return p.remember(p.since(start), "`anonymous namespace'")
+		const anonymous = "`anonymous namespace'"
+		// Clang writes the hash in upper case and, unlike MSVC, never refers back to it.
+		if strings.ContainsAny(p.word(), "ABCDEF") {
+			return anonymous
+		}
+		return p.remember(p.since(start), anonymous)
 	case p.peek() == '?' && localScope.MatchString(p.rest):
 		p.next()
 		block := p.number()
