@@ -4,8 +4,8 @@
 #
 #     check-fresh-debian.sh ROOT [STEP...]      the steps are deb, run, install and test; by default all
 #
-# ROOT is made by debootstrap unless it exists. It borrows this machine's Go, with its caches unless
-# COLD is set, and its way to the package servers. Its mounts are private and end with the script.
+# ROOT is made by debootstrap unless it exists. It borrows this machine's Go, with the module and
+# build caches. Its mounts are private and end with the script.
 set -euo pipefail
 
 if [ -z "${TOKAY_OWN_MOUNTS-}" ]; then
@@ -18,12 +18,12 @@ shift
 # borrow FOLDER PLACE [ro]
 borrow() {
 	mkdir -p "$root$2"
-	mount --rbind -o "${3-rw}" "$1" "$root$2"
+	mount --bind -o "${3-rw}" "$1" "$root$2"
 }
 
 inside() {
 	chroot "$root" env -i HOME=/root LANG=C.UTF-8 PATH=/usr/local/go/bin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin \
-		GOPROXY="$(go env GOPROXY)" GOSUMDB="$(go env GOSUMDB)" GOFLAGS="$(go env GOFLAGS)" bash -euo pipefail -c "$1"
+		bash -euo pipefail -c "$1"
 }
 
 # exports PROGRAM symbolicates a case away from any checkout, and finds its names in the export.
@@ -36,15 +36,14 @@ exports() {
 
 if [ ! -e "$root/etc/debian_version" ]; then
 	debootstrap --variant=minbase --include=git,make bookworm "$root"
-	cp /etc/hosts /etc/resolv.conf "$root/etc"
+	cp /etc/hosts "$root/etc"
 fi
 borrow /proc /proc
 borrow /dev /dev
 borrow "$(go env GOROOT)" /usr/local/go ro
-if [ -z "${COLD-}" ]; then
-	borrow "$(go env GOMODCACHE)" /root/go/pkg/mod
-	borrow "$(go env GOCACHE)" /root/.cache/go-build
-fi
+go mod download
+borrow "$(go env GOMODCACHE)" /root/go/pkg/mod
+borrow "$(go env GOCACHE)" /root/.cache/go-build
 rm -rf "$root/srv/tokay.git"
 git clone --quiet --bare --no-hardlinks . "$root/srv/tokay.git"
 inside 'rm -rf /root/tokay && git clone --quiet file:///srv/tokay.git /root/tokay'
