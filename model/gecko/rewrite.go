@@ -113,7 +113,7 @@ func (r *rewriter) hold(dst []byte) []byte {
 		return append(dst, '}')
 	case '[':
 		dst = append(dst, '[')
-		for range r.elements(maxRows) {
+		for range r.elements() {
 			dst = r.hold(rawjson.Separate(dst))
 		}
 		return append(dst, ']')
@@ -227,7 +227,7 @@ func (r *rewriter) copyProcessMember(c *processContext, key string) {
 		r.copyThreads(c)
 	case key == "processes" && isList:
 		r.out = append(rawjson.AppendKey(r.out, key), '[')
-		for range r.elements(maxThreads) {
+		for range r.elements() {
 			r.copyChild(c)
 		}
 		r.out = append(r.out, ']')
@@ -307,7 +307,7 @@ func (r *rewriter) copyThreads(c *processContext) {
 	}
 	var children [][]byte
 	r.out = append(r.out, '[')
-	for range r.elements(maxThreads) {
+	for range r.elements() {
 		if !r.at('"') {
 			r.copyItem(func() { r.copyThread(names) })
 		} else if text := r.hold(nil); hasThreads(rawjson.Unquote(text)) {

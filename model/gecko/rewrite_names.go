@@ -111,7 +111,7 @@ func (r *rewriter) copySymbolicationTable() {
 // copyListedSamples copies the samples of the first versions, each of which lists its frames.
 func (r *rewriter) copyListedSamples(names *processNames) {
 	r.out = append(r.out, '[')
-	for range r.elements(maxRows) {
+	for range r.elements() {
 		r.out = r.appendListedSample(rawjson.Separate(r.out), r.hold(nil), names)
 		r.flush()
 	}

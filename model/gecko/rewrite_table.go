@@ -26,7 +26,7 @@ func (r *rewriter) holdTable() *heldTable {
 			}
 			continue
 		}
-		for range r.elements(maxRows) {
+		for range r.elements() {
 			row := r.capture(r.skip)
 			if len(row) > cap(block)-len(block) {
 				block = make([]byte, 0, max(len(row), min(scanBufferSize, 2*cap(block))))
