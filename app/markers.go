@@ -8,12 +8,12 @@ import (
 )
 
 // FindMarkers returns the markers of a query's threads that touch its range and match a search.
-func (d *Document) FindMarkers(ctx context.Context, query analysis.Query, search string) ([]marker.Marker, error) {
-	markers := d.Markers.Markers(query.Threads...)
+func FindMarkers(ctx context.Context, index *marker.Index, query analysis.Query, search string) ([]marker.Marker, error) {
+	markers := index.Markers(query.Threads...)
 	if query.Range != (analysis.Range{}) {
 		markers = marker.Within(markers, query.Range.Start, query.Range.End)
 	}
-	return d.Markers.Search(ctx, markers, search)
+	return index.Search(ctx, markers, search)
 }
 
 // During returns the value for Query.During that keeps only the samples inside some markers.

@@ -11,6 +11,7 @@ import (
 
 	"tokay/app"
 	"tokay/model"
+	"tokay/model/analysis/marker"
 	"tokay/model/export"
 	"tokay/symbolicate"
 )
@@ -27,7 +28,6 @@ func (f *exportFlags) runBatch(cmd *cobra.Command, args []string) error {
 		inputs[i] = app.ParseInput(argument, cmd.InOrStdin())
 	}
 	batch := app.Batch{Jobs: app.PlanBatch(inputs, f.out, f.chosenFormat()), Options: f.symbols.options}
-	batch.Options.KeepStream = f.chosenFormat() == export.Gecko
 
 	var used sync.Map // the names of the fixes that fitted some profile
 	batch.Export = func(p *model.Profile) (export.Options, error) {
@@ -36,7 +36,8 @@ func (f *exportFlags) runBatch(cmd *cobra.Command, args []string) error {
 				used.Store(fix.Library, true)
 			}
 		}
-		return f.optionsOf(p)
+		query, err := f.resolve(cmd.Context(), p, marker.NewIndex(p))
+		return f.optionsFor(query), err
 	}
 	var outcomes []app.Outcome
 	err := interruptibly(cmd, func(ctx context.Context) (err error) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tokay/model/analysis"
 	"tokay/model/export"
 )
 
@@ -77,15 +78,15 @@ func Main(args []string, stdio Stdio, window func(WindowRequest) error) int {
 }
 
 // markFailures gives an exit code to the errors of running commands. The errors left
-// without one are cobra's, and all of those are about usage.
+// without one are about usage: cobra's, and a transform's name that fits nothing.
 func markFailures(cmd *cobra.Command) {
 	if run := cmd.RunE; run != nil {
 		cmd.RunE = func(cmd *cobra.Command, args []string) error {
 			err := run(cmd, args)
-			if err != nil && !errors.As(err, new(exitError)) {
-				return exitError{err, exitFailed}
+			if err == nil || errors.As(err, new(exitError)) || errors.Is(err, analysis.ErrNoMatch) {
+				return err
 			}
-			return err
+			return exitError{err, exitFailed}
 		}
 	}
 	for _, child := range cmd.Commands() {

@@ -99,7 +99,7 @@ func describeThread(ctx context.Context, o *opened, index int, filtered bool) (t
 	}
 	query := o.query
 	query.Threads = []int{index}
-	view, err := o.viewOf(ctx, query)
+	view, err := o.Analyzer.View(ctx, query)
 	if err == nil {
 		info.Samples, info.Weight = view.Samples(), view.Total()
 	}

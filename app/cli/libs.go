@@ -132,7 +132,7 @@ func (row *libRow) notes(all bool) (notes []string) {
 	if !settled || row.Named < row.Addresses {
 		notes = append(notes, row.Explanation)
 	}
-	if !settled && row.ID != "" {
+	if !settled && !strings.Contains(row.Explanation, row.ID) {
 		notes = append(notes, "The profile records the ID "+row.ID+".")
 	}
 	notes = append(notes, row.Problems...)
@@ -149,7 +149,7 @@ func (row *libRow) notes(all bool) (notes []string) {
 
 func (c *candidateRow) describe() string {
 	facts := slices.DeleteFunc([]string{c.Arch, c.ID, c.Kind}, func(fact string) bool { return fact == "" })
-	if c.ReturnAddresses > 0 {
+	if c.ReturnAddresses > 0 && !strings.Contains(c.Reason, "return address") {
 		facts = append(facts, fmt.Sprintf("%d of %d return addresses follow a call", c.AfterCall, c.ReturnAddresses))
 	}
 	text := fmt.Sprintf("- %s: %s", c.Verdict, c.Path)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tokay/app"
 	"tokay/model/analysis/marker"
 )
 
@@ -85,7 +86,7 @@ markers out. Of the other filters only --thread and --range count.`,
 }
 
 func (f *markerFlags) print(cmd *cobra.Command, o *opened) error {
-	markers, err := o.document.FindMarkers(cmd.Context(), o.query, o.query.Search)
+	markers, err := app.FindMarkers(cmd.Context(), o.document.Markers, o.query, o.query.Search)
 	if err != nil {
 		return err
 	}

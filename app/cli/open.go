@@ -90,18 +90,12 @@ func (f *symbolFlags) withNextStep(input app.Input, err error) error {
 
 // prepare resolves the query, and then waits for the names.
 func (f *queryFlags) prepare(cmd *cobra.Command, document *app.Document) (*opened, error) {
-	query, err := f.resolve(document.Profile)
+	query, err := f.resolve(cmd.Context(), document.Profile, document.Markers)
 	if err != nil {
 		return nil, err
 	}
-	if f.during != "" {
-		markers, err := document.FindMarkers(cmd.Context(), query, f.during)
-		if err != nil {
-			return nil, err
-		}
-		if query.During = app.During(markers); len(query.During) == 0 {
-			warnf(cmd, "no marker that lasts some time matches %q", f.during)
-		}
+	if query.During != nil && len(query.During) == 0 {
+		warnf(cmd, "no marker that lasts some time matches %q", f.during)
 	}
 	snapshot, err := awaitNames(cmd, document)
 	return &opened{snapshot, document, query}, err
@@ -130,14 +124,8 @@ func showSymbolication(bar *progress, snapshot *app.Snapshot) {
 	bar.set("Symbolicating", int64(snapshot.Done), int64(snapshot.Total))
 }
 
-func (o *opened) view(ctx context.Context) (*analysis.View, error) { return o.viewOf(ctx, o.query) }
-
-func (o *opened) viewOf(ctx context.Context, query analysis.Query) (*analysis.View, error) {
-	view, err := o.Analyzer.View(ctx, query)
-	if errors.Is(err, analysis.ErrNoMatch) {
-		return nil, exitError{err, exitUsage}
-	}
-	return view, err
+func (o *opened) view(ctx context.Context) (*analysis.View, error) {
+	return o.Analyzer.View(ctx, o.query)
 }
 
 func (o *opened) outcomes() []app.Outcome {

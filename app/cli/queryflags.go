@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"math"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"tokay/app"
 	"tokay/model"
 	"tokay/model/analysis"
+	"tokay/model/analysis/marker"
 )
 
 // scopeFlags choose threads and times.
@@ -150,7 +152,7 @@ func (f *queryFlags) register(cmd *cobra.Command) {
 }
 
 // resolve turns the flags into a query of one profile.
-func (f *queryFlags) resolve(p *model.Profile) (analysis.Query, error) {
+func (f *queryFlags) resolve(ctx context.Context, p *model.Profile, markers *marker.Index) (analysis.Query, error) {
 	scope, err := f.scopeFlags.resolve(p)
 	if err != nil {
 		return scope, err
@@ -166,6 +168,13 @@ func (f *queryFlags) resolve(p *model.Profile) (analysis.Query, error) {
 				counted(len(libs), "library has", "libraries have"), f.library)
 		}
 		query.Library = &libs[0]
+	}
+	if f.during != "" {
+		matching, err := app.FindMarkers(ctx, markers, query, f.during)
+		if err != nil {
+			return query, err
+		}
+		query.During = app.During(matching)
 	}
 	return query, nil
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"tokay/app"
-	"tokay/model"
 	"tokay/model/analysis"
 	"tokay/model/export"
 )
@@ -22,6 +21,7 @@ type exportFlags struct {
 	profileFlags
 	out    string
 	format *choice
+	invert bool
 	remove export.Removal
 }
 
@@ -48,6 +48,7 @@ library is read once for all. A failed export leaves an existing file as it was.
 	}
 	cmd.Flags().StringVarP(&flags.out, "output", "o", "", "write to the file or folder `OUT`")
 	flags.format = addChoice(cmd.Flags(), "format", "what to write", formats...)
+	cmd.Flags().BoolVar(&flags.invert, "invert", false, "for folded and svg: start from where the time was spent")
 	addSection(cmd, "Before sharing", func(set *pflag.FlagSet) {
 		set.BoolVar(&flags.remove.URLs, "remove-urls", false, "remove URLs and site names")
 		set.BoolVar(&flags.remove.Paths, "remove-paths", false, "remove file paths")
@@ -64,10 +65,13 @@ func (f *exportFlags) run(cmd *cobra.Command, args []string) error {
 	if format := f.chosenFormat(); f.reshapes() && (format == export.Processed || format == export.Gecko) {
 		return usageErrorf("the %s format keeps whole stacks, so of the filters only --thread and --range apply; the other formats take the rest", format)
 	}
+	if format := f.chosenFormat(); f.invert && format != export.Folded && format != export.SVG {
+		return usageErrorf("only the folded and svg formats can be inverted")
+	}
+	f.symbols.options.KeepStream = f.chosenFormat() == export.Gecko
 	if len(args) > 1 || f.wantsFolder(app.ParseInput(args[0], cmd.InOrStdin())) {
 		return f.runBatch(cmd, args)
 	}
-	f.symbols.options.KeepStream = f.chosenFormat() == export.Gecko
 	return f.profileFlags.run(cmd, args[0], func(o *opened) error {
 		options := f.optionsFor(o.query)
 		if f.out == "-" {
@@ -101,12 +105,9 @@ func isDir(path string) bool {
 func (f *exportFlags) chosenFormat() export.Format { return export.Format(f.format.String()) }
 
 func (f *exportFlags) optionsFor(query analysis.Query) export.Options {
-	return export.Options{Format: f.chosenFormat(), Threads: query.Threads, Range: query.Range, Remove: f.remove, Filters: query}
-}
-
-func (f *exportFlags) optionsOf(p *model.Profile) (export.Options, error) {
-	query, err := f.resolve(p)
-	return f.optionsFor(query), err
+	return export.Options{
+		Format: f.chosenFormat(), Threads: query.Threads, Range: query.Range, Remove: f.remove, Filters: query, Inverted: f.invert,
+	}
 }
 
 // interruptibly lets Ctrl+C end a job that has temporary files to remove. A second one kills it.
