@@ -178,7 +178,7 @@ func (p *processed) addCounters() {
 		p.text = rawjson.Separate(p.text)
 		p.openObject(p.redact, object{
 			"name": counter.Name, "category": counter.Category, "description": counter.Description,
-			"pid": counter.PID, "mainThreadIndex": thread,
+			"pid": p.threads[thread].PID, "mainThreadIndex": thread,
 		})
 		p.table("samples", end-first, "",
 			column{"time", floats(counter.Time, first, rawjson.AppendTime)},

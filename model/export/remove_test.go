@@ -1,0 +1,85 @@
+package export
+
+import (
+	"bytes"
+	"regexp"
+	"testing"
+)
+
+var everything = Removal{URLs: true, Paths: true, Screenshots: true}
+
+func TestRemovalInEveryFormat(t *testing.T) {
+	s := handMade(t)
+	s.symbols[0].ForcedFile = "/builds/other/libxul.so"
+	for _, format := range Formats() {
+		t.Run(string(format), func(t *testing.T) {
+			text := s.export(t, Options{Format: format, Remove: everything})
+			lacks(t, text, ".example", "cart", "someone", "Some One", "notes", "diary", "intranet", "secret", "My Firefox", "/first", "/second",
+				"/build", "outer.cpp", "inlined.h", "about:", "4b1d-77", "page.html", "U0NSRUVO")
+			holds(t, text, "outer_f(int)", "pay")
+		})
+	}
+}
+
+func TestEachRemovalLeavesTheRest(t *testing.T) {
+	const url, path, screenshot = "https://shop.example/a", "/opt/My Firefox/libxul.so", "U0NSRUVO"
+	for _, format := range recordingFormats {
+		for gone, removal := range map[string]Removal{url: {URLs: true}, path: {Paths: true}, screenshot: {Screenshots: true}} {
+			text := handMade(t).export(t, Options{Format: format, Remove: removal})
+			for _, part := range []string{url, path, screenshot} {
+				if part == gone {
+					lacks(t, text, part)
+				} else {
+					holds(t, text, part)
+				}
+			}
+		}
+	}
+}
+
+func TestLibrariesWithoutIDsStayApartWithoutTheirPaths(t *testing.T) {
+	for _, format := range recordingFormats {
+		again := handMade(t).reopen(t, Options{Format: format, Remove: everything})
+		if len(again.Libs) != 3 || again.Libs[1].Name != "libz.so" || again.Libs[2].Name != "libz.so" {
+			t.Errorf("%s: %+v", format, again.Libs)
+		}
+	}
+}
+
+// urlOrPath is written apart from the redactor's rules. It lets through only the slashes in
+// the names of nested script functions and of media types.
+var urlOrPath = regexp.MustCompile(`:\\?/|%2F|%3A|(^|[ (=,:'])/\w|\\\\\w+\\\\|/[\w.-]+\.(m?js|json\w*|x?html|css|svg|png|ftl|so|cpp|h|sqlite)\b|` +
+	`\b(about|blob|data|jar|file):\w|example\.test|127\.0\.0\.1|\b(home|opt|usr|tmp)/`)
+
+func TestNoURLOrPathIsLeftInRealRecordings(t *testing.T) {
+	for name, formats := range map[string][]Format{
+		"firefox-157.json.gz": {Gecko, Pprof, Speedscope, SVG}, "firefox-esr-153.json.gz": recordingFormats,
+		"firefox-157-processed.jslb.gz": {Processed, Folded}, "firefox-esr-153-processed-75.json.gz": {Processed},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := load(t, recordings+name).named()
+			for _, format := range formats {
+				if left := urlsAndPaths(s.export(t, Options{Format: format, Remove: everything})); len(left) > 0 {
+					t.Errorf("%s: %q", format, left)
+				}
+			}
+			if found := urlsAndPaths(s.export(t, Options{})); len(found) < 500 {
+				t.Errorf("the search finds only %d without removal", len(found))
+			}
+		})
+	}
+}
+
+// urlsAndPaths searches each distinct piece of text once, since the pattern is too slow for whole files.
+func urlsAndPaths(file []byte) (found []string) {
+	seen := map[string]bool{"https://www.speedscope.app/file-format-schema.json": true, "http://www.w3.org/2000/svg": true}
+	for piece := range bytes.FieldsFuncSeq(file, func(r rune) bool { return r < ' ' || r == '"' || r == ';' }) {
+		if !seen[string(piece)] && bytes.ContainsAny(piece, "aeiou") {
+			if seen[string(piece)] = true; urlOrPath.Match(piece) {
+				found = append(found, string(piece))
+			}
+		}
+	}
+	return found
+}
