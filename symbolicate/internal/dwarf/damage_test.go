@@ -16,6 +16,7 @@ var layouts = []byte{
 	1, 0x11, 1, 0, 0, // a unit that does not say where its code is
 	2, tagSubprogram, 1, 0x11, byte(formAddr), 0x12, byte(formData1), 0x03, byte(formString), 0x31, byte(formRef1), 0, 0,
 	3, tagInlinedSubroutine, 1, 0x11, byte(formAddr), 0x12, byte(formData1), 0x03, byte(formString), 0, 0,
+	4, tagSubprogram, 0, 0x11, byte(formAddr), 0x12, byte(formData1), 0x03, byte(formString), 0x6e, byte(formString), 0, 0,
 	0,
 }
 
@@ -42,6 +43,22 @@ func lookupIn(t *testing.T, info Section) ([]model.Call, string) {
 
 func TestCyclicReferenceEnds(t *testing.T) {
 	if calls, _ := lookupIn(t, Section{Data: unitOf(selfReferringFunction)}); len(calls) != 1 || calls[0].Name != "f" {
+		t.Errorf("got %+v", calls)
+	}
+}
+
+func TestShortNameStandsInForAnUnreadableOne(t *testing.T) {
+	for linkage, want := range map[string]string{"_Z1fi": "f(int)", "_Z99f": "f", "__GI_f": "f", "other": "other"} {
+		function := slices.Concat([]byte{4, 0x10, 0, 0, 0, 0x10, 'f', 0}, []byte(linkage), []byte{0})
+		if calls, _ := lookupIn(t, Section{Data: unitOf(function)}); !slices.Equal(calls, []model.Call{{Name: want, RawName: linkage}}) {
+			t.Errorf("got %+v, want %s", calls, want)
+		}
+	}
+}
+
+func TestFirstOfFoldedFunctionsWins(t *testing.T) {
+	second := []byte{2, 0x10, 0, 0, 0, 0x10, 'h', 0, 0}
+	if calls, _ := lookupIn(t, Section{Data: unitOf(selfReferringFunction, []byte{0}, second, inlinedCall)}); len(calls) != 1 || calls[0].Name != "f" {
 		t.Errorf("got %+v", calls)
 	}
 }

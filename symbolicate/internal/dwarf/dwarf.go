@@ -163,7 +163,7 @@ func (l *lookup) answer(j job) {
 		location.Calls = make([]model.Call, 0, innermost.scope.depth+1)
 		for s := innermost.scope; s != nil; s = s.caller {
 			if !s.named {
-				s.call, s.named = l.names.Call(entries.functionName(s.offset)), true
+				s.call, s.named = entries.nameCall(s.offset), true
 			}
 			// An inlined call with no name still tells where its caller is.
 			if call := s.call; call.Name != "" || s.caller == nil {

@@ -1,11 +1,8 @@
 package dwarf
 
 import (
-	"cmp"
 	"math"
 	"sync"
-
-	"tokay/symbolicate/internal/names"
 )
 
 // Unit types of DWARF 5.
@@ -167,26 +164,4 @@ func (u *unit) follow(v value) (*unit, uint64) {
 		return nil, 0
 	}
 	return target.load(), v.number - target.offset
-}
-
-// functionName returns the linkage name of the function at a position, or else its short
-// name. Either may be on its abstract instance or on its declaration.
-func (u *unit) functionName(position uint64) string {
-	var e entry
-	short := ""
-	for links := 0; links < maxLinks && u != nil && u.readEntry(position, &e); links++ {
-		linkage := u.text(e[fieldLinkageName], u.data)
-		if linkage != "" && !names.Hidden(linkage) {
-			return linkage
-		}
-		if short == "" {
-			short = cmp.Or(u.text(e[fieldName], u.data), linkage)
-		}
-		if e[fieldOrigin].present() {
-			u, position = u.follow(e[fieldOrigin])
-		} else {
-			u, position = u.follow(e[fieldSpecification])
-		}
-	}
-	return short
 }

@@ -50,5 +50,9 @@ func demangled(symbol string) (name string) {
 	if readable, ok := msvc.Demangle(symbol); ok {
 		return readable
 	}
-	return demangle.Filter(symbol, demangle.NoClones, demangle.MaxLength(lengthBits))
+	if readable, err := demangle.ToString(symbol, demangle.NoClones, demangle.MaxLength(lengthBits)); err == nil {
+		return readable
+	}
+	// What defeats the demangler is mostly in the parameters of lambdas within templates.
+	return demangle.Filter(symbol, demangle.NoParams, demangle.MaxLength(lengthBits))
 }

@@ -50,6 +50,12 @@ func TestDisplay(t *testing.T) {
 	}
 }
 
+func TestNameSurvivesUnreadableParameters(t *testing.T) {
+	if got := Display("_ZN4View4DrawET_"); got != "View::Draw" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestExponentialNameIsCut(t *testing.T) {
 	// Each parameter is a pair of the one before.
 	symbol := "_Z1f1PIiiE"
