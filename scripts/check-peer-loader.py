@@ -81,8 +81,8 @@ def summary_once_loaded() -> dict[str, Any]:
 def by_name(rows: list[dict[str, Any]], own: str, total: str, *, addresses_differ: bool) -> Weights:
     weights: Weights = collections.defaultdict(list)
     for row in rows:
-        name = "" if addresses_differ and PLACEHOLDER.fullmatch(row["name"]) else row["name"]
-        weights[name].append((row[own], row[total]))
+        name = row["name"].rpartition("!")[2]  # the peer takes "jar:a.xpi!b.js" for a library and a name
+        weights["" if addresses_differ and PLACEHOLDER.fullmatch(name) else name].append((row[own], row[total]))
     return weights
 
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"math"
 	"os"
 	"strconv"
 	"strings"
@@ -121,14 +122,11 @@ func (s *sample) names(frame model.Frame) (names []string) {
 	return names
 }
 
-// offTies keeps times that differ by less than a nanosecond from being rounded apart.
-const offTies = 0.00000077
-
 func (s *sample) samples() (lines []string) {
 	for _, thread := range s.Threads {
 		for _, table := range []model.Samples{thread.Samples, thread.JSAllocations, thread.NativeAllocations} {
 			for row, stack := range table.Stack {
-				lines = append(lines, fmt.Sprintf("%s %s %.2f %s %v", thread.TID, table.Unit, table.Time[row]+offTies, s.stack(stack), table.WeightOf(row)))
+				lines = append(lines, fmt.Sprintf("%s %s %.2f %s %v", thread.TID, table.Unit, math.Round(table.Time[row]*1e6)/1e6, s.stack(stack), table.WeightOf(row)))
 			}
 		}
 	}
