@@ -51,6 +51,7 @@ func (x *index) describe(g group) (damaged int) {
 	if g.end > g.start {
 		_, records, _ := bytes.Cut(x.text[g.offset:], []byte{'\n'})
 		b.read(records)
+		b.sort()
 	}
 	outer := call(name)
 	for _, location := range g.locations {
@@ -63,8 +64,9 @@ func (x *index) describe(g group) (damaged int) {
 var copySuffix = regexp.MustCompile(`( \[clone \.[\w.]+\]| \(\.[\w.]+\)|::h[0-9a-f]{16})+$`)
 
 func call(raw string) model.Call {
+	const hashLength = len("::h") + 16
 	name := raw
-	if strings.Contains(raw, " [clone .") || strings.Contains(raw, " (.") || strings.Contains(raw, "::h") {
+	if strings.Contains(raw, ".") || strings.HasPrefix(raw[max(len(raw)-hashLength, 0):], "::h") {
 		name = copySuffix.ReplaceAllString(raw, "")
 	}
 	return model.Call{Name: names.Display(name), RawName: raw}
@@ -74,21 +76,19 @@ func call(raw string) model.Call {
 func (b *body) read(records []byte) {
 	for line := range bytes.Lines(records) {
 		r := record{rest: line}
-		_, isHex := hexDigit(line[0])
-		switch {
-		case r.eat("FUNC"):
-			b.sort()
+		switch first := line[0]; {
+		case first == 'F' && r.eat("FUNC"):
 			return
+		case first == 'F' && r.eat("FILE"):
+		case digits[first] < 16:
+			b.readLine(&r)
 		case r.eat("INLINE"):
 			b.readInline(&r)
-		case isHex && !r.eat("FILE"):
-			b.readLine(&r)
 		}
 		if r.bad {
 			b.damaged++
 		}
 	}
-	b.sort()
 }
 
 func (b *body) readLine(r *record) {
@@ -105,7 +105,7 @@ func (b *body) readInline(r *record) {
 	depth := r.decimal()
 	p := position{line: r.lineNumber(), file: r.decimal(), origin: r.decimal()}
 	r.bad = r.bad || depth >= maxInlineDepth
-	for len(r.rest) > 0 {
+	for len(r.rest) > 0 && !r.bad {
 		if p.span = r.span(); r.bad || !b.wanted(p.span) {
 			continue
 		}
@@ -117,8 +117,11 @@ func (b *body) readInline(r *record) {
 }
 
 func (b *body) wanted(s span) bool {
+	if s.end <= b.asked[0].Address || s.start > b.asked[len(b.asked)-1].Address {
+		return false
+	}
 	i := sort.Search(len(b.asked), func(i int) bool { return b.asked[i].Address >= s.start })
-	return i < len(b.asked) && s.holds(b.asked[i].Address)
+	return s.holds(b.asked[i].Address)
 }
 
 func (b *body) sort() {

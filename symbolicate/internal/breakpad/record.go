@@ -3,6 +3,8 @@ package breakpad
 import (
 	"bytes"
 	"math"
+	"strings"
+	"unicode"
 )
 
 // record is the unread part of a line. A field that is not what was asked for sets bad.
@@ -23,11 +25,16 @@ func (r *record) word() []byte {
 		end++
 	}
 	word := r.rest[:end]
-	for end < len(r.rest) && r.rest[end] <= ' ' {
-		end++
-	}
-	r.rest = r.rest[end:]
+	r.skip(end)
 	return word
+}
+
+// skip consumes some bytes and the space behind them.
+func (r *record) skip(count int) {
+	for count < len(r.rest) && r.rest[count] <= ' ' {
+		count++
+	}
+	r.rest = r.rest[count:]
 }
 
 // eat consumes the next field if it is the keyword.
@@ -36,42 +43,35 @@ func (r *record) eat(keyword string) bool {
 	if len(r.rest) < n || string(r.rest[:n]) != keyword || len(r.rest) > n && r.rest[n] > ' ' {
 		return false
 	}
-	r.word()
+	r.skip(n)
 	return true
 }
 
 // text returns the rest of the line, which is how names and paths are written.
 func (r *record) text() string { return string(r.rest) }
 
-func hexDigit(c byte) (value byte, ok bool) {
-	if c-'0' < 10 {
-		return c - '0', true
+// digits gives each byte's value as a digit, or more than 15.
+var digits = func() (table [256]uint8) {
+	for c := range table {
+		table[c] = uint8(strings.IndexRune("0123456789abcdef", unicode.ToLower(rune(c))))
 	}
-	letter := (c | 0x20) - 'a'
-	return letter + 10, letter < 6
-}
+	return table
+}()
 
-// hex and decimal avoid strconv, which would take most of a scan's time.
-func (r *record) hex() (n uint64) {
-	word := r.word()
-	r.bad = r.bad || len(word) == 0 || len(word) > 16
-	for _, c := range word {
-		digit, ok := hexDigit(c)
-		r.bad = r.bad || !ok
-		n = n<<4 | uint64(digit)
+// number does without strconv, which would take most of a lookup's time.
+func (r *record) number(base uint8) (n uint64) {
+	const maxDigits = 16
+	rest, end := r.rest, 0
+	for ; end < len(rest) && digits[rest[end]] < base; end++ {
+		n = n*uint64(base) + uint64(digits[rest[end]])
 	}
+	r.bad = r.bad || end == 0 || end > maxDigits || end < len(rest) && rest[end] > ' '
+	r.skip(end)
 	return n
 }
 
-func (r *record) decimal() (n uint64) {
-	word := r.word()
-	r.bad = r.bad || len(word) == 0 || len(word) > 19
-	for _, c := range word {
-		r.bad = r.bad || c-'0' > 9
-		n = n*10 + uint64(c-'0')
-	}
-	return n
-}
+func (r *record) hex() uint64     { return r.number(16) }
+func (r *record) decimal() uint64 { return r.number(10) }
 
 // lineNumber gives 0 for the negative and huge values with which dumpers mark code that has no line.
 func (r *record) lineNumber() int32 {

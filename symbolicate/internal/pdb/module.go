@@ -109,9 +109,9 @@ func (m *module) functions() (list []*function) {
 		default:
 			continue
 		}
-		// A function's records end where the next one's begin, whatever it claims.
+		// A function's records end with the next function, whatever it claims.
 		if last != nil {
-			last.nested = last.nested[:next-uint64(len(r.body))-4-lastAt]
+			last.nested = last.nested.Slice(0, next-lastAt)
 		}
 		f.nested = m.symbols.From(next)
 		last, lastAt = new(f), next

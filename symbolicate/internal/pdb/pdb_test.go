@@ -173,6 +173,12 @@ func TestCyclicTypeHasNoParameters(t *testing.T) {
 	}
 }
 
+func TestLastRecordCutOff(t *testing.T) {
+	symbols := fields(procedure("whole", 0, 8), procedure(strings.Repeat("cut", 100), 8, 8)[:42])
+	file := load(t, draft{modules: []draftModule{{size: 16, symbols: symbols}}}.bytes())
+	sample.Expect(t, file, map[uint64]string{0x1000: "whole", 0x1008: "cut"})
+}
+
 func FuzzPDB(f *testing.F) {
 	typed := byMSVC
 	typed.modules = []draftModule{{size: 0x100, symbols: fields(
