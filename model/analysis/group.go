@@ -60,20 +60,20 @@ func (t *Tree) group(parent NodeID, lo, hi int32) []NodeID {
 }
 
 func (t *Tree) weigh(n *node) {
-	v, heaviest := t.view, int64(-1)
-	n.inlined = true
-	for _, c := range t.cursors[n.lo:n.hi] {
-		var total, ending amount
+	v, span := t.view, t.cursors[n.lo:n.hi]
+	var total, ending amount
+	var busiest champion
+	for i, c := range span {
+		var own amount
 		if !t.inverted {
-			total, ending = v.total(c.at), v.self(c.at)
-		} else if total = v.atTip(c.tip); v.shape.caller[c.at] == none {
-			ending = total
+			own, ending = v.total(c.at), ending.plus(v.self(c.at))
+		} else if own = v.atTip(c.tip); v.shape.caller[c.at] == none {
+			ending = ending.plus(own)
 		}
-		n.total, n.ending, n.inlined = n.total.plus(total), n.ending.plus(ending), n.inlined && v.shape.inlined(c.at)
-		if total.size() > heaviest {
-			heaviest, n.example = total.size(), c
-		}
+		total, busiest = total.plus(own), busiest.against(own, int32(i))
 	}
+	n.total, n.ending, n.example = total, ending, span[busiest.index()]
+	n.inlined = !slices.ContainsFunc(span, func(c cursor) bool { return !v.shape.inlined(c.at) })
 }
 
 // sorted returns the IDs of new nodes by weight and then name.

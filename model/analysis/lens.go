@@ -1,6 +1,10 @@
 package analysis
 
-import "tokay/model"
+import (
+	"slices"
+
+	"tokay/model"
+)
 
 // A row that is not shown has one of these in place of a function. Its samples go to the
 // nearest row above that is shown, and vanish if there is none.
@@ -60,42 +64,74 @@ func (p *projection) owner(row int32) int32 {
 	return p.caller[row]
 }
 
-// project writes what a lens shows of each row into a column, which may be the shape's own.
-func (s *shape) project(l lens, into []FuncID) projection {
-	seenAs, folds := make([]FuncID, s.functions.Len()), newBitset(s.functions.Len())
+// viewer looks at a shape's rows through a lens.
+type viewer struct {
+	*shape
+	skipped bitset // rows
+	// These are indexed by FuncID + 1, so that hidden rows need no branch.
+	seenAs []FuncID
+	folds  []bool // whether the function stands for a run
+}
+
+func (s *shape) viewer(l lens) *viewer {
+	count := s.functions.Len() + 1
+	v := &viewer{s, newBitset(len(s.fn)), slices.Repeat([]FuncID{hidden}, count), make([]bool, count)}
 	for id, fn := range s.functions.all {
-		if seenAs[id] = hidden; l.shows(fn) {
-			seenAs[id] = l.rename(s.functions, FuncID(id))
-		}
-		if fn.Folded {
-			folds.add(int32(id))
+		if v.folds[id+1] = fn.Folded; l.shows(fn) {
+			v.seenAs[id+1] = l.rename(s.functions, FuncID(id))
 		}
 	}
+	if l.noInlines {
+		for _, row := range s.rows.inlined.members() {
+			v.skipped.add(s.place.at(row))
+		}
+	}
+	return v
+}
+
+// see returns what the lens shows of a row, given what it shows of the row's caller.
+func (v *viewer) see(row int32, caller FuncID) FuncID {
+	fn := v.seenAs[v.fn[row]+1]
+	if v.skipped.has(row) {
+		return hidden
+	}
+	if v.folds[caller+1] && fn == caller {
+		return joined
+	}
+	return fn
+}
+
+// shows reports whether a row can be seen, if only as part of a folded run.
+func (v *viewer) shows(row int32) bool { return v.see(row, hidden) >= 0 }
+
+// pathTo returns the functions seen from the root down to a row.
+func (v *viewer) pathTo(row int32) (path []FuncID) {
+	caller := hidden
+	for _, step := range slices.Backward(append([]int32{row}, v.ancestors(row)...)) {
+		if fn := v.see(step, caller); fn >= 0 {
+			path, caller = append(path, fn), fn
+		}
+	}
+	return path
+}
+
+// project writes what is seen of each row into a column, which may be the shape's own.
+func (v *viewer) project(into []FuncID) projection {
 	callers := make([]int32, len(into))
-	s.topDown(func(lo, hi int32) {
-		fns, parents, into, callers, seenAs := s.fn, s.parent, into, callers, seenAs // kept in registers
-		for row := lo; row < hi; row++ {
-			fn, caller := fns[row], parents[row]
-			if fn >= 0 {
-				fn = seenAs[fn]
-			}
-			if l.noInlines && s.inlined(row) {
-				fn = hidden
-			}
+	v.topDown(func(lo, hi int32) {
+		for i, caller := range v.parent[lo:hi] {
+			row, above := lo+int32(i), hidden
 			if caller != none {
-				// Read ahead of the test, which then needs no branch that would be mispredicted.
-				if above := callers[caller]; into[caller] < 0 {
-					caller = above
+				// Reading ahead of the test lets it compile without a branch to mispredict.
+				if next := callers[caller]; into[caller] < 0 {
+					caller = next
 				}
 			}
-			if caller != none && into[caller] == fn && folds.has(int32(fn)) {
-				fn = joined
+			if caller != none {
+				above = into[caller]
 			}
-			into[row], callers[row] = fn, caller
+			into[row], callers[row] = v.see(row, above), caller
 		}
 	})
 	return projection{into, callers}
 }
-
-// seenThrough returns a projection that leaves the shape as it is.
-func (s *shape) seenThrough(l lens) projection { return s.project(l, make([]FuncID, len(s.fn))) }

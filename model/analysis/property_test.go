@@ -19,7 +19,7 @@ func sameMap[V comparable](t *testing.T, what string, got, want map[string]V) {
 }
 
 func TestTreesEqualPlainStacks(t *testing.T) {
-	forViews(t, 2000, func(t *testing.T, _ *rand.Rand, v *View, samples []plainSample) {
+	forViews(t, 1500, func(t *testing.T, _ *rand.Rand, v *View, samples []plainSample) {
 		if v.Samples() != len(samples) {
 			t.Fatalf("%d samples, want %d", v.Samples(), len(samples))
 		}

@@ -19,7 +19,7 @@ func (s *shape) collapseRecursion(t *Transform, is []bool) {
 	}
 	breaksRun := func(int32) bool { return false }
 	if t.Kind == CollapseDirectRecursion {
-		breaksRun = s.shownBy(t.lens)
+		breaksRun = s.viewer(t.lens).shows
 	}
 	together(
 		func() { s.parent, s.source = slices.Clone(s.parent), s.source.filled(s.rows.len()) },

@@ -166,6 +166,10 @@ func weightScale(sum float64) float64 {
 	return math.Pow10(int(min(mostDigits, math.Floor(math.Log10(exact/min(sum, math.MaxFloat64))))))
 }
 
+func (s *selection) amount(weight float64) amount {
+	return amount{int64(math.Round(weight * s.scale)), 1}
+}
+
 // leaf returns the leaf at which a sample was taken, or none.
 func (s *selection) leaf(sample Sample) int32 {
 	at, ok := slices.BinarySearch(s.threads, sample.Thread)

@@ -63,7 +63,7 @@ func (a *Analyzer) newShape(r *rows) *shape {
 }
 
 func (s *shape) finish(l lens) {
-	s.projection = s.project(l, s.fn)
+	s.projection = s.viewer(l).project(s.fn)
 	inParallel(len(s.tipOf), func(lo, hi int) {
 		for leaf := lo; leaf < hi; leaf++ {
 			s.tipOf[leaf] = s.owner(s.tipOf[leaf])

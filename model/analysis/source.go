@@ -27,7 +27,7 @@ type AddressWeights struct {
 	Weights
 }
 
-// Line returns the line that a node's heaviest call was executing, or failing that the
+// Line returns the line that a node's busiest call was executing, or failing that the
 // start of its function.
 func (t *Tree) Line(id NodeID) SourceLine {
 	if id == Root {
@@ -116,7 +116,7 @@ func (v *View) Addresses(ctx context.Context, fn FuncID) ([]AddressWeights, erro
 	var list []AddressWeights
 	for key := range tallies {
 		if t := &tallies[key]; t.sampled() {
-			frame := s.frame(t.example)
+			frame := s.frame(t.busiest.index())
 			list = append(list, AddressWeights{frame.Lib, v.locate(frame), v.weights(t)})
 		}
 	}

@@ -6,12 +6,11 @@ import "context"
 // reaches for one at random for every row.
 type tally struct {
 	self, total int64
-	heaviest    int64
-	example     int32 // the heaviest row
-	until       int32 // the end of the last subtree counted; a row before it is recursion
+	busiest     champion // among the rows
+	until       int32    // the end of the last subtree counted; a row before it is recursion
 }
 
-func (t *tally) sampled() bool { return t.until > 0 }
+func (t *tally) sampled() bool { return t.busiest != 0 }
 
 func (v *View) weights(t *tally) Weights {
 	return Weights{v.weight(amount{weight: t.self}), v.weight(amount{weight: t.total})}
@@ -38,10 +37,7 @@ func (v *View) tally(ctx context.Context, keys int, keyOf func(row int32) int32)
 	for _, share := range shares[1:] {
 		for key, part := range share {
 			t := &shares[0][key]
-			if !t.sampled() || part.heaviest > t.heaviest {
-				t.example, t.heaviest = part.example, part.heaviest
-			}
-			t.self, t.total, t.until = t.self+part.self, t.total+part.total, max(t.until, part.until)
+			t.self, t.total, t.busiest = t.self+part.self, t.total+part.total, max(t.busiest, part.busiest)
 		}
 	}
 	return shares[0], ctx.Err()
@@ -66,10 +62,7 @@ func (v *View) tallyRows(tallies []tally, row, hi int32, keyOf func(row int32) i
 		}
 		t := &tallies[key]
 		if t.self += next.weight - start.weight; row >= t.until {
-			if total.size() > t.heaviest || !t.sampled() {
-				t.example, t.heaviest = row, total.size()
-			}
-			t.total, t.until = t.total+total.weight, end
+			t.total, t.until, t.busiest = t.total+total.weight, end, t.busiest.against(total, row)
 		}
 	}
 	return row

@@ -18,7 +18,7 @@ type Weights struct{ Self, Total float64 }
 type FuncWeights struct {
 	Func     FuncID
 	Function *Function
-	Category model.CategoryID // of its heaviest call
+	Category model.CategoryID // of its busiest call
 	Weights
 }
 
@@ -49,7 +49,7 @@ func (v *View) listFunctions(ctx context.Context, order func(a, b Weights) int, 
 	var list []FuncWeights
 	for id := range FuncID(len(tallies)) {
 		if t := &tallies[id]; t.sampled() {
-			list = append(list, FuncWeights{id, s.functions.At(id), s.category(subject(t.example)), v.weights(t)})
+			list = append(list, FuncWeights{id, s.functions.At(id), s.category(subject(t.busiest.index())), v.weights(t)})
 		}
 	}
 	slices.SortFunc(list, func(a, b FuncWeights) int {

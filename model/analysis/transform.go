@@ -77,9 +77,9 @@ func (t *Tree) Transform(kind TransformKind, id NodeID) (Transform, bool) {
 // Transform returns a transform of a function in a list. It reports false if the kind needs
 // a node, or if no sample in the view holds the function.
 func (v *View) Transform(kind TransformKind, fn FuncID) (Transform, bool) {
-	for row := range v.sampledRows {
-		if v.shape.fn[row] == fn && !kind.takesPath() {
-			return v.transformAt(kind, v.anchorOf(row), fn)
+	for row, other := range v.shape.fn {
+		if other == fn && !kind.takesPath() && v.total(int32(row)).count > 0 {
+			return v.transformAt(kind, v.anchorOf(int32(row)), fn)
 		}
 	}
 	return Transform{}, false
@@ -166,39 +166,4 @@ func (s *shape) categoryOf(t *Transform) (model.CategoryID, error) {
 	}
 	s.label(t, s.profile.Categories[id].Name)
 	return id, nil
-}
-
-// callPath is a sequence of functions to look for, from the root of a tree of either direction.
-type callPath struct {
-	length  int
-	matches func(depth int, fn FuncID) bool
-}
-
-func (s *shape) pathOf(t *Transform, seen *projection) callPath {
-	if t.names != nil {
-		s.label(t, t.names[len(t.names)-1])
-		return callPath{len(t.names), func(depth int, fn FuncID) bool { return s.functions.At(fn).isCalled(t.names[depth]) }}
-	}
-	s.label(t, s.functions.At(s.anchoredFunction(t)).ShortName())
-	var path []FuncID
-	at := seen.owner(s.rowAt(t.at.Stack, t.at.Inline))
-	if t.Kind == FocusInvertedSubtree {
-		for row := seen.owner(s.endOf(t.at.Leaf)); at != none && row >= at; row = seen.caller[row] {
-			path = append(path, seen.fn[row])
-		}
-	} else {
-		for row := at; row != none; row = seen.caller[row] {
-			path = append(path, seen.fn[row])
-		}
-		slices.Reverse(path)
-	}
-	return callPath{len(path), func(depth int, fn FuncID) bool { return path[depth] == fn }}
-}
-
-// endOf returns the row at which a stack's samples end so far, while the shape is unfinished.
-func (s *shape) endOf(stack model.StackID) int32 {
-	if leaf := s.rows.selection.leafAt(stack); leaf != none && s.tipOf[leaf] != none {
-		return s.tipOf[leaf]
-	}
-	return s.rowAt(stack, innermost)
 }

@@ -60,7 +60,7 @@ type node struct {
 	depth    int32
 	fn       FuncID
 	lo, hi   int32  // span of Tree.cursors
-	example  cursor // the heaviest
+	example  cursor // the busiest
 	inlined  bool
 }
 

@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"context"
-	"math"
 	"sync"
 
 	"tokay/model"
@@ -19,7 +18,7 @@ type View struct {
 
 	load    []amount // of each leaf
 	before  []amount // for each tip and the one past the last, the sum of the earlier tips
-	example []int32  // the busiest leaf of each tip that has samples
+	example []int32  // a sampled leaf of each tip that has samples
 
 	forward, inverted func() *Tree
 }
@@ -33,6 +32,16 @@ func (a amount) minus(b amount) amount { return amount{a.weight - b.weight, a.co
 
 // size orders amounts, counting a loss in a difference profile like a gain.
 func (a amount) size() int64 { return max(a.weight, -a.weight) }
+
+// champion is the index with the most samples so far. Both are packed so that max picks it,
+// since a branch on data that is still on its way from memory stalls a whole pass.
+type champion int64
+
+func (c champion) against(samples amount, index int32) champion {
+	return max(c, champion(samples.count<<32|int64(index)))
+}
+
+func (c champion) index() int32 { return int32(c) }
 
 // View answers a query. It fails if cancelled, for a thread that does not exist, and with
 // ErrNoMatch. The query's slices must not be changed afterwards.
@@ -66,37 +75,40 @@ func (a *Analyzer) View(ctx context.Context, q Query) (*View, error) {
 
 func (v *View) weighLeaves() {
 	selected := v.shape.rows.selection
-	v.load = make([]amount, len(selected.leafRow))
+	load, one := make([]amount, len(selected.leafRow)), selected.amount(1)
 	for at, thread := range selected.threads {
-		samples, leafOf := v.samples(thread), selected.leafOf[at]
+		samples := v.samples(thread)
 		for _, span := range v.times {
 			lo, hi := span.rows(samples.Time)
-			for row := lo; row < hi; row++ {
-				if leaf := leafOf[row]; leaf != none {
-					weight, _ := selected.source.weight(samples, row)
-					v.load[leaf] = v.load[leaf].plus(amount{int64(math.Round(weight * selected.scale)), 1})
+			for i, leaf := range selected.leafOf[at][lo:hi] {
+				if leaf == none {
+					continue
 				}
+				sample := one
+				if samples.Weight != nil {
+					weight, _ := selected.source.weight(samples, lo+i)
+					sample = selected.amount(weight)
+				}
+				load[leaf] = load[leaf].plus(sample)
 			}
 		}
 	}
+	v.load = load
 }
 
 func (v *View) sumTips() {
-	v.before, v.example = make([]amount, len(v.shape.tipRow)+1), make([]int32, len(v.shape.tipRow))
+	before, example := make([]amount, len(v.shape.tipRow)+1), make([]int32, len(v.shape.tipRow))
 	for leaf, tip := range v.tipOf {
-		load := v.load[leaf]
-		if tip == none || load.count == 0 {
-			continue
+		if load := v.load[leaf]; tip != none && load.count > 0 {
+			before[tip+1], example[tip] = before[tip+1].plus(load), int32(leaf)
 		}
-		sum := &v.before[tip+1]
-		if sum.count == 0 || load.count > v.load[v.example[tip]].count {
-			v.example[tip] = int32(leaf)
-		}
-		*sum = sum.plus(load)
 	}
-	for tip := range v.shape.tipRow {
-		v.before[tip+1] = v.before[tip+1].plus(v.before[tip])
+	var sum amount
+	for i, own := range before {
+		sum = sum.plus(own)
+		before[i] = sum
 	}
+	v.before, v.example = before, example
 }
 
 // Analyzer returns what made the view, and so its profile and symbols.
@@ -164,16 +176,4 @@ func (v *View) tip(sample Sample) int32 {
 		return v.tipOf[leaf]
 	}
 	return none
-}
-
-// sampledRows yields, in preorder, each shown row that has samples under it, with their sum.
-func (v *View) sampledRows(yield func(row int32, total amount) bool) {
-	s := v.shape
-	for row := int32(0); row < s.len(); row++ {
-		if total := v.total(row); total.count == 0 {
-			row = s.end[row] - 1
-		} else if s.fn[row] >= 0 && !yield(row, total) {
-			return
-		}
-	}
 }

@@ -60,19 +60,22 @@ func (t *Tree) walk(ctx context.Context, visit func(NodeID) error) error {
 	return nil
 }
 
-// eachRowByDepth is sampledRows with each row's depth among those shown.
+// eachRowByDepth visits, in preorder, each shown row that has samples under it.
 func (v *View) eachRowByDepth(ctx context.Context, visit func(row int32, depth int, total amount)) error {
 	var ends []int32
-	step := 0
-	for row, total := range v.sampledRows {
-		if step++; step%checkEvery == 0 && ctx.Err() != nil {
+	for s, row, step := v.shape, int32(0), 0; row < s.len(); row, step = row+1, step+1 {
+		if step%checkEvery == 0 && ctx.Err() != nil {
 			break
 		}
-		for len(ends) > 0 && ends[len(ends)-1] <= row {
-			ends = ends[:len(ends)-1]
+		if total := v.total(row); total.count == 0 {
+			row = s.end[row] - 1
+		} else if s.fn[row] >= 0 {
+			for len(ends) > 0 && ends[len(ends)-1] <= row {
+				ends = ends[:len(ends)-1]
+			}
+			visit(row, len(ends), total)
+			ends = append(ends, s.end[row])
 		}
-		visit(row, len(ends), total)
-		ends = append(ends, v.shape.end[row])
 	}
 	return ctx.Err()
 }
