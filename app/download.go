@@ -10,7 +10,7 @@ import (
 )
 
 // ErrNoServer means that no symbol server could be asked about the libraries.
-var ErrNoServer = errors.New("no symbol server can be asked, because the profile records no ID to ask for")
+var ErrNoServer = errors.New("no symbol server can be asked: none is set, or the profile records no ID to ask for")
 
 // ConsentError means that a download would contact hosts that the user has not agreed to.
 type ConsentError struct {
@@ -21,6 +21,13 @@ func (e *ConsentError) Error() string {
 	return "downloading needs consent to contact " + strings.Join(e.Hosts, ", ")
 }
 
+// servers are those that one download may ask. They are fixed when the user consents, so
+// that a later change of settings cannot add to them.
+type servers struct {
+	usual bool
+	urls  []string
+}
+
 // Download asks the symbol servers for some libraries, as one step of undo. It contacts
 // nothing and returns a *ConsentError until AllowHosts has been given every host involved.
 func (d *Document) Download(libs ...model.LibID) error {
@@ -29,24 +36,26 @@ func (d *Document) Download(libs ...model.LibID) error {
 	for i, id := range libs {
 		wanted[i] = &d.Profile.Libs[id]
 	}
-	options := d.symbolOptions(nil, true)
+	saved := d.saved()
+	asked := &servers{usual: !saved.OwnServersOnly, urls: saved.Servers}
+	options := d.symbolOptions(nil, asked)
 	if err := options.Check(); err != nil {
 		return err
 	}
 	hosts := options.Hosts(wanted...)
-	if len(hosts) == 0 {
+	if len(hosts) == 0 || len(libs) == 0 {
 		return ErrNoServer
 	}
 	var err error
 	d.change(func() {
-		allowed := union(d.allowed, d.saved().AllowedHosts)
+		allowed := union(d.allowed, saved.AllowedHosts)
 		if len(union(allowed, hosts)) > len(allowed) {
 			err = &ConsentError{hosts}
 			return
 		}
 		d.undo, d.redo = append(d.undo, d.capture("Download", libs...)), nil
 		for _, id := range libs {
-			d.libs[id].download = true
+			d.libs[id].download = asked
 		}
 		d.schedule(libs)
 	})
@@ -71,7 +80,7 @@ func (d *Document) CancelLibrary(id model.LibID) {
 		if lib.run == nil {
 			return
 		}
-		lib.download = false
+		lib.download = nil
 		if skip = lib.Progress.Skip; skip == nil {
 			lib.release()
 			lib.State = Cancelled

@@ -40,7 +40,7 @@ func (d *Document) SetOffset(lib model.LibID, offset int64) error {
 
 // Reset takes back all of a library's fixes.
 func (d *Document) Reset(lib model.LibID) error {
-	return d.fix("Reset", lib, func(l *Library) { l.Fix, l.download = symbolicate.Fix{}, false })
+	return d.fix("Reset", lib, func(l *Library) { l.Fix, l.download = symbolicate.Fix{}, nil })
 }
 
 func (d *Document) fix(action string, id model.LibID, correct func(*Library)) error {
@@ -135,7 +135,7 @@ func (d *Document) Preview(ctx context.Context, lib model.LibID, fix symbolicate
 	heat := d.heat()
 	addresses := heat.Hottest(lib, count)
 	request := symbolicate.Request{Lib: &d.Profile.Libs[lib], Fix: fix, ProfileDir: d.Input.dir()}
-	locations, err := d.session.Preview(ctx, d.symbolOptions(d.Snapshot().Folders, false), request, addresses)
+	locations, err := d.session.Preview(ctx, d.symbolOptions(d.Snapshot().Folders, nil), request, addresses)
 	if err != nil {
 		return nil, err
 	}

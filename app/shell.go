@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"runtime"
@@ -28,12 +29,12 @@ func (d *Document) Command(words ...string) string {
 	for _, folder := range snapshot.Folders {
 		line = append(line, "--symbols", folder)
 	}
-	downloads := false
+	var download *servers
 	for id, library := range snapshot.Libraries {
 		line = append(line, fixFlags(d.Profile, model.LibID(id), library)...)
-		downloads = downloads || library.download
+		download = cmp.Or(library.download, download)
 	}
-	line = append(line, d.serverFlags(downloads)...)
+	line = append(line, d.serverFlags(download)...)
 	for i, word := range line {
 		line[i] = shellQuote(word, runtime.GOOS)
 	}
@@ -54,8 +55,8 @@ func fixFlags(p *model.Profile, lib model.LibID, library Library) (flags []strin
 	return flags
 }
 
-func (d *Document) serverFlags(downloads bool) (flags []string) {
-	options := d.symbolOptions(nil, downloads)
+func (d *Document) serverFlags(download *servers) (flags []string) {
+	options := d.symbolOptions(nil, download)
 	if options.Download {
 		flags = append(flags, "--download")
 	}

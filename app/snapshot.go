@@ -25,7 +25,7 @@ type Library struct {
 	// Progress has a Stage once the work on a Pending library has begun.
 	Progress symbolicate.Progress
 
-	download bool // the user has asked for the symbol servers
+	download *servers // nil unless the user has asked for one
 }
 
 // Snapshot is a Document at one moment. It never changes.

@@ -31,7 +31,7 @@ func (d *Document) cancelAll() {
 	for id := range d.libs {
 		if lib := &d.libs[id]; lib.run != nil {
 			lib.release()
-			lib.State, lib.download = Cancelled, false
+			lib.State, lib.download = Cancelled, nil
 		}
 	}
 }
@@ -59,23 +59,20 @@ func (d *Document) pending() (count int) {
 // restart symbolicates every sampled library again.
 func (d *Document) restart() {
 	d.epoch++
-	var local, downloading []model.LibID
+	groups := map[*servers][]model.LibID{}
 	for id := range d.libs {
-		switch {
-		case d.libs[id].Status == symbolicate.Unused:
-		case d.libs[id].download:
-			downloading = append(downloading, model.LibID(id))
-		default:
-			local = append(local, model.LibID(id))
+		if lib := &d.libs[id]; lib.Status != symbolicate.Unused {
+			groups[lib.download] = append(groups[lib.download], model.LibID(id))
 		}
 	}
-	d.schedule(local)
-	d.schedule(downloading)
+	for _, libs := range groups {
+		d.schedule(libs)
+	}
 }
 
-// schedule starts a run for libraries that agree on whether to download.
+// schedule starts a run for libraries that may ask the same servers.
 func (d *Document) schedule(libs []model.LibID) {
-	if len(libs) == 0 || d.ctx.Err() != nil {
+	if d.ctx.Err() != nil {
 		return
 	}
 	ctx, cancel := context.WithCancel(d.ctx)
@@ -143,16 +140,16 @@ func (d *Document) deliver(r *run, id model.LibID, result *symbolicate.Result) {
 	})
 }
 
-// symbolOptions says where to look. With download, the user's consent adds the servers.
-func (d *Document) symbolOptions(folders []string, download bool) symbolicate.Options {
+// symbolOptions says where to look.
+func (d *Document) symbolOptions(folders []string, download *servers) symbolicate.Options {
 	options := d.options.Symbols
 	options.Paths = folders
 	if d.demoSymbols != "" {
 		options.Paths = append(slices.Clone(folders), d.demoSymbols)
 	}
-	if download {
-		options.Download = true
-		options.Servers = union(options.Servers, d.saved().Servers)
+	if download != nil {
+		options.Download = options.Download || download.usual
+		options.Servers = union(options.Servers, download.urls)
 	}
 	return options
 }

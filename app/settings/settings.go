@@ -23,8 +23,10 @@ type Settings struct {
 
 	SourcePrefixes []Prefix `json:"sourcePrefixes,omitempty"` // newest first
 
-	Servers      []string `json:"servers,omitempty"`      // symbol servers besides the usual ones
-	AllowedHosts []string `json:"allowedHosts,omitempty"` // hosts that the user agreed to contact
+	Servers []string `json:"servers,omitempty"` // symbol servers besides the usual ones
+	// OwnServersOnly keeps the IDs of private builds from the usual servers.
+	OwnServersOnly bool     `json:"ownServersOnly,omitempty"`
+	AllowedHosts   []string `json:"allowedHosts,omitempty"` // hosts that the user agreed to contact
 
 	Theme        Theme                `json:"theme,omitempty"`
 	WindowWidth  float32              `json:"windowWidth,omitempty"`

@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -50,6 +52,7 @@ func TestVersion1OpensAndSurvivesSaving(t *testing.T) {
 		ProfileFixes:   map[string]Fix{"5f1d0c2ab37e9d64": {Arch: "x86_64h", Offset: -4096}},
 		SourcePrefixes: []Prefix{{"/builds/gecko/", "/home/me/gecko/"}},
 		Servers:        []string{"https://symbols.example.test"},
+		OwnServersOnly: true,
 		AllowedHosts:   []string{"symbols.example.test"},
 		Theme:          ThemeDark,
 		WindowWidth:    1360, WindowHeight: 820,
@@ -130,6 +133,24 @@ func TestChangeThatCouldNotBeSavedIsSavedWithTheNext(t *testing.T) {
 	}
 	if got := mustOpen(t, path).Get(); got.Theme != ThemeDark || got.Splits["a"] != 1 {
 		t.Errorf("got %+v", got)
+	}
+}
+
+// The limit on file size that stands in for a full disk needs a process of its own.
+func TestFullDiskLeavesTheOldFile(t *testing.T) {
+	if path := os.Getenv("SETTINGS_ON_FULL_DISK"); path != "" {
+		fmt.Println(mustOpen(t, path).Update(goDark))
+		return
+	}
+	if runtime.GOOS == "windows" {
+		t.Skip("needs ulimit")
+	}
+	const old = `{"version": 1, "recent": ["a"]}`
+	path := fileHolding(t, old)
+	t.Setenv("SETTINGS_ON_FULL_DISK", path)
+	output, _ := exec.Command("sh", "-c", `ulimit -f 0; exec "$0" -test.run "$1"`, os.Args[0], t.Name()).Output()
+	if !strings.Contains(string(output), "file too large") || textOf(t, path) != old {
+		t.Errorf("the write said %q and left %q", output, textOf(t, path))
 	}
 }
 
