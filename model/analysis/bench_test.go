@@ -124,9 +124,8 @@ func BenchmarkAction(b *testing.B) {
 	run("javascript only", func(q Query) { a.shapes.entries, q.Implementation = nil, JSFrames; show(a, q) })
 	for kind := range TransformKind(len(transformTitles)) {
 		transform, ok := tree.Transform(kind, path[len(path)/4])
-		if kind == FocusInvertedSubtree {
-			transform, ok = v.Tree(true).Transform(kind, v.Tree(true).Children(Root)[0])
-		} else if kind == CollapseRecursion || kind == CollapseDirectRecursion || !ok {
+		if !ok || kind == CollapseRecursion || kind == CollapseDirectRecursion {
+			// The hottest function is the one that recurses most.
 			transform, _ = v.Tree(true).Transform(kind, v.Tree(true).Children(Root)[0])
 		}
 		run(fmt.Sprint("transform ", int(kind), " ", kind), func(q Query) {

@@ -30,8 +30,15 @@ func (v *View) tally(ctx context.Context, keys int, keyOf func(row int32) int32)
 				}
 			}
 		}
+		batch := make([]keyedRow, 0, tallyBatch)
 		for row := int32(lo); row < int32(hi) && ctx.Err() == nil; {
-			row = v.tallyRows(tallies, row, min(int32(hi), row+checkEvery), keyOf)
+			batch, row = v.keyRows(batch[:0], row, min(int32(hi), row+tallyBatch), keyOf)
+			for _, r := range batch {
+				t := &tallies[r.key]
+				if t.self += r.self; r.row >= t.until {
+					t.total, t.until, t.busiest = t.total+r.total.weight, r.end, t.busiest.against(r.total, r.row)
+				}
+			}
 		}
 	})
 	for _, share := range shares[1:] {
@@ -43,8 +50,17 @@ func (v *View) tally(ctx context.Context, keys int, keyOf func(row int32) int32)
 	return shares[0], ctx.Err()
 }
 
-// tallyRows adds a span of rows, and returns the next row that may have samples.
-func (v *View) tallyRows(tallies []tally, row, hi int32, keyOf func(row int32) int32) int32 {
+// Rows are tallied in batches, by a loop so short that its cache misses overlap.
+const tallyBatch = 512
+
+type keyedRow struct {
+	total         amount
+	self          int64
+	key, row, end int32
+}
+
+// keyRows appends the rows of a span that count, and returns the next row that may have samples.
+func (v *View) keyRows(batch []keyedRow, row, hi int32, keyOf func(row int32) int32) ([]keyedRow, int32) {
 	fns, ends, tips, before := v.shape.fn, v.shape.end, &v.shape.tips, v.before
 	for next := before[tips.rank(row)]; row < hi; row++ {
 		start, end := next, ends[row]
@@ -56,14 +72,9 @@ func (v *View) tallyRows(tallies []tally, row, hi int32, keyOf func(row int32) i
 		if next = before[tips.rank(row+1)]; fns[row] < 0 {
 			continue
 		}
-		key := keyOf(row)
-		if key == none {
-			continue
-		}
-		t := &tallies[key]
-		if t.self += next.weight - start.weight; row >= t.until {
-			t.total, t.until, t.busiest = t.total+total.weight, end, t.busiest.against(total, row)
+		if key := keyOf(row); key != none {
+			batch = append(batch, keyedRow{total, next.weight - start.weight, key, row, end})
 		}
 	}
-	return row
+	return batch, row
 }
