@@ -74,9 +74,10 @@ func (l *lookup) run(f *File) error {
 	jobs := make(chan job, len(l.addresses))
 	work := func() error {
 		for j := range jobs {
-			if l.ctx.Err() == nil {
-				l.answer(j)
+			if err := l.ctx.Err(); err != nil {
+				return err
 			}
+			l.answer(j)
 		}
 		return nil
 	}

@@ -28,7 +28,7 @@ func EHFrames(data []byte, address uint64, machine Machine) []Frame {
 // DebugFrames does the same for a .debug_frame section.
 func DebugFrames(section Section, machine Machine) []Frame {
 	s := newStream(context.Background(), "frame", section, machine.BigEndian)
-	defer s.close() //nolint:errcheck // a table that breaks off covers what came before
+	defer s.close() // a table that breaks off covers what came before
 	table := frameTable{Machine: machine, data: s.from(0).data}
 	return table.frames()
 }

@@ -112,7 +112,10 @@ func (s *stream) close() error {
 // upTo returns the section's bytes from its start to at least end, if it has that many.
 func (s *stream) upTo(end uint64) []byte {
 	end = min(end, uint64(len(s.data)))
-	for uint64(s.ready.Load()) < end && s.advance(int64(end)) {
+	for uint64(s.ready.Load()) < end {
+		if !s.advance(int64(end)) {
+			break
+		}
 	}
 	return s.data[:s.ready.Load()]
 }

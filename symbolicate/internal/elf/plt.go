@@ -48,17 +48,19 @@ func (f *file) slotTargets(stubs []stub, defined []object.Symbol) map[uint64]str
 	resolvers := map[uint64][]uint64{} // the slots that a function chooses the target of
 	for _, name := range []string{".rela.plt", ".rel.plt", ".rela.dyn", ".rel.dyn"} {
 		s := f.named(name)
-		if s == nil || s.kind != elf.SHT_RELA && s.kind != elf.SHT_REL {
+		// Android's packed relocations have another type, and fill no stub's slot.
+		if s == nil || s.kind >= elf.SHT_LOOS {
 			continue
 		}
 		table, size, kindBits := f.symbolTable(f.linked(s)), 2*f.wordSize, 6*f.wordSize-16
-		if s.kind == elf.SHT_RELA {
+		hasAddends := s.kind != elf.SHT_REL
+		if hasAddends {
 			size += f.wordSize
 		}
 		for rest := f.contents(s); uint64(len(rest)) >= size; rest = rest[size:] {
 			slot, info := f.word(rest, 0), f.word(rest, 1)
 			switch index := info >> kindBits; {
-			case index == 0 && s.kind == elf.SHT_RELA && info == indirectRelocation[f.machine]:
+			case index == 0 && hasAddends && info != 0 && info == indirectRelocation[f.machine]:
 				resolver := f.relative(f.word(rest, 2))
 				resolvers[resolver] = append(resolvers[resolver], slot)
 			case index != 0 && index < table.count():
