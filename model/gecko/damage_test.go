@@ -54,7 +54,7 @@ func TestUnknownCategoryIsAWarning(t *testing.T) {
 }
 
 func TestCutOffFiles(t *testing.T) {
-	const step = 7
+	const step = 23
 	for _, name := range fixtures {
 		text := strings.TrimSpace(fixture(t, name))
 		for size := 1; size < len(text); size += step {

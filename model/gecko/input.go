@@ -18,7 +18,7 @@ const (
 	gzipMagic = "\x1f\x8b"
 	zipMagic  = "PK\x03\x04"
 
-	inputBufferSize = 256 << 10
+	inputBufferSize = 64 << 10
 )
 
 // unpack takes off every wrapping and returns a profile's text in UTF-8: JSON, or the

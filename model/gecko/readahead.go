@@ -3,7 +3,7 @@ package gecko
 import "io"
 
 const (
-	chunkSize   = 256 << 10
+	chunkSize   = 128 << 10
 	chunksAhead = 8
 )
 

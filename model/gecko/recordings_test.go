@@ -67,10 +67,10 @@ func compareThread(t *testing.T, p *model.Profile, got *model.Thread, want *expe
 	equal(t, "weight", weight, want.Weight)
 	self, total := map[string]float64{}, map[string]float64{}
 	for stack, weight := range weights {
-		names := stackNames(p, stack)
-		self[names[len(names)-1]] += weight
+		frames := lookups(p, stack)
+		self[frames[0].name] += weight
 		for _, function := range want.Functions {
-			if slices.Contains(names, function.Name) {
+			if slices.ContainsFunc(frames, func(frame lookup) bool { return frame.name == function.Name }) {
 				total[function.Name] += weight
 			}
 		}

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	scanBufferSize = 256 << 10
+	scanBufferSize = 64 << 10
 	holdNothing    = -1
 )
 
