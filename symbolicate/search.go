@@ -98,7 +98,7 @@ func (s *search) gather() {
 		s.addChosen()
 	}
 	s.addAll(s.where.Paths(s.module), s.module)
-	if s.module.HasID() && !slices.ContainsFunc(s.candidates, s.fitsWithSymbols) {
+	if !slices.ContainsFunc(s.candidates, func(c *candidate) bool { return s.fits(c) && c.info.Detail == object.DebugInfo }) {
 		for _, index := range s.where.Indexes {
 			s.addAll(index.FindPacked(s.job.ctx, s.module), s.module)
 		}
@@ -108,24 +108,31 @@ func (s *search) gather() {
 
 func (s *search) fits(c *candidate) bool { return c.readable() && s.module.Fits(c.info) }
 
-func (s *search) fitsWithSymbols(c *candidate) bool {
-	return s.fits(c) && c.info.Detail >= object.SymbolTable
+// chosenPaths expands the user's fix. Of a folder or an archive that means the library's
+// files or, if none is recognised, all that it holds.
+func (s *search) chosenPaths() []string {
+	itself := []string{s.fix.File}
+	if _, err := s.job.identify(s.fix.File); err == nil {
+		return itself
+	}
+	// Not the session's catalog: the user may be choosing it again because it changed.
+	index, err := new(locate.Catalog).Tree(s.job.ctx, s.fix.File)
+	if err != nil {
+		return itself
+	}
+	paths := index.Find(s.module)
+	if len(paths) == 0 {
+		paths = index.SymbolFiles(s.job.ctx)
+	}
+	if len(paths) == 0 {
+		return itself
+	}
+	s.where.Indexes = append(s.where.Indexes, index)
+	return paths
 }
 
-// addChosen lists what the user's fix names. Of a folder or an archive that is the
-// library's files or, if none is recognised, all of them.
 func (s *search) addChosen() {
-	paths := []string{s.fix.File}
-	if _, err := s.job.identify(s.fix.File); err != nil {
-		// Not the session's catalog: the user may be choosing it again because it changed.
-		if index, err := new(locate.Catalog).Tree(s.job.ctx, s.fix.File); err == nil && len(index.Files) > 0 {
-			s.where.Indexes = append(s.where.Indexes, index)
-			if paths = index.Find(s.module); len(paths) == 0 {
-				paths = index.Files
-			}
-		}
-	}
-	for _, path := range paths {
+	for _, path := range s.chosenPaths() {
 		for _, c := range s.add(path) {
 			c.chosen = true
 		}

@@ -91,7 +91,10 @@ const (
 
 var errCutShort = errors.New("the ELF file is cut short")
 
-func readHeaders(fetch fetcher) (*headers, error) {
+func readHeaders(fetch fetcher) (*headers, error) { return readTables(fetch, true) }
+
+// readTables can leave out the section headers, which lie at the end of the file.
+func readTables(fetch fetcher, withSections bool) (*headers, error) {
 	ident := fetch(0, elf.EI_NIDENT)
 	if !bytes.HasPrefix(ident, []byte(elf.ELFMAG)) {
 		return nil, errors.New("not an ELF file")
@@ -112,8 +115,10 @@ func readHeaders(fetch fetcher) (*headers, error) {
 	words := header[24:]
 	half := func(index uint64) uint64 { return uint64(h.order.Uint16(header[30+3*h.wordSize+2*index:])) }
 	h.entry = h.word(words, 0)
-	if err := h.readSections(h.word(words, 2), half(2), half(3), half(4)); err != nil {
-		return nil, err
+	if withSections {
+		if err := h.readSections(h.word(words, 2), half(2), half(3), half(4)); err != nil {
+			return nil, err
+		}
 	}
 	count := half(1)
 	if count == escapedNumber && len(h.sections) > 0 {

@@ -27,6 +27,17 @@ func Identify(r io.ReaderAt, size int64) ([]object.Info, error) {
 	return []object.Info{info}, nil
 }
 
+// Glance finds a file's IDs in its first bytes, where linkers put the build ID. If ok is
+// false, only Identify can tell.
+func Glance(head []byte) (id, codeID string, ok bool) {
+	h, err := readTables(func(offset, size uint64) []byte { return slice(head, offset, size) }, false)
+	if err != nil {
+		return "", "", false
+	}
+	identifier := h.buildID()
+	return object.DebugID(identifier, !h.bigEndian(), 0), hex.EncodeToString(identifier), identifier != nil
+}
+
 // A partReader reads a little around what is asked for. Linkers put the notes just after the
 // file's header, and the section names and the debug link just before the section headers.
 type partReader struct {

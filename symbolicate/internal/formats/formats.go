@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"tokay/symbolicate/internal/breakpad"
@@ -40,10 +41,8 @@ var readers = map[object.Format]reader{
 // Sniff tells a file's format from its first bytes. It returns "" if they fit none.
 func Sniff(head []byte) object.Format {
 	for format, reader := range readers {
-		for _, magic := range reader.magics {
-			if bytes.HasPrefix(head, []byte(magic)) {
-				return format
-			}
+		if slices.ContainsFunc(reader.magics, func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) }) {
+			return format
 		}
 	}
 	return ""
@@ -65,6 +64,24 @@ func Identify(format object.Format, r io.ReaderAt, size int64) (infos []object.I
 	}
 	return infos, err
 }
+
+// Glance is a quicker Identify for indexing. It may use no more than the file's first bytes,
+// and then fills in only Name and the IDs.
+func Glance(head []byte, r io.ReaderAt, size int64) ([]object.Info, error) {
+	format := Sniff(head)
+	switch format {
+	case object.ELF:
+		if id, codeID, ok := elf.Glance(head); ok {
+			return []object.Info{{ID: id, CodeID: codeID}}, nil
+		}
+	case object.Breakpad:
+		size = min(size, breakpadIDSize)
+	}
+	return Identify(format, r, size)
+}
+
+// breakpadIDSize holds a Breakpad file's MODULE and INFO CODE_ID records.
+const breakpadIDSize = 500
 
 // Open reads the slice that Identify described, unless the file has changed since.
 func Open(info object.Info, source object.Source) (file object.File, err error) {

@@ -3,43 +3,38 @@ package locate
 import (
 	"bytes"
 	"context"
-	"errors"
+	"fmt"
 	"io"
 
 	"tokay/symbolicate/internal/formats"
 	"tokay/symbolicate/internal/object"
 )
 
-// errPackedBinary is for a file whose headers can be reached only by unpacking all of it.
-var errPackedBinary = errors.New("a packed binary")
-
 // textHeadSize covers what the Breakpad reader looks at to identify a file.
-const textHeadSize = 16 << 10
+const textHeadSize = 2 * headSize
 
-// glance identifies a file if that takes only a little reading.
-func (s *stored) glance(head []byte) ([]object.Info, error) {
-	if !s.packed(head) {
-		return formats.Identify(formats.Sniff(head), headCached{head, s.raw()}, s.size)
-	}
+// identifyPacked unpacks no more than it must. A binary's headers may lie at its end, so
+// for a binary it calls unpackAll.
+func (s *stored) identifyPacked(unpackAll func() ([]byte, error)) ([]object.Info, error) {
 	content, err := s.unpack()
 	if err != nil {
 		return nil, err
 	}
-	var start bytes.Buffer
-	if _, err := io.CopyN(&start, content, 64); err != nil && err != io.EOF {
-		return nil, err
+	data, err := io.ReadAll(io.LimitReader(content, textHeadSize))
+	if err != nil {
+		return nil, fmt.Errorf("it could not be unpacked (%w)", err)
 	}
-	switch formats.Sniff(start.Bytes()) {
-	case "":
-		return nil, formats.ErrUnknown
-	case object.Breakpad:
-		if _, err := io.CopyN(&start, content, textHeadSize); err != nil && err != io.EOF {
+	if format := formats.Sniff(data); format != "" && format != object.Breakpad {
+		if data, err = unpackAll(); err != nil {
 			return nil, err
 		}
-		return identifyBytes(start.Bytes())
-	default:
-		return nil, errPackedBinary
 	}
+	var infos []object.Info
+	err = object.Guard(func() error {
+		infos, err = formats.Identify(formats.Sniff(data), bytes.NewReader(data), int64(len(data)))
+		return err
+	})
+	return infos, err
 }
 
 // headCached saves the system calls for headers that have been read already.
@@ -55,14 +50,6 @@ func (h headCached) ReadAt(p []byte, offset int64) (int, error) {
 	return h.rest.ReadAt(p, offset)
 }
 
-func identifyBytes(data []byte) (infos []object.Info, err error) {
-	err = object.Guard(func() error {
-		infos, err = formats.Identify(formats.Sniff(data), bytes.NewReader(data), int64(len(data)))
-		return err
-	})
-	return infos, err
-}
-
 // Identify describes each slice of a file. A packed binary stays loaded, ready for Load.
 func (l *Loader) Identify(ctx context.Context, path string) ([]object.Info, error) {
 	s, err := openStored(path)
@@ -74,15 +61,10 @@ func (l *Loader) Identify(ctx context.Context, path string) ([]object.Info, erro
 	if err != nil {
 		return nil, err
 	}
-	infos, err := s.glance(head)
-	if !errors.Is(err, errPackedBinary) {
-		return infos, err
+	if s.packed(head) {
+		return s.identifyPacked(func() ([]byte, error) { return l.Load(ctx, path) })
 	}
-	data, err := l.Load(ctx, path)
-	if err != nil {
-		return nil, err
-	}
-	return identifyBytes(data)
+	return formats.Identify(formats.Sniff(head), headCached{head, s.raw()}, s.size)
 }
 
 // Identify describes each slice of a file, and keeps nothing loaded.

@@ -2,12 +2,8 @@ package locate
 
 import (
 	"context"
-	"errors"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"tokay/symbolicate/internal/object"
 )
@@ -15,160 +11,106 @@ import (
 // Index lists the files under one path by name and by ID. It gives paths only: a file may
 // have changed since, so callers identify it again.
 type Index struct {
-	// Files are the binaries and symbol files among them.
-	Files []string
 	// Problems are sentences on the parts that could not be searched.
 	Problems []string
 
-	byName map[string][]string
-	byID   map[string][]string // both Breakpad and code IDs, in lower case
-
-	// Packed binaries must be unpacked whole to be identified, so that waits until needed.
-	packed     []string
-	packedByID shared[map[string][]string]
+	plain table
+	// Compressed files cost far more to look into, so that waits until their names and all
+	// other files have not sufficed.
+	withPacked []string
+	packed     shared[table]
 }
 
-// sighting is what a glance at one file showed.
-type sighting struct {
-	path  string
-	infos []object.Info
-	err   error
+// table is what a survey of some files found.
+type table struct {
+	byName      map[string][]string
+	byID        map[string][]string // both Breakpad and code IDs, in lower case
+	symbolFiles []string            // binaries included
 }
 
 func newIndex(ctx context.Context, root string, shallow bool) (*Index, error) {
 	w := walker{shallow: shallow}
 	w.walk(ctx, root)
-	sightings := make([][]sighting, len(w.files))
-	inParallel(ctx, len(w.files), func(i int, buffer []byte) { sightings[i] = survey(ctx, w.files[i], buffer) })
-	index := &Index{Problems: w.problems, byName: make(map[string][]string, len(w.files)), byID: map[string][]string{}}
-	for _, ofFile := range sightings {
-		for _, s := range ofFile {
-			index.add(s)
-		}
-	}
-	return index, ctx.Err()
-}
-
-// inParallel calls work for 0 to n-1, lending it a buffer of headSize.
-func inParallel(ctx context.Context, n int, work func(i int, buffer []byte)) {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	// More workers than cores keep a cold or remote disk busy.
-	for range min(n, 2*runtime.GOMAXPROCS(0)) {
-		workers.Go(func() {
-			buffer := make([]byte, headSize)
-			for i := int(next.Add(1)) - 1; i < n && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-				work(i, buffer)
-			}
-		})
-	}
-	workers.Wait()
-}
-
-// unlisted is the error of an archive whose members could not be listed.
-type unlisted struct{ error }
-
-// survey glances at a file, or at each member of an archive.
-func survey(ctx context.Context, path string, buffer []byte) []sighting {
-	s, err := openRegular(path)
+	surveys, err := surveyAll(ctx, w.files, false)
 	if err != nil {
-		return []sighting{{path: path, err: err}}
+		return nil, err
 	}
-	defer s.file.Close()
-	head, err := s.head(buffer)
-	if err != nil {
-		return []sighting{{path: path, err: err}}
-	}
-	if !isArchive(head) {
-		infos, err := s.glance(head)
-		return []sighting{{path, infos, err}}
-	}
-	members, err := s.members()
-	if err != nil {
-		return []sighting{{path: path, err: unlisted{err}}}
-	}
-	var sightings []sighting
-	for _, member := range members {
-		if member.UncompressedSize64 == 0 || ctx.Err() != nil {
-			continue
+	index := &Index{Problems: w.problems, plain: newTable(surveys)}
+	for i, s := range surveys {
+		if s.damage != nil {
+			index.Problems = append(index.Problems, unsearchable(w.files[i], s.damage))
 		}
-		seen := sighting{path: path + memberMark + memberName(member)}
-		inner, err := s.member(member)
-		if err == nil {
-			head, err = inner.head(buffer)
+		if s.hasPacked {
+			index.withPacked = append(index.withPacked, w.files[i])
 		}
-		if seen.err = err; err == nil {
-			seen.infos, seen.err = inner.glance(head)
-		}
-		sightings = append(sightings, seen)
 	}
-	return sightings
+	return index, nil
 }
 
-func (x *Index) add(s sighting) {
-	appendOnce(x.byName, nameKey(s.path), s.path)
-	for _, info := range s.infos {
-		appendOnce(x.byName, nameKey(info.Name), s.path)
+func newTable(surveys []survey) table {
+	t := table{byName: make(map[string][]string, len(surveys)), byID: map[string][]string{}}
+	for i := range surveys {
+		for _, seen := range surveys[i].sightings {
+			t.add(seen.path, seen.infos)
+		}
 	}
-	addIDs(x.byID, s)
-	switch {
-	case s.err == nil:
-		x.Files = append(x.Files, s.path)
-	case errors.Is(s.err, errPackedBinary):
-		x.Files = append(x.Files, s.path)
-		if id := idInStorePath(s.path); id != "" {
-			appendOnce(x.byID, id, s.path)
-		} else {
-			x.packed = append(x.packed, s.path)
+	return t
+}
+
+func (t *table) add(path string, infos []object.Info) {
+	// All of a path's keys are added together, so a repeat is the last in its list.
+	add := func(index map[string][]string, key string) {
+		if paths := index[key]; key != "" && (len(paths) == 0 || paths[len(paths)-1] != path) {
+			index[key] = append(paths, path)
 		}
-	default:
-		if archive, ok := errors.AsType[unlisted](s.err); ok {
-			x.Problems = append(x.Problems, unsearchable(s.path, archive.error))
-		}
+	}
+	add(t.byName, nameKey(path))
+	for _, info := range infos {
+		add(t.byName, nameKey(info.Name))
+		add(t.byID, strings.ToLower(info.ID))
+		add(t.byID, info.CodeID)
+	}
+	if len(infos) > 0 {
+		t.symbolFiles = append(t.symbolFiles, path)
 	}
 }
 
-func addIDs(byID map[string][]string, s sighting) {
-	for _, info := range s.infos {
-		appendOnce(byID, strings.ToLower(info.ID), s.path)
-		appendOnce(byID, info.CodeID, s.path)
-	}
-}
+// maxNamesakes bounds the files listed for their name alone. Where there is an ID they only
+// explain a mismatch, and a store may hold thousands of builds.
+const maxNamesakes = 32
 
-// appendOnce relies on all of a path's keys being added together.
-func appendOnce(table map[string][]string, key, path string) {
-	if paths := table[key]; key != "" && (len(paths) == 0 || paths[len(paths)-1] != path) {
-		table[key] = append(paths, path)
-	}
-}
-
-// Find returns the files that have one of a module's IDs, and then those with one of its names.
-func (x *Index) Find(m Module) []string {
-	paths := withIDs(x.byID, m)
+func (t *table) find(m Module) []string {
+	paths := slices.Concat(t.byID[strings.ToLower(m.ID)], t.byID[m.CodeID])
 	for _, name := range m.nameKeys() {
-		paths = append(paths, x.byName[name]...)
+		named := t.byName[name]
+		if m.HasID() {
+			named = named[:min(len(named), maxNamesakes)]
+		}
+		paths = append(paths, named...)
 	}
 	return paths
 }
 
-// FindPacked returns the packed binaries that have one of a module's IDs, whatever their
-// names. The first call unpacks them all.
+// Find returns the files that have one of a module's IDs, and then those with one of its
+// names. A compressed file is found by its path alone.
+func (x *Index) Find(m Module) []string { return x.plain.find(m) }
+
+// FindPacked returns the compressed files that are a module's by their content.
 func (x *Index) FindPacked(ctx context.Context, m Module) []string {
-	byID, _ := x.packedByID.get(ctx, func() (map[string][]string, error) { // fails only if ctx ends
-		sightings := make([]sighting, len(x.packed))
-		inParallel(ctx, len(x.packed), func(i int, _ []byte) {
-			infos, err := Identify(ctx, x.packed[i])
-			sightings[i] = sighting{x.packed[i], infos, err}
-		})
-		byID := map[string][]string{}
-		for _, s := range sightings {
-			addIDs(byID, s)
-		}
-		return byID, ctx.Err()
-	})
-	return withIDs(byID, m)
+	packed := x.unpacked(ctx)
+	return packed.find(m)
 }
 
-func withIDs(byID map[string][]string, m Module) []string {
-	return slices.Concat(byID[strings.ToLower(m.ID)], byID[m.CodeID])
+// SymbolFiles returns all the binaries and symbol files.
+func (x *Index) SymbolFiles(ctx context.Context) []string {
+	return slices.Concat(x.plain.symbolFiles, x.unpacked(ctx).symbolFiles)
+}
+
+// unpacked looks into the compressed files the first time. It is empty if ctx ends.
+func (x *Index) unpacked(ctx context.Context) table {
+	packed, _ := x.packed.get(ctx, func() (table, error) {
+		surveys, err := surveyAll(ctx, x.withPacked, true)
+		return newTable(surveys), err
+	})
+	return packed
 }

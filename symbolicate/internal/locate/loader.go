@@ -75,14 +75,18 @@ func (l *Loader) Verify(ctx context.Context, path string) error {
 // Close releases every file. Nothing may be reading or loading one.
 func (l *Loader) Close() {
 	for _, file := range l.files {
-		if file.mapping != nil {
-			_ = file.mapping.Unmap() // fails only for an address that is not mapped
-		}
-		if file.spool != "" {
-			os.Remove(file.spool)
-		}
+		file.release()
 	}
 	l.files = nil
+}
+
+func (f *loaded) release() {
+	if f.mapping != nil {
+		_ = f.mapping.Unmap() // fails only for an address that is not mapped
+	}
+	if f.spool != "" {
+		os.Remove(f.spool)
+	}
 }
 
 func (f *loaded) open(ctx context.Context, path string) error {

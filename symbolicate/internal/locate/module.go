@@ -3,6 +3,7 @@ package locate
 import (
 	"cmp"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -158,12 +159,12 @@ func symstoreFiles(name, id string, binary bool) []StoreFile {
 	return []StoreFile{{Symstore, dir + name, name, binary}, {Symstore, dir + cabinetName(name), name, binary}}
 }
 
-var storePath = regexp.MustCompile(`[/\\]([0-9A-Fa-f]{33,40})[/\\][^/\\]+$`)
-
-// idInStorePath returns the ID of ".../NAME/ID/FILE" in lower case, or "".
-func idInStorePath(path string) string {
-	if match := storePath.FindStringSubmatch(path); match != nil {
-		return strings.ToLower(match[1])
+// idInStorePath returns the ID of ".../NAME/ID/NAME.EXTENSION" in lower case, or "".
+func idInStorePath(file string) string {
+	dir := filepath.Dir(file)
+	id, name := filepath.Base(dir), filepath.Base(filepath.Dir(dir))
+	if len(id) > guidDigits && IsID(id) && strings.HasPrefix(Base(file), strings.TrimSuffix(name, path.Ext(name))) {
+		return strings.ToLower(id)
 	}
 	return ""
 }

@@ -91,10 +91,10 @@ func (p *Places) Linked(binary, debugFile string) []string {
 func (p *Places) named(name string) []string {
 	var paths []string
 	for _, index := range p.Indexes {
-		paths = append(paths, index.byName[nameKey(name)]...)
+		paths = append(paths, index.plain.byName[nameKey(name)]...)
 	}
 	if p.Profile != nil {
-		paths = append(paths, p.Profile.byName[nameKey(name)]...)
+		paths = append(paths, p.Profile.plain.byName[nameKey(name)]...)
 	}
 	return paths
 }

@@ -1,0 +1,120 @@
+package locate
+
+import (
+	"context"
+	"sync"
+
+	"tokay/symbolicate/internal/formats"
+	"tokay/symbolicate/internal/object"
+)
+
+// survey is a look at one file on disk, or at each member if it is an archive.
+type survey struct {
+	unpack    bool // look at only the compressed ones, instead of only the others
+	sightings []sighting
+	hasPacked bool  // a compressed one was passed over
+	damage    error // of an archive
+}
+
+// sighting has no infos if the file is of no known format, or was not read.
+type sighting struct {
+	path  string
+	infos []object.Info
+}
+
+var headBuffers = sync.Pool{New: func() any { return new([headSize]byte) }}
+
+// surveyAll fails only if ctx ends.
+func surveyAll(ctx context.Context, paths []string, unpack bool) ([]survey, error) {
+	surveys := make([]survey, len(paths))
+	err := object.Parallel(ctx, len(paths), func(i int) error {
+		buffer := headBuffers.Get().(*[headSize]byte)
+		defer headBuffers.Put(buffer)
+		surveys[i].unpack = unpack
+		// A file that cannot be read stays listed by name; whoever wants it learns why.
+		if err := object.Guard(func() error { return surveys[i].file(ctx, paths[i], buffer[:]) }); err != nil {
+			surveys[i].note(paths[i], nil)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return surveys, nil
+}
+
+func (v *survey) note(path string, infos []object.Info) {
+	v.sightings = append(v.sightings, sighting{path, infos})
+}
+
+// notedFromPath spares reading a symbol store, whose paths spell its files' IDs.
+func (v *survey) notedFromPath(path string) bool {
+	id := idInStorePath(path)
+	if id != "" && !v.unpack {
+		v.note(path, []object.Info{{ID: id}})
+	}
+	return id != ""
+}
+
+func (v *survey) file(ctx context.Context, path string, buffer []byte) error {
+	if v.notedFromPath(path) {
+		return nil
+	}
+	s, err := openRegular(path)
+	if err != nil {
+		return err
+	}
+	defer s.file.Close()
+	head, err := s.head(buffer)
+	switch {
+	case err != nil:
+		return err
+	case isArchive(head):
+		v.archive(ctx, path, s, buffer)
+	default:
+		v.content(ctx, path, s, head)
+	}
+	return nil
+}
+
+func (v *survey) archive(ctx context.Context, path string, archive *stored, buffer []byte) {
+	members, err := archive.members()
+	v.damage = err
+	for _, member := range members {
+		path := path + memberMark + memberName(member)
+		if member.UncompressedSize64 == 0 || ctx.Err() != nil || v.notedFromPath(path) {
+			continue
+		}
+		var head []byte
+		s, err := archive.member(member)
+		if err == nil && !s.deflated {
+			head, err = s.head(buffer)
+		}
+		if err != nil {
+			v.note(path, nil)
+			continue
+		}
+		v.content(ctx, path, s, head)
+	}
+}
+
+// content notes a file, with no infos if identifying it fails.
+func (v *survey) content(ctx context.Context, path string, s *stored, head []byte) {
+	var infos []object.Info
+	switch packed := s.packed(head); {
+	case packed && v.unpack:
+		var whole loaded
+		defer whole.release()
+		infos, _ = s.identifyPacked(func() ([]byte, error) {
+			err := whole.unpack(ctx, s)
+			return whole.data, err
+		})
+	case v.unpack:
+		return
+	case packed:
+		v.hasPacked = true
+	default:
+		infos, _ = formats.Glance(head, headCached{head, s.raw()}, s.size)
+	}
+	v.note(path, infos)
+}
