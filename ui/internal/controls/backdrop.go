@@ -54,3 +54,10 @@ var (
 	Sidebar = func(p *theme.Palette) color.NRGBA { return p.Sidebar }
 	Notice  = func(p *theme.Palette) color.NRGBA { return p.Notice }
 )
+
+// AtLeast returns an unseen object that holds some room.
+func AtLeast(width, height float32) fyne.CanvasObject {
+	room := canvas.NewRectangle(color.Transparent)
+	room.SetMinSize(fyne.NewSize(width, height))
+	return room
+}

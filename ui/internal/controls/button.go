@@ -43,6 +43,7 @@ type Button struct {
 func NewButton(host *Host, look Look, text string, onTap func()) *Button {
 	b := &Button{Look: look, Text: text, OnTap: onTap}
 	b.init(b, host, b.paint)
+	host.releases = append(host.releases, func() { b.OnTap = nil })
 	b.OnClick = func(Press) { b.Tap() }
 	b.OnKey = func(key fyne.KeyName) bool {
 		pressed := key == fyne.KeySpace || key == fyne.KeyReturn

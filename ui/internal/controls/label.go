@@ -24,6 +24,7 @@ type Label struct {
 func NewLabel(host *Host, line func(*theme.Palette) []paint.Span) *Label {
 	l := &Label{line: line}
 	l.init(l, host, l.paint)
+	host.releases = append(host.releases, func() { l.line = func(*theme.Palette) []paint.Span { return nil } })
 	l.OnHover = func(_, _ float32) (string, desktop.Cursor) {
 		if paint.Width(l.last) > l.Size().Width {
 			return l.Text(), nil

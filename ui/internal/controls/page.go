@@ -160,3 +160,15 @@ func (f Field) Paint(c *paint.Canvas, area paint.Rect, padding float32, selected
 	}
 	c.Spans(area, f.Spans, selected)
 }
+
+// Width returns how wide the page's content is.
+func (p *Page) Width() float32 { return p.width }
+
+// Detail adds small print under a Line, unless it is empty.
+func (p *Page) Detail(text string) {
+	const indent = 14
+	if text != "" {
+		height, draw := wrapped(text, paint.Small, p.Dim, p.width-indent)
+		p.add(0, height, block{text: text, paint: func(c *paint.Canvas, area paint.Rect) { draw(c, area.From(area.X+indent)) }})
+	}
+}

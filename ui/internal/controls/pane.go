@@ -6,11 +6,9 @@ import (
 	"tokay/ui/internal/paint"
 )
 
-// Pane is a Surface that takes the keyboard. Its handlers report whether they used a key.
+// Pane is a Surface that takes the keyboard.
 type Pane struct {
 	Surface
-	OnKey  func(fyne.KeyName) bool
-	OnRune func(rune) bool
 	// KeepsFocusAway leaves the keyboard where it is on a click; Tab still reaches the pane.
 	KeepsFocusAway bool
 	focused        bool

@@ -24,7 +24,7 @@ type Sheet struct {
 func NewSheet(host *Host, compose func(*Page)) *Sheet {
 	s := &Sheet{compose: compose}
 	s.init(s, host, s.paint)
-	s.KeepsFocusAway = true
+	host.releases = append(host.releases, func() { s.compose = nil })
 	s.OnScroll = func(_, _, dy float32) {
 		s.scroll.Wheel(dy)
 		s.Refresh()

@@ -14,23 +14,6 @@ import (
 	"tokay/ui/internal/paint"
 )
 
-// Host is what the controls of one window share.
-type Host struct {
-	Canvas  fyne.Canvas
-	Tooltip *Tooltip
-	// OnKey and OnRune get what the focused control does not use.
-	OnKey  func(fyne.KeyName)
-	OnRune func(rune)
-}
-
-// Modifiers returns the keys that are held down. Key and scroll events do not carry them.
-func Modifiers() fyne.KeyModifier {
-	if driver, ok := fyne.CurrentApp().Driver().(desktop.Driver); ok {
-		return driver.CurrentKeyModifiers()
-	}
-	return 0
-}
-
 // Press is a mouse button going down.
 type Press struct {
 	X, Y   float32
@@ -40,10 +23,8 @@ type Press struct {
 
 const doubleClickTime = 400 * time.Millisecond
 
-// Surface is a widget that is painted and driven through callbacks, any of which may be nil.
-type Surface struct {
-	widget.BaseWidget
-	Min     fyne.Size
+// Handlers paint and drive a Surface. Any may be nil.
+type Handlers struct {
 	OnPaint func(*paint.Canvas)
 	// OnPress comes as the left button goes down, and OnClick as it comes up without a drag.
 	OnPress   func(Press)
@@ -56,6 +37,16 @@ type Surface struct {
 	OnLeave  func()
 	OnScroll func(x, dx, dy float32) // in notches of the wheel
 	OnResize func()
+	// OnKey and OnRune serve a Pane, and report whether they used the key.
+	OnKey  func(fyne.KeyName) bool
+	OnRune func(rune) bool
+}
+
+// Surface is a widget that is painted and driven through Handlers.
+type Surface struct {
+	widget.BaseWidget
+	Min fyne.Size
+	Handlers
 
 	host      *Host
 	outer     fyne.CanvasObject
@@ -79,6 +70,7 @@ func (s *Surface) init(outer fyne.Widget, host *Host, onPaint func(*paint.Canvas
 	s.raster = canvas.NewRaster(s.Render)
 	s.raster.ScaleMode = canvas.ImageScalePixels
 	s.ExtendBaseWidget(outer)
+	host.releases = append(host.releases, func() { s.Handlers = Handlers{} })
 }
 
 // Render paints the surface at a size in pixels.
@@ -88,7 +80,9 @@ func (s *Surface) Render(width, height int) image.Image {
 		scale = float32(max(width, height)) / max(size.Width, size.Height)
 	}
 	s.canvas.Reset(width, height, scale)
-	s.OnPaint(&s.canvas)
+	if s.OnPaint != nil {
+		s.OnPaint(&s.canvas)
+	}
 	return s.canvas.Image()
 }
 

@@ -80,6 +80,16 @@ func (f Font) Fits(text string, room float32) bool {
 	return length == len(text)
 }
 
+// Tail cuts off the start of a text until it fits in a width, as suits a path.
+func (f Font) Tail(text string, room float32) string {
+	excess := f.Width(text) - room
+	if excess <= 0 {
+		return text
+	}
+	cut, _ := f.fit(text, excess+2*f.Width(ellipsis))
+	return ellipsis + text[cut:]
+}
+
 // LineHeight is the distance between wrapped lines.
 func (f Font) LineHeight() float32 { return float32(math.Round(float64(typefaces[f].size) * 1.35)) }
 

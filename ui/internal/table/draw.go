@@ -83,6 +83,9 @@ func (t *Table) paintRow(c *paint.Canvas, g *grid, row int) {
 			}
 			c.Icon(area.From(area.X+cellPadding-arrowWidth), arrow, theme.Fade(ink, 0.8))
 		}
+		if cell.RunsOn {
+			area.W = t.Size().Width - area.X
+		}
 		controls.Field{Spans: cell.Spans, Bar: cell.Bar, Right: column.Right}.Paint(c, area, cellPadding, selected)
 	}
 }

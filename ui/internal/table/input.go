@@ -71,7 +71,7 @@ func (t *Table) press(at controls.Press) {
 	}
 	t.Select(row)
 	if onArrow {
-		t.toggle()
+		t.Toggle()
 	} else if at.Double {
 		t.activate()
 	}
@@ -115,7 +115,8 @@ func (t *Table) menu(at controls.Press, onCanvas fyne.Position) {
 	}
 }
 
-func (t *Table) toggle() {
+// Toggle opens or closes the selected row.
+func (t *Table) Toggle() {
 	if t.outline.IsOpen(t.Selected()) {
 		t.outline.Close(t.selected)
 	} else {
@@ -128,7 +129,7 @@ func (t *Table) activate() {
 	if t.OnActivate != nil {
 		t.OnActivate(t.Selected())
 	} else {
-		t.toggle()
+		t.Toggle()
 	}
 }
 
@@ -149,7 +150,7 @@ func (t *Table) Key(key fyne.KeyName) bool {
 	case key == fyne.KeyReturn || key == fyne.KeyEnter:
 		t.activate()
 	case key == fyne.KeyLeft && t.outline.IsOpen(node), key == fyne.KeyRight && !t.outline.IsOpen(node):
-		t.toggle()
+		t.Toggle()
 	case key == fyne.KeyRight:
 		t.Select(t.selected + 1)
 	case key == fyne.KeyLeft:

@@ -1,8 +1,7 @@
 package table
 
 import (
-	"iter"
-	"math/bits"
+	"context"
 	"slices"
 )
 
@@ -63,6 +62,36 @@ func (o *Outline) IsOpen(node int32) bool { return o.open.Has(node) }
 
 // OpenNodes returns a copy of the set of open nodes.
 func (o *Outline) OpenNodes() NodeSet { return slices.Clone(o.open) }
+
+// Copy returns a function that makes a copy of the outline as it is now. Calling
+// that is the slow part, and may be left to a worker.
+func (o *Outline) Copy() func() *Outline {
+	tree, length, open := o.tree, o.length, o.OpenNodes()
+	return func() *Outline {
+		if tree == nil {
+			return List(length)
+		}
+		return NewOutline(tree, open)
+	}
+}
+
+// OpenAll returns a function for a worker that makes a copy of a tree's outline in which
+// all under a node is open.
+func (o *Outline) OpenAll(top int32) func(context.Context) *Outline {
+	tree, open, edits := o.tree, o.OpenNodes(), o.edits
+	return func(ctx context.Context) *Outline {
+		for pending := []int32{top}; len(pending) > 0 && ctx.Err() == nil; {
+			node := pending[len(pending)-1]
+			if pending = pending[:len(pending)-1]; tree.HasChildren(node) {
+				open.Add(node)
+				pending = append(pending, tree.Children(node)...)
+			}
+		}
+		opened := NewOutline(tree, open)
+		opened.edits = edits + 1
+		return opened
+	}
+}
 
 // Edits counts the times that a row was opened or closed.
 func (o *Outline) Edits() int { return o.edits }
@@ -135,18 +164,5 @@ func (s *NodeSet) Add(node int32) {
 func (s NodeSet) remove(node int32) {
 	if s.Has(node) {
 		s[node/64] &^= 1 << (node % 64)
-	}
-}
-
-// All yields the nodes in rising order.
-func (s NodeSet) All() iter.Seq[int32] {
-	return func(yield func(int32) bool) {
-		for i, word := range s {
-			for ; word != 0; word &= word - 1 {
-				if !yield(int32(i*64 + bits.TrailingZeros64(word))) {
-					return
-				}
-			}
-		}
 	}
 }

@@ -3,8 +3,6 @@
 package table
 
 import (
-	"strings"
-
 	"fyne.io/fyne/v2"
 
 	"tokay/ui/internal/controls"
@@ -32,7 +30,14 @@ type Column struct {
 type Cell struct {
 	Spans []paint.Span
 	Bar   float64
+	// RunsOn lets the text go on over the columns to its right, which must be empty.
+	RunsOn bool
+	// Exact, if set, replaces the text in an export, which wants numbers without formatting.
+	Exact string
 }
+
+// Cells gives the cell of a node in a column. It must be safe to call from a worker.
+type Cells func(node int32, column int) Cell
 
 // Text returns a cell of ordinary text.
 func Text(text string) Cell { return Cell{Spans: paint.Plain(text)} }
@@ -55,16 +60,16 @@ type Table struct {
 	// OnOpenAll gets the node whose whole subtree the user wants open, since that can be slow.
 	OnOpenAll func(node int32)
 
-	cell     func(node int32, column int) Cell
+	cell     Cells
 	outline  *Outline
 	selected int
 	scroll   controls.Scroll
 	resizing int
 }
 
-// New returns an empty table that gets its text from cell.
-func New(host *controls.Host, columns []Column, cell func(node int32, column int) Cell) *Table {
-	t := &Table{Columns: columns, cell: cell, outline: List(0), selected: None, SortedBy: None, resizing: None}
+// New returns an empty table.
+func New(host *controls.Host, columns ...Column) *Table {
+	t := &Table{Columns: columns, outline: List(0), selected: None, SortedBy: None, resizing: None}
 	t.Pane = controls.NewPane(host, t.paint)
 	t.listen()
 	return t
@@ -74,10 +79,13 @@ func New(host *controls.Host, columns []Column, cell func(node int32, column int
 func (t *Table) Outline() *Outline { return t.outline }
 
 // SetRows replaces the rows and the selected one, and keeps the scroll offset.
-func (t *Table) SetRows(outline *Outline, selectedRow int) {
-	t.outline, t.selected = outline, selectedRow
+func (t *Table) SetRows(outline *Outline, cells Cells, selectedRow int) {
+	t.outline, t.cell, t.selected = outline, cells, selectedRow
 	t.Refresh()
 }
+
+// SetOutline shows other rows of the same tree, and keeps the selected node.
+func (t *Table) SetOutline(outline *Outline) { t.SetRows(outline, t.cell, outline.Row(t.Selected())) }
 
 // Selected returns the selected node, or None.
 func (t *Table) Selected() int32 { return t.NodeAt(t.selected) }
@@ -127,24 +135,6 @@ func (t *Table) SetTopRow(row int) {
 
 // OnScreen reports whether a row is in view.
 func (t *Table) OnScreen(row int) bool { return row >= t.TopRow() && row < t.TopRow()+t.pageRows() }
-
-// Titles returns the columns' titles.
-func (t *Table) Titles() []string {
-	titles := make([]string, len(t.Columns))
-	for i, column := range t.Columns {
-		titles[i] = column.Title
-	}
-	return titles
-}
-
-// Texts returns a row's cells as text.
-func (t *Table) Texts(row int) []string {
-	texts := make([]string, len(t.Columns))
-	for i := range texts {
-		texts[i] = strings.TrimSpace(paint.String(t.cell(t.outline.Node(row), i).Spans))
-	}
-	return texts
-}
 
 func (t *Table) body() paint.Rect {
 	body := t.Bounds()
@@ -200,4 +190,25 @@ func (t *Table) flexibleColumn() int {
 		}
 	}
 	return None
+}
+
+// Widths returns the columns' widths.
+func (t *Table) Widths() []float32 {
+	widths := make([]float32, len(t.Columns))
+	for i, column := range t.Columns {
+		widths[i] = column.Width
+	}
+	return widths
+}
+
+// SetWidths restores what Widths returned, unless that was for other columns.
+func (t *Table) SetWidths(widths []float32) {
+	if len(widths) != len(t.Columns) {
+		return
+	}
+	for i, width := range widths {
+		if t.Columns[i].Width > 0 {
+			t.Columns[i].Width = max(width, leastColumnWidth)
+		}
+	}
 }

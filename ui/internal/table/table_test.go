@@ -70,15 +70,15 @@ func TestOutlineEqualsAPlainWalk(t *testing.T) {
 func newTable(t *testing.T, outline *Outline, asked *int) *Table {
 	test.NewTempApp(t)
 	host := &controls.Host{Tooltip: controls.NewTooltip(), OnKey: func(fyne.KeyName) {}}
-	table := New(host, []Column{{Title: "Count", Width: 80}, {Title: "Name"}}, func(node int32, _ int) Cell {
-		*asked++
-		return Text(fmt.Sprint("node ", node))
-	})
+	table := New(host, Column{Title: "Count", Width: 80}, Column{Title: "Name"})
 	window := test.NewTempWindow(t, table.Pane)
 	window.SetPadded(false)
 	window.Resize(fyne.NewSize(400, 224))
 	host.Canvas = window.Canvas()
-	table.SetRows(outline, None)
+	table.SetRows(outline, func(node int32, _ int) Cell {
+		*asked++
+		return Text(fmt.Sprint("node ", node))
+	}, None)
 	return table
 }
 

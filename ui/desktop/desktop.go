@@ -1,0 +1,39 @@
+//go:build cgo
+
+// Package desktop runs the window on the system's display. It is the only package that
+// needs cgo, so the rest of ui builds and is tested without a C compiler.
+package desktop
+
+import (
+	"cmp"
+	"fmt"
+
+	"fyne.io/fyne/v2"
+	fyneapp "fyne.io/fyne/v2/app"
+
+	"tokay/app"
+	"tokay/assets"
+	"tokay/ui"
+)
+
+// Run shows the window with a tab for each input, until the user closes it.
+func Run(inputs []app.Input, options app.Options) (err error) {
+	started := false
+	// Fyne panics if it cannot reach the display or get an OpenGL context.
+	defer func() {
+		if !started {
+			err = fmt.Errorf("the window could not be opened (%v)", cmp.Or(recover(), any("no OpenGL 2 context")))
+		}
+	}()
+	application := fyneapp.NewWithID("app.tokay.Tokay")
+	application.SetIcon(fyne.NewStaticResource("tokay.png", assets.Icon))
+	window := ui.New(application, options)
+	application.Lifecycle().SetOnStarted(func() {
+		started = true
+		for _, input := range inputs {
+			window.Open(input)
+		}
+	})
+	window.ShowAndRun()
+	return nil
+}

@@ -1,0 +1,39 @@
+package paint
+
+import (
+	"image/color"
+
+	"tokay/ui/internal/theme"
+)
+
+// BoxHeight is the height of a row in the flame graph and the charts.
+const BoxHeight = 18
+
+// Emphasis is how much a chart's box stands out.
+type Emphasis uint8
+
+// The degrees of emphasis.
+const (
+	Normal   Emphasis = iota
+	Faint             // it does not match the search
+	Selected          // it has the accent colour
+)
+
+// ChartBox paints one box of a chart. The label is asked for only if there is room for some of it.
+func (c *Canvas) ChartBox(r Rect, category color.NRGBA, emphasis Emphasis, label func() string) {
+	const leastForLabel = 22
+	fill, ink := c.Wash(category), c.Palette.Text
+	switch emphasis {
+	case Faint:
+		fill, ink = theme.Mix(c.Content, category, 0.13), theme.Fade(c.Dim, 0.8)
+	case Selected:
+		fill, ink = c.Accent, c.OnAccent
+	}
+	if r.H--; r.W > 2 {
+		r.W--
+	}
+	c.Fill(r, fill)
+	if r.W > leastForLabel {
+		c.Text(r.Inset(3, 0), label(), Small, ink)
+	}
+}
