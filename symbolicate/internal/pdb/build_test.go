@@ -26,7 +26,7 @@ func pack(streams [][]byte) []byte {
 	for _, data := range streams {
 		sizes, lists = append(sizes, fields(len(data))...), append(lists, store(data)...)
 	}
-	directory := append(sizes, lists...)
+	directory := slices.Concat(sizes, lists)
 	blockList := store(store(directory))
 	copy(file, magic)
 	copy(file[32:], fields(testBlockSize, 1, len(file)/testBlockSize, len(directory), 0, blockList))
