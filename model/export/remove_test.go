@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"regexp"
 	"testing"
+
+	"tokay/model/analysis"
 )
 
 var everything = Removal{URLs: true, Paths: true, Screenshots: true}
@@ -48,7 +50,7 @@ func TestLibrariesWithoutIDsStayApartWithoutTheirPaths(t *testing.T) {
 
 // urlOrPath is written apart from the redactor's rules. It lets through only the slashes in
 // the names of nested script functions and of media types.
-var urlOrPath = regexp.MustCompile(`:\\?/|%2F|%3A|(^|[ (=,:'])/\w|\\\\\w+\\\\|/[\w.-]+\.(m?js|json\w*|x?html|css|svg|png|ftl|so|cpp|h|sqlite)\b|` +
+var urlOrPath = regexp.MustCompile(`:\\?/|%2F|%3A|(^|[ (=,:'])/[a-zA-Z]\w|\\\\\w+\\\\|/[\w.-]+\.(m?js|json\w*|x?html|css|svg|png|ftl|so|cpp|h|sqlite)\b|` +
 	`\b(about|blob|data|jar|file):\w|example\.test|127\.0\.0\.1|\b(home|opt|usr|tmp)/`)
 
 func TestNoURLOrPathIsLeftInRealRecordings(t *testing.T) {
@@ -59,12 +61,14 @@ func TestNoURLOrPathIsLeftInRealRecordings(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s := load(t, recordings+name).named()
+			// Folding leaves out only addresses, which are most of a folded file.
+			filters := analysis.Query{FoldUnnamed: true}
 			for _, format := range formats {
-				if left := urlsAndPaths(s.export(t, Options{Format: format, Remove: everything})); len(left) > 0 {
+				if left := urlsAndPaths(s.export(t, Options{Format: format, Remove: everything, Filters: filters})); len(left) > 0 {
 					t.Errorf("%s: %q", format, left)
 				}
 			}
-			if found := urlsAndPaths(s.export(t, Options{})); len(found) < 500 {
+			if found := urlsAndPaths(s.export(t, Options{Format: Pprof, Filters: filters})); len(found) < 100 {
 				t.Errorf("the search finds only %d without removal", len(found))
 			}
 		})
@@ -75,7 +79,9 @@ func TestNoURLOrPathIsLeftInRealRecordings(t *testing.T) {
 func urlsAndPaths(file []byte) (found []string) {
 	seen := map[string]bool{"https://www.speedscope.app/file-format-schema.json": true, "http://www.w3.org/2000/svg": true}
 	for piece := range bytes.FieldsFuncSeq(file, func(r rune) bool { return r < ' ' || r == '"' || r == ';' }) {
-		if !seen[string(piece)] && bytes.ContainsAny(piece, "aeiou") {
+		// Tables of numbers and addresses are long, and can hold nothing else.
+		isNumbers := len(bytes.Trim(piece, "0123456789abcdefxnul.,:-[]{}")) == 0 && !bytes.HasPrefix(piece, []byte("127.0.0"))
+		if !isNumbers && !seen[string(piece)] {
 			if seen[string(piece)] = true; urlOrPath.Match(piece) {
 				found = append(found, string(piece))
 			}

@@ -31,8 +31,24 @@ type message struct {
 
 type messageKey struct{ from, to, sequence, kind string }
 
+// namesakes are the messages of one key. Sequence numbers count for each channel, so two
+// processes can use one several times. Such messages are joined in order.
+type namesakes struct {
+	messages []*message
+	taken    [stageCount]int32
+}
+
+// next returns the first message that lacks a stage.
+func (n *namesakes) next(at stage) *message {
+	if int(n.taken[at]) == len(n.messages) {
+		n.messages = append(n.messages, &message{})
+	}
+	n.taken[at]++
+	return n.messages[n.taken[at]-1]
+}
+
 func (x *Index) joinMessages() map[rowID]*message {
-	byKey, byRow := map[messageKey]*message{}, map[rowID]*message{}
+	byKey, byRow := map[messageKey]*namesakes{}, map[rowID]*message{}
 	for thread := range int32(len(x.profile.Threads)) {
 		rows := x.rowsOf(thread)
 		for row := range int32(rows.Len()) {
@@ -40,15 +56,11 @@ func (x *Index) joinMessages() map[rowID]*message {
 				continue
 			}
 			key, stage, sync := readMessage(x.profile.Threads[thread].PID, rows.Payloads.At(int(row)))
-			m := byKey[key]
-			// Sequence numbers count for each channel, so two processes can use one twice.
-			if m == nil || m.seen[stage] {
-				fresh := &message{sync: sync}
-				if m == nil {
-					byKey[key] = fresh
-				}
-				m = fresh
+			if byKey[key] == nil {
+				byKey[key] = &namesakes{}
 			}
+			m := byKey[key].next(stage)
+			m.sync = sync
 			m.rows[stage], m.seen[stage] = rowID{thread, row}, true
 			byRow[rowID{thread, row}] = m
 		}

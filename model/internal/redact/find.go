@@ -6,9 +6,10 @@ import (
 )
 
 var (
-	// A URL with slashes after its scheme, which may be escaped for JSON or a query, or
-	// spelled as Firefox's storage folders and partition keys spell it.
-	slashedURL = regexp.MustCompile(`^(?i:[a-z][a-z0-9+.:-]*(://|:\\+/\\+/|%(25)*3A%(25)*2F)|(https?|moz-extension)(\+\+\+|,|%2C))`)
+	// A URL with slashes after its scheme, which may be escaped for JSON, or as a partition key spells it.
+	slashedURL = regexp.MustCompile(`^(?i:[a-z][a-z0-9+.:-]*:\\*/\\*/|https?,)`)
+	// One inside a word: escaped for a query, or as Firefox names its storage folders.
+	escapedURL = regexp.MustCompile(`(?i)%(25)*3A%(25)*2F|https?%2C|(https?|moz-extension)\+\+\+`)
 	// Any word can stand before a colon, so URLs without slashes are known by their schemes.
 	bareURL = regexp.MustCompile(`^(?i:about|blob|data|file|jar|javascript|mailto|tel|urn|view-source|page-icon|moz-[a-z-]+):[^\s:]`)
 	// These hold spaces and quotes, so nothing marks their end.
@@ -51,10 +52,10 @@ func (r *Redactor) match(text string, isRelative func(string) bool) (length int,
 		length++
 	}
 	word := text[:length]
-	// No scheme is longer than this, and the bound keeps the work linear.
+	// Enough to tell what starts here, and the bound keeps the work linear.
 	head := text[:min(len(text), 64)]
 	switch {
-	case mayStartURL(word, text[length:]) && hasScheme(head):
+	case startsURL(word, text[length:], head):
 		return r.matchURL(text, head)
 	case !strings.ContainsAny(word, `/\%`) && length > 1:
 	case absolutePath.MatchString(head):
@@ -82,10 +83,10 @@ func (r *Redactor) matchURL(text, head string) (length int, standIn string) {
 	return urlLength(text), ""
 }
 
-// mayStartURL spares most words the regular expressions.
-func mayStartURL(word, rest string) bool {
-	return strings.ContainsAny(word, "%+") || strings.HasPrefix(rest, ",") ||
-		strings.HasPrefix(rest, ":") && !strings.HasPrefix(rest, "::")
+// startsURL tries the cheap tests first, which spares most words the regular expressions.
+func startsURL(word, rest, head string) bool {
+	mayEndScheme := strings.HasPrefix(rest, ",") || strings.HasPrefix(rest, ":") && !strings.HasPrefix(rest, "::")
+	return strings.HasPrefix(rest, "://") || mayEndScheme && hasScheme(head) || strings.ContainsAny(word, "%+") && escapedURL.MatchString(word)
 }
 
 func hasScheme(text string) bool { return slashedURL.MatchString(text) || bareURL.MatchString(text) }

@@ -64,6 +64,10 @@ func (r *Redactor) FuncName(name string) string { return r.replace(name, isSourc
 
 // Func is Text for a label and FuncName for any other kind of function.
 func (r *Redactor) Func(kind model.FuncKind, name string) string {
+	const topLevel = "(root scope) "
+	if script, ok := strings.CutPrefix(name, topLevel); ok {
+		return topLevel + r.File(script)
+	}
 	if kind == model.Label {
 		return r.Text(name)
 	}

@@ -51,6 +51,8 @@ func TestNamesAndFiles(t *testing.T) {
 		{both.File("main.cpp"), "<path 2>"},
 		{both.File("https://a.test/a b.js"), "<URL 1>"},
 		{both.File("self-hosted"), "self-hosted"},
+		{both.Func(model.Script, "(root scope) https://a.test/a b.js"), "(root scope) <URL 1>"},
+		{urls.Text("key_https://a.test/b and x%3Dhttp%3A%2F%2Fa.test"), "<URL> and <URL>"},
 		{paths.Text("https://a.test/b/c.js /b/c.js"), "https://a.test/b/c.js <path>"},
 		{paths.File("https://a.test/b/c.js"), "https://a.test/b/c.js"},
 		{urls.Text("/b/c.js https://a.test/b/c.js"), "/b/c.js <URL>"},
