@@ -74,7 +74,8 @@ func newProfilePage(w *Window, doc *app.Document, found survey) *profilePage {
 		p.place.filters.Threads = []int{found.busiest}
 	}
 
-	p.filters, p.sidebar, p.libraries = newFilterBar(p), newNodeSidebar(p), newLibrariesView(p)
+	p.filters, p.sidebar = newFilterBar(p), newNodeSidebar(p)
+	p.libraries = newLibrariesView(p)
 	p.views = [viewCount]view{
 		callTreeID: newTreeView(p, false), invertedID: newTreeView(p, true), functionsID: newFunctionsView(p),
 		flameID: newFlameView(p), stackChartID: newStackChartView(p), markersID: newMarkersView(p),
