@@ -9,6 +9,7 @@ import (
 	"io"
 	"sync"
 
+	"tokay/model"
 	"tokay/symbolicate/internal/dwarf"
 	"tokay/symbolicate/internal/le"
 	"tokay/symbolicate/internal/object"
@@ -60,13 +61,32 @@ func (f *file) Lookup(ctx context.Context, addresses []uint64) (answer object.An
 			return answer, err
 		}
 	}
-	if f.machine == machineX86 && f.info.Detail == object.Exports {
-		answer.Problems = append(answer.Problems,
-			"A 32-bit x86 binary does not say where functions end, so an export's name may also cover the functions behind it.")
-	}
 	answer.Symbols = f.table().Names()
 	answer.Locations, err = f.table().Locate(ctx, addresses, answer.Locations)
+	if !f.listsFunctions() {
+		doubtEnds(&answer)
+	}
 	return answer, err
+}
+
+// listsFunctions is false for a stripped 32-bit x86 binary, in which any number of
+// functions lie between one known start and the next.
+func (f *file) listsFunctions() bool {
+	frames, _ := f.ehFrameSection()
+	return f.machine != machineX86 || f.info.Detail > object.Exports || frames != nil
+}
+
+// doubtEnds keeps the names of exports, with a warning, but groups no addresses without a name.
+func doubtEnds(answer *object.Answer) {
+	for i, l := range answer.Locations {
+		if len(l.Calls) == 0 {
+			answer.Locations[i] = model.Location{Address: l.Address}
+		} else {
+			answer.Problems = []string{
+				"A 32-bit x86 binary does not say where functions end, so an export's name may also cover the functions behind it.",
+			}
+		}
+	}
 }
 
 func (f *file) debugSection(name string) dwarf.Section {
@@ -111,11 +131,13 @@ func (f *file) Code(address, size uint64) []byte {
 
 // StartsThread is never true of a library, whose entry point the loader calls.
 func (f *file) StartsThread(address uint64) bool {
-	if f.isLibrary {
+	const longestStartup = 128
+	entry := f.codeAddress(f.entry)
+	if f.isLibrary || !f.listsFunctions() && address-entry >= longestStartup {
 		return false
 	}
 	function, found := f.table().At(address)
-	return found && function.Address == f.codeAddress(f.entry)
+	return found && function.Address == entry
 }
 
 // codeAddress drops the bit that marks Thumb code.

@@ -54,7 +54,7 @@ func TestExportsEndWithTheirFunctions(t *testing.T) {
 		0x109b: "geometry::Path::length(void) const", 0x109c: "0x109c", 0x1134: "leaf", 0x113c: "fun_1138",
 	})
 	x86 := load(t, sample.Read(t, "windows-x86.dll"))
-	sample.Expect(t, x86, map[uint64]string{0x1160: "plain", 0x11a0: "standard", 0x11c0: "fast"})
+	sample.Expect(t, x86, map[uint64]string{0x1160: "plain", 0x11a0: "standard", 0x11c0: "fast", 0x11ee: "0x11ee"})
 	if len(sample.Lookup(t, x86, 0x1180).Problems) != 1 {
 		t.Error("no warning that 32-bit exports have no known end")
 	}

@@ -93,12 +93,16 @@ func (f *file) dwarfMachine() dwarf.Machine {
 	return dwarf.Machine{PointerSize: 8}
 }
 
-// ehFrames reads the table with which MinGW unwinds on 32-bit x86.
-func (f *file) ehFrames() []object.Symbol {
-	data, address := f.sectionNamed(".eh_frame")
-	if data == nil {
-		data, address = f.sectionNamed(".eh_fram") // cut to the eight letters that need no string table
+// ehFrameSection finds the table with which MinGW unwinds on 32-bit x86.
+func (f *file) ehFrameSection() (data le.Bytes, address uint64) {
+	if data, address = f.sectionNamed(".eh_frame"); data != nil {
+		return data, address
 	}
+	return f.sectionNamed(".eh_fram") // cut to the eight letters that need no string table
+}
+
+func (f *file) ehFrames() []object.Symbol {
+	data, address := f.ehFrameSection()
 	return dwarf.Extents(dwarf.EHFrames(data, f.base+address, f.dwarfMachine()), f.base)
 }
 
