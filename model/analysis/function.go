@@ -101,8 +101,8 @@ func (t *Functions) AppendChain(chain []FuncID, id model.FrameID) []FuncID {
 
 func (t *Functions) groupOf(lib model.LibID) *placedGroup { return &t.groups[lib+1] }
 
-// folded returns the row that an unnamed function is folded into; any other stays itself.
-func (t *Functions) folded(id FuncID) FuncID {
+// Folded returns the row that an unnamed function is folded into; any other stays itself.
+func (t *Functions) Folded(id FuncID) FuncID {
 	if fn := t.all[id]; fn.Unnamed() {
 		return t.groupOf(fn.Lib).first + foldedIndex
 	}

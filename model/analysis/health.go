@@ -114,8 +114,8 @@ func (l *LibEnds) note(entry Entry, frame model.FrameID) {
 // weighEnds sums samples by their outermost frame in a library.
 func weighEnds(samples *model.Samples, times timeSet, outermost []model.FrameID) map[model.FrameID]float64 {
 	ends := map[model.FrameID]float64{}
-	for _, span := range times {
-		for row, end := span.rows(samples.Time); row < end; row++ {
+	for lo, hi := range times.rows(samples.Time) {
+		for row := lo; row < hi; row++ {
 			if weight, counts := Timing.weight(samples, row); counts && outermost[samples.Stack[row]] != none {
 				ends[outermost[samples.Stack[row]]] += math.Abs(weight)
 			}

@@ -45,7 +45,7 @@ func (l lens) shows(fn *Function) bool {
 // rename returns the function that stands for another, if it is shown.
 func (l lens) rename(functions *Functions, id FuncID) FuncID {
 	if l.fold {
-		return functions.folded(id)
+		return functions.Folded(id)
 	}
 	return id
 }

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"iter"
 	"math"
 	"sort"
 
@@ -130,9 +131,31 @@ func unite(spans []Range, limit Range) timeSet {
 	return set
 }
 
+// from returns the spans that end after a time.
+func (s timeSet) from(time float64) timeSet {
+	return s[sort.Search(len(s), func(i int) bool { return s[i].End > time }):]
+}
+
 func (s timeSet) has(time float64) bool {
-	at := sort.Search(len(s), func(i int) bool { return s[i].End > time })
-	return at < len(s) && s[at].Start <= time
+	rest := s.from(time)
+	return len(rest) > 0 && rest[0].Start <= time
+}
+
+// rows yields the spans of sorted times that lie in the set. It skips ahead in both, since
+// many markers may meet many threads that have few samples.
+func (s timeSet) rows(times []float64) iter.Seq2[int, int] {
+	return func(yield func(lo, hi int) bool) {
+		for rest, row := s, 0; row < len(times); rest = rest[1:] {
+			if rest = rest.from(times[row]); len(rest) == 0 {
+				return
+			}
+			lo, hi := rest[0].rows(times[row:])
+			if !yield(row+lo, row+hi) {
+				return
+			}
+			row += hi
+		}
+	}
 }
 
 // Sample is one row of a thread's table, in the Source of the View that it is used with.

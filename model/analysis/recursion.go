@@ -30,9 +30,11 @@ func (s *shape) collapseRecursion(t *Transform, is []bool) {
 			s.tipOf[leaf] = s.source[row]
 		}
 	}
-	inParallel(len(outermost), func(lo, hi int) {
+	inParallel(len(s.fn), func(lo, hi int) {
+		from, _ := slices.BinarySearch(outermost, int32(lo))
+		to, _ := slices.BinarySearch(outermost, int32(hi))
 		var runs []recursionRun
-		for _, outer := range outermost[lo:hi] {
+		for _, outer := range outermost[from:to] {
 			var lifted bool
 			if runs, lifted = s.liftInnerCalls(outer, is, breaksRun, runs[:0]); lifted {
 				s.rearrange(outer)

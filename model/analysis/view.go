@@ -78,8 +78,7 @@ func (v *View) weighLeaves() {
 	load, one := make([]amount, len(selected.leafRow)), selected.amount(1)
 	for at, thread := range selected.threads {
 		samples := v.samples(thread)
-		for _, span := range v.times {
-			lo, hi := span.rows(samples.Time)
+		for lo, hi := range v.times.rows(samples.Time) {
 			for i, leaf := range selected.leafOf[at][lo:hi] {
 				if leaf == none {
 					continue

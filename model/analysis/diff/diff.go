@@ -132,6 +132,12 @@ func (s *side) prepare(ctx context.Context, scale Scale, palette *model.Profile)
 	return err
 }
 
+// standIn makes one function of a library's unnamed ones, whose names are only addresses.
+func (s *side) standIn(id analysis.FuncID) *analysis.Function {
+	functions := s.view.Functions()
+	return functions.At(functions.Folded(id))
+}
+
 // change turns both sides' weights into figures, and applies NoiseRule.
 func (c *Comparison) change(weights [2]float64) Change {
 	change := Change{Before: weights[before] * c.sides[before].factor, After: weights[after] * c.sides[after].factor}
@@ -148,13 +154,13 @@ func (c *Comparison) matchFunctions() []Row {
 		s := &c.sides[i]
 		s.groupOf = make([]int32, s.view.Functions().Len())
 		for _, fn := range s.list {
-			key := identityOf(fn.Function)
+			key := identityOf(s.standIn(fn.Func))
 			index, ok := indexOf[key]
 			if !ok {
 				index, indexOf[key], rows = int32(len(rows)), int32(len(rows)), append(rows, Row{})
 			}
 			s.groupOf[fn.Func] = index
-			rows[index].Function, rows[index].Category = fn.Function, s.category[fn.Category]
+			rows[index].Function, rows[index].Category = s.standIn(fn.Func), s.category[fn.Category]
 		}
 	}
 	return rows

@@ -98,6 +98,15 @@ func TestFunctionsOfOneNameCountOnce(t *testing.T) {
 	expect(t, "top rows", len(c.Tree(false).Children(analysis.Root)), "1")
 }
 
+func TestAddressesAndURLsAreNotMatched(t *testing.T) {
+	jit := func(name string) model.Func { return model.Func{Name: name, Kind: model.Unnamed, Lib: model.None} }
+	label := func(name string) model.Func { return model.Func{Name: name, Lib: model.None} }
+	from := viewOf(t, 1, run{stack(label("Reflow http://a:1/"), jit("0x10"), jit("0x20")), 3})
+	to := viewOf(t, 1, run{stack(label("Reflow http://a:2/"), jit("0x30")), 3})
+	expect(t, "rows", table(must(Compare(t.Context(), from, to, Absolute))),
+		"unnamed frames{3 3 true} {3 3 true}, Reflow http://a:2/{0 0 true} {3 3 true}")
+}
+
 func TestNamesOnOneSideOnly(t *testing.T) {
 	named := viewOf(t, 1, run{stack(native("main")), 5})
 	p := *named.Analyzer().Profile()

@@ -35,11 +35,11 @@ func identityOf(fn *analysis.Function) identity {
 }
 
 func fileName(url string) string {
-	if end := strings.IndexAny(url, "?#"); end >= 0 {
-		url = url[:end]
-	}
 	if _, rest, ok := strings.Cut(url, "://"); ok {
 		_, url, _ = strings.Cut(rest, "/")
+	}
+	if end := strings.IndexAny(url, "?#["); end >= 0 {
+		url = url[:end]
 	}
 	return path.Base("/" + url)
 }

@@ -55,7 +55,7 @@ func (t *Tree) absorb(into analysis.NodeID, side int, id analysis.NodeID, member
 	n.Total += member.Total * s.factor / 2
 	n.HasChildren, n.Inlined = n.HasChildren || member.HasChildren, n.Inlined && member.Inlined
 	if into != analysis.Root && len(n.members[side]) == 1 {
-		n.Function, n.Category = member.Function, s.category[member.Category]
+		n.Function, n.Category = s.standIn(member.Func), s.category[member.Category]
 	}
 }
 
