@@ -40,7 +40,8 @@ func (p *Payloads) Append(payload []byte) {
 	}
 	room := packingRoom.Get().(*[2 * payloadBlockSize]byte)
 	defer packingRoom.Put(room)
-	p.blocks = append(p.blocks, &payloadBlock{from: p.tailFrom, packed: bytes.Clone(s2.Encode(room[:], p.tail))})
+	packed := s2.Encode(room[:], p.tail) //nolint:staticcheck // its successor is another module, and these blocks are never stored
+	p.blocks = append(p.blocks, &payloadBlock{from: p.tailFrom, packed: bytes.Clone(packed)})
 	p.tail, p.tailFrom = p.tail[:0], len(p.ends)
 }
 

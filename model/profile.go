@@ -2,12 +2,17 @@
 // Neither changes once built, so both are shared between goroutines without locks.
 package model
 
-// Indexes into a Profile's tables. Distinct types make a mixed-up index a compile error.
+// Each of a Profile's tables has its own type of index, so that mixing them up is a compile error.
 type (
-	LibID      int32
-	FuncID     int32
-	FrameID    int32
-	StackID    int32
+	// LibID indexes Profile.Libs.
+	LibID int32
+	// FuncID indexes Profile.Funcs.
+	FuncID int32
+	// FrameID indexes Profile.Frames.
+	FrameID int32
+	// StackID indexes the columns of Profile.Stacks.
+	StackID int32
+	// CategoryID indexes Profile.Categories.
 	CategoryID int16
 )
 

@@ -9,14 +9,17 @@ import (
 	"testing"
 )
 
-// refused returns the error for a text, which must mention want on its one line.
-func refused(t *testing.T, text, want string) error {
-	t.Helper()
+func readError(t *testing.T, text string) error {
 	_, err := Read(t.Context(), strings.NewReader(text), Options{})
-	if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "\n") {
+	return err
+}
+
+// refused checks that a text gives an error of one line that mentions want.
+func refused(t *testing.T, text, want string) {
+	t.Helper()
+	if err := readError(t, text); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "\n") {
 		t.Errorf("got the error %v, want one with %q", err, want)
 	}
-	return err
 }
 
 func TestDamageIsReportedWithItsPlace(t *testing.T) {
@@ -58,8 +61,8 @@ func TestCutOffFiles(t *testing.T) {
 	for _, name := range fixtures {
 		text := strings.TrimSpace(fixture(t, name))
 		for size := 1; size < len(text); size += step {
-			err := refused(t, text[:size], fmt.Sprintf("byte %d: the file is cut off", size))
-			equal(t, "is ErrCutOff", errors.Is(err, ErrCutOff), true)
+			refused(t, text[:size], fmt.Sprintf("byte %d: the file is cut off", size))
+			equal(t, "is ErrCutOff", errors.Is(readError(t, text[:size]), ErrCutOff), true)
 			if p, err := Read(t.Context(), strings.NewReader(text[:size]), Options{Salvage: true}); err == nil {
 				checkInvariants(t, p)
 			} else if !errors.Is(err, ErrCutOff) {

@@ -113,7 +113,8 @@ func TestVariantsGiveTheSameProfile(t *testing.T) {
 
 func TestZipOfSeveralProfiles(t *testing.T) {
 	text := fixture(t, "gecko-3")
-	err := refused(t, zipped("a.json", text, "notes.txt", "hello", "b/c.sps", cleopatraLines), "holds 2 profiles")
+	err := readError(t, zipped("a.json", text, "notes.txt", "hello", "b/c.sps", cleopatraLines))
+	prints(t, "error", err, `the zip holds 2 profiles, such as "a.json"`)
 	if archive, ok := errors.AsType[*ArchiveError](err); !ok || fmt.Sprint(archive.Names) != "[a.json b/c.sps]" {
 		t.Errorf("got %#v", err)
 	}
@@ -137,10 +138,11 @@ func TestOtherFilesAreRefusedByName(t *testing.T) {
 		"MODULE Linux x86_64 0 x\n":         "a Breakpad symbol file",
 		"\x7fELF":                           "an ELF binary",
 		"<!DOCTYPE html>":                   "an HTML or XML document",
-		"hello":                             "not a Gecko profile",
+		"hello":                             `not a Gecko profile: it begins with "hello", and not with a JSON object`,
 		zipped("x.sym", "MODULE Linux x\n"): "no file in the zip is one",
 	} {
-		equal(t, want, errors.Is(refused(t, text, want), ErrNotProfile), true)
+		refused(t, text, want)
+		equal(t, want, errors.Is(readError(t, text), ErrNotProfile), true)
 		equal(t, "sniffed "+want, Sniff([]byte(text)), strings.HasPrefix(text, "{"))
 	}
 }

@@ -95,7 +95,7 @@ func refuseForeign(head []byte) error {
 	case startsWithPprofTime(head):
 		return foreign("a pprof profile")
 	}
-	return ErrNotProfile
+	return fmt.Errorf("%w: it begins with %.12q, and not with a JSON object", ErrNotProfile, trimSpace(head))
 }
 
 // startsWithPprofTime recognises Go's CPU profiles, whose first field is a time in nanoseconds.
