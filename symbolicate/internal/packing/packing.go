@@ -13,16 +13,15 @@ import (
 )
 
 // The limits on unpacked bytes. Symbol files shrink less than 30 to 1, so the ratio
-// refuses a decompression bomb long before it reaches MaxSize.
+// refuses a decompression bomb long before it reaches maxSize.
 const (
-	MaxSize   = 32 << 30
+	maxSize   = 32 << 30
 	maxRatio  = 250
 	allowance = 64 << 20 // exempt from the ratio
 	maxLayers = 3        // such as a gzipped file that a server gzips again
 )
 
-// ErrTooLarge is returned by a reader that passes the limits.
-var ErrTooLarge = errors.New("it unpacks to more than 32 GB, or to over 250 times its size")
+var errTooLarge = errors.New("it unpacks to more than 32 GB, or to over 250 times its size")
 
 type method struct {
 	magic string
@@ -87,8 +86,8 @@ type limiter struct {
 }
 
 func (l *limiter) Read(p []byte) (int, error) {
-	if l.output.bytes > min(MaxSize, allowance+maxRatio*l.input.bytes) {
-		return 0, ErrTooLarge
+	if l.output.bytes > min(maxSize, allowance+maxRatio*l.input.bytes) {
+		return 0, errTooLarge
 	}
 	return l.output.Read(p)
 }

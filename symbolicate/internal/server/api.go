@@ -22,6 +22,8 @@ const (
 	apiMaxReply = 256 << 20 // bytes
 )
 
+var errOtherAddresses = errors.New("the reply is about other addresses")
+
 // The shapes of /symbolicate/v5.
 type (
 	apiRequest struct {
@@ -44,6 +46,7 @@ type (
 	}
 	apiFrame struct {
 		apiCall
+		ModuleOffset   string    `json:"module_offset"`
 		FunctionOffset string    `json:"function_offset"`
 		FunctionSize   string    `json:"function_size"`
 		Inlines        []apiCall `json:"inlines"` // innermost first
@@ -94,10 +97,13 @@ func readReply(body io.Reader, addresses []uint64) ([]model.Location, error) {
 		}
 	}
 	if len(result.Stacks) != 1 || len(result.Stacks[0]) != len(addresses) {
-		return nil, errors.New("the reply is about other addresses")
+		return nil, errOtherAddresses
 	}
 	locations := make([]model.Location, len(addresses))
 	for i, frame := range result.Stacks[0] {
+		if echoed, err := strconv.ParseUint(frame.ModuleOffset, 0, 64); err == nil && echoed != addresses[i] {
+			return nil, errOtherAddresses
+		}
 		locations[i] = frame.location(addresses[i])
 	}
 	return locations, nil

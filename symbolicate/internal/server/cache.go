@@ -84,14 +84,14 @@ func (c Cache) Store(m locate.Module, name string, content io.Reader, check func
 	if err := check(partial); err != nil {
 		return err
 	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
+	// Another copy may trim the folder away between the two steps.
+	for range 3 {
+		if err = cmp.Or(os.MkdirAll(dir, 0o777), atomic.ReplaceFile(partial, filepath.Join(dir, name))); err == nil {
+			c.trim(dir)
+			break
+		}
 	}
-	if err := atomic.ReplaceFile(partial, filepath.Join(dir, name)); err != nil {
-		return err
-	}
-	c.trim(dir)
-	return nil
+	return err
 }
 
 func (c Cache) writePartial(content io.Reader) (path string, err error) {
