@@ -5,6 +5,7 @@ import (
 	"io"
 	"runtime"
 	"strconv"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -77,17 +78,22 @@ func (d *document) table(name string, length int, fixed string, columns ...colum
 	d.add("}")
 }
 
+// pieceBuffers spares each profile of a batch from growing its own.
+var pieceBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
 // write encodes the pieces in parallel and writes them in order.
 func (d *document) write(ctx context.Context, w io.Writer, progress func(float64)) error {
 	slots := make([]chan []byte, 2*runtime.GOMAXPROCS(0))
 	start := func(piece int, buffer []byte) {
 		if piece < len(d.pieces) {
 			go func() { slots[piece%len(slots)] <- d.pieces[piece](buffer) }()
+		} else {
+			pieceBuffers.Put(&buffer)
 		}
 	}
 	for i := range slots {
 		slots[i] = make(chan []byte, 1)
-		start(i, nil)
+		start(i, *pieceBuffers.Get().(*[]byte))
 	}
 	for piece := range d.pieces {
 		encoded := <-slots[piece%len(slots)]

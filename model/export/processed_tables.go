@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/url"
 	"strconv"
+	"unsafe"
 
 	"tokay/model"
 	"tokay/model/internal/rawjson"
@@ -66,18 +67,27 @@ type sharedTables struct {
 	callRows   map[callKey]int32
 }
 
+// callKey knows a name by where its bytes lie, since hashing a C++ name of kilobytes at each
+// inlined call is slow. Equal names that lie apart still meet in the sets.
 type callKey struct {
 	lib        model.LibID
-	name, file string
+	name       *byte
+	nameLength int
+	file       string
 }
 
 func newSharedTables(j *job, reached func(model.StackID) bool) *sharedTables {
 	p := j.profile
+	addresses, calls := j.countCalls()
 	t := &sharedTables{
 		job:       j,
+		frames:    make([]frameRow, 0, len(p.Frames)+calls),
 		stackRows: make([]int32, len(p.Stacks.Parent)), frameSpans: make([]frameSpan, len(p.Frames)),
-		libRows: make([]int32, len(p.Libs)), funcRows: map[model.FuncID]int32{}, callRows: map[callKey]int32{},
+		libRows: make([]int32, len(p.Libs)), funcRows: map[model.FuncID]int32{}, callRows: make(map[callKey]int32, addresses),
 	}
+	// A growing map would hash every name again.
+	t.strings.reserve(addresses * 3 / 2)
+	t.funcs.reserve(addresses)
 	for id := range p.Libs {
 		t.libRows[id] = model.None
 		if !j.narrowed {
@@ -96,6 +106,19 @@ func newSharedTables(j *job, reached func(model.StackID) bool) *sharedTables {
 		t.stackRows[id] = prefix
 	}
 	return t
+}
+
+// countCalls sizes the tables that hold a row for each address or inlined call.
+func (j *job) countCalls() (addresses, calls int) {
+	for id := range model.LibID(len(j.profile.Libs)) {
+		addresses += len(j.profile.Libs[id].Addresses)
+		if names := j.symbols.Of(j.profile, id); names != nil {
+			for i := range names.Locations {
+				calls += len(names.Locations[i].Calls)
+			}
+		}
+	}
+	return addresses, calls
 }
 
 func (t *sharedTables) stack(id model.StackID) int32 {
@@ -147,7 +170,7 @@ func (t *sharedTables) addNativeFrames(frame *model.Frame) {
 }
 
 func (t *sharedTables) calledFunc(lib model.LibID, call model.Call) int32 {
-	key := callKey{lib, call.Name, call.File}
+	key := callKey{lib, unsafe.StringData(call.Name), len(call.Name), call.File}
 	row, ok := t.callRows[key]
 	if !ok {
 		row = t.funcs.add(funcRow{name: t.strings.add(t.redact.FuncName(call.Name)), resource: t.libResource(lib), source: t.source("", call.File)})

@@ -6,6 +6,11 @@ type set[Row comparable] struct {
 	index map[Row]int32
 }
 
+// reserve makes room in an empty set.
+func (s *set[Row]) reserve(rows int) {
+	s.rows, s.index = make([]Row, 0, rows), make(map[Row]int32, rows)
+}
+
 func (s *set[Row]) add(row Row) int32 {
 	index, ok := s.index[row]
 	if !ok {

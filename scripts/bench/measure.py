@@ -78,7 +78,7 @@ def most_of(library: Library) -> int:
 
 
 def tokay_open(profile: Path) -> Cost:
-    return run(TOKAY, "functions", profile, "--no-symbols", "--json", expect='"self"')
+    return run(TOKAY, "functions", profile, "--no-symbols", "--limit", "30", "--json", expect='"self"')
 
 
 def tokay_export(profile: Path) -> Cost:

@@ -1,7 +1,9 @@
 package rawjson
 
 import (
+	"encoding/binary"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -9,8 +11,26 @@ import (
 
 // AppendString appends text as a string. Bytes that are not UTF-8 become U+FFFD.
 func AppendString[Text ~string | ~[]byte](dst []byte, text Text) []byte {
-	dst, _ = jsontext.AppendQuote(dst, text)
+	dst = append(dst, '"')
+	start := len(dst)
+	if dst = append(dst, text...); isPlain(dst[start:]) {
+		return append(dst, '"')
+	}
+	dst, _ = jsontext.AppendQuote(dst[:start-1], text)
 	return dst
+}
+
+// isPlain reports, eight bytes at a time, whether text is ASCII that needs no escape.
+func isPlain(text []byte) bool {
+	const each = 0x0101010101010101
+	for ; len(text) >= 8; text = text[8:] {
+		word := binary.LittleEndian.Uint64(text)
+		// A byte's top bit ends up set if it is beyond ASCII, a control, a quote or a backslash.
+		if (word|(word-' '*each)|((word^'"'*each)-each)|((word^'\\'*each)-each))&(0x80*each) != 0 {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(text, func(b byte) bool { return b < ' ' || b >= 0x80 || b == '"' || b == '\\' })
 }
 
 // AppendKey starts the next member of the object that dst has open.
