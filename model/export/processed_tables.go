@@ -190,7 +190,7 @@ func (t *sharedTables) recordedFunc(id model.FuncID) int32 {
 	}
 	switch {
 	case fn.Lib != model.None:
-		row.resource = t.libResource(fn.Lib)
+		row.resource, t.hasNames = t.libResource(fn.Lib), true
 	case row.isJS && fn.File != "":
 		row.resource = t.scriptResource(t.redact.File(fn.File))
 	}

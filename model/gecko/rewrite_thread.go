@@ -1,7 +1,6 @@
 package gecko
 
 import (
-	"bytes"
 	"slices"
 
 	"tokay/model"
@@ -189,7 +188,7 @@ func (t *threadRewriter) writeMarkers() {
 	t.writeTable("markers", &t.markers, len(t.markers.rows), func(dst []byte, i int) []byte {
 		row := t.markers.rows[i]
 		payload := cellOf(row, data)
-		payloadType := rawjson.Text(rawjson.Get(payload, "type"))
+		payloadType, stack := typeAndStack(payload)
 		var keep bool
 		if payloadType == jsAllocation || payloadType == nativeAllocation {
 			keep = t.inRange(cellOf(row, time), t.shift()) // Read does not count these among the markers
@@ -203,33 +202,36 @@ func (t *threadRewriter) writeMarkers() {
 		for _, key := range t.StringKeys(payloadType) {
 			t.keepString(rawjson.Get(payload, key), func(text string) string { return t.Redact.Field(payloadType, key, text) })
 		}
-		if bytes.Contains(payload, []byte(`"samples"`)) {
-			scratch = t.appendWithStacks(scratch[:0], payload, "stack", "samples")
-			row = appendWithCell(nil, row, data, scratch)
-		}
-		return t.Redact.AppendJSON(dst, row, payloadType)
+		scratch = t.appendWithNewStack(scratch[:0], row, stack)
+		return t.Redact.AppendJSON(dst, scratch, payloadType)
 	})
 }
 
-// appendWithStacks appends an object with new stacks in the table of samples at a path in it.
-func (t *threadRewriter) appendWithStacks(dst, object []byte, path ...string) []byte {
-	if object[0] != '{' {
-		return append(dst, object...)
-	}
-	return rawjson.AppendEdited(dst, object, func(dst, key, value []byte) []byte {
+func typeAndStack(payload []byte) (payloadType string, stack []byte) {
+	for key, value := range rawjson.Members(payload) {
 		switch {
-		case len(path) > 0 && string(key) == path[0]:
-			return t.appendWithStacks(dst, value, path[1:]...)
-		case len(path) > 0 || string(key) != "data":
-			return append(dst, value...)
+		case string(key) == "type":
+			payloadType = rawjson.Text(value)
+		case string(key) == "stack" && stack == nil:
+			stack = value
 		}
-		stack := placeOf(rawjson.Get(object, "schema"), "stack")
-		dst = append(dst, '[')
-		for row := range rawjson.Elements(value) {
-			dst = appendWithCell(rawjson.Separate(dst), row, stack, t.stackCell(cellOf(row, stack), asCaller))
-		}
-		return append(dst, ']')
-	})
+	}
+	return payloadType, stack
+}
+
+// appendWithNewStack appends a marker's row, of which stack is a part, with that stack's samples numbered anew.
+func (t *threadRewriter) appendWithNewStack(dst, row, stack []byte) []byte {
+	samples := rawjson.Get(stack, "samples")
+	data, place := rawjson.Get(samples, "data"), placeOf(rawjson.Get(samples, "schema"), "stack")
+	if data == nil || place == model.None {
+		return append(dst, row...)
+	}
+	start := cap(row) - cap(data) // both are slices of one array, with room to its end
+	dst = append(append(dst, row[:start]...), '[')
+	for sample := range rawjson.Elements(data) {
+		dst = appendWithCell(rawjson.Separate(dst), sample, place, t.stackCell(cellOf(sample, place), asCaller))
+	}
+	return append(append(dst, ']'), row[start+len(data):]...)
 }
 
 // keepString notes a use of the string that a cell indexes. Each use may take more out of it.
