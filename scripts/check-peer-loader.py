@@ -31,6 +31,8 @@ PLACEHOLDER = re.compile(r"(0x|fun_)[0-9a-f]+")
 OLDEST_RAW_CHECKED = 14  # the peer refuses some of the files that older versions wrote
 LOAD_SECONDS = 120
 
+# The functions of one thread, as a command lists them.
+Rows = list[dict[str, Any]]
 # For each name, the self and total weight of each function that has it.
 Weights = dict[str, list[tuple[float, float]]]
 
@@ -78,7 +80,7 @@ def summary_once_loaded() -> dict[str, Any]:
             time.sleep(1)
 
 
-def by_name(rows: list[dict[str, Any]], own: str, total: str, *, addresses_differ: bool) -> Weights:
+def by_name(rows: Rows, own: str, total: str, *, addresses_differ: bool) -> Weights:
     weights: Weights = collections.defaultdict(list)
     for row in rows:
         name = row["name"].rpartition("!")[2]  # the peer takes "jar:a.xpi!b.js" for a library and a name
@@ -96,17 +98,16 @@ def compare(ours: Weights, theirs: Weights) -> None:
             raise CheckError(f"{name!r} has (self, total) {theirs.get(name)}, want {ours.get(name)}")
 
 
-def check_export(tokay: Path, profile: Path, kind: str, threads: int, scratch: Path) -> str:
+def check_export(tokay: Path, profile: Path, kind: str, threads: list[Rows], scratch: Path) -> str:
     exported = scratch / "export.json"
     run(tokay, "symbolicate", profile, "--format", kind, "-o", exported)
     functions = markers = 0
     with loaded_in_peer(exported) as summary:
-        if summary["threadCount"] != threads:
-            raise CheckError(f"{summary['threadCount']} threads, want {threads}")
+        if summary["threadCount"] != len(threads):
+            raise CheckError(f"{summary['threadCount']} threads, want {len(threads)}")
         # A raw export keeps run-time addresses, which Tokay shows relative to their libraries.
         is_raw = kind == "gecko"
-        for thread in range(threads):
-            ours = json.loads(run(tokay, "functions", profile, "--thread", thread, "--limit", 0, "--json"))
+        for thread, ours in enumerate(threads):
             theirs = ask_peer("thread", "functions", "--thread", f"t-{thread}", "--include-idle", "--limit", 0)
             compare(
                 by_name(ours, "self", "total", addresses_differ=is_raw),
@@ -114,18 +115,22 @@ def check_export(tokay: Path, profile: Path, kind: str, threads: int, scratch: P
             )
             functions += len(ours)
             markers += ask_peer("thread", "markers", "--thread", f"t-{thread}")["totalMarkerCount"]
-    return f"{threads} threads and {functions} functions agree; {markers} markers read"
+    return f"{len(threads)} threads and {functions} functions agree; {markers} markers read"
 
 
 def check_profile(tokay: Path, profile: Path) -> bool:
     info = json.loads(run(tokay, "info", profile, "--json"))
     is_raw = info["format"] == "gecko" and info["version"] >= OLDEST_RAW_CHECKED
+    threads = [
+        json.loads(run(tokay, "functions", profile, "--thread", thread["index"], "--limit", 0, "--json"))
+        for thread in info["threads"]
+    ]
     passed = True
     for kind in ("processed", "gecko") if is_raw else ("processed",):
         with tempfile.TemporaryDirectory() as scratch:
             os.environ["PROFILER_CLI_SESSION_DIR"] = scratch
             try:
-                result = "ok   " + check_export(tokay, profile, kind, len(info["threads"]), Path(scratch))
+                result = "ok   " + check_export(tokay, profile, kind, threads, Path(scratch))
             except CheckError as error:
                 result, passed = f"FAIL {error}", False
         print(f"{profile.name} as {kind}: {result}", flush=True)
