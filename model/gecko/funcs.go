@@ -81,6 +81,8 @@ func (f *processedFuncs) convert(row, libEntry int32) model.Func {
 	case f.isScript(row):
 		if f.builder.era.wholeLocations {
 			function = parseLocation(name).Func
+		} else if file, line, found := cutNumber(function.File, ":"); found && f.builder.era.lineInFileName {
+			function.File, function.Line, function.Column = file, line, function.Line
 		}
 		function.Kind = model.Script
 	case strings.HasPrefix(name, "0x"):

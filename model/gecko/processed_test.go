@@ -26,6 +26,14 @@ func TestProcessed0(t *testing.T) {
 	equal(t, "marker", spellMarkers(p, &thread.Markers), `main 2 1-1 {"type":"tracing","interval":"start"} by main;libxul.so+0x10^ at 1`)
 }
 
+func TestProcessed17HasItsLineInTheFileName(t *testing.T) {
+	p := mustRead(t, `{"meta":{"preprocessedProfileVersion":17},"threads":[{"pid":3,"tid":3,"stringArray":["f","a.js:7"],
+		"samples":{"stack":[0]},"stackTable":{"prefix":[null],"frame":[0]},"frameTable":{"func":[0]},
+		"funcTable":{"name":[0],"isJS":[true],"fileName":[1],"lineNumber":[2]}}]}`)
+	equal(t, "script", p.Funcs[0], model.Func{Name: "f", Kind: model.Script, Lib: model.None, File: "a.js", Line: 7, Column: 2})
+	equal(t, "a thread with its process's ID is the main one", p.Threads[0].IsMain, true)
+}
+
 func TestInlinedFramesBecomeTheNamesOfOneAddress(t *testing.T) {
 	p := mustRead(t, fixture(t, "processed-60"))
 	s := p.Threads[0].Samples

@@ -45,7 +45,7 @@ func (d *decoder) thread() *thread {
 	}
 	lists.moveTo(t)
 	t.inferProcessType()
-	t.IsMain = isMain > 0 || isNull(isMain) && t.Name == "GeckoMain"
+	t.IsMain = isMain > 0 || isNull(isMain) && (t.Name == "GeckoMain" || t.PID != "" && t.PID == t.TID)
 	return t
 }
 

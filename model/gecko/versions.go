@@ -20,6 +20,7 @@ const (
 type era struct {
 	kernelMappings bool // "libs" has a line of the kernel's map list for each mapping
 	wholeLocations bool // a script function's name is still its whole location string
+	lineInFileName bool // a script with a column has "URL:LINE" for its file, and the column for its line
 	unmarkedLabels bool // labels do not say whether they are relevant for JavaScript
 	hasSources     bool // location strings may point into the process's "sources"
 	steppedBack    bool // callers' addresses are already one less than the return address
@@ -27,7 +28,10 @@ type era struct {
 
 func eraOf(format string, version int) era {
 	if format == formatProcessed {
-		return era{wholeLocations: version < 4, unmarkedLabels: version < 17, steppedBack: version >= 38}
+		return era{
+			wholeLocations: version < 4, unmarkedLabels: version < 17, lineInFileName: version < 18,
+			steppedBack: version >= 38,
+		}
 	}
 	return era{kernelMappings: version < 4, unmarkedLabels: version < 14, hasSources: version >= 32}
 }
