@@ -60,7 +60,8 @@ type Comparison struct {
 	// Unit is what the figures are in on the Absolute scale.
 	Unit  model.WeightUnit
 	Total Change
-	// Rows lists the functions by the size of their change in self, and then in total.
+	// Rows lists the functions by the size of their change in self, and then in total. Those
+	// that wait come last: when one thread works longer, every other thread waits longer.
 	Rows     []Row
 	Warnings []string
 
@@ -149,12 +150,12 @@ func (c *Comparison) change(weights [2]float64) Change {
 // matchFunctions returns an empty row for each identity.
 func (c *Comparison) matchFunctions() []Row {
 	var rows []Row
-	indexOf := map[identity]int32{}
+	indexOf, scripts := map[identity]int32{}, sharedScripts(&c.sides)
 	for i := range c.sides {
 		s := &c.sides[i]
 		s.groupOf = make([]int32, s.view.Functions().Len())
 		for _, fn := range s.list {
-			key := identityOf(s.standIn(fn.Func))
+			key := identityOf(s.standIn(fn.Func), scripts)
 			index, ok := indexOf[key]
 			if !ok {
 				index, indexOf[key], rows = int32(len(rows)), int32(len(rows)), append(rows, Row{})
@@ -184,12 +185,18 @@ func (c *Comparison) weighRows(ctx context.Context, rows []Row) error {
 		from, to := weights[before][i], weights[after][i]
 		rows[i].Self, rows[i].Total = c.change([2]float64{from.Self, to.Self}), c.change([2]float64{from.Total, to.Total})
 	}
-	slices.SortStableFunc(rows, byChange)
+	slices.SortStableFunc(rows, c.byChange)
 	c.Rows = rows
 	return nil
 }
 
-func byChange(a, b Row) int {
+func (c *Comparison) byChange(a, b Row) int {
+	if categories := c.Profile().Categories; categories[a.Category].Idle() != categories[b.Category].Idle() {
+		if categories[a.Category].Idle() {
+			return 1
+		}
+		return -1
+	}
 	return cmp.Or(
 		cmp.Compare(math.Abs(b.Self.Delta()), math.Abs(a.Self.Delta())),
 		cmp.Compare(math.Abs(b.Total.Delta()), math.Abs(a.Total.Delta())),

@@ -32,7 +32,7 @@ type run struct {
 
 func viewOf(t *testing.T, interval float64, runs ...run) *analysis.View {
 	p := &model.Profile{
-		Meta: model.Meta{Interval: interval}, Categories: []model.Category{{Name: "Other", Color: "grey"}},
+		Meta: model.Meta{Interval: interval}, Categories: []model.Category{{Name: "Other", Color: "grey"}, {Name: "Idle", Color: "transparent"}},
 		Libs: []model.Lib{{Name: "libxul.so"}}, Threads: make([]model.Thread, 1),
 	}
 	samples := &p.Threads[0].Samples
@@ -41,7 +41,11 @@ func viewOf(t *testing.T, interval float64, runs ...run) *analysis.View {
 		for _, fn := range r.stack {
 			p.Stacks.Parent, p.Stacks.Frame = append(p.Stacks.Parent, stack), append(p.Stacks.Frame, model.FrameID(len(p.Frames)))
 			stack = model.StackID(len(p.Frames))
-			p.Frames, p.Funcs = append(p.Frames, model.Frame{Func: model.FuncID(len(p.Funcs))}), append(p.Funcs, fn)
+			frame := model.Frame{Func: model.FuncID(len(p.Funcs))}
+			if fn.Name == "poll" {
+				frame.Category = 1
+			}
+			p.Frames, p.Funcs = append(p.Frames, frame), append(p.Funcs, fn)
 		}
 		for range r.samples {
 			samples.Stack, samples.Time = append(samples.Stack, stack), append(samples.Time, interval*float64(len(samples.Time)))
@@ -105,6 +109,23 @@ func TestAddressesAndURLsAreNotMatched(t *testing.T) {
 	to := viewOf(t, 1, run{stack(label("Reflow http://a:2/"), jit("0x30")), 3})
 	expect(t, "rows", table(must(Compare(t.Context(), from, to, Absolute))),
 		"unnamed frames{3 3 true} {3 3 true}, Reflow http://a:2/{0 0 true} {3 3 true}")
+}
+
+func TestWorkInARenamedScriptComesBeforeWaiting(t *testing.T) {
+	shared := run{stack(script("grow", "lib.js", 1)), 1}
+	from := viewOf(t, 1, run{stack(script("grow", "one.html", 1)), 100}, run{stack(native("poll")), 500}, shared)
+	to := viewOf(t, 1, run{stack(script("grow", "three.html", 1)), 300}, run{stack(native("poll")), 1500}, shared)
+	expect(t, "rows", table(must(Compare(t.Context(), from, to, Absolute))),
+		"grow{100 300 false} {100 300 false}, grow{1 1 true} {1 1 true}, poll{500 1500 false} {500 1500 false}")
+}
+
+func TestAFewExportsAreNoReasonToWarn(t *testing.T) {
+	for want, sides := range map[bool][2]naming{
+		false: {{3, 1, true}, {4, 0.25, true}},
+		true:  {{300, 1, true}, {400, 0.25, true}},
+	} {
+		expect(t, fmt.Sprint(sides), sides[0].outnames(sides[1]), fmt.Sprint(want))
+	}
 }
 
 func TestNamesOnOneSideOnly(t *testing.T) {

@@ -17,13 +17,16 @@ type identity struct{ name, library string }
 
 // identityOf takes a script's file name as its library, since the line, the port and the
 // query of its URL change between runs. Labels that end in a URL lose it for the same reason.
-func identityOf(fn *analysis.Function) identity {
+// A script that only one side runs may have been renamed, so there the name alone counts.
+func identityOf(fn *analysis.Function, sharedScripts map[string]bool) identity {
 	key := identity{fn.Name, fn.Library}
 	if fn.Lib != model.None {
 		return key
 	}
 	if fn.Kind == model.Script {
-		key.library = fileName(fn.File)
+		if key.library = fileName(fn.File); !sharedScripts[key.library] {
+			key.library = "?" // no file name holds this
+		}
 	}
 	if at := strings.LastIndexByte(fn.Name, ' ') + 1; strings.Contains(fn.Name[at:], "://") {
 		key.name = fn.Name[:at]
@@ -44,39 +47,74 @@ func fileName(url string) string {
 	return path.Base("/" + url)
 }
 
-// oneSidedNames warns of libraries whose functions cannot match, because most of their
-// samples have names on one side only.
+// sharedScripts returns the file names of the scripts that both sides run.
+func sharedScripts(sides *[2]side) map[string]bool {
+	earlier, shared := map[string]bool{}, map[string]bool{}
+	for i := range sides {
+		for _, fn := range sides[i].list {
+			if fn.Function.Kind != model.Script {
+				continue
+			}
+			if name := fileName(fn.Function.File); i == before {
+				earlier[name] = true
+			} else {
+				shared[name] = earlier[name]
+			}
+		}
+	}
+	return shared
+}
+
+// oneSidedNames warns of libraries whose functions cannot match for want of names on one side.
 func oneSidedNames(sides *[2]side) []string {
-	from, to := namedLibraries(sides[before].list), namedLibraries(sides[after].list)
+	from, to := sides[before].naming(), sides[after].naming()
 	var warnings []string
 	for _, library := range slices.Sorted(maps.Keys(from)) {
-		if named, sampled := to[library]; sampled && named != from[library] {
-			with := "before"
-			if named {
-				with = "after"
-			}
-			warnings = append(warnings, fmt.Sprintf("%s has names only in the %q profile, so its functions cannot be matched", library, with))
+		warn := func(side string) {
+			warnings = append(warnings, fmt.Sprintf("%s has names only in the %q profile, so its functions cannot be matched", library, side))
+		}
+		if other, sampled := to[library]; sampled && from[library].outnames(other) {
+			warn("before")
+		} else if sampled && other.outnames(from[library]) {
+			warn("after")
 		}
 	}
 	return warnings
 }
 
-// namedLibraries reports, for each sampled library, whether named functions outweigh the rest.
-func namedLibraries(list []analysis.FuncWeights) map[string]bool {
-	balance := map[string]float64{}
-	for _, fn := range list {
-		if weight := fn.Total; fn.Function.Lib != model.None && !fn.Function.Collapsed {
-			if fn.Function.Unnamed() {
-				weight = -weight
-			}
-			balance[fn.Function.Library] += weight
+// naming is how well one library is named.
+type naming struct {
+	addresses int
+	share     float64 // of the addresses, those with a name
+	lookedUp  bool
+}
+
+// outnames takes a large gap, and enough addresses to trust it: a stripped library names
+// only its exports, so the share in a few samples is a matter of chance.
+func (n naming) outnames(other naming) bool {
+	const gap, enough = 0.5, 20
+	return n.share-other.share >= gap && (!other.lookedUp || min(n.addresses, other.addresses) >= enough)
+}
+
+// naming describes each library in a side's samples.
+func (s *side) naming() map[string]naming {
+	a, libraries := s.view.Analyzer(), map[string]naming{}
+	for _, fn := range s.list {
+		id := fn.Function.Lib
+		if _, known := libraries[fn.Function.Library]; known || id == model.None {
+			continue
 		}
+		n := naming{addresses: len(a.Profile().Libs[id].Addresses)}
+		if names := a.Symbols().Of(a.Profile(), id); n.addresses == 0 {
+			n.share, n.lookedUp = 1, true // the profile names its functions itself
+		} else if n.lookedUp = names != nil; n.lookedUp {
+			for _, location := range names.Locations {
+				n.share += float64(min(1, len(location.Calls))) / float64(n.addresses)
+			}
+		}
+		libraries[fn.Function.Library] = n
 	}
-	named := map[string]bool{}
-	for library, sum := range balance {
-		named[library] = sum > 0
-	}
-	return named
+	return libraries
 }
 
 // Pair is a thread of each profile. One of them is None if the other has no partner.
