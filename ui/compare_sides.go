@@ -29,10 +29,11 @@ func (s side) describeSpan() string {
 	return moment(s.page.profile, s.span.Start) + " to " + moment(s.page.profile, s.span.End)
 }
 
-// askToCompare offers whatever the selection on screen can be compared with.
-func (w *Window) askToCompare() {
+func (w *Window) askToCompare() { w.showMenu(below(w.toolbar.compare), w.compareItems()...) }
+
+// compareItems offers whatever the selection on screen can be compared with.
+func (w *Window) compareItems() (items []*fyne.MenuItem) {
 	p := w.profile()
-	var items []*fyne.MenuItem
 	if held := w.held; held.page != nil {
 		label := fmt.Sprintf("With the Held Selection (%s)", joined(held.page.threadsLabel(held.threads), held.describeSpan()))
 		items = append(items, fyne.NewMenuItem(label, func() { w.add(newComparePage(w, held, p.asSide())) }))
@@ -42,7 +43,7 @@ func (w *Window) askToCompare() {
 			items = append(items, fyne.NewMenuItem("With "+other.title(), func() { w.compareProfiles(other, p) }))
 		}
 	}
-	w.showMenu(below(w.toolbar.compare), append(items,
+	return append(items,
 		fyne.NewMenuItem("With Another Profile…", func() {
 			w.askForProfile(func(opened *profilePage) {
 				if p.ctx.Err() == nil {
@@ -53,7 +54,7 @@ func (w *Window) askToCompare() {
 		fyne.NewMenuItem("Hold This Range and Thread as “Before”", func() {
 			w.held = p.asSide()
 			w.status.announce("Held. Select another range or thread, then Compare again")
-		}))...)
+		}))
 }
 
 // compareProfiles takes the earlier tab as "before", and pairs the threads that are selected there.

@@ -88,7 +88,7 @@ func (v *flameView) plan(asked *question) builder {
 		}
 		return func() {
 			v.shown = s
-			v.graph.show(data, boxes, s.node, s.reveal && s.place.picked)
+			v.graph.show(data, boxes, s.node, s.reveal)
 		}, err
 	}
 }

@@ -96,15 +96,17 @@ func (v *librariesView) summary() string {
 		return ""
 	}
 	var sampled, named int
-	var inLibraries float64
+	var inNamed float64
 	for _, row := range v.rows {
 		if row.Total != 0 {
-			sampled, named = sampled+1, named+min(1, v.p.snapshot.Libraries[row.Lib].Named)
-			inLibraries += row.Self
+			sampled++
+			if lib := &v.p.snapshot.Libraries[row.Lib]; lib.Named > 0 && !hasFewNames(lib) {
+				named, inNamed = named+1, inNamed+row.Self
+			}
 		}
 	}
-	return fmt.Sprintf("%d of %s named · %s of self time is in them", named, counted(sampled, "sampled library", "sampled libraries"),
-		roughPercent(shareOf(inLibraries, v.shown.view.Total())))
+	return fmt.Sprintf("%d of %s named · %s of self time is in those", named, counted(sampled, "sampled library", "sampled libraries"),
+		roughPercent(shareOf(inNamed, v.shown.view.Total())))
 }
 
 func (v *librariesView) choose(lib model.LibID) {

@@ -69,7 +69,7 @@ func statusSpan(lib *app.Library) paint.Span {
 		return span(paint.Ring, "Working…", p.Dim)
 	case lib.State == app.Cancelled:
 		return span(paint.Ring, "Cancelled", p.Warn)
-	case lib.Status == symbolicate.Matched && lib.Named*2 < lib.Addresses:
+	case lib.Status == symbolicate.Matched && hasFewNames(lib):
 		return span(paint.Warning, "Few names", p.Warn)
 	}
 	return map[symbolicate.Status]paint.Span{

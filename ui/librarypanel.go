@@ -127,7 +127,7 @@ func (l *libraryPanel) compose(page *controls.Page) {
 	recorded := &l.v.p.profile.Libs[l.v.selected]
 	page.Title(cmp.Or(recorded.Name, "(no name)"))
 	page.Note(recorded.Path)
-	if notice := libraryNotice(lib); lib.Named == lib.Addresses && lib.Status != symbolicate.Forced {
+	if notice := libraryNotice(lib); !needsAttention(lib) && lib.Status != symbolicate.Forced {
 		page.Paragraph(notice, paint.Regular, page.Text)
 	} else {
 		page.Callout(notice)

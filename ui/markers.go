@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
+	"tokay/model"
 	"tokay/model/analysis"
 	"tokay/model/analysis/marker"
 	"tokay/ui/internal/controls"
@@ -102,7 +103,13 @@ func (v *markersView) object() fyne.CanvasObject {
 }
 
 func (v *markersView) focus()             { v.front().Focus() }
-func (v *markersView) list() *table.Table { return v.table.Table }
+
+func (v *markersView) list() *table.Table {
+	if v.p.place.markers.layout == asTable {
+		return v.table.Table
+	}
+	return nil
+}
 
 func (v *markersView) summary() string {
 	return joined(counted(len(v.inRange), "marker", "markers"), v.p.threadsLabel(v.p.place.filters.Threads))
@@ -149,7 +156,7 @@ func (v *markersView) plan(asked *question) builder {
 	index, last, wanted := v.p.markers, v.found, asked.place.markers
 	span, planTable := asked.place.span(v.p.profile), v.table.plan(wanted)
 	return func(ctx context.Context, s *scene) (func(), error) {
-		found, err := findMarkers(ctx, index, last, s.query.Threads, wanted)
+		found, err := findMarkers(ctx, index, last, s, wanted)
 		if err != nil {
 			return nil, err
 		}
@@ -170,7 +177,8 @@ func (v *markersView) plan(asked *question) builder {
 }
 
 // findMarkers reuses the last answer if only the range has changed, as it does in a drag.
-func findMarkers(ctx context.Context, index *marker.Index, last *foundMarkers, threads []int, wanted markerQuestion) (*foundMarkers, error) {
+func findMarkers(ctx context.Context, index *marker.Index, last *foundMarkers, s *scene, wanted markerQuestion) (*foundMarkers, error) {
+	threads, catchAll := s.query.Threads, s.snapshot.Profile.DefaultCategory()
 	if last != nil && slices.Equal(last.threads, threads) && last.search == wanted.search && last.layout == wanted.layout {
 		return last, nil
 	}
@@ -182,6 +190,9 @@ func findMarkers(ctx context.Context, index *marker.Index, last *foundMarkers, t
 	case asChart:
 		found.all = index.ShownIn(all, marker.InChart)
 		found.lanes = index.Lanes(found.all)
+		// The catch-all category holds Firefox's own bookkeeping, which should not fill the first screen.
+		rank := map[model.CategoryID]int{catchAll: 1}
+		slices.SortStableFunc(found.lanes, func(a, b marker.Lane) int { return rank[a.Category] - rank[b.Category] })
 	case asNetwork:
 		for i, each := range all {
 			if index.Type(each) == "Network" {

@@ -113,7 +113,7 @@ func (w *Window) dropped(at fyne.Position, uris []fyne.URI) {
 				w.open(input, false, func(p *profilePage) { p.addSymbols(symbols...) })
 			}
 			switch {
-			case len(profiles) > 0:
+			case len(profiles) > 0, target != nil && target.ctx.Err() != nil:
 			case useForLibrary != nil && oneFile:
 				useForLibrary(symbols[0])
 			case target != nil:

@@ -141,8 +141,11 @@ func (p *profilePage) documentChanged() {
 	p.w.update()
 }
 
+// hasFewNames is true of a stripped library, whose file fits but tells little.
+func hasFewNames(lib *app.Library) bool { return lib.File != "" && lib.Named*2 < lib.Addresses }
+
 func needsAttention(lib *app.Library) bool {
-	return lib.State != app.Pending && lib.Status.NeedsAttention()
+	return lib.State != app.Pending && (lib.Status.NeedsAttention() || hasFewNames(lib))
 }
 
 func (p *profilePage) troubledLibraries() (troubled []model.LibID) {

@@ -58,6 +58,8 @@ type scene struct {
 	view *analysis.View
 	tree *analysis.Tree
 	node analysis.NodeID // the selected one, or Root
+	// leaf is the end of the heaviest path, if the selection was made by following it.
+	leaf analysis.NodeID
 }
 
 // function returns the selected function, or nil.
@@ -79,10 +81,21 @@ func answer(ctx context.Context, asked question) (*scene, error) {
 	}
 	if top := s.tree.Children(analysis.Root); s.node == analysis.Root && len(top) > 0 {
 		if s.node, s.reveal = top[0], true; !asked.inverted {
-			s.node = s.tree.Heaviest(top[0])
+			s.leaf = s.tree.Heaviest(top[0])
+			s.node = lastNamed(s.tree, s.leaf)
 		}
 	}
 	return s, nil
+}
+
+// lastNamed returns a node's nearest caller that has a name, as that tells the user more.
+func lastNamed(tree *analysis.Tree, leaf analysis.NodeID) analysis.NodeID {
+	for node := leaf; tree.Node(node).Depth > 0; node = tree.Node(node).Parent {
+		if !tree.Node(node).Function.Unnamed() {
+			return node
+		}
+	}
+	return leaf
 }
 
 // compute has launch bring the view on screen up to date. Other views wait until they are shown.

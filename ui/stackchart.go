@@ -91,7 +91,7 @@ func (v *stackChartView) plan(*question) builder {
 			v.shown, v.boxes, v.matches = s, boxes, searchMatcher(s.query.Search)
 			v.boxing.stop()
 			v.setRows(depth)
-			if v.pane.Refresh(); s.reveal && s.place.picked {
+			if v.pane.Refresh(); s.reveal && s.node != analysis.Root {
 				v.revealRow(s.tree.Node(s.node).Depth)
 				v.fetch()
 			}

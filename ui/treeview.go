@@ -98,8 +98,7 @@ func (v *treeView) plan(asked *question) builder {
 		steadyRow = v.table.SelectedRow()
 	}
 	steady, fromTop := v.table.NodeAt(steadyRow), steadyRow-v.table.TopRow()
-	// New names must leave the rows as they are, even those that the user did not open.
-	keepAll := edits > 0 || before != nil && before.snapshot.Analyzer != asked.snapshot.Analyzer && asked.place.anchored
+	keepAll := edits > 0 || before != nil && asked.place.anchored && asked.buildsOn(&before.question)
 	return func(ctx context.Context, s *scene) (func(), error) {
 		if keepAll {
 			rows = anchorsOf(ctx, before.tree, copyOutline())
@@ -121,6 +120,13 @@ func (v *treeView) plan(asked *question) builder {
 	}
 }
 
+// buildsOn reports whether the rows that were opened for an earlier question should stay
+// open although the user did not open them: they have picked one, or only names have changed.
+func (q *question) buildsOn(before *question) bool {
+	picked := q.place.picked && (!before.place.picked || q.place.anchor != before.place.anchor)
+	return picked || q.snapshot.Analyzer != before.snapshot.Analyzer
+}
+
 func anchorsOf(ctx context.Context, tree *analysis.Tree, outline *table.Outline) (anchors []analysis.Anchor) {
 	for row := 0; row < outline.Len() && ctx.Err() == nil; row++ {
 		// An open row is implied by its children.
@@ -135,6 +141,7 @@ func anchorsOf(ctx context.Context, tree *analysis.Tree, outline *table.Outline)
 func reopen(ctx context.Context, s *scene, anchors []analysis.Anchor) *table.Outline {
 	var open table.NodeSet
 	openAbove(&open, s.tree, s.node)
+	openAbove(&open, s.tree, s.leaf)
 	for i := 0; i < len(anchors) && ctx.Err() == nil; i++ {
 		node, _ := s.tree.Find(anchors[i])
 		openAbove(&open, s.tree, node)

@@ -38,7 +38,7 @@ func describeUnnamed(ctx context.Context, s *scene) (text string, worst model.Li
 		names []string
 	)
 	for _, lib := range libs {
-		if lib.Self > 0 && s.snapshot.Libraries[lib.Lib].State != app.Pending {
+		if lib.Self >= s.view.Total()*notable/4 && s.snapshot.Libraries[lib.Lib].State != app.Pending {
 			if len(names) == 0 {
 				worst = lib.Lib
 			}

@@ -23,11 +23,13 @@ const (
 func (c *Canvas) ChartBox(r Rect, category color.NRGBA, emphasis Emphasis, label func() string) {
 	const leastForLabel = 22
 	fill, ink := c.Wash(category), c.Palette.Text
-	switch emphasis {
-	case Faint:
+	switch {
+	case emphasis == Faint:
 		fill, ink = theme.Mix(c.Content, category, 0.13), theme.Fade(c.Dim, 0.8)
-	case Selected:
+	case emphasis == Selected:
 		fill, ink = c.Accent, c.OnAccent
+	case r.W <= 2:
+		fill = category // A pale sliver would not be seen.
 	}
 	if r.H--; r.W > 2 {
 		r.W--

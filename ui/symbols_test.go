@@ -1,0 +1,269 @@
+package ui
+
+import (
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"fyne.io/fyne/v2"
+
+	"tokay/app/settings"
+	"tokay/model/analysis"
+	"tokay/model/export"
+)
+
+func (r *rig) wantTreeOf(name string) {
+	r.Helper()
+	if got, want := r.treeOnScreen(), r.expectedStacks(name); !maps.Equal(got, want) {
+		r.Errorf("the tree is\n%v\nwant\n%v", got, want)
+	}
+}
+
+func (r *rig) wantNoNames() {
+	r.Helper()
+	for stack := range r.treeOnScreen() {
+		if !regexp.MustCompile(`^\(root\)(;\?)*$`).MatchString(stack) {
+			r.Fatalf("the tree has names: %s", stack)
+		}
+	}
+}
+
+func (r *rig) wantStatus(want string) {
+	r.Helper()
+	if got := r.selectedRow()[3]; got != want {
+		r.Errorf("the library's status is %q, want %q", got, want)
+	}
+}
+
+func (r *rig) follow(phrase string) {
+	r.Helper()
+	if sheet := r.profile().libraries.panel.sheet; !sheet.Follow(phrase) {
+		r.Fatalf("no link has %q in:\n%s", phrase, sheet.Text())
+	}
+	r.settle()
+}
+
+func TestDroppedFolderNamesTheTreeAndKeepsThePlace(t *testing.T) {
+	r := newRig(t)
+	p := r.loadCase("dwarf5")
+	r.wantText(p.unnamed.text, "100% of this thread", "without symbols", "libxul.so")
+	r.wantNoNames()
+	list := r.currentTable()
+	list.Select(list.Outline().Len() / 2)
+	offset, anchor := list.SelectedRow()-list.TopRow(), p.place.anchor
+
+	r.drop(inCase("dwarf5", "symbols"))
+	if p.place.anchor != anchor || p.scene.function().Unnamed() || r.selectedRow()[3] != r.selectedName() {
+		t.Errorf("the selection became %v", r.selectedRow())
+	}
+	if now := list.SelectedRow() - list.TopRow(); now != offset && list.TopRow() > 0 {
+		t.Errorf("the selected row moved from line %d of the screen to line %d", offset, now)
+	}
+	for row := range list.Outline().Len() {
+		node := list.NodeAt(row)
+		for _, child := range p.scene.tree.Children(analysis.NodeID(node)) {
+			if !list.Outline().IsOpen(node) && !p.scene.tree.Node(child).Inlined {
+				t.Errorf("every call was on show, but now %v is closed", list.Texts(row))
+			}
+		}
+	}
+	if p.unnamed.box.Visible() {
+		t.Errorf("the banner still says %q", p.unnamed.text)
+	}
+	r.wantTreeOf("dwarf5")
+}
+
+func TestWrongBuildIsExplained(t *testing.T) {
+	r := newRig(t)
+	p := r.loadCase("wrong-build")
+	r.drop(inCase("wrong-build", "symbols"))
+	r.tap("Fix…")
+	r.wantStatus("Other build")
+	lib := p.snapshot.Libraries[p.libraries.selected]
+	r.wantText(p.libraries.panel.sheet.Text(), "other build", p.profile.Libs[p.libraries.selected].ID, lib.Candidates[0].ID, "WOULD GIVE")
+	r.wantTreeOf("wrong-build")
+}
+
+func TestUseAnywayUndoRedoAndRestart(t *testing.T) {
+	r := newRig(t)
+	p := r.loadCase("forced")
+	r.drop(inCase("forced", "symbols"))
+	r.tap("Libraries")
+	r.follow(filepath.Join("relinked", "libxul.so"))
+	r.wantNoNames()
+
+	r.tap("Use Anyway")
+	r.wantStatus("Forced")
+	r.wantTreeOf("forced")
+	r.choose("Symbols", "Copy as Command")
+	r.wantText(fyne.CurrentApp().Clipboard().Content(), "--lib", "relinked")
+	r.choose("View", "Call Tree")
+	r.press(fyne.KeyEnd)
+	r.wantText(p.sidebar.sheet.Text(), "chosen by hand")
+
+	r.choose("Edit", "Undo Use Anyway")
+	r.wantNoNames()
+	r.choose("Edit", "Redo Use Anyway")
+	r.wantTreeOf("forced")
+
+	r = r.restart()
+	r.loadCase("forced")
+	r.wantTreeOf("forced")
+	r.tap("Libraries")
+	r.wantStatus("Forced")
+	r.tap("Reset")
+	r.wantNoNames()
+}
+
+func TestSwitchingSlicesAndBack(t *testing.T) {
+	r := newRig(t)
+	r.loadCase("fat-manual")
+	r.drop(inCase("fat-manual", "symbols"))
+	r.tap("Libraries")
+	r.follow("x86_64h\t")
+	r.wantTreeOf("fat-manual")
+
+	r.follow("x86_64\t")
+	if arch := r.selectedRow()[4]; arch != "x86_64" || maps.Equal(r.treeOnScreen(), r.expectedStacks("fat-manual")) {
+		t.Errorf("the other slice made no difference; the arch is %s", arch)
+	}
+	r.follow("x86_64h\t")
+	r.wantTreeOf("fat-manual")
+
+	r = r.restart()
+	r.loadCase("fat-manual")
+	r.wantTreeOf("fat-manual")
+}
+
+func TestDroppingAFileOnALibrary(t *testing.T) {
+	r := newRig(t)
+	p := r.loadCase("forced")
+	r.tap("Libraries")
+	list := p.libraries.table
+	row := list.RowArea(0)
+	r.dropAt(fyne.CurrentApp().Driver().AbsolutePositionForObject(list.Pane).AddXY(200, row.Y+5), inCase("forced", "symbols/relinked/libxul.so"))
+	r.settle()
+	r.wantStatus("Forced")
+	r.wantTreeOf("forced")
+}
+
+func TestOffsetIsAppliedAndReset(t *testing.T) {
+	r := newRig(t)
+	p := r.loadCase("compressed")
+	r.drop(inCase("compressed", "symbols"))
+	r.tap("Libraries")
+	r.tap("Offset…")
+	r.write("-0x40")
+	r.press(fyne.KeyReturn)
+	r.wantText(p.libraries.panel.sheet.Text(), "Your offset\t-0x40")
+	if maps.Equal(r.treeOnScreen(), r.expectedStacks("compressed")) {
+		t.Error("the offset changed no name")
+	}
+	r.tap("Reset")
+	r.wantTreeOf("compressed")
+}
+
+func TestFolderListReordersAndRemoves(t *testing.T) {
+	r := newRig(t)
+	p := r.loadCase("dwarf4")
+	right, other := inCase("dwarf4", "symbols"), t.TempDir()
+	r.drop(right)
+	r.drop(other)
+	r.choose("Symbols", "Symbol Folders")
+	r.press(fyne.KeyEnd)
+	r.tap("Move Up")
+	if !slices.Equal(p.snapshot.Folders, []string{right, other}) {
+		t.Errorf("the folders are %v", p.snapshot.Folders)
+	}
+	r.tap("Remove")
+	r.tap("Close")
+	r.wantNoNames()
+}
+
+func TestNothingIsDownloadedWithoutConsent(t *testing.T) {
+	var asked atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { asked.Add(1) }))
+	defer server.Close()
+	r := newRig(t)
+	r.must(r.store.Update(func(s *settings.Settings) { s.Servers = []string{server.URL} }))
+	r.loadCase("wrong-build")
+	r.tap("Libraries")
+	r.tap("Download")
+	r.wantText(r.dialogText(), "127.0.0.1", "symbols.mozilla.org")
+	r.tap("Cancel")
+	if asked.Load() != 0 {
+		t.Error("the server was contacted")
+	}
+}
+
+func TestLibraryOpensIntoFunctionsAndNarrowsTheTree(t *testing.T) {
+	r := newRig(t)
+	r.loadCase("dwarf5")
+	r.drop(inCase("dwarf5", "symbols"))
+	r.tap("Libraries")
+	library := r.selectedRow()[2]
+	r.wantStatus("Matched")
+	r.press(fyne.KeyRight, fyne.KeyDown)
+	function := r.selectedRow()[2]
+	r.press(fyne.KeyReturn)
+	if row := r.selectedRow(); row[3] != function || row[4] != library {
+		t.Errorf("%s in %s led to %v", function, library, row)
+	}
+	r.choose("Function", "Show Only This Library")
+	for _, row := range allRows(r.currentTable()) {
+		if row[4] != library {
+			t.Errorf("the tree still has %v", row)
+		}
+	}
+}
+
+func TestHealthLeadsToBrokenStacks(t *testing.T) {
+	r := newRig(t)
+	p := r.loadCase("unwind-tables")
+	r.drop(inCase("unwind-tables", "symbols"))
+	r.tap("Health")
+	sheet := p.views[healthID].(*healthView).sheet
+	r.wantText(sheet.Text(), "-fasynchronous-unwind-tables", ".debug_frame")
+	if !sheet.Follow("samples") {
+		t.Fatalf("no library is listed:\n%s", sheet.Text())
+	}
+	r.settle()
+	if p.place.view != callTreeID || p.scene.view.Samples() == 0 {
+		t.Fatalf("view %d shows %d samples", p.place.view, p.scene.view.Samples())
+	}
+	for stack := range r.treeOnScreen() {
+		if strings.Contains(stack, "_start") {
+			t.Errorf("a complete stack is shown: %s", stack)
+		}
+	}
+}
+
+// This is for the race detector: nothing waits for the work before it.
+func TestEverythingAtOnce(t *testing.T) {
+	r := newRig(t)
+	for round := range 4 {
+		p := r.loadCase("multiprocess")
+		r.dropAt(fyne.Position{}, inCase("multiprocess", "symbols"))
+		out := filepath.Join(t.TempDir(), "out.json.gz")
+		for _, action := range []func(){
+			func() { p.useFile(0, inCase("forced", "symbols/libxul.so")) }, func() { p.showView(librariesID) },
+			func() { p.exportTo(out, export.Options{}) }, p.doc.Rescan, func() { p.showView(flameID) },
+			func() { r.window.MainMenu().Items[1].Items[0].Action() }, func() { p.showView(healthID) },
+		} {
+			if action(); round%2 == 0 && len(r.workers.running) > 0 {
+				r.step()
+			}
+		}
+		r.remove(p)
+		r.settle()
+		if r.current != r.welcome || r.notice.text != "" {
+			t.Fatalf("after closing: %q", r.notice.text)
+		}
+	}
+}

@@ -1,0 +1,258 @@
+package ui
+
+import (
+	"archive/zip"
+	"bytes"
+	"fmt"
+	"image"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+	"weak"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+
+	"tokay/app"
+	"tokay/app/settings"
+	"tokay/model/export"
+	"tokay/ui/internal/controls"
+	"tokay/ui/internal/theme"
+)
+
+func (r *rig) writeFile(name string, content []byte) string {
+	path := filepath.Join(r.TempDir(), name)
+	r.must(os.WriteFile(path, content, 0o600))
+	return path
+}
+
+func (r *rig) readFile(path string) []byte {
+	content, err := os.ReadFile(path)
+	r.must(err)
+	return content
+}
+
+// synthetic writes a profile of one thread that takes a sample of each stack, one a millisecond.
+func (r *rig) synthetic(name string, stacks ...[]string) string {
+	var samples []string
+	for time, stack := range stacks {
+		samples = append(samples, fmt.Sprintf(`{"time":%d,"frames":["%s"]}`, time, strings.Join(stack, `","`)))
+	}
+	return r.writeFile(name, []byte(`{"meta":{"version":2,"interval":1},"threads":[{"name":"GeckoMain","samples":[`+strings.Join(samples, ",")+`]}]}`))
+}
+
+func repeated(count int, stack ...string) (stacks [][]string) {
+	for range count {
+		stacks = append(stacks, stack)
+	}
+	return stacks
+}
+
+func TestOpensOnTheBusiestThreadWithTheHeaviestPath(t *testing.T) {
+	r := newRig(t)
+	p := r.load(recording)
+	r.wantText(r.window.Title(), "firefox-esr-153.json.gz")
+	if thread := p.profile.Threads[p.place.filters.Threads[0]]; thread.ProcessName != "Isolated Web Content" {
+		t.Errorf("it opened on %s", thread.ProcessName)
+	}
+	r.wantText(fmt.Sprint(allRows(r.currentTable())), "fitOneBar")
+	if list := r.currentTable(); !list.OnScreen(list.SelectedRow()) || !list.Focused() {
+		t.Error("the selected row is out of sight, or the tree lacks the keyboard")
+	}
+}
+
+func TestDamagedFileLeavesTheOpenOne(t *testing.T) {
+	r := newRig(t)
+	p := r.loadCase("dwarf5")
+	whole := r.readFile(inCase("multiprocess", "profile.json"))
+	r.drop(r.writeFile("cut.json", whole[:len(whole)-200]))
+	r.wantText(r.notice.text, "cut.json", "byte", "cut off")
+	if len(r.pages) != 1 || r.profile() != p {
+		t.Fatalf("%d tabs are open", len(r.pages))
+	}
+	r.tap("Open the Complete Threads")
+	if salvaged := r.profile(); salvaged == p || !salvaged.warning.box.Visible() || len(salvaged.profile.Threads) == 0 {
+		t.Errorf("salvaging gave no tab with a warning: %s", r.notice.text)
+	}
+}
+
+func TestZipOffersItsProfiles(t *testing.T) {
+	r := newRig(t)
+	var archive bytes.Buffer
+	writer := zip.NewWriter(&archive)
+	for _, name := range []string{"dwarf4", "multiprocess"} {
+		member, err := writer.Create("run/" + name + ".json")
+		r.must(err)
+		_, err = member.Write(r.readFile(inCase(name, "profile.json")))
+		r.must(err)
+	}
+	r.must(writer.Close())
+	r.drop(r.writeFile("talos.zip", archive.Bytes()))
+	r.press(fyne.KeyDown, fyne.KeyReturn)
+	r.wantText(r.window.Title(), "multiprocess.json")
+}
+
+func TestRecentFilesThemeAndSplitsAreRemembered(t *testing.T) {
+	r := newRig(t)
+	p := r.loadCase("dwarf4")
+	r.setTheme(settings.ThemeDark)
+	p.sidebar.split.Extent = 401
+	p.sidebar.split.OnMoved()
+	r.dragAlong(r.currentTable().Pane, 78, 120, 8)
+
+	r = r.restart()
+	if !r.welcome.guide.Follow("dwarf4.json") {
+		t.Fatalf("the profile is not among the recent ones:\n%s", r.welcome.guide.Text())
+	}
+	r.settle()
+	if extent, width := r.profile().sidebar.split.Extent, r.currentTable().Columns[0].Width; extent != 401 || width != 120 || !theme.Current().Dark {
+		t.Errorf("sidebar %v, column %v, dark %v", extent, width, theme.Current().Dark)
+	}
+}
+
+func TestExportKeepsTheChosenThreadAndRemovesURLs(t *testing.T) {
+	r := newRig(t)
+	p := r.load(recording)
+	r.answer = filepath.Join(t.TempDir(), "shared.json")
+	r.choose("File", "Export…")
+	for _, check := range onScreen[*widget.Check](r) {
+		check.SetChecked(!check.Disabled())
+	}
+	r.tap("Export…")
+	exported := r.reopened(r.answer).Profile
+	if len(exported.Threads) != 1 || exported.Threads[0].TID != p.profile.Threads[p.busiest].TID {
+		t.Errorf("the export has %d threads", len(exported.Threads))
+	}
+	if content := r.readFile(r.answer); bytes.Contains(content, []byte("localhost")) || !bytes.Contains(content, []byte("fitOneBar")) {
+		t.Error("the export has the page's address, or lacks its function")
+	}
+}
+
+func TestTableExportsAsCSV(t *testing.T) {
+	r := newRig(t)
+	r.load(r.synthetic("p.json", append(repeated(1500, "main", "=cmd"), repeated(500, "main")...)...))
+	r.answer = filepath.Join(t.TempDir(), "tree.csv")
+	r.choose("File", "Export Table")
+	want := "Depth,Total,Samples,Self,Function,Library\n0,100.000,2000,500,main,\n1,75.000,1500,1500,'=cmd,\n"
+	if got := strings.ReplaceAll(string(r.readFile(r.answer)), "\r", ""); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestClosingDuringAnExportAsksFirst(t *testing.T) {
+	r := newRig(t)
+	p := r.loadCase("dwarf4")
+	p.exportTo(filepath.Join(t.TempDir(), "out.json"), export.Options{})
+	r.closeTab(p)
+	if len(r.pages) != 1 || r.dialog == nil {
+		t.Fatal("the tab closed unasked")
+	}
+	r.tap("Stop and Close")
+	if len(r.pages) != 0 {
+		t.Error("the tab stayed")
+	}
+}
+
+func TestClosingATabGivesItsMemoryBack(t *testing.T) {
+	r := newRig(t)
+	r.loadCase("dwarf4")
+	r.Open(app.Input{Demo: true})
+	r.settle()
+	profile := weak.Make(r.profile().profile)
+	for id := range viewCount {
+		r.choose("View", viewNames[id])
+		r.window.Canvas().Capture()
+	}
+	r.goToFunction("poll")
+	r.choose("File", "Close Tab")
+	if runtime.GC(); profile.Value() != nil {
+		t.Error("the closed profile is still in memory")
+	}
+}
+
+// colours counts the distinct colours in the lower left of a screenshot, where the view lies.
+func colours(shot image.Image) int {
+	seen, size := map[any]bool{}, shot.Bounds().Size()
+	for y := size.Y * 6 / 10; y < size.Y*9/10; y++ {
+		for x := range size.X / 2 {
+			seen[shot.At(x, y)] = true
+		}
+	}
+	return len(seen)
+}
+
+func TestAStack30000DeepLoadsInvertsDrawsAndExports(t *testing.T) {
+	r := newRig(t)
+	stack := make([]string, 30_000)
+	for i := range stack {
+		stack[i] = fmt.Sprint("f", i%1000)
+	}
+	r.load(r.synthetic("deep.json", stack, stack))
+	if list := r.currentTable(); list.Outline().Len() != 30_000 || r.selectedName() != "f999" {
+		t.Errorf("%d rows, with %s selected", list.Outline().Len(), r.selectedName())
+	}
+	for _, id := range []viewID{invertedID, flameID, stackChartID, callTreeID} {
+		if r.choose("View", viewNames[id]); id == invertedID {
+			r.write("*")
+		}
+		if colours(r.window.Canvas().Capture()) < 20 {
+			t.Errorf("%s drew nothing", viewNames[id])
+		}
+	}
+	r.answer = filepath.Join(t.TempDir(), "out.json")
+	r.tap("Export")
+	r.tap("Export…")
+	if stacks := len(r.reopened(r.answer).Profile.Stacks.Frame); stacks != 30_000 {
+		t.Errorf("the export has %d stacks", stacks)
+	}
+}
+
+func TestEveryViewOfAnEmptyProfileWorks(t *testing.T) {
+	for _, threads := range []string{``, `{"name":"GeckoMain","samples":[]}`} {
+		r := newRig(t)
+		p := r.load(r.writeFile("empty.json", []byte(`{"meta":{"version":2,"interval":1},"threads":[`+threads+`]}`)))
+		for id := range viewCount {
+			r.choose("View", viewNames[id])
+			r.press(fyne.KeyDown, fyne.KeyRight, fyne.KeyReturn)
+			r.write("*fz+")
+			r.window.Canvas().Capture()
+			if list := r.currentTable(); list != nil && list.Empty == "" {
+				t.Errorf("%s does not say why it is empty", viewNames[id])
+			}
+		}
+		r.dragAlong(p.timeline.pane, 300, 500, 30)
+		if r.notice.text != "" {
+			t.Errorf("an error is shown: %s", r.notice.text)
+		}
+	}
+}
+
+func TestEveryDialogOpensAndEscapeClosesIt(t *testing.T) {
+	r := newRig(t)
+	r.loadCase("dwarf4")
+	for _, item := range [][2]string{
+		{"File", "Record"}, {"File", "Export…"}, {"Edit", "Go to Function"}, {"Timeline", "Tracks"},
+		{"Symbols", "Symbol Folders"}, {"Symbols", "Symbol Servers"}, {"Help", "Keyboard Shortcuts"},
+	} {
+		r.choose(item[0], item[1])
+		if len(onScreen[*controls.Button](r)) == 0 || r.dialog == nil {
+			t.Fatalf("%s opened no dialog", item[1])
+		}
+		r.window.Canvas().Capture()
+		if r.press(fyne.KeyEscape); r.dialog != nil || !r.currentTable().Focused() {
+			t.Fatalf("Escape did not lead from %s back to the tree", item[1])
+		}
+	}
+}
+
+func TestRecordSaysWhenThereIsNoFirefox(t *testing.T) {
+	r := newRig(t)
+	r.tap("Record Firefox")
+	onScreen[*controls.Entry](r)[4].SetText(filepath.Join(t.TempDir(), "no-firefox"))
+	r.tap("Record")
+	if r.wantText(r.notice.text, "no-firefox"); len(r.pages) != 0 {
+		t.Error("a tab stayed open")
+	}
+}
