@@ -102,7 +102,7 @@ func (v *markersView) object() fyne.CanvasObject {
 	return v.split.Container
 }
 
-func (v *markersView) focus()             { v.front().Focus() }
+func (v *markersView) focus() { v.front().Focus() }
 
 func (v *markersView) list() *table.Table {
 	if v.p.place.markers.layout == asTable {

@@ -261,9 +261,9 @@ func TestNetworkRequestsShowTheirPhases(t *testing.T) {
 	r.tap("Markers")
 	r.tap("Network")
 	r.choose("Edit", "Search")
-	r.write("http://localhost")
+	r.write("orders.html")
 	r.press(fyne.KeyDown, fyne.KeyDown)
-	r.wantText(p.views[markersID].(*markersView).details.sheet.Text(), "PHASES", "localhost")
+	r.wantText(p.views[markersID].(*markersView).details.sheet.Text(), "PHASES", "example.test")
 }
 
 func TestSourceIsLocatedAndAssemblyIsWeighed(t *testing.T) {

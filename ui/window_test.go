@@ -125,7 +125,7 @@ func TestExportKeepsTheChosenThreadAndRemovesURLs(t *testing.T) {
 	if len(exported.Threads) != 1 || exported.Threads[0].TID != p.profile.Threads[p.busiest].TID {
 		t.Errorf("the export has %d threads", len(exported.Threads))
 	}
-	if content := r.readFile(r.answer); bytes.Contains(content, []byte("localhost")) || !bytes.Contains(content, []byte("fitOneBar")) {
+	if content := r.readFile(r.answer); bytes.Contains(content, []byte("example.test")) || !bytes.Contains(content, []byte("fitOneBar")) {
 		t.Error("the export has the page's address, or lacks its function")
 	}
 }

@@ -22,7 +22,7 @@ func Run(inputs []app.Input, options app.Options) (err error) {
 	// Fyne panics if it cannot reach the display or get an OpenGL context.
 	defer func() {
 		if !started {
-			err = fmt.Errorf("the window could not be opened (%v)", cmp.Or(recover(), any("no OpenGL 2 context")))
+			err = fmt.Errorf("no window could be opened on the display (%v)", cmp.Or(recover(), any("it offers no OpenGL 2")))
 		}
 	}()
 	application := fyneapp.NewWithID("app.tokay.Tokay")

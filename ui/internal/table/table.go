@@ -134,7 +134,9 @@ func (t *Table) SetTopRow(row int) {
 }
 
 // OnScreen reports whether a row is in view.
-func (t *Table) OnScreen(row int) bool { return row >= t.TopRow() && t.RowArea(row).Y < t.Size().Height }
+func (t *Table) OnScreen(row int) bool {
+	return row >= t.TopRow() && t.RowArea(row).Y < t.Size().Height
+}
 
 func (t *Table) body() paint.Rect {
 	body := t.Bounds()
