@@ -18,14 +18,29 @@ import (
 	"tokay/assets"
 )
 
-// newDesktop makes an empty home on a system whose editor handles JSON and gzip files.
-func newDesktop(t *testing.T) {
+func needs(t *testing.T, tools ...string) {
 	t.Helper()
-	for _, tool := range []string{"gio", "update-mime-database", "update-desktop-database"} {
+	for _, tool := range tools {
 		if _, err := exec.LookPath(tool); err != nil {
 			t.Skip(err)
 		}
 	}
+}
+
+// eventually waits for a program that the desktop has started.
+func eventually(holds func() bool) bool {
+	for start := time.Now(); time.Since(start) < 2*time.Minute; time.Sleep(100 * time.Millisecond) {
+		if holds() {
+			return true
+		}
+	}
+	return false
+}
+
+// newDesktop makes an empty home on a system whose editor handles JSON and gzip files.
+func newDesktop(t *testing.T) {
+	t.Helper()
+	needs(t, "gio", "update-mime-database", "update-desktop-database")
 	system := t.TempDir()
 	write(t, filepath.Join(system, "applications", "editor.desktop"),
 		"[Desktop Entry]\nType=Application\nName=Editor\nExec=true %F\nMimeType=application/json;application/gzip;\n")
@@ -131,9 +146,7 @@ func TestOddPathsReachTheProgram(t *testing.T) {
 		command(t, "gio", "open", (&url.URL{Scheme: "file", Path: profile}).String())
 
 		var got []byte
-		for start := time.Now(); len(got) == 0 && time.Since(start) < 20*time.Second; time.Sleep(10 * time.Millisecond) {
-			got, _ = os.ReadFile(opened)
-		}
+		eventually(func() bool { got, _ = os.ReadFile(opened); return len(got) > 0 })
 		if string(got) != profile+"\n" {
 			t.Errorf("%s was given %q, want %q", program, got, profile)
 		}

@@ -28,6 +28,7 @@ func Run(inputs []app.Input, options app.Options) (err error) {
 	application := fyneapp.NewWithID("app.tokay.Tokay")
 	application.SetIcon(fyne.NewStaticResource("tokay.png", assets.Icon))
 	window := ui.New(application, options)
+	receiveDocuments(window)
 	application.Lifecycle().SetOnStarted(func() {
 		started = true
 		for _, input := range inputs {
