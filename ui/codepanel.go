@@ -39,7 +39,7 @@ func newCodePanel(p *profilePage, above fyne.CanvasObject) *codePanel {
 	total, self := table.Column{Title: "Total", Width: 70, Right: true}, table.Column{Title: "Self", Width: 70, Right: true}
 	c.tables[sourceListing] = p.newTable("source", total, self, table.Column{Title: "Line", Width: 64, Right: true}, table.Column{Title: "Source"})
 	c.tables[assemblyListing] = p.newTable("assembly", total, self, table.Column{Title: "Address", Width: 96, Right: true},
-		table.Column{Title: "Instruction"}, table.Column{Title: "Source", Width: 240})
+		table.Column{Title: "Instruction"}, table.Column{Title: "Source", Width: 320})
 	for kind, name := range []string{"Source", "Assembly"} {
 		c.tabs[kind] = controls.NewButton(p.host, controls.Tab, name, func() { c.open(listingKind(kind)) })
 	}

@@ -50,7 +50,7 @@ func newLibrariesView(p *profilePage) *librariesView {
 	v := &librariesView{p: p, selected: model.None, folders: newFolderList(p)}
 	v.table = p.newTable("libraries",
 		table.Column{Title: "Self", Width: 64, Right: true}, table.Column{Title: "Total", Width: 64, Right: true},
-		table.Column{Title: "Library"}, table.Column{Title: "Status", Width: 124}, table.Column{Title: "Arch", Width: 66},
+		table.Column{Title: "Library"}, table.Column{Title: "Status", Width: 124}, table.Column{Title: "Arch", Width: 76},
 		table.Column{Title: "Named", Width: 112, Right: true, Tip: "How many of its sampled addresses have a name"},
 		table.Column{Title: "Symbols", Width: 74, Right: true}, table.Column{Title: "From", Width: 150})
 	v.table.OnSelect = func(node int32) {

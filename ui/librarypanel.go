@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
+	"strings"
 
 	"tokay/app"
 	"tokay/model"
@@ -57,10 +57,7 @@ func (l *libraryPanel) update() {
 		return
 	}
 	if lib.Result != l.result {
-		l.result, l.previews = lib.Result, map[int][]app.PreviewRow{}
-		if l.looked = slices.IndexFunc(lib.Candidates, func(c symbolicate.Candidate) bool { return c.InUse() && c.Path == lib.File }); l.looked < 0 {
-			l.looked = slices.IndexFunc(lib.Candidates, symbolicate.Candidate.Selectable)
-		}
+		l.result, l.previews, l.looked = lib.Result, map[int][]app.PreviewRow{}, likeliest(lib.Result)
 		l.preview()
 	}
 	usable := l.looked >= 0 && !lib.Candidates[l.looked].InUse()
@@ -70,6 +67,20 @@ func (l *libraryPanel) update() {
 	controls.SetShown(l.stopping, lib.State == app.Pending)
 	l.reset.SetEnabled(lib.Fix != symbolicate.Fix{})
 	l.refresh()
+}
+
+// likeliest returns the candidate that gives the names, or else the one whose code fits best, or model.None.
+func likeliest(result *symbolicate.Result) int {
+	best := model.None
+	for i, candidate := range result.Candidates {
+		if candidate.InUse() && candidate.Path == result.File {
+			return i
+		}
+		if candidate.Selectable() && (best == model.None || candidate.Evidence.AfterCall > result.Candidates[best].Evidence.AfterCall) {
+			best = i
+		}
+	}
+	return best
 }
 
 func useLabel(candidate symbolicate.Candidate) string {
@@ -214,6 +225,9 @@ func (l *libraryPanel) composePreview(page *controls.Page) {
 		verb = "gives"
 	}
 	page.Heading("Names that " + subject + " " + verb)
+	if candidate.Container == "" && !candidate.InUse() {
+		page.Detail(paint.Small.Tail(candidate.Path, page.Width()-16), page.Dim)
+	}
 	rows, known := l.previews[l.looked]
 	if !known {
 		page.Note("Reading…")
@@ -251,12 +265,11 @@ func (l *libraryPanel) composeFiles(page *controls.Page, lib *app.Library) {
 		if file.Verdict == symbolicate.Absent {
 			continue
 		}
-		evidence := ""
-		if file.Evidence.Returns > 0 {
-			evidence = paint.String(evidenceSpans(page, file.Evidence)) + " return addresses follow a call"
+		page.Detail(joined(file.Format, file.Arch, file.Kind, file.ID), page.Dim)
+		page.Detail(file.Reason, page.Dim)
+		if evidence := evidenceSpans(page, file.Evidence)[0]; file.Evidence.Returns > 0 && !strings.Contains(file.Reason, evidence.Text) {
+			page.Detail(evidence.Text+" return addresses follow a call in its code", evidence.Ink)
 		}
-		page.Detail(joined(file.Format, file.Arch, file.Kind, file.ID, evidence))
-		page.Detail(file.Reason)
 	}
 }
 

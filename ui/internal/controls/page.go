@@ -165,10 +165,10 @@ func (f Field) Paint(c *paint.Canvas, area paint.Rect, padding float32, selected
 func (p *Page) Width() float32 { return p.width }
 
 // Detail adds small print under a Line, unless it is empty.
-func (p *Page) Detail(text string) {
+func (p *Page) Detail(text string, ink color.NRGBA) {
 	const indent = 14
 	if text != "" {
-		height, draw := wrapped(text, paint.Small, p.Dim, p.width-indent)
+		height, draw := wrapped(text, paint.Small, ink, p.width-indent)
 		p.add(0, height, block{text: text, paint: func(c *paint.Canvas, area paint.Rect) { draw(c, area.From(area.X+indent)) }})
 	}
 }

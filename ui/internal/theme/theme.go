@@ -55,9 +55,11 @@ func (t *dense) Color(name fyne.ThemeColorName, system fyne.ThemeVariant) color.
 	case stock.ColorNameButton, stock.ColorNameSeparator:
 		return p.Line
 	case stock.ColorNameInputBorder:
-		return p.Border
+		return Mix(p.Border, p.Dim, 0.15)
 	case stock.ColorNameForeground:
-		return p.Text
+		// Menus draw shortcuts with the low byte of 95% of this alpha. For 0xffff that is too faint to read.
+		r, g, b, _ := p.Text.RGBA()
+		return color.RGBA64{R: uint16(r), G: uint16(g), B: uint16(b), A: 0xff78}
 	case stock.ColorNamePlaceHolder:
 		return p.Dim
 	case stock.ColorNameDisabled:
