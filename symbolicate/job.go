@@ -30,9 +30,14 @@ func (j *job) close() {
 }
 
 func (j *job) markBroken(file source, err error) {
-	if j.ctx.Err() == nil {
-		j.broken[file] = err
-		j.cache.Discard(file.path)
+	j.broken[file] = err
+	j.discardDownload(file.path)
+}
+
+// discardDownload drops a file that could not be read from the cache, if it lies there.
+func (j *job) discardDownload(path string) {
+	if j.ctx.Err() == nil && j.cache.Discard(path) {
+		delete(j.identified, path)
 	}
 }
 

@@ -42,6 +42,8 @@ func (s *search) whyNoLookup() error {
 	slices.Sort(archs)
 	archs = slices.Compact(archs)
 	switch {
+	case len(s.candidates) == 0:
+		return errNoFile
 	case len(archs) == 0:
 		return errors.New(s.candidates[0].Reason)
 	case s.fix.Arch != "" && !slices.Contains(archs, s.fix.Arch):

@@ -172,6 +172,7 @@ func (s *search) add(path string) []*candidate {
 	first := len(s.candidates)
 	if err != nil {
 		s.candidates = append(s.candidates, unusable(path, err))
+		s.job.discardDownload(path)
 	}
 	for _, info := range infos {
 		c := s.addSlice(source{path, info})
@@ -183,10 +184,12 @@ func (s *search) add(path string) []*candidate {
 	return s.seen[key]
 }
 
+var errNoFile = errors.New("there is no such file")
+
 func unusable(path string, err error) *candidate {
 	c := &candidate{Candidate: Candidate{Path: path, Verdict: Unreadable, Reason: locate.Cause(err).Error()}}
 	if errors.Is(err, fs.ErrNotExist) {
-		c.judge(Absent, "there is no such file")
+		c.judge(Absent, errNoFile.Error())
 	}
 	return c
 }

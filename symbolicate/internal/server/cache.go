@@ -64,10 +64,9 @@ func (c Cache) Holds(m locate.Module, name string) bool {
 }
 
 // Discard deletes a file if it is one of the cache's, so that it can be downloaded again.
-func (c Cache) Discard(path string) {
-	if c.Dir != "" && filepath.Dir(filepath.Dir(path)) == c.root() {
-		os.Remove(path)
-	}
+// It reports whether it did.
+func (c Cache) Discard(path string) bool {
+	return c.Dir != "" && filepath.Dir(filepath.Dir(path)) == c.root() && os.Remove(path) == nil
 }
 
 // Store keeps content under a name from Module.StoreFiles, if check accepts the whole of it.

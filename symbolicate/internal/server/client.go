@@ -91,7 +91,21 @@ func shouldRetry(ctx context.Context, response *http.Response, err error) (bool,
 	if _, final := errors.AsType[refusal](err); final || os.IsTimeout(err) {
 		return false, ctx.Err()
 	}
+	if err == nil && isUnknownPath(response) {
+		response.StatusCode = http.StatusNotFound
+	}
 	return retryablehttp.DefaultRetryPolicy(ctx, response, err)
+}
+
+// isUnknownPath recognises the 503 that debuginfod gives, in place of a 404, for a path in
+// another store's layout.
+func isUnknownPath(response *http.Response) bool {
+	const message = "webapi error"
+	if response.StatusCode != http.StatusServiceUnavailable {
+		return false
+	}
+	start, _ := io.ReadAll(io.LimitReader(response.Body, int64(len(message))))
+	return string(start) == message
 }
 
 // do sends a request, which is a POST if it has a body, and hands a 200 reply to receive.
