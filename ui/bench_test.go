@@ -72,9 +72,11 @@ func benchmarkRows(b *testing.B, r *rig, p *profilePage) {
 }
 
 func benchmarkCharts(b *testing.B, r *rig, p *profilePage) {
+	p.place.picked = false
 	p.showView(flameID)
 	r.settle()
 	graph := p.views[flameID].(*flameView).graph
+	graph.revealRow(0)
 	boxed := func() {
 		for graph.boxing.busy() {
 			r.step()

@@ -1,0 +1,100 @@
+#!/usr/bin/env bash
+# Remakes the pictures in docs/images by driving the real window on a virtual display.
+# Run "make build test" first: that builds ./tokay and installs Xvfb, openbox and xdotool.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+root=$PWD
+program=${TOKAY:-$root/tokay}
+scratch=$(mktemp -d -t shots.XXX)
+started=()
+trap 'kill "${started[@]}" 2>/dev/null; rm -rf "$scratch"' EXIT
+
+Xvfb -displayfd 3 -nolisten tcp -screen 0 1600x1000x24 3>"$scratch/display" 2>/dev/null &
+started+=($!)
+until [ -s "$scratch/display" ]; do sleep 0.1; done
+DISPLAY=:$(cat "$scratch/display")
+export DISPLAY XDG_CONFIG_HOME=$scratch FYNE_SCALE=1 LANG=C.UTF-8
+openbox 2>/dev/null &
+started+=($!)
+
+cp -r testdata/cases/{forced,fat-manual,unwind-tables} scripts/demo "$scratch"
+cp testdata/profiles/firefox-esr-153.json.gz "$scratch/before.json.gz"
+cp testdata/profiles/firefox-157.json.gz "$scratch/after.json.gz"
+mkdir -p docs/images "$scratch/tokay"
+cd "$scratch"
+
+# launch THEME ARGUMENT... opens a fresh window and waits for its names.
+launch() {
+  printf '{"version": 1, "theme": "%s", "windowWidth": 1360, "windowHeight": 820,
+    "sourcePrefixes": [{"from": "http://localhost:8000/", "to": "%s/demo/"}]}' "$1" "$scratch" >tokay/settings.json
+  shift
+  "$program" "$@" &
+  tokay=$!
+  started+=("$tokay")
+  window=$(xdotool search --sync --onlyvisible --name ' Tokay')
+  sleep 5
+}
+
+quit() {
+  key ctrl+q
+  wait "$tokay"
+}
+
+key() { for name in "$@"; do xdotool key "$name" sleep 0.6; done; }
+point() { xdotool mousemove --window "$window" "$1" "$2" sleep 0.3; }
+click() { point "$1" "$2" && xdotool click 1 sleep 0.6; }
+type_in() { xdotool type "$1" && sleep 0.8; }
+
+drag() {
+  point "$1" "$3" && xdotool mousedown 1
+  point $((($1 + $2) / 2)) "$3"
+  point "$2" "$3" && xdotool mouseup 1
+}
+
+shot() {
+  sleep 1.5
+  import -window "$window" -strip "PNG24:$root/docs/images/$1.png"
+}
+
+away() { point 700 40; }
+
+launch light --demo
+drag 733 922 200
+key ctrl+p && type_in fitBar && key Return
+away && shot call-tree
+key s
+shot source
+key Escape ctrl+4
+point 200 500 && shot flame-graph
+key ctrl+7
+away && shot libraries
+quit
+
+launch dark --demo
+drag 733 922 200
+key z alt+2 ctrl+5
+away && shot stack-chart
+key ctrl+6 Down Down Down
+shot markers
+quit
+
+launch light forced/profile.json --symbols forced/symbols
+key ctrl+7
+shot other-build
+quit
+
+launch light fat-manual/profile.json --symbols fat-manual/symbols
+key ctrl+7
+shot architectures
+quit
+
+launch light unwind-tables/profile.json --symbols unwind-tables/symbols
+key ctrl+8
+shot health
+quit
+
+launch light before.json.gz after.json.gz
+key ctrl+d Down Return
+click 135 202 # JavaScript
+away && shot compare
+quit
