@@ -13,7 +13,7 @@ Xvfb -displayfd 3 -nolisten tcp -screen 0 1600x1000x24 3>"$scratch/display" 2>/d
 started+=($!)
 until [ -s "$scratch/display" ]; do sleep 0.1; done
 DISPLAY=:$(cat "$scratch/display")
-export DISPLAY XDG_CONFIG_HOME=$scratch FYNE_SCALE=1 LANG=C.UTF-8
+export DISPLAY XDG_CONFIG_HOME=$scratch FYNE_SCALE=1 LANG=en_US.UTF-8
 openbox 2>/dev/null &
 started+=($!)
 
@@ -74,8 +74,8 @@ launch dark --demo
 drag 733 922 200
 key z alt+2 ctrl+5
 away && shot stack-chart
-key ctrl+6 Down Down Down
-shot markers
+key ctrl+6 ctrl+f && type_in Render,Reflow,LongTask,setTimeout,GC && key Down Down Down
+away && shot markers
 quit
 
 launch light forced/profile.json --symbols forced/symbols

@@ -147,7 +147,7 @@ func compare(ctx context.Context, snapshots [2]*app.Snapshot, queries [2]analysi
 
 func (c *comparePage) present(result *diff.Comparison, show func()) {
 	c.result = result
-	swapIn(c.stage, c.front())
+	c.swapIn(c.stage, c.front())
 	show()
 	if len(result.Warnings) > 0 && !c.warning.dismissed {
 		c.warning.show(strings.Join(result.Warnings, dot))
@@ -162,7 +162,7 @@ func (c *comparePage) present(result *diff.Comparison, show func()) {
 func (c *comparePage) title() string             { return "Comparison" }
 func (c *comparePage) activity() activity        { return activity{} }
 func (c *comparePage) object() fyne.CanvasObject { return c.content }
-func (c *comparePage) focus()                    { c.front().Focus() }
+func (c *comparePage) focus()                    { c.stage.Objects[0].(*controls.Pane).Focus() }
 func (c *comparePage) summary() string           { return diff.NoiseRule }
 
 func (c *comparePage) subtitle() string {

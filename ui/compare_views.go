@@ -190,9 +190,9 @@ func (c *comparePage) planFlame(scale diff.Scale) compareBuilder {
 		data.ink = func(p *theme.Palette, box *analysis.FlameBox) color.NRGBA {
 			_, total := tree.Change(box.ID)
 			if total.Noise || total.Delta() == 0 {
-				return p.Border
+				return p.Category("grey")
 			}
-			return theme.Mix(p.Border, changeInk(p, total), 0.35+0.65*math.Abs(total.Delta())/max(total.Before, total.After))
+			return theme.Mix(p.Category("grey"), changeInk(p, total), 0.35+0.65*math.Abs(total.Delta())/max(total.Before, total.After))
 		}
 		data.tip = func(box *analysis.FlameBox) string {
 			self, total := tree.Change(box.ID)

@@ -56,10 +56,14 @@ func checkedItem(label string, checked bool, action func()) *fyne.MenuItem {
 	return &fyne.MenuItem{Label: label, Checked: checked, Action: action}
 }
 
-// swapIn makes an object the one content of a slot.
-func swapIn(slot *fyne.Container, content fyne.CanvasObject) {
-	if len(slot.Objects) != 1 || slot.Objects[0] != content {
-		slot.Objects = []fyne.CanvasObject{content}
-		slot.Refresh()
+// swapIn makes an object the one content of a slot. What was there must not keep the keyboard.
+func (k kit) swapIn(slot *fyne.Container, content fyne.CanvasObject) {
+	if len(slot.Objects) == 1 && slot.Objects[0] == content {
+		return
 	}
+	if _, typing := k.host.Canvas.Focused().(*controls.Entry); !typing && len(slot.Objects) > 0 {
+		k.host.Canvas.Unfocus()
+	}
+	slot.Objects = []fyne.CanvasObject{content}
+	slot.Refresh()
 }

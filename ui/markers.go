@@ -98,7 +98,7 @@ func (v *markersView) front() *controls.Pane {
 }
 
 func (v *markersView) object() fyne.CanvasObject {
-	swapIn(v.slot, v.front())
+	v.p.swapIn(v.slot, v.front())
 	return v.split.Container
 }
 

@@ -94,7 +94,7 @@ func newProfilePage(w *Window, doc *app.Document, found survey) *profilePage {
 		controls.On(controls.Content, p.filters.row), controls.Rule(), p.warning.box, p.unnamed.box, p.code.split.Container)
 	p.timeline = newTimeline(p)
 	p.content = p.newSplit("timeline", controls.Top, p.timeline.naturalHeight(), p.timeline.pane, p.lower).Container
-	swapIn(p.stage, p.view().object())
+	p.swapIn(p.stage, p.view().object())
 	return p
 }
 
@@ -162,7 +162,7 @@ func (p *profilePage) placeChanged(launch func(work)) {
 	for id, tab := range p.tabs {
 		tab.SetOn(viewID(id) == p.place.view)
 	}
-	swapIn(p.stage, p.view().object())
+	p.swapIn(p.stage, p.view().object())
 	p.filters.update()
 	p.timeline.update()
 	p.compute(launch)

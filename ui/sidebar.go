@@ -68,7 +68,7 @@ func newNodeSidebar(p *profilePage) *nodeSidebar {
 
 // beside puts a view next to the sidebar, and returns the two.
 func (s *nodeSidebar) beside(content fyne.CanvasObject) fyne.CanvasObject {
-	swapIn(s.slot, content)
+	s.p.swapIn(s.slot, content)
 	return s.split.Container
 }
 

@@ -47,7 +47,9 @@ func newTimeline(p *profilePage) *timeline {
 }
 
 // naturalHeight shows every track of a small profile, and leaves most of a small window to the view.
-func (t *timeline) naturalHeight() float32 { return paint.RulerHeight + min(t.tracksHeight(), 170) }
+func (t *timeline) naturalHeight() float32 {
+	return paint.RulerHeight + min(t.tracksHeight(), max(160, t.p.host.Canvas.Size().Height*0.24))
+}
 
 func (t *timeline) tracksHeight() (height float32) {
 	for _, track := range t.tracks {

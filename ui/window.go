@@ -151,7 +151,7 @@ func (w *Window) add(fresh page) {
 func (w *Window) show(next page) {
 	w.current = next
 	w.host.Canvas.Unfocus()
-	swapIn(w.body, next.object())
+	kit{w, w.host}.swapIn(w.body, next.object())
 	w.update()
 	w.focusPage()
 }

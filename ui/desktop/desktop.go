@@ -25,7 +25,7 @@ func Run(inputs []app.Input, options app.Options) (err error) {
 			err = fmt.Errorf("no window could be opened on the display (%v)", cmp.Or(recover(), any("it offers no OpenGL 2")))
 		}
 	}()
-	application := fyneapp.NewWithID("app.tokay.Tokay")
+	application := fyneapp.New()
 	application.SetIcon(fyne.NewStaticResource("tokay.png", assets.Icon))
 	window := ui.New(application, options)
 	receiveDocuments(window)

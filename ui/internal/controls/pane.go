@@ -21,12 +21,8 @@ func NewPane(host *Host, onPaint func(*paint.Canvas)) *Pane {
 	return p
 }
 
-// Focus gives the pane the keyboard, if it is on screen.
-func (p *Pane) Focus() {
-	if !p.focused && fyne.CurrentApp().Driver().CanvasForObject(p) != nil {
-		p.host.Canvas.Focus(p)
-	}
-}
+// Focus gives the keyboard to the pane, which must be on screen.
+func (p *Pane) Focus() { p.host.Canvas.Focus(p.outer.(fyne.Focusable)) }
 
 // Focused reports whether the pane has the keyboard.
 func (p *Pane) Focused() bool { return p.focused }

@@ -22,7 +22,7 @@ const (
 // ChartBox paints one box of a chart. The label is asked for only if there is room for some of it.
 func (c *Canvas) ChartBox(r Rect, category color.NRGBA, emphasis Emphasis, label func() string) {
 	const leastForLabel = 22
-	fill, ink := c.Wash(category), c.Palette.Text
+	fill, ink := c.Wash(category)
 	switch {
 	case emphasis == Faint:
 		fill, ink = theme.Mix(c.Content, category, 0.13), theme.Fade(c.Dim, 0.8)

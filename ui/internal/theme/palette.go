@@ -59,12 +59,13 @@ func (p *Palette) Category(name string) color.NRGBA {
 	return categoryColors["grey"]
 }
 
-// Wash returns a fill of a colour on which Text stays readable.
-func (p *Palette) Wash(c color.NRGBA) color.NRGBA {
+// Wash returns a pale fill of a colour, and the ink for text on it. It is pale in the dark
+// too, where a darkened yellow would be mud.
+func (p *Palette) Wash(c color.NRGBA) (fill, ink color.NRGBA) {
 	if p.Dark {
-		return Mix(p.Content, c, 0.42)
+		return Mix(p.Content, Mix(light.Content, c, 0.68), 0.86), light.Text
 	}
-	return Mix(p.Content, c, 0.55)
+	return Mix(p.Content, c, 0.55), p.Text
 }
 
 // Fade makes a colour translucent.
