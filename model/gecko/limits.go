@@ -11,9 +11,9 @@ const (
 	maxDepth      = 1000      // levels of JSON nesting
 	maxRows       = 200_000_000
 	maxStacks     = 2_000_000_000
-	maxColumns    = 32         // cells in a row of a raw table
-	maxItems      = 10_000_000 // libraries, pages, counters and the like, together
-	maxThreads    = 200_000    // threads and processes together
+	maxColumns    = 32        // cells in a row of a raw table
+	maxItems      = 2_000_000 // libraries, pages, counters and the like, together
+	maxThreads    = 200_000   // threads and processes together
 	maxCategories = 10_000
 
 	// Real profiles inflate 5 to 40 times. Past freeText bytes, maxExpansion stops a

@@ -1,9 +1,7 @@
 package gecko
 
 import (
-	"encoding/binary"
 	"math"
-	"math/bits"
 	"strconv"
 )
 
@@ -20,6 +18,8 @@ func orElse(number, fallback float64) float64 {
 }
 
 func isDigit(c byte) bool { return c-'0' <= 9 }
+
+func isExponent(c byte) bool { return c == 'e' || c == 'E' }
 
 // parseNumber returns null for what is no number, or one so large that sums of it could overflow.
 func parseNumber(text string) float64 {
@@ -44,45 +44,34 @@ func (s *scanner) number() float64 {
 	return parseNumber(string(s.buf[s.pos-size : s.pos]))
 }
 
-const (
-	// plainNumberRoom is how many bytes plainNumber may look at.
-	plainNumberRoom = 24
-	everyByte       = 0x0101010101010101
-)
+// exactDigits is how many decimal digits a float64 always holds exactly.
+const exactDigits = 15
 
-var powersOfTen = [8]int64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7}
+var powersOfTen = [exactDigits]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14}
 
-// plainNumber is the fast path for a number without sign or exponent, and with fewer than
-// eight digits on each side of its point. For anything else the size is 0.
+// plainNumber is the fast path for a short number without sign or exponent that ends inside
+// text. For anything else the size is 0.
 func plainNumber(text []byte) (value float64, size int) {
-	if len(text) < plainNumberRoom {
-		return 0, 0
+	var digits int64
+	for ; size < len(text) && isDigit(text[size]); size++ {
+		digits = digits*10 + int64(text[size]-'0')
 	}
-	whole, size := leadingDigits(text)
-	if size == 0 || size == 8 || size > 1 && text[0] == '0' || text[size]|' ' == 'e' {
+	whole := size
+	if whole == 0 || whole == len(text) || whole > exactDigits || whole > 1 && text[0] == '0' || isExponent(text[size]) {
 		return 0, 0
 	}
 	if text[size] != '.' {
-		return float64(whole), size
+		return float64(digits), size
 	}
-	fraction, decimals := leadingDigits(text[size+1:])
-	if size += 1 + decimals; decimals == 0 || decimals == 8 || text[size]|' ' == 'e' {
+	for size++; size < len(text) && isDigit(text[size]); size++ {
+		digits = digits*10 + int64(text[size]-'0')
+	}
+	decimals := size - whole - 1
+	if decimals == 0 || whole+decimals > exactDigits || size == len(text) || isExponent(text[size]) {
 		return 0, 0
 	}
 	// Both sides are exact, so the quotient is correctly rounded.
-	scale := powersOfTen[decimals]
-	return float64(whole*scale+fraction) / float64(scale), size
-}
-
-// leadingDigits reads up to eight digits at once. A loop would mispredict at every number's end.
-func leadingDigits(text []byte) (value int64, count int) {
-	word := binary.LittleEndian.Uint64(text) ^ '0'*everyByte
-	count = bits.TrailingZeros64((word|(word+6*everyByte))&(0xf0*everyByte)) / 8
-	word <<= 64 - 8*uint(count)
-	// Join neighbours into numbers of two, four and eight digits.
-	word = word * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
-	word = word * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
-	return int64(word * (10000<<32 + 1) >> 32), count
+	return float64(digits) / powersOfTen[decimals], size
 }
 
 // numberSize checks the syntax of any number and brings all of it into the buffer.
@@ -99,7 +88,7 @@ func (s *scanner) numberSize() int {
 	if s.ahead(n) == '.' {
 		n = s.endOfDigits(n+1, "a digit")
 	}
-	if s.ahead(n)|' ' != 'e' {
+	if !isExponent(s.ahead(n)) {
 		return n
 	}
 	if sign := s.ahead(n + 1); sign == '+' || sign == '-' {

@@ -276,7 +276,7 @@ func (s *scanner) quoted() (text []byte, escaped bool) {
 
 // endOfPlainText finds the first quote, backslash or control code from n on, eight bytes at a time.
 func endOfPlainText(text []byte, n int) int {
-	const ones, tops = everyByte, 0x80 * everyByte
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
 	for ; n+8 <= len(text); n += 8 {
 		word := binary.LittleEndian.Uint64(text[n:])
 		// Subtracting sets the top bit of each ASCII byte that is smaller than what is taken.

@@ -91,9 +91,9 @@ func FuzzScanner(f *testing.F) {
 
 func TestPlainNumberAgreesWithStrconv(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		for _, text := range rapid.SliceOfN(rapid.StringMatching(`(0|[1-9][0-9]{0,6})(\.[0-9]{1,7})?`), 50, 50).Draw(t, "numbers") {
+		for _, text := range rapid.SliceOfN(rapid.StringMatching(`(0|[1-9][0-9]{0,6})(\.[0-9]{1,8})?`), 50, 50).Draw(t, "numbers") {
 			want, _ := strconv.ParseFloat(text, 64)
-			if got, size := plainNumber([]byte(text + strings.Repeat(",9", plainNumberRoom))); got != want || size != len(text) {
+			if got, size := plainNumber([]byte(text + ",9")); got != want || size != len(text) {
 				t.Fatalf("%s gave %v and size %d", text, got, size)
 			}
 		}

@@ -165,11 +165,11 @@ func (d *decoder) cells(t *table, key string, payloads *payloadReader) []column 
 }
 
 func (d *decoder) row(row int, payloads *payloadReader) {
-	if !d.at('[') && !d.require('[', "a row") {
+	if !d.at('[') && !d.require('[', "a row") || !d.enter(']') {
 		return
 	}
-	place := 0
-	for more := d.enter(']'); more; more = d.next(']') {
+	place := d.plainCells(row)
+	for more := place == 0 || d.next(']'); more; more = d.next(']') {
 		if place == maxColumns {
 			d.fail(overLimit(maxColumns, "cells in one row"))
 			continue
@@ -179,12 +179,26 @@ func (d *decoder) row(row int, payloads *payloadReader) {
 	}
 }
 
-func (d *decoder) cell(c *column, row int, payloads *payloadReader) {
-	if value, size := plainNumber(d.buf[d.pos:]); size > 0 {
-		d.pos += size
-		c.set(row, value)
-		return
+// plainCells is the fast path for the plain numbers with which a row begins, and returns
+// how many there were. It stops at the end of the last.
+func (d *decoder) plainCells(row int) (count int) {
+	text, start, end := d.buf[d.pos:], 0, 0
+	for count < maxColumns {
+		value, size := plainNumber(text[start:])
+		if size == 0 {
+			break
+		}
+		d.growing[count].set(row, value)
+		if count, end = count+1, start+size; text[end] != ',' {
+			break
+		}
+		start = end + 1
 	}
+	d.pos += end
+	return count
+}
+
+func (d *decoder) cell(c *column, row int, payloads *payloadReader) {
 	switch first := d.peek(); {
 	case first == '"':
 		c.texts = append(padded(c.texts, row, ""), d.text())

@@ -72,7 +72,7 @@ func list[T any](s *scanner, read func() T) []T {
 		if s.items++; s.items > maxItems {
 			s.fail(overLimit(maxItems, "libraries, pages, counters and other listed items"))
 		}
-		items = append(items, read())
+		items = push(items, read())
 	}
 	if s.err != nil {
 		return nil // so that salvage never meets half a list
