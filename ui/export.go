@@ -29,7 +29,7 @@ type exportForm struct {
 	urls, paths, screenshots *widget.Check
 }
 
-func (p *profilePage) askToExport() *exportForm {
+func (p *profilePage) askToExport() {
 	w, f := p.w, &exportForm{}
 	choose := func(format export.Format) {
 		f.format = format
@@ -61,7 +61,6 @@ func (p *profilePage) askToExport() *exportForm {
 		options := f.options(p)
 		p.askToSave("Export", p.doc.ExportName(f.format), func(path string) { p.exportTo(path, options) })
 	}})
-	return f
 }
 
 func (f *exportForm) options(p *profilePage) export.Options {

@@ -242,11 +242,8 @@ func (v *markersView) keepSamplesInside() {
 }
 
 func (v *markersView) keepInside(label string, markers []marker.Marker) {
-	during := []analysis.Range{}
-	for _, span := range marker.Covered(markers) {
-		during = append(during, analysis.Range(span))
-	}
-	v.p.narrow(step{label: label, during: during})
+	// Nil would set no limit, whereas markers that cover no time keep no sample.
+	v.p.narrow(step{label: label, during: append([]analysis.Range{}, marker.Covered(markers)...)})
 }
 
 func (v *markersView) commands() []pageCommand {
