@@ -6,74 +6,93 @@ import (
 	"strings"
 )
 
-// grouper is a tree's scratch space for sorting cursors by function.
+// grouper is a tree's scratch space for sorting cursors by function. Its columns are narrow,
+// since the top of an inverted tree deals a million cursors into tens of thousands of groups.
 type grouper struct {
 	groupOf []int32 // by FuncID, counted from 1; all 0 between uses
-	groups  []group
 	cursors []cursor
 	member  []int32 // the group of each cursor
+
+	next []int32 // counts a group's cursors, and then is where its next one goes
+	sums []groupSum
 }
 
-// group is a child in the making. Counting touches nothing larger, since the top of an
-// inverted tree deals a million cursors into tens of thousands of groups.
-type group struct {
-	fn   FuncID
-	next int32 // counts its cursors, and then is where the next one goes
+type groupSum struct {
+	total   amount
+	busiest champion
 }
 
 // group makes one child for each function among a span of cursors, by a counting sort.
 func (t *Tree) group(parent NodeID, lo, hi int32) []NodeID {
-	s, g := t.view.shape, &t.grouper
-	if g.groupOf == nil {
-		g.groupOf = make([]int32, s.functions.Len())
+	g, first := &t.grouper, len(t.nodes)
+	g.cursors = append(g.cursors[:0], t.cursors[lo:hi]...)
+	g.count(t.view.shape)
+	t.nodes = slices.Grow(t.nodes, len(g.next))[:first+len(g.next)]
+	children, depth := t.nodes[first:], t.nodes[parent].depth+1
+	for i, count := range g.next {
+		children[i], g.next[i] = node{parent: parent, depth: depth, lo: lo, hi: lo + count}, lo
+		lo += count
 	}
-	g.cursors, g.groups = append(g.cursors[:0], t.cursors[lo:hi]...), g.groups[:0]
-	g.member = slices.Grow(g.member[:0], len(g.cursors))
-	for _, c := range g.cursors {
-		fn := s.fn[c.at]
-		if g.groupOf[fn] == 0 {
-			g.groups = append(g.groups, group{fn: fn})
-			g.groupOf[fn] = int32(len(g.groups))
-		}
-		g.member = append(g.member, g.groupOf[fn]-1)
-		g.groups[g.groupOf[fn]-1].next++
+	if len(g.cursors) < minShare {
+		t.deal()
+		t.weigh(children)
+	} else {
+		together(t.deal, func() { t.weigh(children) })
 	}
-	first, depth := len(t.nodes), t.nodes[parent].depth+1
-	t.nodes = slices.Grow(t.nodes, len(g.groups))
-	for i, group := range g.groups {
-		t.nodes = append(t.nodes, node{parent: parent, depth: depth, fn: group.fn, lo: lo, hi: lo + group.next})
-		g.groupOf[group.fn], g.groups[i].next = 0, lo
-		lo += group.next
+	s := t.view.shape
+	for i, sum := range g.sums {
+		n := &children[i]
+		n.total, n.example = sum.total, g.cursors[sum.busiest.index()]
+		n.fn = s.fn[n.example.at]
+		n.inlined = !slices.ContainsFunc(t.cursors[n.lo:n.hi], func(c cursor) bool { return !s.inlined(c.at) })
+		g.groupOf[n.fn] = 0
 	}
-	for i, c := range g.cursors {
-		next := &g.groups[g.member[i]].next
-		t.cursors[*next] = c
-		*next++
-	}
-	children := t.nodes[first:]
-	inParallel(len(children), func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			t.weigh(&children[i])
-		}
-	})
 	return t.sorted(NodeID(first), children)
 }
 
-func (t *Tree) weigh(n *node) {
-	v, span := t.view, t.cursors[n.lo:n.hi]
-	var total, ending amount
-	var busiest champion
-	for i, c := range span {
-		var own amount
-		if !t.inverted {
-			own, ending = v.total(c.at), ending.plus(v.self(c.at))
-		} else if own = v.atTip(c.tip); v.shape.caller[c.at] == none {
-			ending = ending.plus(own)
-		}
-		total, busiest = total.plus(own), busiest.against(own, int32(i))
+func (g *grouper) count(s *shape) {
+	if g.groupOf == nil {
+		g.groupOf = make([]int32, s.functions.Len())
 	}
-	n.total, n.ending, n.example = total, ending, span[busiest.index()]
-	n.inlined = !slices.ContainsFunc(span, func(c cursor) bool { return !v.shape.inlined(c.at) })
+	member, next := slices.Grow(g.member[:0], len(g.cursors)), g.next[:0]
+	for _, c := range g.cursors {
+		group := &g.groupOf[s.fn[c.at]]
+		if *group == 0 {
+			next = append(next, 0)
+			*group = int32(len(next))
+		}
+		member = append(member, *group-1)
+		next[*group-1]++
+	}
+	g.member, g.next = member, next
+}
+
+func (t *Tree) deal() {
+	g := &t.grouper
+	for i, c := range g.cursors {
+		next := &g.next[g.member[i]]
+		t.cursors[*next] = c
+		*next++
+	}
+}
+
+// weigh goes through the cursors in the order they came in, which at the top is that of memory.
+func (t *Tree) weigh(children []node) {
+	v, g := t.view, &t.grouper
+	g.sums = append(g.sums[:0], make([]groupSum, len(children))...)
+	for i, c := range g.cursors {
+		var total, ending amount
+		if !t.inverted {
+			total, ending = v.total(c.at), v.self(c.at)
+		} else if total = v.atTip(c.tip); v.shape.caller[c.at] == none {
+			ending = total
+		}
+		sum := &g.sums[g.member[i]]
+		sum.total, sum.busiest = sum.total.plus(total), sum.busiest.against(total, int32(i))
+		if n := &children[g.member[i]]; ending.count > 0 {
+			n.ending = n.ending.plus(ending)
+		}
+	}
 }
 
 // sorted returns the IDs of new nodes by weight and then name.
