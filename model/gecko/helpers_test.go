@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"io"
 	"os"
@@ -14,6 +15,11 @@ import (
 
 	"tokay/model"
 )
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // the command line may still choose another
+	os.Exit(m.Run())
+}
 
 func mustRead(t testing.TB, text string) *model.Profile {
 	t.Helper()
