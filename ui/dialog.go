@@ -16,6 +16,7 @@ type dialog struct {
 	w       *Window
 	popUp   *widget.PopUp
 	choices []choice
+	leave   *controls.Button
 	// onClose, if set, is called however the dialog ends.
 	onClose func()
 }
@@ -28,12 +29,12 @@ func (w *Window) showDialog(title string, size fyne.Size, content fyne.CanvasObj
 	}
 	d := &dialog{w: w, choices: choices}
 	heading := controls.NewLabel(w.dialogHost, func(*theme.Palette) []paint.Span { return []paint.Span{{Text: title, Font: paint.Title}} })
-	leave := "Cancel"
+	d.leave = controls.NewButton(w.dialogHost, controls.Outlined, "Cancel", d.close)
 	if len(choices) == 0 {
-		leave = "Close"
+		d.leave.Text = "Close"
 	}
 	spacer := controls.AtLeast(0, 0)
-	buttons := controls.Row(42, spacer, spacer, controls.NewButton(w.dialogHost, controls.Outlined, leave, d.close))
+	buttons := controls.Row(42, spacer, spacer, d.leave)
 	for i := len(choices) - 1; i >= 0; i-- {
 		button := controls.NewButton(w.dialogHost, controls.Outlined, choices[i].label, func() { d.choose(i) })
 		button.On = i == 0

@@ -43,8 +43,9 @@ func (at *place) zoomed(p *model.Profile) analysis.Range {
 			return step.zoom
 		}
 	}
-	// The last sample lies at the very end, which a range leaves out.
-	return analysis.Range{Start: p.Meta.Start, End: max(p.Meta.End, p.Meta.Start) + max(p.Meta.Interval, 0.001)}
+	// A range leaves out its end, where the last sample may lie.
+	const nanosecond = 1e-6
+	return analysis.Range{Start: p.Meta.Start, End: max(p.Meta.End, p.Meta.Start+1) + nanosecond}
 }
 
 // span returns the times that the views show.

@@ -49,7 +49,8 @@ func (t *timeline) showTrackMenu() {
 				t.reveal(t.tracks[row].thread)
 			}
 		}},
-		choice{"Merge All Shown", func() { p.selectThreads(t.shownThreads()) }})
+		choice{"Merge All Shown", func() { p.selectThreads(t.shownThreads()) }},
+	).leave.SetText("Close") // What was shown or hidden stays so.
 	list.Select(0)
 	list.Focus()
 }
