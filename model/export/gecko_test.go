@@ -76,6 +76,14 @@ func TestGeckoWithoutNamesKeepsAllButTheOrderOfStacks(t *testing.T) {
 	sameLines(t, []string{canonical(s.export(t, Options{Format: Gecko}))}, canonical(s.source))
 }
 
+func TestGeckoTakesOddRowsAsTheReaderDoes(t *testing.T) {
+	odd := strings.NewReplacer(`, "data": 5}`, "}", "[[1, 1, 0, 0],", `["",`).Replace(string(handMade(t).source))
+	s := open(t, []byte(odd)).named()
+	again := s.reopen(t, Options{Format: Gecko})
+	sameLines(t, again.samples(), s.samples()...)
+	sameLines(t, again.markers(), s.markers()...)
+}
+
 func TestGeckoRefusesWhatItCannotDo(t *testing.T) {
 	for want, source := range map[string]string{"text format": "s-(root)\nc-main\n", "cannot be chosen": `{"threads":[{"samples":[]},{"samples":[]}]}`} {
 		s := open(t, []byte(source))

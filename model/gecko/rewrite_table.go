@@ -74,8 +74,21 @@ func cellOf(row []byte, place int) []byte {
 	return nil
 }
 
+// payloadOf returns a marker row's first object, which is what Read takes for its payload.
+func payloadOf(row []byte) []byte {
+	for cell := range rawjson.Elements(row) {
+		if cell[0] == '{' {
+			return cell
+		}
+	}
+	return nil
+}
+
 // appendWithCell appends a row with one cell replaced. A place of None changes nothing.
 func appendWithCell(dst, row []byte, place int, value []byte) []byte {
+	if !bytes.HasPrefix(row, []byte("[")) {
+		return append(dst, row...)
+	}
 	dst = append(dst, '[')
 	count := 0
 	for cell := range rawjson.Elements(row) {

@@ -179,7 +179,7 @@ func (t *threadRewriter) writeSamples() {
 
 func (t *threadRewriter) writeMarkers() {
 	schema := t.markers.schema
-	name, data, time := placeOf(schema, "name"), placeOf(schema, "data"), max(placeOf(schema, "startTime"), placeOf(schema, "time"))
+	name, time := placeOf(schema, "name"), max(placeOf(schema, "startTime"), placeOf(schema, "time"))
 	kept := make([]bool, max(len(t.markers.rows), t.Profile.Threads[t.index].Markers.Len()))
 	for _, row := range t.MarkerRows(t.index) {
 		kept[row] = true
@@ -187,7 +187,7 @@ func (t *threadRewriter) writeMarkers() {
 	var scratch []byte
 	t.writeTable("markers", &t.markers, len(t.markers.rows), func(dst []byte, i int) []byte {
 		row := t.markers.rows[i]
-		payload := cellOf(row, data)
+		payload := payloadOf(row)
 		payloadType, stack := typeAndStack(payload)
 		var keep bool
 		if payloadType == jsAllocation || payloadType == nativeAllocation {
