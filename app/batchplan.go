@@ -7,7 +7,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/klauspost/compress/zip"
@@ -132,14 +131,16 @@ func memberPlace(member Input) string {
 	return filepath.Join(zipPlace(member.Path), filepath.FromSlash(rooted))
 }
 
-var jsonExtension = regexp.MustCompile(`(?i)\.json(\.gz)?$`)
-
-// outputName keeps a name that suits the format, and numbers those that would collide even
-// on a file system that ignores case.
+// outputName gives a name the format's extension, with a profile staying compressed if it
+// was. It numbers names that would collide, even on a file system that ignores case.
 func outputName(relative string, format export.Format, taken map[string]bool) string {
 	stem := knownExtensions.ReplaceAllString(relative, "")
 	extension := relative[len(stem):]
-	if format != export.Gecko && (format != export.Processed || !jsonExtension.MatchString(relative)) {
+	switch {
+	case format == export.Gecko:
+	case format == export.Processed && isGzipName(relative):
+		extension = format.Extension() + ".gz"
+	default:
 		extension = format.Extension()
 	}
 	name := stem + extension

@@ -106,10 +106,12 @@ func (w *watchedWriter) Write(p []byte) (int, error) {
 	return n, err
 }
 
+func isGzipName(path string) bool { return strings.EqualFold(filepath.Ext(path), ".gz") }
+
 // writeFile blames the path for any error that does not name a file of its own.
 func writeFile(path string, fill func(io.Writer) error) error {
 	err := atomicfile.Write(path, func(file io.Writer) error {
-		if strings.EqualFold(filepath.Ext(path), ".gz") {
+		if isGzipName(path) {
 			compressed := pgzip.NewWriter(file)
 			return cmp.Or(fill(compressed), compressed.Close())
 		}

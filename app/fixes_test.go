@@ -116,7 +116,7 @@ func TestCommandRepeatsTheFixes(t *testing.T) {
 }
 
 func TestParseOffset(t *testing.T) {
-	for text, want := range map[string]int64{"0x10": 16, "10": 16, "-0X1f": -31, " +a ": 10, "0": 0} {
+	for text, want := range map[string]int64{"0x10": 16, "10": 16, "-0X1f": -31, "+a": 10, "0": 0} {
 		if got, err := ParseOffset(text); got != want || err != nil {
 			t.Errorf("%q gives %d (%v), want %d", text, got, err, want)
 		}

@@ -3,13 +3,14 @@ package cli
 import (
 	"bufio"
 	"cmp"
+	"context"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"tokay/app"
+	"tokay/model/analysis"
 	"tokay/model/analysis/marker"
 )
 
@@ -86,7 +87,7 @@ markers out. Of the other filters only --thread and --range count.`,
 }
 
 func (f *markerFlags) print(cmd *cobra.Command, o *opened) error {
-	markers, err := app.FindMarkers(cmd.Context(), o.document.Markers, o.query, o.query.Search)
+	markers, err := findMarkers(cmd.Context(), o.document.Markers, o.query, o.query.Search)
 	if err != nil {
 		return err
 	}
@@ -121,6 +122,15 @@ func (f *markerFlags) print(cmd *cobra.Command, o *opened) error {
 		}
 	}
 	return f.style.print(cmd, r)
+}
+
+// findMarkers returns the markers of a query's threads that touch its range and match a search.
+func findMarkers(ctx context.Context, index *marker.Index, query analysis.Query, search string) ([]marker.Marker, error) {
+	markers := index.Markers(query.Threads...)
+	if query.Range != (analysis.Range{}) {
+		markers = marker.Within(markers, query.Range.Start, query.Range.End)
+	}
+	return index.Search(ctx, markers, search)
 }
 
 func describeMarker(o *opened, m marker.Marker) markerRow {

@@ -170,11 +170,11 @@ func (f *queryFlags) resolve(ctx context.Context, p *model.Profile, markers *mar
 		query.Library = &libs[0]
 	}
 	if f.during != "" {
-		matching, err := app.FindMarkers(ctx, markers, query, f.during)
+		matching, err := findMarkers(ctx, markers, query, f.during)
 		if err != nil {
 			return query, err
 		}
-		query.During = app.During(matching)
+		query.During = marker.Covered(matching)
 	}
 	return query, nil
 }
