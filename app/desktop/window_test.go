@@ -53,7 +53,9 @@ func TestADoubleClickBringsUpTheProfilesWindow(t *testing.T) {
 	command(t, "go", "build", "-o", program, "tokay")
 	newDesktop(t)
 	startDisplay(t)
-	command(t, program, "install-desktop")
+	if output := command(t, program, "install-desktop"); !strings.HasPrefix(output, "Registered ") {
+		t.Errorf("with the window built in, a command under C.UTF-8 prints:\n%s", output)
+	}
 
 	folder := filepath.Join(t.TempDir(), "Загрузки")
 	profile := write(t, filepath.Join(folder, "Firefox 2026-01-02 10.11 profile.json.gz"), string(assets.DemoProfile))

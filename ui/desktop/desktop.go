@@ -14,6 +14,7 @@ import (
 	"tokay/app"
 	"tokay/assets"
 	"tokay/ui"
+	_ "tokay/ui/desktop/internal/clocale" // must be initialised before Fyne
 )
 
 // Run shows the window with a tab for each input, until the user closes it.
