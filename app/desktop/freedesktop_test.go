@@ -8,43 +8,23 @@ import (
 	"io"
 	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 
 	"tokay/assets"
+	"tokay/internal/desktoptest"
 )
-
-func needs(t *testing.T, tools ...string) {
-	t.Helper()
-	for _, tool := range tools {
-		if _, err := exec.LookPath(tool); err != nil {
-			t.Skip(err)
-		}
-	}
-}
-
-// eventually waits for a program that the desktop has started.
-func eventually(holds func() bool) bool {
-	for start := time.Now(); time.Since(start) < 2*time.Minute; time.Sleep(100 * time.Millisecond) {
-		if holds() {
-			return true
-		}
-	}
-	return false
-}
 
 // newDesktop makes an empty home on a system whose editor handles JSON and gzip files.
 func newDesktop(t *testing.T) {
 	t.Helper()
-	needs(t, "gio", "update-mime-database", "update-desktop-database")
+	desktoptest.Needs(t, "gio", "update-mime-database", "update-desktop-database")
 	system := t.TempDir()
 	write(t, filepath.Join(system, "applications", "editor.desktop"),
 		"[Desktop Entry]\nType=Application\nName=Editor\nExec=true %F\nMimeType=application/json;application/gzip;\n")
-	command(t, "update-desktop-database", filepath.Join(system, "applications"))
+	desktoptest.Run(t, "update-desktop-database", filepath.Join(system, "applications"))
 	if err := os.Symlink("/usr/share/mime", filepath.Join(system, "mime")); err != nil {
 		t.Fatal(err)
 	}
@@ -68,15 +48,6 @@ func write(t *testing.T, path, content string) string {
 	return path
 }
 
-func command(t *testing.T, words ...string) string {
-	t.Helper()
-	output, err := exec.Command(words[0], words[1:]...).CombinedOutput()
-	if err != nil {
-		t.Fatalf("%q: %v: %s", words, err, output)
-	}
-	return string(output)
-}
-
 func mustInstall(t *testing.T, program string) []string {
 	t.Helper()
 	paths, err := install(program)
@@ -89,8 +60,8 @@ func mustInstall(t *testing.T, program string) []string {
 // handler asks GLib which entry a double-click on the file would start.
 func handler(t *testing.T, file string) string {
 	t.Helper()
-	_, kind, _ := strings.Cut(command(t, "gio", "info", "-a", "standard::content-type", file), "content-type: ")
-	return regexp.MustCompile(`\w+\.desktop`).FindString(command(t, "gio", "mime", strings.TrimSpace(kind)))
+	_, kind, _ := strings.Cut(desktoptest.Run(t, "gio", "info", "-a", "standard::content-type", file), "content-type: ")
+	return regexp.MustCompile(`\w+\.desktop`).FindString(desktoptest.Run(t, "gio", "mime", kind))
 }
 
 func demoJSON(t *testing.T) string {
@@ -139,14 +110,14 @@ func TestOddPathsReachTheProgram(t *testing.T) {
 		t.Setenv("OPENED", opened)
 		program := write(t, filepath.Join(t.TempDir(), folder, "tokay"), "#!/bin/sh\nprintf '%s\\n' \"$@\" >\"$OPENED\"\n")
 		paths := mustInstall(t, program)
-		if report := command(t, "desktop-file-validate", paths[len(paths)-1]); report != "" {
+		if report := desktoptest.Run(t, "desktop-file-validate", paths[len(paths)-1]); report != "" {
 			t.Error(report)
 		}
 		profile := write(t, filepath.Join(t.TempDir(), "守宮 100% #1 profile.json.gz"), string(assets.DemoProfile))
-		command(t, "gio", "open", (&url.URL{Scheme: "file", Path: profile}).String())
+		desktoptest.Run(t, "gio", "open", (&url.URL{Scheme: "file", Path: profile}).String())
 
 		var got []byte
-		eventually(func() bool { got, _ = os.ReadFile(opened); return len(got) > 0 })
+		desktoptest.Eventually(func() bool { got, _ = os.ReadFile(opened); return len(got) > 0 })
 		if string(got) != profile+"\n" {
 			t.Errorf("%s was given %q, want %q", program, got, profile)
 		}
