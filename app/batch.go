@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"runtime"
 	"sync"
 	"sync/atomic"
 
@@ -20,8 +19,9 @@ import (
 const (
 	// keptBytes is how much memory may hold profiles between the passes to save reading them twice.
 	keptBytes = 256 << 20
-	// maxBatchWorkers bounds how many more are in memory at once.
-	maxBatchWorkers = 4
+	// batchWorkers bounds how many more are in memory at once. It does not follow the number
+	// of cores, because each worker also waits for the disk.
+	batchWorkers = 4
 )
 
 // Batch symbolicates and exports many profiles, reading each library once for all of them.
@@ -78,7 +78,7 @@ func (b *Batch) Run(ctx context.Context) ([]Outcome, error) {
 
 func (b *Batch) eachJob(ctx context.Context, stage string, step func(context.Context, *Job, *batchEntry) error) {
 	var workers errgroup.Group
-	workers.SetLimit(min(runtime.GOMAXPROCS(0), maxBatchWorkers))
+	workers.SetLimit(batchWorkers)
 	done := 0
 	for i := range b.Jobs {
 		workers.Go(func() error {
