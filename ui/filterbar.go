@@ -53,7 +53,7 @@ type filterBar struct {
 func newFilterBar(p *profilePage) *filterBar {
 	b, host := &filterBar{p: p}, p.host
 	b.source = p.newDropDown(b.sourceItems).WithTip("What to weigh: time or bytes")
-	if len(p.sources()) > 1 {
+	if len(p.sources) > 1 {
 		b.frames = append(b.frames, b.source)
 	}
 	for kind, name := range implementationNames {
@@ -103,10 +103,14 @@ func (p *profilePage) setImplementation(kind analysis.Implementation) {
 	p.goTo(func(at *place) { at.filters.Implementation = kind })
 }
 
-// sources lists what the profile has recorded on any thread.
-func (p *profilePage) sources() (recorded []analysis.Source) {
+func (p *profilePage) setSource(source analysis.Source) {
+	p.goTo(func(at *place) { at.filters.Source, at.picked = source, false })
+}
+
+// recordedSources lists what the profile has recorded on any thread.
+func recordedSources(p *model.Profile) (recorded []analysis.Source) {
 	for source := range analysis.Source(len(sourceNames)) {
-		if source == analysis.Timing || slices.ContainsFunc(p.profile.Threads, func(t model.Thread) bool { return len(source.Of(&t).Stack) > 0 }) {
+		if source == analysis.Timing || slices.ContainsFunc(p.Threads, func(t model.Thread) bool { return len(source.Of(&t).Stack) > 0 }) {
 			recorded = append(recorded, source)
 		}
 	}
@@ -114,10 +118,8 @@ func (p *profilePage) sources() (recorded []analysis.Source) {
 }
 
 func (b *filterBar) sourceItems() (items []*fyne.MenuItem) {
-	for _, source := range b.p.sources() {
-		items = append(items, checkedItem(sourceNames[source], source == b.p.place.filters.Source, func() {
-			b.p.goTo(func(at *place) { at.filters.Source, at.picked = source, false })
-		}))
+	for _, source := range b.p.sources {
+		items = append(items, checkedItem(sourceNames[source], source == b.p.place.filters.Source, func() { b.p.setSource(source) }))
 	}
 	return items
 }
@@ -145,8 +147,8 @@ func (b *filterBar) update() {
 // focusSearch puts the cursor in the search box of the view on screen.
 func (p *profilePage) focusSearch() {
 	entry := p.filters.search
-	if markers, ok := p.view().(*markersView); ok {
-		entry = markers.search
+	if p.place.view == markersID {
+		entry = p.markersView.search
 	} else if p.place.view > librariesID {
 		p.showView(callTreeID)
 	}

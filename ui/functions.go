@@ -60,7 +60,7 @@ func newFunctionsView(p *profilePage) *functionsView {
 		table.Column{Title: "Total %", Width: 78, Right: true},
 		table.Column{Title: "Samples", Width: 84, Right: true, Tip: "A sample counts once, however often the function recurses"},
 		table.Column{Title: "Function"}, table.Column{Title: "Library", Width: 170})
-	sortOn(v.table, 1, func() { p.compute(p.computing.start) })
+	sortOn(v.table, 1, func() { p.compute() })
 	v.table.OnSelect = func(row int32) { v.relate(&v.rows[row], true) }
 	v.table.OnActivate = func(row int32) { p.jumpTo(v.rows[row].Function, callTreeID) }
 	v.table.OnContext = func(_ int32, at fyne.Position) { p.showNodeMenu(at) }

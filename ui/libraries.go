@@ -70,7 +70,7 @@ func newLibrariesView(p *profilePage) *librariesView {
 	for scope := range v.scopes {
 		v.scopes[scope] = p.button("", "", func() {
 			v.scope = libraryScope(scope)
-			p.placeChanged(p.computing.start)
+			p.placeChanged(p.compute)
 		})
 	}
 	v.right = []fyne.CanvasObject{controls.NewHint(p.host, "Drop folders or files anywhere"), v.folders.button, p.filters.searchBox[0]}

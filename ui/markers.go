@@ -246,18 +246,24 @@ func (v *markersView) keepInside(label string, markers []marker.Marker) {
 	v.p.narrow(step{label: label, during: append([]analysis.Range{}, marker.Covered(markers)...)})
 }
 
-func (v *markersView) commands() []pageCommand {
-	interval := func(*profilePage) bool { return v.hasInterval() }
+func (v *markersView) keepSamplesInsideNamesakes() {
+	name := v.selected.Name
+	v.keepInside("Inside "+name, slices.DeleteFunc(slices.Clone(v.found.all), func(m marker.Marker) bool { return m.Name != name }))
+}
+
+// markerCommands are what can be done with the markers on screen.
+func markerCommands() []pageCommand {
+	listed := func(p *profilePage) bool { return p.place.view == markersID && len(p.markersView.inRange) > 0 }
+	interval := func(p *profilePage) bool { return listed(p) && p.markersView.hasInterval() }
 	return []pageCommand{
-		{label: "Select the Marker's Range", run: func(*profilePage) { v.selectRange() }, when: interval},
-		{label: "Keep Samples Inside Markers of This Name", when: interval, run: func(*profilePage) {
-			name := v.selected.Name
-			v.keepInside("Inside "+name, slices.DeleteFunc(slices.Clone(v.found.all), func(m marker.Marker) bool { return m.Name != name }))
-		}},
-		{label: "Copy Details", run: func(p *profilePage) { p.w.copy(v.details.sheet.Text()) }},
+		{label: "Select the Marker's Range", when: interval, run: func(p *profilePage) { p.markersView.selectRange() }},
+		{label: "Keep Samples Inside Markers of This Name", when: interval, run: func(p *profilePage) { p.markersView.keepSamplesInsideNamesakes() }},
+		{label: "Keep Samples Inside All Listed Markers", when: listed, run: func(p *profilePage) { p.markersView.keepSamplesInside() }},
+		{label: "Group…", when: listed, run: func(p *profilePage) { p.markersView.grouping.Tap() }},
+		{label: "Copy Details", when: listed, run: func(p *profilePage) { p.w.copy(p.markersView.details.sheet.Text()) }},
 	}
 }
 
 func (v *markersView) showMenu(at fyne.Position) {
-	v.p.w.showMenu(at, menuItems(v.p.w.onPage(v.commands()...))...)
+	v.p.w.showMenu(at, menuItems(v.p.w.onPage(markerCommands()...))...)
 }

@@ -25,7 +25,7 @@ func newMarkerTable(v *markersView) *markerTable {
 	t := &markerTable{v: v}
 	t.Table = v.p.newTable("markers", table.Column{Title: "Start", Width: 90, Right: true},
 		table.Column{Title: "Duration", Width: 96, Right: true}, table.Column{Title: "Marker"}, table.Column{Title: "Category", Width: 110})
-	sortOn(t.Table, 0, func() { v.p.compute(v.p.computing.start) })
+	sortOn(t.Table, 0, func() { v.p.compute() })
 	t.Ascending = true
 	t.OnSelect = func(node int32) {
 		chosen, _ := t.at(node)

@@ -24,7 +24,7 @@ var separator = []command{{}}
 func (w *Window) menus() []menu {
 	return []menu{
 		{"File", w.fileCommands()}, {"Edit", w.editCommands()}, {"View", w.viewCommands()}, {"Timeline", w.onPage(timelineCommands()...)},
-		{"Function", w.onPage(nodeCommands()...)}, {"Symbols", w.symbolCommands()},
+		{"Function", w.onPage(nodeCommands()...)}, {"Markers", w.onPage(markerMenu()...)}, {"Symbols", w.symbolCommands()},
 		{"Help", []command{{label: "Keyboard Shortcuts", letter: '?', run: w.showShortcuts}, {label: "Open the Demo", run: w.openDemo}}},
 	}
 }
@@ -75,13 +75,15 @@ func (w *Window) editCommands() []command {
 }
 
 func (w *Window) viewCommands() []command {
-	var views, markers, filters []pageCommand
+	var views, sources, filters []pageCommand
 	for id := range viewCount {
 		views = append(views, pageCommand{label: viewNames[id], key: ctrl(fyne.KeyName(strconv.Itoa(int(id) + 1))),
 			run: func(p *profilePage) { p.showView(id) }, checked: func(p *profilePage) bool { return p.place.view == id }})
 	}
-	for layout, name := range markerLayoutNames {
-		markers = append(markers, pageCommand{label: name, run: func(p *profilePage) { p.views[markersID].(*markersView).setLayout(markerLayout(layout)) }})
+	for source := range analysis.Source(len(sourceNames)) {
+		sources = append(sources, pageCommand{label: sourceNames[source], run: func(p *profilePage) { p.setSource(source) },
+			when:    func(p *profilePage) bool { return slices.Contains(p.sources, source) },
+			checked: func(p *profilePage) bool { return p.place.filters.Source == source }})
 	}
 	for kind, name := range implementationNames {
 		filters = append(filters, pageCommand{label: name, key: alt(fyne.KeyName(strconv.Itoa(kind + 1))),
@@ -108,7 +110,7 @@ func (w *Window) viewCommands() []command {
 				list := w.currentTable()
 				return list != nil && list.OnOpenAll != nil && list.Selected() != table.None
 			}},
-		{label: "Markers As", submenu: w.onPage(markers...)}, {label: "Theme", submenu: themes},
+		{label: "Weigh", submenu: w.onPage(sources...)}, {label: "Theme", submenu: themes},
 	})
 }
 
@@ -137,6 +139,14 @@ func timelineCommands() []pageCommand {
 		{label: "Clear the Range", key: withModifier(0, fyne.KeyEscape), when: marked, run: (*profilePage).clearRange},
 		{label: "Remove the Last Breadcrumb", key: withModifier(0, fyne.KeyBackspace), run: (*profilePage).popStep},
 	}
+}
+
+func markerMenu() (commands []pageCommand) {
+	for layout := range markerLayout(len(markerLayoutNames)) {
+		commands = append(commands, pageCommand{label: markerLayoutNames[layout], run: func(p *profilePage) { p.markersView.setLayout(layout) },
+			checked: func(p *profilePage) bool { return p.place.view == markersID && p.place.markers.layout == layout }})
+	}
+	return append(append(commands, pageCommand{}), markerCommands()...)
 }
 
 func (w *Window) symbolCommands() []command {

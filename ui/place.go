@@ -115,14 +115,14 @@ func (p *profilePage) adjust(change func(*place)) {
 	if !p.place.picked {
 		p.place.anchored = false
 	}
-	p.placeChanged(p.computing.start)
+	p.placeChanged(p.compute)
 }
 
 // drag moves the marked range while the mouse is still moving.
 func (p *profilePage) drag(marked analysis.Range) {
 	if marked != p.place.dragged {
 		p.place.dragged, p.place.anchored = marked, p.place.picked
-		p.placeChanged(p.computing.follow)
+		p.placeChanged(p.computeNext)
 	}
 }
 
@@ -133,7 +133,7 @@ func (p *profilePage) travel(from, to *[]place) {
 	if len(*from) > 0 {
 		travel(&p.place, from, to)
 		p.revealSelection = true
-		p.placeChanged(p.computing.start)
+		p.placeChanged(p.compute)
 		p.w.focusPage()
 	}
 }

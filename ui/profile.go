@@ -22,11 +22,15 @@ type survey struct {
 	busiest int
 	markers *marker.Index
 	films   []marker.Lane
+	sources []analysis.Source
 }
 
 func surveyProfile(doc *app.Document) survey {
 	analyzer, markers := doc.Snapshot().Analyzer, marker.NewIndex(doc.Profile)
-	return survey{threads: analyzer.Threads(), busiest: analyzer.BusiestThread(), markers: markers, films: markers.Screenshots()}
+	return survey{
+		threads: analyzer.Threads(), busiest: analyzer.BusiestThread(),
+		markers: markers, films: markers.Screenshots(), sources: recordedSources(doc.Profile),
+	}
 }
 
 // profilePage is the tab of one open profile.
@@ -52,9 +56,10 @@ type profilePage struct {
 	checkingNames  *task
 	seeking        *task
 
-	views     [viewCount]view
-	libraries *librariesView
-	tabs      [viewCount]*controls.Button
+	views       [viewCount]view
+	libraries   *librariesView
+	markersView *markersView
+	tabs        [viewCount]*controls.Button
 
 	content, lower, tabRow, stage *fyne.Container
 	timeline                      *timeline
@@ -75,10 +80,10 @@ func newProfilePage(w *Window, doc *app.Document, found survey) *profilePage {
 	}
 
 	p.filters, p.sidebar = newFilterBar(p), newNodeSidebar(p)
-	p.libraries = newLibrariesView(p)
+	p.libraries, p.markersView = newLibrariesView(p), newMarkersView(p)
 	p.views = [viewCount]view{
 		callTreeID: newTreeView(p, false), invertedID: newTreeView(p, true), functionsID: newFunctionsView(p),
-		flameID: newFlameView(p), stackChartID: newStackChartView(p), markersID: newMarkersView(p),
+		flameID: newFlameView(p), stackChartID: newStackChartView(p), markersID: p.markersView,
 		librariesID: p.libraries, healthID: newHealthView(p), infoID: newInfoView(p),
 	}
 	p.tabRow = controls.Row(30, nil)
@@ -105,7 +110,7 @@ func (p *profilePage) start() {
 	if warnings := p.profile.Warnings; len(warnings) > 0 {
 		p.warning.show(strings.Join(warnings, dot))
 	}
-	p.placeChanged(p.computing.start)
+	p.placeChanged(p.compute)
 	p.timeline.reveal(p.busiest)
 	changed := p.w.workers.throttled(p.documentChanged)
 	p.edit(func(doc *app.Document) error { return doc.Start(changed) })
@@ -124,7 +129,7 @@ func (p *profilePage) documentChanged() {
 	p.snapshot = p.doc.Snapshot()
 	renamed, settled := p.snapshot.Analyzer != before.Analyzer, before.Total > 0 && p.snapshot.Total == 0
 	if renamed || settled || p.place.view == librariesID {
-		p.compute(p.computing.follow)
+		p.computeNext()
 	}
 	if renamed {
 		for _, comparison := range p.w.comparisonsOf(p) {
@@ -157,15 +162,15 @@ func (p *profilePage) troubledLibraries() (troubled []model.LibID) {
 	return troubled
 }
 
-// placeChanged shows the new place at once, and has launch compute what belongs in it.
-func (p *profilePage) placeChanged(launch func(work)) {
+// placeChanged shows the new place at once, and then has compute fill it.
+func (p *profilePage) placeChanged(compute func()) {
 	for id, tab := range p.tabs {
 		tab.SetOn(viewID(id) == p.place.view)
 	}
 	p.swapIn(p.stage, p.view().object())
 	p.filters.update()
 	p.timeline.update()
-	p.compute(launch)
+	compute()
 	p.w.update()
 }
 

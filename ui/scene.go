@@ -98,11 +98,14 @@ func lastNamed(tree *analysis.Tree, leaf analysis.NodeID) analysis.NodeID {
 	return leaf
 }
 
-// compute has launch bring the view on screen up to date. Other views wait until they are shown.
-func (p *profilePage) compute(launch func(work)) {
+// computeNext is compute for changes that come in quick succession.
+func (p *profilePage) computeNext() { p.computing.whenFree(p.compute) }
+
+// compute brings the view on screen up to date. Other views wait until they are shown.
+func (p *profilePage) compute() {
 	asked := question{place: p.place, snapshot: p.snapshot, query: p.place.query(), reveal: p.revealSelection}
 	build := p.view().plan(&asked)
-	launch(func(ctx context.Context) func() {
+	p.computing.start(func(ctx context.Context) func() {
 		fresh, err := answer(ctx, asked)
 		var show func()
 		if err == nil {
@@ -118,11 +121,11 @@ func (p *profilePage) compute(launch func(work)) {
 func (p *profilePage) present(fresh *scene, show func()) {
 	// What the user did meanwhile must not be undone by an answer that does not know of it.
 	if p.place.picked && p.place.anchor != fresh.place.anchor {
-		p.compute(p.computing.start)
+		p.compute()
 		return
 	}
 	p.scene, p.revealSelection = fresh, p.revealSelection && !fresh.reveal
-	if !p.place.picked && fresh.node != analysis.Root {
+	if !p.place.picked && fresh.node != analysis.Root && p.place.dragged == fresh.place.dragged {
 		p.place.anchor, p.place.anchored = fresh.tree.Anchor(fresh.node), true
 	}
 	show()

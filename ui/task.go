@@ -2,6 +2,7 @@ package ui
 
 import (
 	"context"
+	"sync"
 	"sync/atomic"
 	"time"
 )
@@ -17,6 +18,7 @@ type workers struct {
 	// onSlow is called when slow work appears, at intervals while it lasts, and when it ends.
 	onSlow func()
 
+	working     sync.WaitGroup
 	lastInOrder chan struct{}
 }
 
@@ -35,7 +37,7 @@ type task struct {
 	ctx     context.Context
 	label   string // for the status bar; work without one is never shown
 	current *run
-	queued  work
+	queued  func()
 }
 
 func (w *workers) task(ctx context.Context, label string) *task {
@@ -61,8 +63,10 @@ func (t *task) start(do work) {
 	if t.label != "" {
 		t.watch(mine)
 	}
+	t.workers.working.Add(1)
 	go func() {
 		apply := do(ctx)
+		t.workers.working.Done()
 		t.workers.post(func() {
 			defer cancel()
 			t.finish(mine, ctx.Err() == nil, apply)
@@ -70,15 +74,17 @@ func (t *task) start(do work) {
 	}()
 }
 
-// follow lets the last request finish first. Cancelling it on each step of a drag would
-// show nothing until the mouse stopped.
-func (t *task) follow(do work) {
+// whenFree calls request once the last one has finished. Cancelling that on each step of a
+// drag would show nothing until the mouse stopped.
+func (t *task) whenFree(request func()) {
 	if t.current == nil {
-		t.start(do)
+		request()
 	} else {
-		t.queued = do
+		t.queued = request
 	}
 }
+
+func (t *task) follow(do work) { t.whenFree(func() { t.start(do) }) }
 
 func (t *task) stop() {
 	if t.current != nil {
@@ -110,7 +116,7 @@ func (t *task) finish(mine *run, wanted bool, apply func()) {
 			apply()
 		}
 		if next != nil && !t.busy() {
-			t.start(next)
+			next()
 		}
 	}
 	if mine.slow {
@@ -147,9 +153,16 @@ func (w *workers) inOrder(job func() error, done func(error)) {
 	})
 }
 
-// flush waits for the jobs given to inOrder.
-func (w *workers) flush() {
-	if w.lastInOrder != nil {
-		<-w.lastInOrder
+// wait gives work that has been cancelled a little while to clean up after itself.
+func (w *workers) wait() {
+	const patience = 10 * time.Second
+	done := make(chan struct{})
+	go func() {
+		w.working.Wait()
+		close(done)
+	}()
+	select {
+	case <-done:
+	case <-time.After(patience):
 	}
 }

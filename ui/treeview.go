@@ -111,7 +111,7 @@ func (v *treeView) plan(asked *question) builder {
 		}
 		return func() {
 			if v.table.Outline() == outline && outline.Edits() != edits {
-				v.p.compute(v.p.computing.start) // A row was opened meanwhile.
+				v.p.compute() // A row was opened meanwhile.
 				return
 			}
 			v.rows = rows

@@ -220,7 +220,7 @@ func TestMarkersSearchGroupAndLeadToSamples(t *testing.T) {
 	r.settle()
 	p := r.profile()
 	r.tap("Markers")
-	v := p.views[markersID].(*markersView)
+	v := p.markersView
 	r.choose("Edit", "Search")
 	r.write("name:LongTask")
 	first := v.inRange[0]
@@ -263,7 +263,7 @@ func TestNetworkRequestsShowTheirPhases(t *testing.T) {
 	r.choose("Edit", "Search")
 	r.write("orders.html")
 	r.press(fyne.KeyDown, fyne.KeyDown)
-	r.wantText(p.views[markersID].(*markersView).details.sheet.Text(), "PHASES", "example.test")
+	r.wantText(p.markersView.details.sheet.Text(), "PHASES", "example.test")
 }
 
 func TestSourceIsLocatedAndAssemblyIsWeighed(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"runtime/debug"
 	"slices"
+	"sync"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -38,6 +39,8 @@ type Window struct {
 	dialogHost *controls.Host
 	workers    *workers
 	ctx        context.Context
+	stop       context.CancelFunc
+	posting    sync.Mutex
 	store      *settings.Store
 	options    app.Options
 	askPath    func(filedialog.Request, func(path string))
@@ -65,7 +68,17 @@ type Window struct {
 // New makes the window, ready to be shown. The options apply to every profile that it opens.
 func New(application fyne.App, options app.Options) *Window {
 	store, err := settings.Open(settings.DefaultPath())
-	w := newWindow(application, store, options, fyne.Do)
+	// Once Fyne has stopped, it runs what is posted at once, on whichever goroutine posts it.
+	var w *Window
+	w = newWindow(application, store, options, func(do func()) {
+		fyne.Do(func() {
+			w.posting.Lock()
+			defer w.posting.Unlock()
+			if w.ctx.Err() == nil {
+				do()
+			}
+		})
+	})
 	w.report(err)
 	w.workers.task(w.ctx, "").start(func(context.Context) func() {
 		useFonts := paint.LoadSystemFonts()
@@ -81,7 +94,8 @@ func newWindow(application fyne.App, store *settings.Store, options app.Options,
 	saved := store.Get()
 	application.Settings().SetTheme(theme.New(string(saved.Theme)))
 	options.Settings, options.KeepStream = store, true
-	w := &Window{window: application.NewWindow("Tokay"), ctx: context.Background(), store: store, options: options}
+	w := &Window{window: application.NewWindow("Tokay"), store: store, options: options}
+	w.ctx, w.stop = context.WithCancel(context.Background())
 	w.workers = &workers{post: post, running: map[*run]bool{}, onSlow: func() { w.status.update() }}
 	w.host = &controls.Host{Canvas: w.window.Canvas(), Tooltip: controls.NewTooltip(), OnKey: w.key, OnRune: w.letter}
 	w.dialogHost = w.host.Branch()
@@ -110,8 +124,17 @@ func newWindow(application fyne.App, store *settings.Store, options app.Options,
 	return w
 }
 
-// ShowAndRun shows the window until the user closes it.
-func (w *Window) ShowAndRun() { w.window.ShowAndRun() }
+// ShowAndRun shows the window until the user or a signal closes it, and leaves no work behind.
+func (w *Window) ShowAndRun() {
+	w.window.ShowAndRun()
+	w.posting.Lock()
+	w.stop()
+	w.posting.Unlock()
+	for _, p := range w.profiles() {
+		p.doc.Close()
+	}
+	w.workers.wait()
+}
 
 // profile returns the profile that is on screen, or nil.
 func (w *Window) profile() *profilePage {
@@ -205,10 +228,6 @@ func (w *Window) quit() {
 	w.unlessExporting(slices.ContainsFunc(w.profiles(), (*profilePage).exporting), func() {
 		size := w.window.Canvas().Size()
 		w.save(func(s *settings.Settings) { s.WindowWidth, s.WindowHeight = size.Width, size.Height })
-		for len(w.pages) > 0 {
-			w.remove(w.pages[len(w.pages)-1])
-		}
-		w.workers.flush()
 		w.window.Close()
 	})
 }
