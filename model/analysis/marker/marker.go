@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sort"
 	"sync"
 
 	"tokay/model"
@@ -102,7 +103,8 @@ func mergeAll(lists [][]Marker) []Marker {
 
 // Within returns the markers that touch the times from start up to end.
 func Within(markers []Marker, start, end float64) []Marker {
-	return filter(markers, func(m *Marker) bool { return m.Start < end && m.End >= start })
+	begun := sort.Search(len(markers), func(i int) bool { return markers[i].Start >= end })
+	return filter(markers[:begun], func(m *Marker) bool { return m.End >= start })
 }
 
 // filter copies nothing for as long as every marker is kept.
