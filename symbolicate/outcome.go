@@ -6,6 +6,7 @@ import (
 
 	"tokay/model"
 	"tokay/symbolicate/internal/formats"
+	"tokay/symbolicate/internal/locate"
 	"tokay/symbolicate/internal/object"
 )
 
@@ -81,7 +82,7 @@ func (s *search) result() *Result {
 	r.Candidates = s.tried()
 	r.count()
 	r.Explanation = s.explain(r)
-	r.Problems = append(s.problems, s.warnings(r)...)
+	r.Problems = slices.Concat(s.problems, s.warnings(r))
 	return r
 }
 
@@ -144,7 +145,7 @@ func (s *search) tried() []Candidate {
 		tried = append(tried, c.Candidate)
 	}
 	if s.lib.Path != "" && !slices.ContainsFunc(tried, func(c Candidate) bool { return c.Path == s.lib.Path }) {
-		if _, err := s.job.identify(s.where.Local(s.lib.Path)); isAbsent(err) {
+		if _, err := s.job.identify(s.where.Local(s.lib.Path)); locate.IsAbsent(err) {
 			tried = append(tried, Candidate{Path: s.lib.Path, Verdict: Absent, Reason: "the recorded path is not on this machine"})
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
-	"syscall"
 
 	"tokay/model"
 	"tokay/symbolicate/internal/formats"
@@ -150,16 +149,10 @@ func (s *search) addAll(paths []string, m locate.Module) {
 		}
 		infos, err := s.job.identify(path)
 		relevant := slices.ContainsFunc(infos, func(info object.Info) bool { return m.Fits(info) || m.Names(path, info) })
-		if relevant || err != nil && !isAbsent(err) && m.Names(path, object.Info{}) {
+		if relevant || err != nil && !locate.IsAbsent(err) && m.Names(path, object.Info{}) {
 			s.add(path)
 		}
 	}
-}
-
-// isAbsent counts a folder as no file: stores have folders with their libraries' names.
-func isAbsent(err error) bool {
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, locate.ErrFolder) || errors.Is(err, syscall.ENOTDIR) ||
-		errors.Is(err, syscall.ENAMETOOLONG) || errors.Is(err, syscall.EINVAL)
 }
 
 // add lists each slice of a file, unless they are listed already, and returns them.

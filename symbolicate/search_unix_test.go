@@ -29,3 +29,14 @@ func TestPipesDevicesAndLoopsCauseNoHang(t *testing.T) {
 	wantEqual(t, verdicts(r, byName), map[string]Verdict{"libxul.so": Unreadable, "right": Used})
 	wantCaseNames(t, r, "vaddr-offset")
 }
+
+func TestPathThatCannotBeFollowedIsMissingNotDamaged(t *testing.T) {
+	dir := t.TempDir()
+	must(0, os.Symlink("loop", filepath.Join(dir, "loop")))
+	must(0, os.Mkdir(filepath.Join(dir, "locked"), 0))
+	for _, through := range []string{"loop", "locked", "nul\x00"} {
+		lib := library(t, "vaddr-offset", "libxul.so")
+		lib.Path = filepath.Join(dir, through, "libxul.so")
+		wantStatus(t, find(t, lib), Missing, "No file was found")
+	}
+}

@@ -8,6 +8,9 @@ type Text struct {
 	decode decoder
 }
 
+// maxParts is far above any real binary's count, and bounds the cost of each address.
+const maxParts = 256
+
 type part struct {
 	address uint64
 	code    []byte
@@ -16,7 +19,8 @@ type part struct {
 // TextOf returns nil if the image has no code, or none that can be decoded.
 func TextOf(image object.Image, arch string) *Text {
 	text := &Text{decode: decoders[family(arch)]}
-	for _, segment := range image.Segments() {
+	segments := image.Segments()
+	for _, segment := range segments[:min(len(segments), maxParts)] {
 		if code := image.Code(segment.Address, segment.Size); len(code) > 0 {
 			text.parts = append(text.parts, part{segment.Address, code})
 		}

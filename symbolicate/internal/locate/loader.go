@@ -138,7 +138,7 @@ func (f *loaded) unpack(ctx context.Context, s *stored) error {
 	for size := int64(0); ctx.Err() == nil; {
 		n, err := io.CopyN(spool, content, 8<<20)
 		size += n
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return f.mapRange(spool, 0, size)
 		}
 		if err != nil {

@@ -23,10 +23,22 @@ import (
 
 const memberMark = "!/"
 
-// ErrFolder is returned for a folder where a file was expected.
-var ErrFolder = errors.New("it is a folder without binaries or symbol files")
+var (
+	errFolder     = errors.New("it is a folder without binaries or symbol files")
+	errNotRegular = errors.New("it is not a regular file")
+)
 
-var errNotRegular = errors.New("it is not a regular file")
+// absent is the error for a path at which no file can be seen.
+type absent struct{ error }
+
+func (a absent) Unwrap() error { return a.error }
+
+// IsAbsent tells a path that holds no file from a file that cannot be read. A folder is no
+// file, since stores name theirs after libraries, and nor is a path through a locked folder.
+func IsAbsent(err error) bool {
+	_, is := errors.AsType[absent](err)
+	return is
+}
 
 // SplitMember parts a path into its archive and member. A plain path has no member.
 func SplitMember(path string) (file, member string) {
@@ -57,10 +69,10 @@ func openStored(path string) (*stored, error) {
 	path, member := SplitMember(path)
 	stat, err := os.Stat(path)
 	if err != nil {
-		return nil, err
+		return nil, absent{err}
 	}
 	if stat.IsDir() {
-		return nil, ErrFolder
+		return nil, absent{errFolder}
 	}
 	if !stat.Mode().IsRegular() {
 		return nil, errNotRegular
@@ -116,7 +128,7 @@ func (s *stored) findMember(name string) (*stored, error) {
 			return s.member(member)
 		}
 	}
-	return nil, fs.ErrNotExist
+	return nil, absent{fs.ErrNotExist}
 }
 
 // member shares the archive's open file.

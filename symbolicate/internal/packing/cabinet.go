@@ -116,7 +116,7 @@ func (c *cabinet) Read(p []byte) (int, error) {
 	if len(c.unread) == 0 && c.err == nil {
 		c.nextBlock()
 	}
-	if c.err == io.EOF {
+	if errors.Is(c.err, io.EOF) {
 		c.err = io.ErrUnexpectedEOF
 	}
 	if c.err != nil {

@@ -52,7 +52,7 @@ func Unpack(packed io.Reader, inflate func(io.Reader) io.Reader) (io.Reader, err
 	for range maxLayers {
 		buffered := bufio.NewReaderSize(r, bufferSize)
 		head, err := buffered.Peek(8)
-		if err != nil && err != io.EOF {
+		if err != nil && !errors.Is(err, io.EOF) {
 			return nil, err
 		}
 		method := methodOf(head)
