@@ -1,7 +1,6 @@
 package symbolicate
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"net"
@@ -17,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"tokay/internal/offlinetest"
 	"tokay/symbolicate/internal/locate"
 )
 
@@ -31,16 +31,10 @@ func serve(t *testing.T, handler http.HandlerFunc) string {
 // startDebuginfod serves some folders with elfutils' own server, once it has indexed the files.
 func startDebuginfod(t *testing.T, dirs []string, files ...string) string {
 	t.Helper()
-	if _, err := exec.LookPath("debuginfod"); err != nil {
-		t.Skip("debuginfod is not installed; make test installs it")
-	}
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	address := listener.Addr().(*net.TCPAddr)
 	listener.Close()
 	args := append([]string{"--port", strconv.Itoa(address.Port), "--database", filepath.Join(t.TempDir(), "db"), "-F"}, dirs...)
-	if help, _ := exec.Command("debuginfod", "--help").Output(); bytes.Contains(help, []byte("--listen-address")) {
-		args = append(args, "--listen-address", "127.0.0.1")
-	}
 	command := exec.CommandContext(t.Context(), "debuginfod", args...)
 	command.Env = []string{"HOME=" + t.TempDir()} // without DEBUGINFOD_URLS, it asks no other server
 	must(0, command.Start())
@@ -69,6 +63,14 @@ func responds(url string) bool {
 }
 
 func TestRealDebuginfod(t *testing.T) {
+	if _, err := exec.LookPath("debuginfod"); err != nil {
+		t.Skip("debuginfod is not installed; make test installs it")
+	}
+	// It listens on every interface, and older versions cannot be told otherwise.
+	offlinetest.Run(t, testRealDebuginfod)
+}
+
+func testRealDebuginfod(t *testing.T) {
 	dwz, stripped := library(t, "dwz", "libxul.so"), library(t, "exports-only", "libxul.so")
 	supplement := must(locate.Identify(t.Context(), symbols("dwz", ".dwz/firefox.debug")))[0]
 	url := startDebuginfod(t, []string{symbols("dwz"), symbols("exports-only")},

@@ -7,13 +7,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"tokay/app/cli"
 	"tokay/app/record"
+	"tokay/internal/offlinetest"
 )
 
 // The functions have the same body, and each is called often enough for the JIT to settle.
@@ -30,15 +30,8 @@ func offlineFirefox(t *testing.T) string {
 	if err != nil {
 		t.Skip(err)
 	}
-	namespaces := "-rn"
-	if os.Geteuid() == 0 {
-		namespaces = "-n"
-	}
-	if output, err := exec.Command("unshare", namespaces, "ip", "link", "set", "lo", "up").CombinedOutput(); err != nil {
-		t.Skipf("cannot make a network namespace: %v: %s", err, output)
-	}
 	program := filepath.Join(t.TempDir(), "firefox")
-	script := fmt.Sprintf("#!/bin/sh\nexec unshare %s sh -c 'ip link set lo up && exec \"$@\"' sh '%s' \"$@\"\n", namespaces, firefox)
+	script := fmt.Sprintf("#!/bin/sh\nexec '%s' '%s' \"$@\"\n", strings.Join(offlinetest.Command(t), "' '"), firefox)
 	if err := os.WriteFile(program, []byte(script), 0o755); err != nil {
 		t.Fatal(err)
 	}
