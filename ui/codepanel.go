@@ -67,7 +67,7 @@ func (c *codePanel) open(kind listingKind) {
 	}
 	c.update()
 	// The view has shrunk, which must not hide the row that the panel is about.
-	if view, ok := c.p.view().(lister); ok && view.list().SelectedRow() != table.None {
+	if view, ok := c.p.view().(lister); ok && view.list() != nil && view.list().SelectedRow() != table.None {
 		view.list().Reveal(view.list().SelectedRow(), 1)
 	}
 }

@@ -83,7 +83,7 @@ func menuItems(commands []command) []*fyne.MenuItem {
 
 // letter gets what is typed into a view, or while nothing has the keyboard.
 func (w *Window) letter(typed rune) {
-	if w.dialog != nil {
+	if w.covered() {
 		return
 	}
 	for _, menu := range w.menus() {
@@ -102,6 +102,7 @@ func (w *Window) key(key fyne.KeyName) {
 	switch {
 	case w.dialog != nil:
 		w.dialog.key(key)
+	case w.covered():
 	case key == fyne.KeyF1:
 		w.showShortcuts()
 	case key == fyne.KeyEscape && w.notice.box.Visible():

@@ -146,7 +146,9 @@ func compare(ctx context.Context, snapshots [2]*app.Snapshot, queries [2]analysi
 }
 
 func (c *comparePage) present(result *diff.Comparison, show func()) {
+	first := c.result == nil
 	c.result = result
+	switched := c.stage.Objects[0] != c.front() || first
 	c.swapIn(c.stage, c.front())
 	show()
 	if len(result.Warnings) > 0 && !c.warning.dismissed {
@@ -154,7 +156,7 @@ func (c *comparePage) present(result *diff.Comparison, show func()) {
 	} else {
 		c.warning.hide()
 	}
-	if c.w.update(); c.w.current == c {
+	if c.w.update(); c.w.current == c && switched {
 		c.w.focusPage()
 	}
 }

@@ -118,8 +118,21 @@ type formRow struct {
 // showMenu opens a context menu at a position on the canvas.
 func (w *Window) showMenu(at fyne.Position, items ...*fyne.MenuItem) {
 	w.host.Tooltip.Hide()
-	widget.ShowPopUpMenuAtPosition(fyne.NewMenu("", items...), w.host.Canvas, at)
+	w.hideMenu()
+	w.popUpMenu = widget.NewPopUpMenu(fyne.NewMenu("", items...), w.host.Canvas)
+	w.popUpMenu.ShowAtPosition(at)
 }
+
+// hideMenu keeps a menu from outliving its page, since shortcuts work while one is open.
+func (w *Window) hideMenu() {
+	if w.popUpMenu != nil {
+		w.popUpMenu.Hide()
+		w.popUpMenu = nil
+	}
+}
+
+// covered reports whether a dialog or a menu lies over the window, and has the keyboard.
+func (w *Window) covered() bool { return w.host.Canvas.Overlays().Top() != nil }
 
 // below returns the position under an object, for its drop-down menu.
 func below(object fyne.CanvasObject) fyne.Position {

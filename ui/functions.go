@@ -13,57 +13,30 @@ import (
 	"tokay/ui/internal/table"
 )
 
-// sortOn lets the user sort a table by its titles. A second click turns the order round.
-func sortOn(list *table.Table, first int, resort func()) {
-	list.SortedBy = first
-	list.OnSort = func(column int) {
-		if column == list.SortedBy {
-			list.Ascending = !list.Ascending
-		} else {
-			list.SortedBy, list.Ascending = column, !list.Columns[column].Right
-		}
-		resort()
-	}
-}
-
-// sorter returns a function for a worker that sorts a copy of some rows as the table now asks.
-func sorter[T any](list *table.Table, compare func(column int, a, b *T) int) func([]T) []T {
-	column, direction := list.SortedBy, -1
-	if list.Ascending {
-		direction = 1
-	}
-	return func(rows []T) []T {
-		order := func(a, b T) int { return direction * compare(column, &a, &b) }
-		if !slices.IsSortedFunc(rows, order) {
-			rows = slices.Clone(rows)
-			slices.SortStableFunc(rows, order)
-		}
-		return rows
-	}
-}
-
 // functionsView is the flat list, with the callers and callees of the selected function under it.
 type functionsView struct {
 	sampleView
-	content          fyne.CanvasObject
-	table            *table.Table
-	callers, callees *table.Table
-	shown            *scene
-	rows             []analysis.FuncWeights
-	relating         *task
+	content           fyne.CanvasObject
+	table             *table.Table
+	callers, callees  *table.Table
+	shown             *scene
+	rows              []analysis.FuncWeights
+	relating, picking *task
+	// pending is the function that the user chose, until its heaviest call has been found.
+	pending *analysis.Function
 }
 
 func newFunctionsView(p *profilePage) *functionsView {
-	v := &functionsView{sampleView: sampleView{p}, relating: p.task("Finding callers and callees")}
+	v := &functionsView{sampleView: sampleView{p}, relating: p.task("Finding callers and callees"), picking: p.task("Finding the function")}
 	v.table = p.newTable("functions",
 		table.Column{Title: "Self %", Width: 78, Right: true}, table.Column{Title: "Self", Width: 76, Right: true},
 		table.Column{Title: "Total %", Width: 78, Right: true},
 		table.Column{Title: "Samples", Width: 84, Right: true, Tip: "A sample counts once, however often the function recurses"},
 		table.Column{Title: "Function"}, table.Column{Title: "Library", Width: 170})
 	sortOn(v.table, 1, func() { p.compute() })
-	v.table.OnSelect = func(row int32) { v.relate(&v.rows[row], true) }
+	v.table.OnSelect = func(row int32) { v.pick(&v.rows[row]) }
 	v.table.OnActivate = func(row int32) { p.jumpTo(v.rows[row].Function, callTreeID) }
-	v.table.OnContext = func(_ int32, at fyne.Position) { p.showNodeMenu(at) }
+	v.table.OnContext = func(_ int32, at fyne.Position) { v.picking.whenFree(func() { p.showNodeMenu(at) }) }
 	relatives := func(title, empty string) *table.Table {
 		list := p.newTable("relatives", table.Column{Title: "Share", Width: 70, Right: true},
 			table.Column{Title: "Samples", Width: 76, Right: true}, table.Column{Title: title})
@@ -78,7 +51,15 @@ func newFunctionsView(p *profilePage) *functionsView {
 
 func (v *functionsView) object() fyne.CanvasObject { return v.p.sidebar.beside(v.content) }
 func (v *functionsView) focus()                    { v.table.Focus() }
-func (v *functionsView) list() *table.Table        { return v.table }
+
+func (v *functionsView) list() *table.Table {
+	for _, relatives := range []*table.Table{v.callers, v.callees} {
+		if relatives.Focused() {
+			return relatives
+		}
+	}
+	return v.table
+}
 
 func compareFunctions(column int, a, b *analysis.FuncWeights) int {
 	switch column {
@@ -109,7 +90,12 @@ func (v *functionsView) plan(*question) builder {
 }
 
 func (v *functionsView) show(s *scene, rows []analysis.FuncWeights, selected int) {
+	moved := !sameFunction(v.shown.function(), s.function())
 	v.shown, v.rows, v.table.Empty = s, rows, s.whyEmpty()
+	pending := slices.IndexFunc(rows, func(row analysis.FuncWeights) bool { return sameFunction(row.Function, v.pending) })
+	if v.pending = nil; pending != table.None {
+		selected = pending
+	}
 	total, self := weightTitles(s.view.Unit())
 	v.table.Columns[3].Title, v.table.Columns[1].Title = total, self
 	v.callers.Columns[1].Title, v.callees.Columns[1].Title = total, total
@@ -136,30 +122,45 @@ func (v *functionsView) show(s *scene, rows []analysis.FuncWeights, selected int
 		v.showRelatives(v.callees, nil, 0)
 		return
 	}
-	if s.reveal || !s.place.picked {
+	if s.reveal || moved {
 		v.table.Reveal(selected, 3)
 	}
-	v.relate(&rows[selected], false)
+	if pending != table.None {
+		v.pick(&rows[selected])
+	} else {
+		v.relate(&rows[selected])
+	}
 }
 
 func listedFunctionCell(s *scene, row *analysis.FuncWeights) table.Cell {
 	return functionCell(swatch(s.snapshot.Profile.Categories, row.Category), row.Function, false)
 }
 
-// relate lists a function's callers and callees. With pick, its heaviest call becomes the selection.
-func (v *functionsView) relate(row *analysis.FuncWeights, pick bool) {
+// pick makes a function's heaviest call the selection that all views share.
+func (v *functionsView) pick(row *analysis.FuncWeights) {
+	s := v.shown
+	v.pending = row.Function
+	v.picking.start(func(ctx context.Context) func() {
+		node, _ := s.tree.HeaviestOf(ctx, row.Func) // It fails only if cancelled.
+		return func() {
+			if v.pending = nil; v.p.scene == s {
+				v.p.pick(node)
+			}
+		}
+	})
+	v.relate(row)
+}
+
+// relate lists a function's callers and callees.
+func (v *functionsView) relate(row *analysis.FuncWeights) {
 	s := v.shown
 	v.relating.start(func(ctx context.Context) func() {
 		// Each fails only if cancelled, and then nothing is applied.
-		node, _ := s.tree.HeaviestOf(ctx, row.Func)
 		callers, _ := s.view.Callers(ctx, row.Func)
 		callees, _ := s.view.Callees(ctx, row.Func)
 		return func() {
 			v.showRelatives(v.callers, callers, row.Total)
 			v.showRelatives(v.callees, callees, row.Total)
-			if pick && v.p.scene == s {
-				v.p.pick(node)
-			}
 		}
 	})
 }

@@ -61,7 +61,7 @@ func (k kit) swapIn(slot *fyne.Container, content fyne.CanvasObject) {
 	if len(slot.Objects) == 1 && slot.Objects[0] == content {
 		return
 	}
-	if _, typing := k.host.Canvas.Focused().(*controls.Entry); !typing && len(slot.Objects) > 0 {
+	if _, typing := k.host.Canvas.Focused().(*controls.Entry); (!typing || slot == k.w.body) && len(slot.Objects) > 0 && !k.w.covered() {
 		k.host.Canvas.Unfocus()
 	}
 	slot.Objects = []fyne.CanvasObject{content}

@@ -117,7 +117,8 @@ func (v *librariesView) choose(lib model.LibID) {
 
 // reveal goes to a library's row and panel.
 func (v *librariesView) reveal(lib model.LibID) {
-	v.scope, v.selected = sampledLibraries, lib
+	v.scope = sampledLibraries
+	v.choose(lib)
 	v.p.revealSelection = true
 	v.p.goTo(func(at *place) { at.view = librariesID })
 	v.p.w.focusPage()

@@ -39,6 +39,7 @@ func newLibraryPanel(v *librariesView) *libraryPanel {
 	l.reset = p.button("Reset", "Take back your choices for this library", p.resetLibrary)
 	l.stopping = p.button("Cancel", "Stop the work on this library", func() { p.doc.CancelLibrary(v.selected) })
 	l.sidePanel = newSidePanel(p.host, l.compose, l.use, l.stopping, l.file, l.download, l.offset, l.reset)
+	l.buttons.Hide()
 	return l
 }
 

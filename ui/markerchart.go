@@ -6,6 +6,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
+	"tokay/model/analysis"
 	"tokay/model/analysis/marker"
 	"tokay/ui/internal/controls"
 	"tokay/ui/internal/paint"
@@ -45,18 +46,22 @@ func newMarkerChart(v *markersView) *markerChart {
 
 func (c *markerChart) network() bool { return c.v.found != nil && c.v.found.layout == asNetwork }
 
-func (c *markerChart) show(reveal bool) {
-	shown, _ := c.window()
-	c.lanes = slices.DeleteFunc(slices.Clone(c.v.found.lanes), func(lane marker.Lane) bool {
-		_, inRange := lane.At((shown.Start+shown.End)/2, shown.Duration()/2)
+func lanesIn(lanes []marker.Lane, span analysis.Range) []marker.Lane {
+	return slices.DeleteFunc(slices.Clone(lanes), func(lane marker.Lane) bool {
+		_, inRange := lane.At((span.Start+span.End)/2, span.Duration()/2)
 		return !inRange
 	})
+}
+
+func (c *markerChart) show(lanes []marker.Lane, reveal bool) {
+	c.lanes = lanes
 	if c.left = trackLabelWidth; c.network() {
 		c.left = 340
 	}
 	c.setRows(len(c.lanes))
-	if row, _ := c.selectedAt(); reveal && row >= 0 {
-		c.revealRow(row)
+	if reveal {
+		row, _ := c.selectedAt()
+		c.revealRow(max(row, 0))
 	}
 	c.pane.Refresh()
 }

@@ -161,16 +161,15 @@ func (v *markersView) plan(asked *question) builder {
 			return nil, err
 		}
 		inRange := marker.Within(found.all, span.Start, span.End)
-		fields, show := index.FieldKeys(inRange), func(bool) {}
+		fields, lanes := index.FieldKeys(inRange), lanesIn(found.lanes, span)
+		show := func(reveal bool) { v.chart.show(lanes, reveal) }
 		if wanted.layout == asTable {
 			show, err = planTable(ctx, inRange)
 		}
 		return func() {
 			v.found, v.inRange, v.fields = found, inRange, fields
 			v.keep.SetEnabled(len(inRange) > 0)
-			if show(s.reveal); wanted.layout != asTable {
-				v.chart.show(s.reveal)
-			}
+			show(s.reveal)
 			v.details.update()
 		}, err
 	}
@@ -238,17 +237,24 @@ func (v *markersView) keepSamplesInside() {
 	if search := v.p.place.markers.search; search != "" {
 		label = "Inside “" + search + "”"
 	}
-	v.keepInside(label, v.inRange)
+	listed := v.inRange
+	v.keepInside(label, func() []marker.Marker { return listed })
 }
 
-func (v *markersView) keepInside(label string, markers []marker.Marker) {
-	// Nil would set no limit, whereas markers that cover no time keep no sample.
-	v.p.narrow(step{label: label, during: append([]analysis.Range{}, marker.Covered(markers)...)})
+// keepInside narrows the call tree to the times of the markers that list gives on a worker.
+func (v *markersView) keepInside(label string, list func() []marker.Marker) {
+	v.p.seeking.start(func(context.Context) func() {
+		// Nil would set no limit, whereas markers that cover no time keep no sample.
+		during := append([]analysis.Range{}, marker.Covered(list())...)
+		return func() { v.p.narrow(step{label: label, during: during}) }
+	})
 }
 
 func (v *markersView) keepSamplesInsideNamesakes() {
-	name := v.selected.Name
-	v.keepInside("Inside "+name, slices.DeleteFunc(slices.Clone(v.found.all), func(m marker.Marker) bool { return m.Name != name }))
+	name, all := v.selected.Name, v.found.all
+	v.keepInside("Inside "+name, func() []marker.Marker {
+		return slices.DeleteFunc(slices.Clone(all), func(m marker.Marker) bool { return m.Name != name })
+	})
 }
 
 // markerCommands are what can be done with the markers on screen.

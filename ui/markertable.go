@@ -16,7 +16,8 @@ import (
 // markerTable lists markers, alone or in groups.
 type markerTable struct {
 	*table.Table
-	v *markersView
+	v      *markersView
+	groups []marker.Group // nil for a flat list
 	// at returns a node's marker, or false for a group.
 	at func(node int32) (marker.Marker, bool)
 }
@@ -62,6 +63,7 @@ func (t *markerTable) plan(wanted markerQuestion) func(context.Context, []marker
 			row := slices.Index(markers, selected)
 			return func(reveal bool) {
 				t.at, t.Empty, t.Columns[0].Title = func(node int32) (marker.Marker, bool) { return markers[node], true }, t.v.whyEmpty(), "Start"
+				t.groups = nil
 				t.SetRows(table.List(len(markers)), func(node int32, column int) table.Cell { return markerCell(index, profile, markers[node], column) }, row)
 				if reveal && row != table.None {
 					t.Reveal(row, 3)
@@ -82,7 +84,8 @@ func (t *markerTable) showGroups(groups []marker.Group, index *marker.Index, pro
 		}
 		return marker.Marker{}, false
 	}
-	t.SetRows(table.NewOutline(tree, nil), func(node int32, column int) table.Cell {
+	outline, selected := t.reopen(groups, tree)
+	t.SetRows(outline, func(node int32, column int) table.Cell {
 		at, item := tree.Locate(node)
 		switch group := &groups[at]; {
 		case item != table.None:
@@ -95,7 +98,30 @@ func (t *markerTable) showGroups(groups []marker.Group, index *marker.Index, pro
 			return table.Cell{Spans: []paint.Span{{Text: cmp.Or(group.Key, "(without this field)"), Font: paint.Bold}}}
 		}
 		return table.Cell{}
-	}, table.None)
+	}, outline.Row(selected))
+}
+
+// reopen keeps groups of the same keys open, and the selected group or marker selected.
+func (t *markerTable) reopen(groups []marker.Group, tree table.Groups) (_ *table.Outline, selected int32) {
+	before := map[string]int32{}
+	for node, group := range t.groups {
+		before[group.Key] = int32(node)
+	}
+	open, selected := table.NodeSet{}, int32(table.None)
+	for at, group := range groups {
+		node, known := before[group.Key]
+		if known && node == t.Selected() {
+			selected = int32(at)
+		}
+		if known && t.Outline().IsOpen(node) {
+			open.Add(int32(at))
+			if item := slices.Index(group.Markers, t.v.selected); item != table.None {
+				selected = tree.Item(at, item)
+			}
+		}
+	}
+	t.groups = groups
+	return table.NewOutline(tree, open), selected
 }
 
 func durationCell(ms float64) table.Cell {

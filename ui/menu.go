@@ -43,7 +43,7 @@ func (w *Window) fileCommands() []command {
 		{label: "Record…", key: ctrl(fyne.KeyR), run: w.askToRecord},
 		{label: "Compare…", key: ctrl(fyne.KeyD), run: w.askToCompare, when: func() bool { return w.profile() != nil }},
 		{},
-	}, w.onPage(pageCommand{label: "Export…", key: ctrl(fyne.KeyE), run: (*profilePage).askToExport}), []command{
+	}, w.onPage(pageCommand{label: "Export…", key: ctrl(fyne.KeyE), run: (*profilePage).askToExport, when: func(p *profilePage) bool { return !p.exporting() }}), []command{
 		{label: "Export Table as CSV…", key: shiftCtrl(fyne.KeyE), run: w.askToExportTable, when: func() bool { return w.currentTable() != nil }},
 		{},
 		{label: "Next Tab", key: ctrl(fyne.KeyPageDown), run: func() { w.cycleTabs(1) }, when: hasTabs},

@@ -6,15 +6,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"sync/atomic"
 
 	"fyne.io/fyne/v2"
 
 	"tokay/app"
 	"tokay/model/gecko"
-	"tokay/ui/internal/controls"
 	"tokay/ui/internal/filedialog"
-	"tokay/ui/internal/paint"
 	"tokay/ui/internal/table"
 )
 
@@ -91,92 +88,4 @@ func (w *Window) askFor(kind filedialog.Kind, title string, chosen func(path str
 
 func (w *Window) askForProfile(opened func(*profilePage)) {
 	w.askFor(filedialog.File, "Open a Profile", func(path string) { w.open(app.ParseInput(path, os.Stdin), false, opened) })
-}
-
-// dropped opens profiles, and takes anything else as symbols: for the library under the
-// mouse, or for the profiles that came with it, or for the one on screen.
-func (w *Window) dropped(at fyne.Position, uris []fyne.URI) {
-	paths := make([]string, len(uris))
-	for i, uri := range uris {
-		paths[i] = filepath.FromSlash(uri.Path())
-	}
-	target := w.profile()
-	var useForLibrary func(string)
-	if target != nil {
-		useForLibrary = target.libraries.dropTarget(at)
-	}
-	w.workers.task(w.ctx, "Reading what was dropped").start(func(context.Context) func() {
-		profiles, symbols := app.SortDropped(paths)
-		oneFile := len(symbols) == 1 && !isPlainFolder(symbols[0])
-		return func() {
-			for _, input := range profiles {
-				w.open(input, false, func(p *profilePage) { p.addSymbols(symbols...) })
-			}
-			switch {
-			case len(profiles) > 0, target != nil && target.ctx.Err() != nil:
-			case useForLibrary != nil && oneFile:
-				useForLibrary(symbols[0])
-			case target != nil:
-				target.addSymbols(symbols...)
-			default:
-				w.addSymbolsForLater(symbols)
-			}
-		}
-	})
-}
-
-// isPlainFolder is false for a .dSYM bundle, which stands for one file.
-func isPlainFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir() && filepath.Ext(path) != ".dSYM"
-}
-
-// addSymbolsForLater serves a drop that comes while no profile is on screen, or one is still being read.
-func (w *Window) addSymbolsForLater(paths []string) {
-	w.droppedEarly = append(w.droppedEarly, paths...)
-	w.notice.show(counted(len(paths), "path", "paths") + " will be searched for the symbols of the next profile that opens.")
-}
-
-// progress is a share that a worker sets and the UI goroutine reads.
-type progress struct{ perMille atomic.Int64 }
-
-func (p *progress) set(done, total int64) {
-	if total > 0 {
-		p.perMille.Store(1000 * done / total)
-	}
-}
-
-func (p *progress) share() float64 { return float64(p.perMille.Load()) / 1000 }
-
-// waitingPage holds a tab while its profile is being read or recorded.
-type waitingPage struct {
-	w           *Window
-	name, doing string
-	reading     *task
-	progress    progress
-	message     *controls.Surface
-}
-
-func newOpeningPage(w *Window, input app.Input) *waitingPage {
-	return newWaitingPage(w, input.Name(), "Reading "+input.Name(), "")
-}
-
-func newWaitingPage(w *Window, name, doing, advice string) *waitingPage {
-	p := &waitingPage{w: w, name: name, doing: doing, reading: w.workers.task(w.ctx, doing)}
-	p.message = controls.NewSurface(w.host, func(c *paint.Canvas) {
-		c.Fill(c.Bounds(), c.Content)
-		c.Message(c.Bounds(), doing+"…\n"+advice)
-	})
-	return p
-}
-
-func (p *waitingPage) title() string             { return p.name }
-func (p *waitingPage) subtitle() string          { return "" }
-func (p *waitingPage) summary() string           { return "" }
-func (p *waitingPage) object() fyne.CanvasObject { return p.message }
-func (p *waitingPage) focus()                    {}
-func (p *waitingPage) close()                    { p.reading.stop() }
-
-func (p *waitingPage) activity() activity {
-	return activity{label: p.doing, share: p.progress.share(), cancel: func() { p.w.remove(p) }}
 }

@@ -26,7 +26,7 @@ type survey struct {
 }
 
 func surveyProfile(doc *app.Document) survey {
-	analyzer, markers := doc.Snapshot().Analyzer, marker.NewIndex(doc.Profile)
+	analyzer, markers := doc.Snapshot().Analyzer, doc.Markers
 	return survey{
 		threads: analyzer.Threads(), busiest: analyzer.BusiestThread(),
 		markers: markers, films: markers.Screenshots(), sources: recordedSources(doc.Profile),
@@ -58,6 +58,7 @@ type profilePage struct {
 
 	views       [viewCount]view
 	libraries   *librariesView
+	functions   *functionsView
 	markersView *markersView
 	tabs        [viewCount]*controls.Button
 
@@ -80,9 +81,9 @@ func newProfilePage(w *Window, doc *app.Document, found survey) *profilePage {
 	}
 
 	p.filters, p.sidebar = newFilterBar(p), newNodeSidebar(p)
-	p.libraries, p.markersView = newLibrariesView(p), newMarkersView(p)
+	p.functions, p.libraries, p.markersView = newFunctionsView(p), newLibrariesView(p), newMarkersView(p)
 	p.views = [viewCount]view{
-		callTreeID: newTreeView(p, false), invertedID: newTreeView(p, true), functionsID: newFunctionsView(p),
+		callTreeID: newTreeView(p, false), invertedID: newTreeView(p, true), functionsID: p.functions,
 		flameID: newFlameView(p), stackChartID: newStackChartView(p), markersID: p.markersView,
 		librariesID: p.libraries, healthID: newHealthView(p), infoID: newInfoView(p),
 	}
@@ -131,7 +132,8 @@ func (p *profilePage) documentChanged() {
 	if renamed || settled || p.place.view == librariesID {
 		p.computeNext()
 	}
-	if renamed {
+	// A comparison starts afresh, so it waits for all the names.
+	if settled || renamed && p.snapshot.Total == 0 {
 		for _, comparison := range p.w.comparisonsOf(p) {
 			comparison.recompute()
 		}
@@ -164,6 +166,7 @@ func (p *profilePage) troubledLibraries() (troubled []model.LibID) {
 
 // placeChanged shows the new place at once, and then has compute fill it.
 func (p *profilePage) placeChanged(compute func()) {
+	p.seeking.stop()
 	for id, tab := range p.tabs {
 		tab.SetOn(viewID(id) == p.place.view)
 	}

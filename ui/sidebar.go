@@ -62,6 +62,7 @@ func newNodeSidebar(p *profilePage) *nodeSidebar {
 	})
 	s.library = p.button("Library", "Where the names come from (L)", func() { p.libraries.reveal(p.scene.function().Lib) })
 	s.sidePanel = newSidePanel(p.host, s.compose, s.source, s.assembly, s.callers, s.library)
+	s.enableButtons(nil)
 	s.split = p.newSplit("sidebar", controls.Right, 312, s.box, s.slot)
 	return s
 }
@@ -72,12 +73,16 @@ func (s *nodeSidebar) beside(content fyne.CanvasObject) fyne.CanvasObject {
 	return s.split.Container
 }
 
-func (s *nodeSidebar) update() {
-	shown, id, fn := s.p.scene, s.p.scene.node, s.p.scene.function()
+func (s *nodeSidebar) enableButtons(fn *analysis.Function) {
 	s.source.SetEnabled(fn != nil)
 	s.callers.SetEnabled(fn != nil)
 	s.assembly.SetEnabled(fn != nil && fn.Lib != model.None)
 	s.library.SetEnabled(fn != nil && fn.Lib != model.None)
+}
+
+func (s *nodeSidebar) update() {
+	shown, id, fn := s.p.scene, s.p.scene.node, s.p.scene.function()
+	s.enableButtons(fn)
 	s.describing.follow(func(ctx context.Context) func() {
 		var (
 			details *nodeDetails

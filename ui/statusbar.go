@@ -24,7 +24,7 @@ type statusBar struct {
 	bar            *controls.Surface
 	cancel         *controls.Button
 	activity       activity
-	// done says what has just finished, until the next activity or a change of page.
+	// done says what has just finished, until more work that can be cancelled, or a change of page.
 	done   string
 	doneOn page
 }
@@ -57,7 +57,7 @@ func (s *statusBar) update() {
 	if slow := s.w.workers.slowTask(); s.activity.label == "" && slow != nil {
 		s.activity = activity{label: slow.label}
 	}
-	if s.doneOn != s.w.current {
+	if s.doneOn != s.w.current || s.activity.cancel != nil {
 		s.done, s.doneOn = "", nil
 	}
 	barChanged := controls.SetShown(s.bar, s.activity.label != "")

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
 
 	"tokay/app/settings"
 	"tokay/model/analysis"
@@ -199,6 +200,39 @@ func TestNothingIsDownloadedWithoutConsent(t *testing.T) {
 	r.tap("Cancel")
 	if asked.Load() != 0 {
 		t.Error("the server was contacted")
+	}
+}
+
+func TestDownloadFromTheUsersOwnServer(t *testing.T) {
+	r, debuginfod := newRig(t), http.NewServeMux()
+	for _, lib := range r.loadCase("c-names").profile.Libs {
+		debuginfod.HandleFunc("/buildid/"+lib.CodeID+"/debuginfo", func(w http.ResponseWriter, request *http.Request) {
+			http.ServeFile(w, request, inCase("c-names", "symbols", lib.Name))
+		})
+	}
+	server := httptest.NewServer(debuginfod)
+	defer server.Close()
+	r.choose("Symbols", "Symbol Servers")
+	r.write(server.URL)
+	onScreen[*widget.Check](r)[0].SetChecked(true)
+	r.tap("Save")
+	r.choose("Symbols", "Download All")
+	if text := r.dialogText(); !strings.Contains(text, "127.0.0.1") || strings.Contains(text, "mozilla") || strings.Contains(text, "microsoft") {
+		t.Fatalf("the prompt is %q", text)
+	}
+	r.tap("Allow for This Profile")
+	r.wantTreeOf("c-names")
+}
+
+func TestClosingATabWithWorkQueued(t *testing.T) {
+	r := newRig(t)
+	p := r.loadCase("dwarf4")
+	p.drag(analysis.Range{End: 10})
+	p.drag(analysis.Range{End: 20})
+	p.showNodeMenu(fyne.NewPos(100, 100))
+	r.choose("File", "Close Tab")
+	if r.covered() || len(r.pages) != 0 {
+		t.Error("the page or its menu is still there")
 	}
 }
 

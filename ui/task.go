@@ -115,7 +115,7 @@ func (t *task) finish(mine *run, wanted bool, apply func()) {
 		if wanted && apply != nil {
 			apply()
 		}
-		if next != nil && !t.busy() {
+		if next != nil && !t.busy() && t.ctx.Err() == nil {
 			next()
 		}
 	}

@@ -46,6 +46,11 @@ func (p *profilePage) hasNode() bool {
 }
 
 func (p *profilePage) transform(kind analysis.TransformKind) {
+	// A key that follows a click in the list of functions is meant for that function.
+	if picking := p.functions.picking; picking.busy() {
+		picking.whenFree(func() { p.transform(kind) })
+		return
+	}
 	if !p.hasNode() {
 		return
 	}
@@ -92,7 +97,7 @@ func (p *profilePage) narrowToLibrary(lib model.LibID) {
 // copyStack copies the selected node's path, innermost call first.
 func (p *profilePage) copyStack() {
 	tree, selected := p.scene.tree, p.scene.node
-	p.seeking.start(func(context.Context) func() {
+	p.task("").start(func(context.Context) func() {
 		var lines []string
 		for _, node := range analysis.Path(tree, selected) {
 			fn := tree.Node(node).Function

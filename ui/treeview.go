@@ -97,7 +97,7 @@ func (v *treeView) plan(asked *question) builder {
 	if v.table.OnScreen(v.table.SelectedRow()) {
 		steadyRow = v.table.SelectedRow()
 	}
-	steady, fromTop := v.table.NodeAt(steadyRow), steadyRow-v.table.TopRow()
+	steady, oldTop := v.table.NodeAt(steadyRow), v.table.TopRow()
 	keepAll := edits > 0 || before != nil && asked.place.anchored && asked.buildsOn(&before.question)
 	return func(ctx context.Context, s *scene) (func(), error) {
 		if keepAll {
@@ -107,7 +107,7 @@ func (v *treeView) plan(asked *question) builder {
 		selected, top := fresh.Row(int32(s.node)), 0
 		if steady != table.None {
 			node, _ := s.tree.Find(before.tree.Anchor(analysis.NodeID(steady)))
-			top = max(0, fresh.Row(int32(node))-fromTop)
+			top = max(0, fresh.Row(int32(node))-(steadyRow-oldTop))
 		}
 		return func() {
 			if v.table.Outline() == outline && outline.Edits() != edits {
@@ -115,7 +115,7 @@ func (v *treeView) plan(asked *question) builder {
 				return
 			}
 			v.rows = rows
-			v.show(s, fresh, selected, top)
+			v.show(s, fresh, selected, top+v.table.TopRow()-oldTop) // The user may have scrolled meanwhile.
 		}, ctx.Err()
 	}
 }

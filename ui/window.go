@@ -10,6 +10,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
 
 	"tokay/app"
 	"tokay/app/settings"
@@ -63,15 +64,16 @@ type Window struct {
 	status      *statusBar
 	menu        *menuBar
 	dialog      *dialog
+	popUpMenu   *widget.PopUpMenu
 }
 
 // New makes the window, ready to be shown. The options apply to every profile that it opens.
 func New(application fyne.App, options app.Options) *Window {
 	store, err := settings.Open(settings.DefaultPath())
-	// Once Fyne has stopped, it runs what is posted at once, on whichever goroutine posts it.
 	var w *Window
 	w = newWindow(application, store, options, func(do func()) {
 		fyne.Do(func() {
+			// Once Fyne has stopped it runs this at once, on the worker, so it takes a lock.
 			w.posting.Lock()
 			defer w.posting.Unlock()
 			if w.ctx.Err() == nil {
@@ -173,7 +175,7 @@ func (w *Window) add(fresh page) {
 
 func (w *Window) show(next page) {
 	w.current = next
-	w.host.Canvas.Unfocus()
+	w.hideMenu()
 	kit{w, w.host}.swapIn(w.body, next.object())
 	w.update()
 	w.focusPage()
@@ -181,7 +183,7 @@ func (w *Window) show(next page) {
 
 // focusPage gives the page the keyboard, unless a dialog has it.
 func (w *Window) focusPage() {
-	if w.host.Canvas.Overlays().Top() == nil {
+	if !w.covered() {
 		w.current.focus()
 	}
 }
@@ -246,6 +248,7 @@ func (w *Window) giveMemoryBack() {
 	if w.dialog != nil {
 		w.dialog.close()
 	}
+	w.hideMenu()
 	w.dialogHost.Release()
 	w.inBackground(func() error {
 		debug.FreeOSMemory()

@@ -1,7 +1,7 @@
 //go:build cgo
 
 // Package desktop runs the window on the system's display. It is the only package that
-// needs cgo, so the rest of ui builds and is tested without a C compiler.
+// cannot do without cgo, so the rest of ui builds and is tested without a C compiler.
 package desktop
 
 import (

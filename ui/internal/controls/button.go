@@ -105,7 +105,7 @@ func change[T comparable](owner fyne.CanvasObject, field *T, value T) {
 
 // Tap does what a click does.
 func (b *Button) Tap() {
-	if !b.Disabled {
+	if !b.Disabled && b.Visible() && b.OnTap != nil {
 		b.OnTap()
 	}
 }

@@ -60,13 +60,10 @@ func (o *Outline) Row(node int32) int {
 // IsOpen reports whether a node shows its children.
 func (o *Outline) IsOpen(node int32) bool { return o.open.Has(node) }
 
-// OpenNodes returns a copy of the set of open nodes.
-func (o *Outline) OpenNodes() NodeSet { return slices.Clone(o.open) }
-
 // Copy returns a function that makes a copy of the outline as it is now. Calling
 // that is the slow part, and may be left to a worker.
 func (o *Outline) Copy() func() *Outline {
-	tree, length, open := o.tree, o.length, o.OpenNodes()
+	tree, length, open := o.tree, o.length, slices.Clone(o.open)
 	return func() *Outline {
 		if tree == nil {
 			return List(length)
@@ -78,7 +75,7 @@ func (o *Outline) Copy() func() *Outline {
 // OpenAll returns a function for a worker that makes a copy of a tree's outline in which
 // all under a node is open.
 func (o *Outline) OpenAll(top int32) func(context.Context) *Outline {
-	tree, open, edits := o.tree, o.OpenNodes(), o.edits
+	tree, open, edits := o.tree, slices.Clone(o.open), o.edits
 	return func(ctx context.Context) *Outline {
 		for pending := []int32{top}; len(pending) > 0 && ctx.Err() == nil; {
 			node := pending[len(pending)-1]
