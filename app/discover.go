@@ -4,6 +4,7 @@ import (
 	"io"
 	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -28,7 +29,8 @@ func SortDropped(dropped []string) (profiles []Input, symbols []string) {
 }
 
 func holdsProfiles(name string) bool {
-	if !isRegular(name) {
+	// Among an app's many JSON files, some begin as a profile does.
+	if !isRegular(name) || strings.EqualFold(filepath.Ext(name), ".apk") {
 		return false
 	}
 	if members, err := ZipProfiles(name); err == nil {
@@ -38,9 +40,7 @@ func holdsProfiles(name string) bool {
 }
 
 // ZipProfiles lists the profiles in a zip, in its order. It fails for any other kind of file.
-func ZipProfiles(name string) ([]Input, error) {
-	return zipMembers(name, func(member *zip.File) bool { return sniff(member.Open) })
-}
+func ZipProfiles(name string) ([]Input, error) { return zipMembers(name, gecko.HoldsProfile) }
 
 func zipMembers(name string, wanted func(*zip.File) bool) ([]Input, error) {
 	// Opening a pipe would take away its first bytes.

@@ -30,6 +30,8 @@ func TestSortDropped(t *testing.T) {
 	wantSymbols := []string{
 		casePath("dwarf5"), casePath("dwarf5", "symbols", "libxul.so"), casePath("apk", "symbols", "base.apk"),
 		writeTemp(t, "libxul.so.sym", sym), writeTemp(t, "crashreporter-symbols.zip", zipOf(t, "libxul.so.sym", sym)),
+		writeTemp(t, "build.zip", zipOf(t, "mozinfo.json", []byte(`{"os": "linux"}`))),
+		writeTemp(t, "app.APK", zipOf(t, "res/animation.json", []byte(`{"v": "5.7", "meta": {}}`))),
 	}
 	dropped := slices.Clone(wantSymbols)
 	for _, input := range wantProfiles {

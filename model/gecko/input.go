@@ -89,7 +89,7 @@ func openZip(r io.Reader) (io.Reader, error) {
 	var names []string
 	var profile *zip.File
 	for _, member := range archive.File {
-		if holdsProfile(member) {
+		if HoldsProfile(member) {
 			names, profile = append(names, member.Name), member
 		}
 	}
@@ -102,7 +102,9 @@ func openZip(r io.Reader) (io.Reader, error) {
 	return nil, &ArchiveError{Names: names}
 }
 
-func holdsProfile(member *zip.File) bool {
+// HoldsProfile reports whether a zip's member looks like a profile. Unlike Sniff, it passes
+// over other JSON, of which archives are full.
+func HoldsProfile(member *zip.File) bool {
 	content, err := member.Open()
 	if err != nil {
 		return false
