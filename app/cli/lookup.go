@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -57,20 +58,31 @@ read from standard input. The innermost frame of each is printed first.`,
 	return cmd
 }
 
+// maxAddresses stops an endless input before it has filled the memory.
+const maxAddresses = 10_000_000
+
 func parseAddresses(words []string, stdin io.Reader) ([]uint64, error) {
-	if len(words) == 0 {
-		text, err := io.ReadAll(transform.NewReader(stdin, unicode.BOMOverride(transform.Nop)))
-		if err != nil {
-			return nil, &app.FileError{Name: "standard input", Err: err}
-		}
-		words = strings.Fields(string(text))
+	if len(words) > 0 {
+		stdin = strings.NewReader(strings.Join(words, " "))
 	}
-	addresses := make([]uint64, len(words))
-	for i, word := range words {
-		var err error
-		if addresses[i], err = strconv.ParseUint(strings.TrimPrefix(strings.ToLower(word), "0x"), 16, 64); err != nil {
-			return nil, usageErrorf("%.40q is not a hexadecimal address", word)
+	list := bufio.NewScanner(transform.NewReader(stdin, unicode.BOMOverride(transform.Nop)))
+	list.Split(bufio.ScanWords)
+	var addresses []uint64
+	for list.Scan() {
+		address, err := strconv.ParseUint(strings.TrimPrefix(strings.ToLower(list.Text()), "0x"), 16, 64)
+		if err != nil {
+			return nil, usageErrorf("%.40q is not a hexadecimal address", list.Text())
 		}
+		if len(addresses) == maxAddresses {
+			return nil, usageErrorf("standard input holds over %d addresses", maxAddresses)
+		}
+		addresses = append(addresses, address)
+	}
+	switch err := list.Err(); {
+	case errors.Is(err, bufio.ErrTooLong):
+		return nil, usageErrorf("standard input is not a list of addresses")
+	case err != nil:
+		return nil, &app.FileError{Name: "standard input", Err: err}
 	}
 	return addresses, nil
 }
