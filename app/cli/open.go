@@ -152,6 +152,9 @@ func (f *symbolFlags) judge(cmd *cobra.Command, outcomes []app.Outcome) error {
 		}
 		said[key] = true
 	}
+	if cmd.Name() != "libs" { // its results hold them
+		warnOfProblems(cmd, outcomes)
+	}
 	if len(unnamed) == 0 {
 		return nil
 	}
@@ -163,4 +166,17 @@ func (f *symbolFlags) judge(cmd *cobra.Command, outcomes []app.Outcome) error {
 		warnf(cmd, "%v; 'tokay libs' says why", err)
 	}
 	return nil
+}
+
+// warnOfProblems says each problem once, although a folder's is that of every library.
+func warnOfProblems(cmd *cobra.Command, outcomes []app.Outcome) {
+	said := map[string]bool{}
+	for _, outcome := range outcomes {
+		for _, problem := range outcome.Result.Problems {
+			if !said[problem] {
+				warnf(cmd, "%s: %s", outcome.Lib.Name, problem)
+			}
+			said[problem] = true
+		}
+	}
 }
