@@ -122,7 +122,7 @@ func (f *diffFlags) compare(cmd *cobra.Command, documents [2]*app.Document) erro
 		if sides[i], err = queries[i].prepare(cmd, documents[i]); err != nil {
 			return err
 		}
-		if views[i], err = sides[i].view(cmd.Context()); err != nil {
+		if views[i], err = sides[i].view(cmd); err != nil {
 			return err
 		}
 	}

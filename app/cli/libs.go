@@ -58,7 +58,7 @@ func newLibsCommand() *cobra.Command {
 		Args: wantArgs(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return flags.run(cmd, args[0], func(o *opened) error {
-				view, err := o.view(cmd.Context())
+				view, err := o.view(cmd)
 				if err != nil {
 					return err
 				}

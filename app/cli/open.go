@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 
@@ -124,8 +123,13 @@ func showSymbolication(bar *progress, snapshot *app.Snapshot) {
 	bar.set("Symbolicating", int64(snapshot.Done), int64(snapshot.Total))
 }
 
-func (o *opened) view(ctx context.Context) (*analysis.View, error) {
-	return o.Analyzer.View(ctx, o.query)
+// view warns if it is empty, because a comparison with nothing would pass --fail-above unnoticed.
+func (o *opened) view(cmd *cobra.Command) (*analysis.View, error) {
+	view, err := o.Analyzer.View(cmd.Context(), o.query)
+	if err == nil && view.Samples() == 0 {
+		warnf(cmd, "%s: no sample matches the chosen threads, range and filters", o.document.Input)
+	}
+	return view, err
 }
 
 func (o *opened) outcomes() []app.Outcome {

@@ -41,7 +41,7 @@ func newTreeCommand() *cobra.Command {
 				"text": printer.writeText, "folded": printer.writeFolded, "json": printer.writeJSON, "csv": printer.writeCSV,
 			}[format.String()]
 			return flags.run(cmd, args[0], func(o *opened) error {
-				view, err := o.view(cmd.Context())
+				view, err := o.view(cmd)
 				if err != nil {
 					return err
 				}
