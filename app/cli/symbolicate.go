@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -72,6 +73,7 @@ func (f *exportFlags) run(cmd *cobra.Command, args []string) error {
 	if len(args) > 1 || f.wantsFolder(app.ParseInput(args[0], cmd.InOrStdin())) {
 		return f.runBatch(cmd, args)
 	}
+	f.warnOfExtension(cmd)
 	return f.profileFlags.run(cmd, args[0], func(o *opened) error {
 		options := f.optionsFor(o.query)
 		if f.out == "-" {
@@ -82,6 +84,19 @@ func (f *exportFlags) run(cmd *cobra.Command, args []string) error {
 		options.Progress = func(done float64) { bar.set("Writing "+f.out, int64(done*1000), 1000) }
 		return interruptibly(cmd, func(ctx context.Context) error { return o.document.Export(ctx, f.out, options) })
 	})
+}
+
+// warnOfExtension tells a user who expects OUT's name to choose the format that it does not.
+func (f *exportFlags) warnOfExtension(cmd *cobra.Command) {
+	if cmd.Flags().Changed("format") {
+		return
+	}
+	name := strings.TrimSuffix(strings.ToLower(f.out), ".gz")
+	for _, format := range export.Formats() {
+		if extension := format.Extension(); extension != export.Processed.Extension() && strings.HasSuffix(name, extension) {
+			warnf(cmd, "%s will hold a processed profile; did you mean --format %s?", f.out, format)
+		}
+	}
 }
 
 // wantsFolder decides for a single argument. A zip with one profile is that profile, unless
