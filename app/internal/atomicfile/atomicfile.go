@@ -17,8 +17,8 @@ import (
 // process dies, the old file stays as it was.
 //
 // It behaves as a shell's ">" does in every other way, which atomic.WriteFile does not: a
-// new file gets the umask's permissions, a symlink stays one, and a pipe or device is
-// written to instead of being replaced.
+// new file gets the umask's permissions, a symlink stays one, a read-only file is refused,
+// and a pipe or device is written to instead of being replaced.
 func Write(path string, fill func(io.Writer) error) error {
 	old, err := os.Stat(path)
 	switch {
@@ -30,6 +30,8 @@ func Write(path string, fill func(io.Writer) error) error {
 		return syscall.EISDIR
 	case !old.Mode().IsRegular():
 		return stream(path, fill)
+	case old.Mode().Perm()&0o222 == 0:
+		return fs.ErrPermission
 	}
 	if path, err = filepath.EvalSymlinks(path); err != nil {
 		return err

@@ -43,6 +43,14 @@ func TestFailureLeavesTheOldFile(t *testing.T) {
 	expectOnly(t, path, "old")
 }
 
+func TestReadOnlyFileIsNotReplaced(t *testing.T) {
+	path := oldFile(t)
+	if err := errors.Join(os.Chmod(path, 0o444), Write(path, writing("new", nil))); !errors.Is(err, os.ErrPermission) {
+		t.Errorf("got %v", err)
+	}
+	expectOnly(t, path, "old")
+}
+
 // What is on disk in mid-write is what a killed process leaves.
 func TestOldFileIsWholeUntilTheEnd(t *testing.T) {
 	path := oldFile(t)
