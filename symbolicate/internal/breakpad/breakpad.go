@@ -126,5 +126,8 @@ func (f *file) Lookup(ctx context.Context, addresses []uint64) (object.Answer, e
 	if damaged > 0 {
 		answer.Problems = []string{fmt.Sprintf("Damaged records were skipped: %d.", damaged)}
 	}
+	if !bytes.HasSuffix(f.text, []byte("\n")) {
+		answer.Problems = append(answer.Problems, "The symbol file ends within a line. If it was cut off, names may be missing or wrong.")
+	}
 	return answer, err
 }

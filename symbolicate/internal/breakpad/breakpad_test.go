@@ -108,7 +108,7 @@ func TestQuirks(t *testing.T) {
 }
 
 func TestDamagedRecordsAreCounted(t *testing.T) {
-	answer := sample.Lookup(t, format.Load(t, object.Source{Data: []byte(quirks)}), 0x13f)
+	answer := sample.Lookup(t, format.Load(t, object.Source{Data: []byte(quirks + "\n")}), 0x13f)
 	if want := []string{"Damaged records were skipped: 4."}; !reflect.DeepEqual(answer.Problems, want) {
 		t.Errorf("got %q, want %q", answer.Problems, want)
 	}
