@@ -54,7 +54,7 @@ func (f *diffFlags) report(sides [2]*opened, times *diff.Comparison, rows []diff
 		}
 		changes.writeText(w)
 		writeLine(w, "")
-		writeLine(w, noiseMark+" is within sampling noise. "+diff.NoiseRule)
+		writeParagraph(w, "", noiseMark+" is within sampling noise. "+diff.NoiseRule)
 	}}
 }
 

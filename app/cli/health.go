@@ -104,9 +104,9 @@ func (h *healthJSON) report() report {
 	header := []string{">Cut short", "Library", ">Code bytes", ">.eh_frame", ">.debug_frame", ">.ARM.exidx", ">.pdata", ">Compact", ">Returns after a call"}
 	libs := tableOf(h.Libraries, header, libHealth.cells)
 	return report{h, libs, func(w *bufio.Writer) {
-		writeLine(w, h.Summary)
+		writeParagraph(w, "", h.Summary)
 		for _, advice := range h.Advice {
-			writeLine(w, advice)
+			writeParagraph(w, "", advice)
 		}
 		if len(h.Threads) > 0 {
 			writeLine(w, "")

@@ -119,18 +119,24 @@ func libsReport(rows []libRow, total float64, all bool) report {
 		}
 	})
 	return report{rows, list, func(w *bufio.Writer) {
-		list.writeNoted(w, func(row int) []string { return shown[row].notes(all) })
+		explained := map[string]string{}
+		list.writeNoted(w, func(row int) []string { return shown[row].notes(all, explained) })
 	}}
 }
 
 // notes tell the story of a library, unless it is only that the one file found was right.
-func (row *libRow) notes(all bool) (notes []string) {
+// An explanation is printed once, and explained keeps the library that it was printed for.
+func (row *libRow) notes(all bool, explained map[string]string) (notes []string) {
 	if row.Status == symbolicate.Unused {
 		return nil
 	}
 	settled := row.Status == symbolicate.Matched && !all
 	if !settled || row.Named < row.Addresses {
-		notes = append(notes, row.Explanation)
+		if first, repeated := explained[row.Explanation]; repeated {
+			notes = append(notes, "As for "+first+".")
+		} else {
+			notes, explained[row.Explanation] = append(notes, row.Explanation), row.Name
+		}
 	}
 	if !settled && !strings.Contains(row.Explanation, row.ID) {
 		notes = append(notes, "The profile records the ID "+row.ID+".")

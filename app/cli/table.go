@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"slices"
 	"strings"
 
 	"github.com/mattn/go-runewidth"
@@ -29,25 +30,40 @@ func (t table) titles() []string {
 	return titles
 }
 
-func (t table) writeCSV(w *bufio.Writer) error {
+func (t table) allCells() [][]string {
 	rows := make([][]string, t.rows)
 	for row := range rows {
 		rows[row] = t.cells(row)
 	}
-	return export.WriteCSV(w, t.titles(), rows)
+	return rows
 }
 
+func (t table) writeCSV(w *bufio.Writer) error { return export.WriteCSV(w, t.titles(), t.allCells()) }
+
 func (t table) writeText(w *bufio.Writer) { t.writeNoted(w, func(int) []string { return nil }) }
+
+func (t table) withoutBlankColumns() table {
+	rows := t.allCells()
+	header := slices.Clone(t.header)
+	for i := len(header) - 1; i > 0 && len(rows) > 0; i-- {
+		if slices.ContainsFunc(rows, func(cells []string) bool { return cells[i] != "" }) {
+			continue
+		}
+		header = slices.Delete(header, i, i+1)
+		for row, cells := range rows {
+			rows[row] = slices.Delete(cells, i, i+1)
+		}
+	}
+	return tableOf(rows, header, func(cells []string) []string { return cells })
+}
 
 // maxColumnWidth keeps one long name from widening every row. The name itself is never cut.
 const maxColumnWidth = 40
 
-// writeNoted prints the table with lines of detail under each row.
+// writeNoted prints the table with paragraphs of detail under each row.
 func (t table) writeNoted(w *bufio.Writer, notes func(row int) []string) {
-	rows := [][]string{t.titles()}
-	for row := range t.rows {
-		rows = append(rows, t.cells(row))
-	}
+	t = t.withoutBlankColumns()
+	rows := append([][]string{t.titles()}, t.allCells()...)
 	// The last column is left ragged unless it holds figures.
 	padded := len(t.header)
 	if !strings.HasPrefix(t.header[padded-1], ">") {
@@ -73,7 +89,7 @@ func (t table) writeNoted(w *bufio.Writer, notes func(row int) []string) {
 		writeLine(w, strings.TrimRight(strings.Join(cells, "  "), " "))
 		if row > 0 {
 			for _, note := range notes(row - 1) {
-				writeLine(w, "      "+note)
+				writeParagraph(w, "      ", note)
 			}
 		}
 	}
@@ -83,4 +99,27 @@ func (t table) writeNoted(w *bufio.Writer, notes func(row int) []string) {
 func writeLine(w *bufio.Writer, text string) {
 	_, _ = w.WriteString(export.Printable(text)) // printTo reports the error
 	_ = w.WriteByte('\n')
+}
+
+const (
+	proseWidth    = 80
+	hangingIndent = "  "
+)
+
+// writeParagraph breaks prose between words. A long word, such as a path, stays whole.
+func writeParagraph(w *bufio.Writer, indent, text string) {
+	words := strings.Split(export.Printable(text), " ")
+	line := indent + words[0]
+	if indent != "" {
+		indent += hangingIndent
+	}
+	for _, word := range words[1:] {
+		if longer := line + " " + word; runewidth.StringWidth(longer) <= proseWidth {
+			line = longer
+		} else {
+			writeLine(w, line)
+			line = indent + word
+		}
+	}
+	writeLine(w, line)
 }
