@@ -41,6 +41,7 @@ file:// URI, a member of a zip as in profiles.zip!/a.json, or - for standard inp
 	addSection(root, "Symbols", symbols.register)
 	_ = root.Flags().MarkHidden("strict") // it exists, and means nothing to a window
 	root.SetUsageFunc(printUsage)
+	root.SetFlagErrorFunc(rewordFlagError)
 	root.AddCommand(
 		newInfoCommand(),
 		newTreeCommand(),

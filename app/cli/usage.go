@@ -1,9 +1,12 @@
 package cli
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -20,6 +23,16 @@ func wantArgs(least, most int) cobra.PositionalArgs {
 		}
 		return nil
 	}
+}
+
+// rewordFlagError spares the user the name of the Go function that could not parse a number.
+func rewordFlagError(_ *cobra.Command, err error) error {
+	var cause *strconv.NumError
+	if !errors.As(err, &cause) {
+		return err
+	}
+	want := map[string]string{"ParseUint": "a whole number, 0 or more", "ParseBool": "true or false"}[cause.Func]
+	return errors.New(strings.Replace(err.Error(), cause.Error(), "want "+cmp.Or(want, "a number"), 1))
 }
 
 // choice is a flag that takes one of a few words.
