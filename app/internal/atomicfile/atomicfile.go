@@ -63,8 +63,11 @@ func replace(path string, old fs.FileInfo, fill func(io.Writer) error) error {
 	if err := fill(file); err != nil {
 		return err
 	}
-	if err := file.Sync(); err != nil {
-		return err
+	// Only an old file could be lost to a power cut, so a new one need not wait for the disk.
+	if old != nil {
+		if err := file.Sync(); err != nil {
+			return err
+		}
 	}
 	if err := file.Close(); err != nil {
 		return err
