@@ -5,6 +5,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
 	"sync"
 	"sync/atomic"
@@ -42,12 +43,12 @@ type Document struct {
 	Profile *model.Profile
 	Markers *marker.Index
 
-	options     Options
-	source      *source
-	demoSymbols string // a temporary folder
-	session     symbolicate.Session
-	heat        func() *analysis.Heat
-	unwinding   sync.Map // of LibID to *inspection
+	options    Options
+	source     *source
+	demoFolder string // temporary
+	session    symbolicate.Session
+	heat       func() *analysis.Heat
+	unwinding  sync.Map // of LibID to *inspection
 
 	ctx     context.Context // ends at Close
 	stop    context.CancelFunc
@@ -86,7 +87,7 @@ func Open(ctx context.Context, input Input, options Options) (*Document, error) 
 	d.analyzer = analysis.New(profile, nil)
 	d.recall()
 	if input.Demo {
-		if err := d.unpackDemoSymbols(); err != nil {
+		if err := d.unpackDemo(); err != nil {
 			d.Close()
 			return nil, &FileError{input.String(), err}
 		}
@@ -111,11 +112,20 @@ func (d *Document) recall() {
 	}
 }
 
-func (d *Document) unpackDemoSymbols() (err error) {
-	if d.demoSymbols, err = os.MkdirTemp("", "tokay-demo-"); err != nil {
+func (d *Document) unpackDemo() (err error) {
+	if d.demoFolder, err = os.MkdirTemp("", "tokay-demo-"); err != nil {
 		return err
 	}
-	return os.CopyFS(d.demoSymbols, assets.DemoSymbols)
+	return errors.Join(os.CopyFS(d.demoFolder, assets.DemoSymbols), os.CopyFS(d.demoFolder, assets.DemoPage))
+}
+
+// SourcePrefixes returns the mappings that lead to this profile's sources, in the order to try them.
+func (d *Document) SourcePrefixes() []settings.Prefix {
+	prefixes := d.saved().SourcePrefixes
+	if d.Input.Demo {
+		prefixes = append(prefixes, settings.Prefix{From: assets.DemoOrigin, To: d.demoFolder + string(os.PathSeparator)})
+	}
+	return prefixes
 }
 
 // Start begins to symbolicate in the background, hottest library first, and adds the profile
@@ -191,5 +201,5 @@ func (d *Document) Close() {
 	})
 	d.exports.Wait()
 	d.source.close()
-	_ = os.RemoveAll(d.demoSymbols) // what cannot be removed is left to the system's clean-up
+	_ = os.RemoveAll(d.demoFolder) // what cannot be removed is left to the system's clean-up
 }

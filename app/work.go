@@ -144,8 +144,8 @@ func (d *Document) deliver(r *run, id model.LibID, result *symbolicate.Result) {
 func (d *Document) symbolOptions(folders []string, download *servers) symbolicate.Options {
 	options := d.options.Symbols
 	options.Paths = folders
-	if d.demoSymbols != "" {
-		options.Paths = append(slices.Clone(folders), d.demoSymbols)
+	if d.demoFolder != "" {
+		options.Paths = append(slices.Clone(folders), d.demoFolder)
 	}
 	if download != nil {
 		options.Download = options.Download || download.usual

@@ -11,17 +11,23 @@ import (
 //go:embed icon.png
 var Icon []byte
 
-// DemoProfile is a gzipped recording, by Firefox, of the slow page in scripts/demo.
+// DemoProfile is a gzipped recording, by Firefox, of the slow page in DemoPage.
 //
 //go:embed demo/profile.json.gz
 var DemoProfile []byte
 
-//go:embed demo/symbols/*.sym
-var demoSymbols embed.FS
+//go:embed demo/symbols/*.sym demo/page
+var demo embed.FS
+
+// DemoPage holds the files that Firefox loaded from DemoOrigin during DemoProfile.
+var DemoPage, _ = fs.Sub(demo, "demo/page") // Fails only for a malformed path.
+
+// DemoOrigin is where DemoPage was served.
+const DemoOrigin = "http://localhost:8000/"
 
 // DemoSymbols holds, at its top level, a Breakpad file for each library of
 // DemoProfile that had names where it was recorded.
-var DemoSymbols, _ = fs.Sub(demoSymbols, "demo/symbols") // Fails only for a malformed path.
+var DemoSymbols, _ = fs.Sub(demo, "demo/symbols") // Fails only for a malformed path.
 
 // ScalableIcon is the icon as an SVG.
 //

@@ -17,7 +17,7 @@ export DISPLAY XDG_CONFIG_HOME=$scratch FYNE_SCALE=1 LANG=en_US.UTF-8
 openbox 2>/dev/null &
 started+=($!)
 
-cp -r testdata/cases/{forced,fat-manual,unwind-tables} scripts/demo "$scratch"
+cp -r testdata/cases/{forced,fat-manual,unwind-tables} "$scratch"
 cp testdata/profiles/firefox-esr-153.json.gz "$scratch/before.json.gz"
 cp testdata/profiles/firefox-157.json.gz "$scratch/after.json.gz"
 mkdir -p docs/images "$scratch/tokay"
@@ -25,8 +25,7 @@ cd "$scratch"
 
 # launch THEME ARGUMENT... opens a fresh window and waits for its names.
 launch() {
-  printf '{"version": 1, "theme": "%s", "windowWidth": 1360, "windowHeight": 820,
-    "sourcePrefixes": [{"from": "http://localhost:8000/", "to": "%s/demo/"}]}' "$1" "$scratch" >tokay/settings.json
+  printf '{"version": 1, "theme": "%s", "windowWidth": 1360, "windowHeight": 820}' "$1" >tokay/settings.json
   shift
   "$program" "$@" &
   tokay=$!

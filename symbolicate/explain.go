@@ -106,8 +106,8 @@ func (s *search) explainMissing(r *Result) string {
 	switch {
 	case failed >= 0:
 		return fmt.Sprintf("No file was found, and a download failed: %s. Try again, or add the folder that holds it.", r.Candidates[failed].Reason)
-	case inSharedCache(s.lib.Path):
-		return "Since macOS 11 this system library exists only inside the dyld shared cache, so there is no file to read. " +
+	case inSharedCache(s.lib.Path) && s.module.HasID():
+		return "On macOS 11 and later this system library exists only inside the dyld shared cache, so there is no file to read. " +
 			"Add a Breakpad .sym file for it, or download its symbols."
 	case strings.HasPrefix(name, "[") || strings.HasPrefix(name, "linux-vdso") || strings.HasPrefix(name, "linux-gate"):
 		return "The kernel supplies this code, so there is no file for it. Add a copy from the kernel's debug package."
@@ -142,7 +142,7 @@ func (s *search) explainMismatch(r *Result) string {
 			}
 			return slices.Index(closeness, c.Verdict)
 		}
-		return cmp.Compare(rank(a), rank(b))
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a.Evidence.AfterCall, b.Evidence.AfterCall))
 	})
 	name := locate.Base(closest.Path)
 	switch closest.Verdict {

@@ -89,7 +89,7 @@ func (c *codePanel) update() {
 	if !sameFunction(s.function(), c.shown.function) {
 		c.block = 0
 	}
-	node, kind, block, prefixes := s.tree.Node(s.node), c.kind, c.block, c.p.w.store.Get().SourcePrefixes
+	node, kind, block, prefixes := s.tree.Node(s.node), c.kind, c.block, c.p.doc.SourcePrefixes()
 	c.loading.start(func(ctx context.Context) func() {
 		var fresh codeListing
 		switch {

@@ -19,6 +19,8 @@ type command struct {
 	when    func() bool // nil if it always applies
 	checked func() bool
 	submenu []command
+	// overDialogs lets its shortcut work while a dialog is open.
+	overDialogs bool
 }
 
 func (c *command) enabled() bool { return c.when == nil || c.when() }
@@ -173,6 +175,7 @@ func (w *Window) copySelection() {
 // orInEntry makes an editing shortcut act on the text box that has the keyboard, if one has.
 func (w *Window) orInEntry(c command) command {
 	run, when := c.run, c.when
+	c.overDialogs = true
 	entry := func() fyne.Shortcutable {
 		focused, _ := w.host.Canvas.Focused().(fyne.Shortcutable)
 		return focused
@@ -181,7 +184,7 @@ func (w *Window) orInEntry(c command) command {
 	c.run = func() {
 		if box := entry(); box != nil {
 			box.TypedShortcut(c.key)
-		} else {
+		} else if !w.covered() {
 			run()
 		}
 	}

@@ -45,6 +45,7 @@ type comparePage struct {
 	switches        []func()
 	warning         *banner
 	functions, tree *table.Table
+	search          *controls.Entry
 	flame           *flameGraph
 }
 
@@ -62,10 +63,7 @@ func newComparePage(w *Window, before, after side) *comparePage {
 	c.sideRows = [2]*compareSideRow{newCompareSideRow(c, 0), newCompareSideRow(c, 1)}
 	tabRow := controls.Row(30, nil)
 	for layout, name := range compareLayoutNames {
-		tab := controls.NewButton(c.host, controls.Tab, name, func() {
-			c.layout = compareLayout(layout)
-			c.recompute()
-		})
+		tab := controls.NewButton(c.host, controls.Tab, name, func() { c.setLayout(compareLayout(layout)) })
 		c.tabs, tabRow.Objects = append(c.tabs, tab), append(tabRow.Objects, tab)
 	}
 	c.content = controls.Column(c.stage, controls.On(controls.Content, controls.Column(nil, c.sideRows[0].row, c.sideRows[1].row)), controls.Rule(),
@@ -96,8 +94,20 @@ func (c *comparePage) newSettingsRow() *fyne.Container {
 	add(controls.Outlined, "Times", "Compare times, whatever the sampling intervals", func() bool { return c.scale == diff.Absolute }, func() { c.scale = diff.Absolute })
 	add(controls.Outlined, "Shares", "Compare shares of each side's total", func() bool { return c.scale == diff.Shares }, func() { c.scale = diff.Shares })
 	add(controls.Outlined, "Swap", "Swap before and after", func() bool { return false }, func() { slices.Reverse(c.sides[:]) })
+	c.search = c.newSearchEntry("Search functions (Ctrl+F)", func(text string) {
+		c.filters.Search = text
+		c.recompute()
+	})
+	row.Objects = append(row.Objects, controls.Wide(searchWidth, c.search))
 	return row
 }
+
+func (c *comparePage) setLayout(layout compareLayout) {
+	c.layout = layout
+	c.recompute()
+}
+
+func (c *comparePage) focusSearch() { c.host.Canvas.Focus(c.search) }
 
 func (c *comparePage) front() *controls.Pane {
 	return [...]*controls.Pane{c.functions.Pane, c.tree.Pane, c.tree.Pane, c.flame.pane}[c.layout]

@@ -40,7 +40,7 @@ func (w *Window) compareItems() (items []*fyne.MenuItem) {
 	}
 	for _, other := range w.profiles() {
 		if other != p {
-			items = append(items, fyne.NewMenuItem("With "+other.title(), func() { w.compareProfiles(other, p) }))
+			items = append(items, fyne.NewMenuItem("With "+w.label(other), func() { w.compareProfiles(other, p) }))
 		}
 	}
 	return append(items,
@@ -87,6 +87,7 @@ func (w *Window) comparisonsOf(p *profilePage) (found []*comparePage) {
 func (w *Window) closeComparisonsOf(p *profilePage) {
 	for _, comparison := range w.comparisonsOf(p) {
 		w.remove(comparison)
+		w.status.announce("The comparison closed with its profile")
 	}
 	if w.held.page == p {
 		w.held = side{}
@@ -114,7 +115,7 @@ func newCompareSideRow(c *comparePage, index int) *compareSideRow {
 
 func (r *compareSideRow) update() {
 	side := r.c.sides[r.index]
-	r.name.SetText(side.page.title())
+	r.name.SetText(r.c.w.label(side.page))
 	r.span.SetText(side.describeSpan())
 	if r.threads.SetText("All threads"); len(side.threads) > 0 {
 		r.threads.SetText(side.page.threadsLabel(side.threads))

@@ -141,11 +141,11 @@ func (c *comparePage) planFunctions(scale diff.Scale) compareBuilder {
 	}
 }
 
-// mostChanged follows the child whose total changed most, for as long as that is more than noise.
+// mostChanged follows the child whose total changed most, while that is a good part of the change at the top.
 func mostChanged(tree *diff.Tree) analysis.NodeID {
-	at := analysis.Root
+	at, least := analysis.Root, 0.0
 	for {
-		next, most := at, 0.0
+		next, most := at, least
 		for _, child := range tree.Children(at) {
 			if _, total := tree.Change(child); !total.Noise && math.Abs(total.Delta()) > most {
 				next, most = child, math.Abs(total.Delta())
@@ -154,7 +154,7 @@ func mostChanged(tree *diff.Tree) analysis.NodeID {
 		if next == at {
 			return at
 		}
-		at = next
+		at, least = next, max(least, most/4)
 	}
 }
 

@@ -82,8 +82,8 @@ func newFilterBar(p *profilePage) *filterBar {
 const searchWidth = 210
 
 // newSearchEntry returns a box that Escape clears, and that Enter or Down leaves for the view.
-func (p *profilePage) newSearchEntry(placeholder string, onChanged func(string)) *controls.Entry {
-	entry := controls.NewEntry(p.host, placeholder)
+func (k kit) newSearchEntry(placeholder string, onChanged func(string)) *controls.Entry {
+	entry := controls.NewEntry(k.host, placeholder)
 	entry.OnChanged = onChanged
 	entry.OnKey = func(key fyne.KeyName) bool {
 		if key == fyne.KeyEscape {
@@ -91,7 +91,7 @@ func (p *profilePage) newSearchEntry(placeholder string, onChanged func(string))
 		}
 		leaves := key == fyne.KeyEscape || key == fyne.KeyReturn || key == fyne.KeyDown
 		if leaves {
-			p.focus()
+			k.w.focusPage()
 		}
 		return leaves
 	}

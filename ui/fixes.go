@@ -34,7 +34,14 @@ func libraryCommands() []pageCommand {
 
 func (p *profilePage) addSymbols(paths ...string) {
 	if len(paths) > 0 {
-		p.edit(func(doc *app.Document) error { return doc.AddFolders(paths...) })
+		p.w.editAll(func(doc *app.Document) error { return doc.AddFolders(paths...) })
+	}
+}
+
+// editAll changes every open profile, since the window has one list of symbol folders.
+func (w *Window) editAll(change func(*app.Document) error) {
+	for _, p := range w.profiles() {
+		p.edit(change)
 	}
 }
 

@@ -48,7 +48,7 @@ func (f *folderList) open() {
 	onSelected := func(change func(doc *app.Document, path string, row int) error) func() {
 		return func() {
 			if path, row := f.selected(), f.list.SelectedRow(); path != "" {
-				p.edit(func(doc *app.Document) error { return change(doc, path, row) })
+				p.w.editAll(func(doc *app.Document) error { return change(doc, path, row) })
 			}
 		}
 	}

@@ -66,6 +66,8 @@ func (l *libraryPanel) update() {
 		l.use.SetText(useLabel(lib.Candidates[l.looked]))
 	}
 	controls.SetShown(l.stopping, lib.State == app.Pending)
+	recorded := &l.v.p.profile.Libs[l.v.selected]
+	l.download.SetEnabled(recorded.ID != "" || recorded.CodeID != "")
 	l.reset.SetEnabled(lib.Fix != symbolicate.Fix{})
 	l.refresh()
 }
@@ -139,7 +141,7 @@ func (l *libraryPanel) compose(page *controls.Page) {
 	recorded := &l.v.p.profile.Libs[l.v.selected]
 	page.Title(cmp.Or(recorded.Name, "(no name)"))
 	page.Note(recorded.Path)
-	if notice := libraryNotice(lib); !needsAttention(lib) && lib.Status != symbolicate.Forced {
+	if notice := libraryNotice(lib); !needsAttention(lib) {
 		page.Paragraph(notice, paint.Regular, page.Text)
 	} else {
 		page.Callout(notice)

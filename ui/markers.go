@@ -208,7 +208,7 @@ func (v *markersView) whyEmpty() string {
 	case v.found == nil:
 		return ""
 	case len(v.found.all) > 0:
-		return "No marker lies in this range."
+		return "Nothing of this kind lies in the selected range."
 	case asked.search != "":
 		return fmt.Sprintf("No marker matches “%s”.", asked.search)
 	case asked.layout == asNetwork:

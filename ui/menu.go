@@ -49,9 +49,12 @@ func (w *Window) fileCommands() []command {
 		{label: "Next Tab", key: ctrl(fyne.KeyPageDown), run: func() { w.cycleTabs(1) }, when: hasTabs},
 		{label: "Previous Tab", key: ctrl(fyne.KeyPageUp), run: func() { w.cycleTabs(-1) }, when: hasTabs},
 		{label: "Close Tab", key: ctrl(fyne.KeyW), run: func() { w.closeTab(w.current) }, when: hasTabs},
-		{label: quitLabel, key: ctrl(fyne.KeyQ), run: w.quit},
+		{label: quitLabel, key: ctrl(fyne.KeyQ), run: w.quit, overDialogs: true},
 	})
 }
+
+// A searcher is a page with a search box.
+type searcher interface{ focusSearch() }
 
 const quitLabel = "Quit"
 
@@ -68,18 +71,33 @@ func (w *Window) editCommands() []command {
 	copyKey := &fyne.ShortcutCopy{Clipboard: fyne.CurrentApp().Clipboard()}
 	return slices.Concat(
 		[]command{w.orInEntry(history[0]), w.orInEntry(history[1]), {}, w.orInEntry(command{label: "Copy", key: copyKey, run: w.copySelection}), {}},
+		[]command{{label: "Search", key: ctrl(fyne.KeyF), run: func() { w.current.(searcher).focusSearch() }, when: func() bool {
+			_, ok := w.current.(searcher)
+			return ok
+		}}},
 		w.onPage(
-			pageCommand{label: "Search", key: ctrl(fyne.KeyF), run: (*profilePage).focusSearch},
 			pageCommand{label: "Go to Function…", key: ctrl(fyne.KeyP), run: func(p *profilePage) { p.showFinder() },
 				when: func(p *profilePage) bool { return p.scene != nil }}))
 }
 
-func (w *Window) viewCommands() []command {
-	var views, sources, filters []pageCommand
-	for id := range viewCount {
-		views = append(views, pageCommand{label: viewNames[id], key: ctrl(fyne.KeyName(strconv.Itoa(int(id) + 1))),
-			run: func(p *profilePage) { p.showView(id) }, checked: func(p *profilePage) bool { return p.place.view == id }})
+// viewSwitches lists the tabs of the page on screen.
+func (w *Window) viewSwitches() (commands []command) {
+	number := func(i int) fyne.Shortcut { return ctrl(fyne.KeyName(strconv.Itoa(i + 1))) }
+	if _, comparing := w.current.(*comparePage); comparing {
+		for i, name := range compareLayoutNames {
+			commands = append(commands, command{label: name, key: number(i), run: func() { w.current.(*comparePage).setLayout(compareLayout(i)) }})
+		}
+		return commands
 	}
+	for id := range viewCount {
+		commands = append(commands, w.onPage(pageCommand{label: viewNames[id], key: number(int(id)),
+			run: func(p *profilePage) { p.showView(id) }, checked: func(p *profilePage) bool { return p.place.view == id }})...)
+	}
+	return commands
+}
+
+func (w *Window) viewCommands() []command {
+	var sources, filters []pageCommand
 	for source := range analysis.Source(len(sourceNames)) {
 		sources = append(sources, pageCommand{label: sourceNames[source], run: func(p *profilePage) { p.setSource(source) },
 			when:    func(p *profilePage) bool { return slices.Contains(p.sources, source) },
@@ -100,7 +118,7 @@ func (w *Window) viewCommands() []command {
 	}{{"As the System", settings.ThemeSystem}, {"Light", settings.ThemeLight}, {"Dark", settings.ThemeDark}} {
 		themes = append(themes, command{label: each.label, run: func() { w.setTheme(each.theme) }, checked: func() bool { return w.theme == each.theme }})
 	}
-	return slices.Concat(w.onPage(views...), separator, w.onPage(filters...), separator, w.onPage(
+	return slices.Concat(w.viewSwitches(), separator, w.onPage(filters...), separator, w.onPage(
 		pageCommand{label: "Invert", letter: 'i', run: (*profilePage).invert, when: func(p *profilePage) bool { return p.place.view <= flameID }},
 		pageCommand{label: "Back", key: alt(fyne.KeyLeft), run: (*profilePage).back, when: func(p *profilePage) bool { return len(p.history.back) > 0 }},
 		pageCommand{label: "Forward", key: alt(fyne.KeyRight), run: (*profilePage).forward, when: func(p *profilePage) bool { return len(p.history.forward) > 0 }},
@@ -183,8 +201,15 @@ func (m *menuBar) update() {
 	main := fyne.NewMainMenu()
 	for _, menu := range menus {
 		items := menuItems(menu.commands)
-		for _, item := range items {
+		for i, item := range items {
 			item.IsQuit = item.Label == quitLabel
+			if action := item.Action; action != nil && !menu.commands[i].overDialogs {
+				item.Action = func() {
+					if !m.w.covered() {
+						action()
+					}
+				}
+			}
 		}
 		main.Items = append(main.Items, fyne.NewMenu(menu.title, items...))
 	}

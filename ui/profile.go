@@ -152,7 +152,7 @@ func (p *profilePage) documentChanged() {
 func hasFewNames(lib *app.Library) bool { return lib.File != "" && lib.Named*2 < lib.Addresses }
 
 func needsAttention(lib *app.Library) bool {
-	return lib.State != app.Pending && (lib.Status.NeedsAttention() || hasFewNames(lib))
+	return lib.State != app.Pending && (lib.Status.NeedsAttention() || hasFewNames(lib) || lib.Status == symbolicate.Forced)
 }
 
 func (p *profilePage) troubledLibraries() (troubled []model.LibID) {
@@ -167,6 +167,7 @@ func (p *profilePage) troubledLibraries() (troubled []model.LibID) {
 // placeChanged shows the new place at once, and then has compute fill it.
 func (p *profilePage) placeChanged(compute func()) {
 	p.seeking.stop()
+	p.w.status.done = ""
 	for id, tab := range p.tabs {
 		tab.SetOn(viewID(id) == p.place.view)
 	}
@@ -201,6 +202,8 @@ func (p *profilePage) summary() string {
 	total := ""
 	if view := p.scene.view; view.Unit() != model.UnitSamples {
 		total = weight(view.Total(), view.Unit())
+	} else if view.Total() != float64(view.Samples()) {
+		total = "they stand for " + figure(view.Total())
 	}
 	return joined(counted(p.scene.view.Samples(), "sample", "samples"), total, p.threadsLabel(p.place.filters.Threads))
 }

@@ -15,6 +15,7 @@ var gestures = []struct {
 	heading string
 	rows    [][2]string
 }{
+	{"Anywhere", [][2]string{{"Open the menus", "Alt"}, {"Move between controls", "Tab, Shift+Tab"}}},
 	{"Tables", [][2]string{
 		{"Move", "Up, Down, Page Up, Page Down, Home, End"}, {"Close or open a row", "Left, Right"}, {"Show the source", "Enter, double click"},
 	}},

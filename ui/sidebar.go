@@ -39,6 +39,8 @@ type nodeDetails struct {
 	line       analysis.SourceLine
 	everywhere analysis.Weights
 	categories []analysis.CategoryWeight
+	// duration is 0 for a sample that weighs something other than time.
+	duration float64
 }
 
 // nodeSidebar describes the selected call node, beside whichever view shows it.
@@ -92,6 +94,9 @@ func (s *nodeSidebar) update() {
 			samples = shown.tree.Samples(id)
 			details = &nodeDetails{scene: shown, node: shown.tree.Node(id), line: shown.tree.Line(id), categories: samples.Categories()}
 			details.everywhere, _ = shown.view.FunctionWeights(ctx, details.node.Func) // It fails only if cancelled.
+			if shown.view.Unit() == model.UnitSamples {
+				details.duration = samples.Duration()
+			}
 		}
 		return func() {
 			s.details = details
@@ -126,6 +131,11 @@ func (s *nodeSidebar) compose(page *controls.Page) {
 	}
 	if d.scene.place.view != functionsID {
 		weights("This call node", analysis.Weights{Self: d.node.Self, Total: d.node.Total})
+		if d.duration > 0 {
+			page.Line(controls.Line{Tip: "The time on the timeline that these samples stand for", Fields: []controls.Field{
+				{Spans: paint.Plain("Time")}, {Spans: paint.Plain(duration(d.duration)), Width: 112, Right: true}, {Width: 60},
+			}})
+		}
 	}
 	weights("This function, everywhere", d.everywhere)
 	if d.scene.place.view == functionsID {

@@ -24,7 +24,7 @@ type statusBar struct {
 	bar            *controls.Surface
 	cancel         *controls.Button
 	activity       activity
-	// done says what has just finished, until more work that can be cancelled, or a change of page.
+	// done says what has just finished, until the user moves on.
 	done   string
 	doneOn page
 }
@@ -34,15 +34,15 @@ func newStatusBar(w *Window) *statusBar {
 	s.summary = controls.NewLabel(w.host, func(p *theme.Palette) []paint.Span { return paint.Inked(w.current.summary(), p.Dim) })
 	s.doing = controls.NewLabel(w.host, func(p *theme.Palette) []paint.Span {
 		if s.activity.label == "" && s.done != "" {
-			return paint.Inked(s.done, p.Good)
+			return paint.Plain(s.done)
 		}
 		return paint.Inked(s.activity.label, p.Dim)
 	})
-	s.doing.Align = fyne.TextAlignTrailing
+	s.doing.Snug = true
 	s.bar = controls.NewSurface(w.host, s.paintBar)
 	s.bar.Min = fyne.NewSize(140, 6)
 	s.cancel = controls.NewButton(w.host, controls.Link, "Cancel", func() { s.activity.cancel() })
-	s.row = controls.Row(controls.ButtonHeight, s.summary, s.summary, controls.Wide(420, s.doing), s.bar, s.cancel)
+	s.row = controls.Row(controls.ButtonHeight, s.summary, s.summary, s.doing, s.bar, s.cancel)
 	return s
 }
 
@@ -61,7 +61,7 @@ func (s *statusBar) update() {
 		s.done, s.doneOn = "", nil
 	}
 	barChanged := controls.SetShown(s.bar, s.activity.label != "")
-	if controls.SetShown(s.cancel, s.activity.cancel != nil) || barChanged {
+	if controls.SetShown(s.cancel, s.activity.cancel != nil) || barChanged || s.doing.MinSize() != s.doing.Size() {
 		controls.Relayout(s.row)
 	}
 	if s.bar.Visible() {

@@ -230,7 +230,8 @@ func TestClosingATabWithWorkQueued(t *testing.T) {
 	p.drag(analysis.Range{End: 10})
 	p.drag(analysis.Range{End: 20})
 	p.showNodeMenu(fyne.NewPos(100, 100))
-	r.choose("File", "Close Tab")
+	r.closeTab(p)
+	r.settle()
 	if r.covered() || len(r.pages) != 0 {
 		t.Error("the page or its menu is still there")
 	}

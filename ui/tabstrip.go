@@ -34,7 +34,7 @@ func (s *tabStrip) update() {
 	const closeButtonRoom = 34
 	room := (w.frame.Size().Width-20)/float32(max(len(w.pages), 1)) - closeButtonRoom
 	for _, page := range w.pages {
-		tab := controls.NewButton(s.host, controls.Tab, page.title(), func() { w.show(page) })
+		tab := controls.NewButton(s.host, controls.Tab, w.label(page), func() { w.show(page) })
 		tab.On = page == w.current
 		closer := controls.NewButton(s.host, controls.Link, "", func() { w.closeTab(page) }).WithIcon(paint.Cross)
 		s.row.Objects = append(s.row.Objects, controls.Wide(min(tab.MinSize().Width, max(room, 40)), tab), closer.WithTip("Close (Ctrl+W)"))

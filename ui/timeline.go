@@ -48,7 +48,7 @@ func newTimeline(p *profilePage) *timeline {
 
 // naturalHeight shows every track of a small profile, and leaves most of a small window to the view.
 func (t *timeline) naturalHeight() float32 {
-	return paint.RulerHeight + min(t.tracksHeight(), max(160, t.p.host.Canvas.Size().Height*0.24))
+	return paint.RulerHeight + min(t.tracksHeight(), t.p.host.Canvas.Size().Height*0.23)
 }
 
 func (t *timeline) tracksHeight() (height float32) {

@@ -136,7 +136,13 @@ func (t *track) prepare(analyzer *analysis.Analyzer, markers *marker.Index) *tra
 	}
 	data := &trackData{activity: analyzer.Track(t.thread), marks: markers.Marks(t.thread)}
 	for _, span := range data.activity.Jank {
-		data.jank.Markers = append(data.jank.Markers, marker.Marker{Start: span.Start, End: span.End})
+		// Spans that overlap are one freeze, which one click should select.
+		freezes := data.jank.Markers
+		for ; len(freezes) > 0 && freezes[len(freezes)-1].End >= span.Start; freezes = freezes[:len(freezes)-1] {
+			span.Start = min(span.Start, freezes[len(freezes)-1].Start)
+		}
+		freezes = append(freezes, marker.Marker{Start: span.Start, End: span.End})
+		data.jank.Markers = freezes
 	}
 	return data
 }

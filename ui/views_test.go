@@ -53,7 +53,7 @@ func TestTreeInvertsSearchesAndFilters(t *testing.T) {
 	r := newRig(t)
 	p := r.loadPage()
 	r.wantRows(nameAndTotal, "main 100", "tick 90", "layout 60", "measure 60", "onFrame 30", "paint 10")
-	r.wantText(p.sidebar.sheet.Text(), "Total\t60 samples\t60.0%", "Total\t90 samples\t90.0%")
+	r.wantText(p.sidebar.sheet.Text(), "Total\t60 samples\t60.0%", "Time\t60 ms", "Total\t90 samples\t90.0%")
 	r.choose("Function", "Copy Stack")
 	r.wantText(fyne.CurrentApp().Clipboard().Content(), "measure\nlayout\ntick\nmain")
 	r.write("i")

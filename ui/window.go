@@ -4,6 +4,7 @@ package ui
 
 import (
 	"context"
+	"path/filepath"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -101,7 +102,7 @@ func newWindow(application fyne.App, store *settings.Store, options app.Options,
 	w.workers = &workers{post: post, running: map[*run]bool{}, onSlow: func() { w.status.update() }}
 	w.host = &controls.Host{Canvas: w.window.Canvas(), Tooltip: controls.NewTooltip(), OnKey: w.key, OnRune: w.letter}
 	w.dialogHost = w.host.Branch()
-	w.askPath = func(request filedialog.Request, chosen func(string)) { filedialog.Ask(w.window, request, chosen) }
+	w.askPath = w.askSystemForPath
 
 	w.readSettings()
 	w.welcome = newWelcomePage(w)
@@ -136,6 +137,15 @@ func (w *Window) ShowAndRun() {
 		p.doc.Close()
 	}
 	w.workers.wait()
+}
+
+// label is a page's title, with its folder in front if another tab has the same title.
+func (w *Window) label(of page) string {
+	p, isProfile := of.(*profilePage)
+	if isProfile && p.doc.Input.Path != "" && slices.ContainsFunc(w.pages, func(other page) bool { return other != of && other.title() == of.title() }) {
+		return lastPart(filepath.Dir(p.doc.Input.String())) + "/" + of.title()
+	}
+	return of.title()
 }
 
 // profile returns the profile that is on screen, or nil.

@@ -256,3 +256,45 @@ func TestRecordSaysWhenThereIsNoFirefox(t *testing.T) {
 		t.Error("a tab stayed open")
 	}
 }
+
+func TestOwnPathDialogBrowsesAndAsksBeforeReplacing(t *testing.T) {
+	r := newRig(t)
+	r.askPath = r.showPathDialog
+	folder := filepath.Dir(r.synthetic("a.json", []string{"main"}))
+	r.must(os.Mkdir(filepath.Join(folder, "inner"), 0o700))
+	r.choose("File", "Open…")
+	onScreen[*controls.Entry](r)[0].SetText(filepath.Join(folder, "in"))
+	r.settle()
+	r.press(fyne.KeyDown, fyne.KeyReturn)              // into inner
+	r.press(fyne.KeyDown, fyne.KeyReturn)              // and out again
+	r.press(fyne.KeyDown, fyne.KeyEnd, fyne.KeyReturn) // a.json
+	r.wantText(r.window.Title(), "a.json")
+
+	target := filepath.Join(folder, "a-symbolicated.json")
+	r.must(os.WriteFile(target, []byte("old"), 0o600))
+	r.choose("File", "Export…")
+	r.press(fyne.KeyReturn, fyne.KeyReturn)
+	r.wantText(r.dialogText(), "exists already")
+	if r.choose("File", "Close Tab"); len(r.pages) != 1 || string(r.readFile(target)) != "old" {
+		t.Fatal("a shortcut acted behind the dialog, or the file was replaced unasked")
+	}
+	r.press(fyne.KeyReturn)
+	r.wantText(string(r.readFile(target)), "preprocessedProfileVersion")
+}
+
+func TestTheDemoHasItsSourceAndAFreezeIsOneClick(t *testing.T) {
+	r := newRig(t)
+	r.openDemo()
+	r.settle()
+	p := r.profile()
+	for track, area := range p.timeline.rows {
+		if p.timeline.isSelected(track) {
+			r.click(p.timeline.pane, p.timeline.axis().X(p.profile.Meta.Start+7900), area.Y+2)
+		}
+	}
+	r.wantText(fmt.Sprint(allRows(r.currentTable())), "fitBar")
+	r.goToFunction("shiftHistory")
+	r.wantSelected("shiftHistory")
+	r.write("s")
+	r.wantText(fmt.Sprint(allRows(p.code.tables[sourceListing])), "function shiftHistory")
+}

@@ -87,3 +87,18 @@ func (s *SampleSet) Categories() []CategoryWeight {
 	slices.SortStableFunc(list, func(a, b CategoryWeight) int { return cmp.Compare(b.Weight, a.Weight) })
 	return list
 }
+
+// Duration returns the time that the samples stand for on the timeline. Unlike their number
+// times the interval, it holds where the profiler fell behind.
+func (s *SampleSet) Duration() (total float64) {
+	interval := s.view.analyzer.interval()
+	for _, thread := range s.view.shape.rows.selection.threads {
+		times := s.view.samples(thread).Time
+		for row := range times {
+			if s.Has(Sample{thread, row}) {
+				total += covered(times, row, interval)
+			}
+		}
+	}
+	return total
+}

@@ -61,7 +61,7 @@ def record(home: Path) -> str:
 
 
 def main() -> None:
-    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=str(HERE))
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=str(OUT.parent / "page"))
     with http.server.ThreadingHTTPServer(("127.0.0.1", PORT), handler) as server, tempfile.TemporaryDirectory() as home:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         OUT.write_bytes(gzip.compress(record(Path(home)).encode(), mtime=0))

@@ -19,9 +19,10 @@ const (
 )
 
 const (
-	gripSize     = 5
-	leastContent = 140
-	leastPanel   = 44
+	gripSize      = 5
+	leastContent  = 140
+	widestContent = 620 // that a panel at the right must leave
+	leastPanel    = 44
 )
 
 // Split puts a panel beside the content, with a line between them that can be dragged.
@@ -79,11 +80,11 @@ func (s *Split) dragTo(at fyne.Position) {
 }
 
 func (s *Split) fit(extent float32, size fyne.Size) float32 {
-	room := size.Height
+	most := size.Height - max(min(leastContent, size.Height/2), size.Height/4)
 	if s.edge == Right {
-		room = size.Width
+		most = size.Width - min(widestContent, size.Width*2/3)
 	}
-	return float32(int(max(min(extent, room-max(leastContent, room/4)), leastPanel)))
+	return float32(int(max(min(extent, most), leastPanel)))
 }
 
 type splitLayout struct{ *Split }

@@ -1,12 +1,8 @@
-// Package filedialog asks the user for paths, through the system's own dialog where there
-// is one. It never opens a file: Fyne's save dialog empties its target before anyone writes.
+// Package filedialog asks the user for a path through the system's own dialog. It never
+// opens a file, whereas Fyne's save dialog empties its target before anyone writes.
 package filedialog
 
-import (
-	"errors"
-
-	"fyne.io/fyne/v2"
-)
+import "errors"
 
 // Kind is what is asked for.
 type Kind uint8
@@ -28,17 +24,6 @@ type Request struct {
 
 var errNoNativeDialog = errors.New("the system has no file dialog")
 
-// Ask shows a dialog and returns at once. Unless the user cancels, chosen gets the
-// path on the UI goroutine.
-func Ask(window fyne.Window, request Request, chosen func(path string)) {
-	go func() {
-		path, err := askNative(request)
-		fyne.Do(func() {
-			if err != nil {
-				showBuiltIn(window, request, chosen)
-			} else if path != "" {
-				chosen(path)
-			}
-		})
-	}()
-}
+// Ask waits for the user's answer, which is empty if they cancel. An error means that the
+// system could not ask.
+func Ask(request Request) (string, error) { return askNative(request) }

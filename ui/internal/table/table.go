@@ -165,21 +165,30 @@ func (t *Table) RowAt(y float32) int {
 }
 
 // edges returns each column's left edge, and then the last one's right. When room is short,
-// the fixed columns shrink before the flexible one vanishes.
+// the columns at the right give way first, so that the main figures and the name stay readable.
 func (t *Table) edges() []float32 {
-	const leastFlexible = 150
-	var fixed float32
-	for _, column := range t.Columns {
-		fixed += column.Width
-	}
+	const leastFlexible = 130
+	widths, flexible := t.Widths(), t.flexibleColumn()
 	room := t.Size().Width - controls.ScrollBarWidth/2
-	flexible := max(room-fixed, min(leastFlexible, room/2))
-	edges := make([]float32, len(t.Columns)+1)
-	for i, column := range t.Columns {
-		width := flexible
-		if column.Width > 0 {
-			width = column.Width * (room - flexible) / fixed
+	widths[flexible] = room
+	for _, column := range t.Columns {
+		widths[flexible] -= column.Width
+	}
+	// A name with only one column after it deserves half the table.
+	wanted := max(leastFlexible, room/2/float32(max(1, len(widths)-1-flexible)))
+	for i := len(widths) - 1; i >= 0 && widths[flexible] < wanted; i-- {
+		if i == flexible {
+			wanted = leastFlexible
+			continue
 		}
+		given := min(widths[i], wanted-widths[flexible])
+		if widths[i]-given < leastColumnWidth {
+			given = widths[i]
+		}
+		widths[i], widths[flexible] = widths[i]-given, widths[flexible]+given
+	}
+	edges := make([]float32, len(widths)+1)
+	for i, width := range widths {
 		edges[i+1] = edges[i] + width
 	}
 	return edges
