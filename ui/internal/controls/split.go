@@ -19,11 +19,12 @@ const (
 )
 
 const (
-	gripSize      = 5
-	leastContent  = 140
-	widestContent = 620 // that a panel at the right must leave
-	leastPanel    = 44
+	gripSize   = 5
+	leastPanel = 44
 )
+
+// leastContent is what a panel must leave to the content: a size or, in a small window, a share.
+var leastContent = [...]struct{ size, share float32 }{Top: {340, 0.8}, Bottom: {140, 0.4}, Right: {620, 0.66}}
 
 // Split puts a panel beside the content, with a line between them that can be dragged.
 // Unlike Fyne's, the panel keeps its size when the window changes, and can be hidden.
@@ -80,11 +81,12 @@ func (s *Split) dragTo(at fyne.Position) {
 }
 
 func (s *Split) fit(extent float32, size fyne.Size) float32 {
-	most := size.Height - max(min(leastContent, size.Height/2), size.Height/4)
+	room := size.Height
 	if s.edge == Right {
-		most = size.Width - min(widestContent, size.Width*2/3)
+		room = size.Width
 	}
-	return float32(int(max(min(extent, most), leastPanel)))
+	least := leastContent[s.edge]
+	return float32(int(max(min(extent, room-min(least.size, least.share*room)), leastPanel)))
 }
 
 type splitLayout struct{ *Split }
