@@ -2,6 +2,7 @@ package model
 
 import (
 	"bytes"
+	"slices"
 	"sort"
 	"sync"
 	"sync/atomic"
@@ -16,58 +17,142 @@ const payloadBlockSize = 32 << 10
 // Payloads holds each marker row's data as JSON, undecoded until someone looks at it.
 // Payloads are most of a real profile and very repetitive, so they are kept in compressed blocks.
 type Payloads struct {
-	blocks   []*payloadBlock
-	tail     []byte   // the rows after the last block
-	tailFrom int      // the first of those rows
-	ends     []uint32 // where each row ends in its block or in the tail
+	blocks []*payloadBlock
+	tail   payloadRows // the rows after the last block
+}
+
+// payloadRows are consecutive payloads.
+type payloadRows struct {
+	from int      // the first row
+	ends []uint32 // where each row ends in text
+	text []byte
+}
+
+func (r *payloadRows) has(row int) bool { return row >= r.from && row < r.from+len(r.ends) }
+
+func (r *payloadRows) at(row int) []byte {
+	start, end := uint32(0), r.ends[row-r.from]
+	if row > r.from {
+		start = r.ends[row-r.from-1]
+	}
+	return r.text[start:end:end]
 }
 
 type payloadBlock struct {
-	from   int // its first row
-	packed []byte
+	from    int
+	ends    []uint32
+	packing sync.Once
+	text    []byte // compressed, once pack has returned
 	// The unpacked text stays until the next collection, so reading rows in any order is cheap.
-	text atomic.Pointer[weak.Pointer[[]byte]]
+	unpacked atomic.Pointer[weak.Pointer[[]byte]]
 }
 
-var packingRoom = sync.Pool{New: func() any { return new([2 * payloadBlockSize]byte) }}
+// blockRoom holds a block's text, packed or not, unless its last payload is unusually long.
+type blockRoom [2 * payloadBlockSize]byte
+
+var blockRooms = sync.Pool{New: func() any { return new(blockRoom) }}
+
+func newRoom() []byte { return blockRooms.Get().(*blockRoom)[:0] }
+
+func releaseRoom(room []byte) {
+	if cap(room) == len(blockRoom{}) {
+		blockRooms.Put((*blockRoom)(room[:cap(room)]))
+	}
+}
 
 // Append adds the next row's payload, which is empty if the row has none.
+// Full blocks are compressed in the background.
 func (p *Payloads) Append(payload []byte) {
-	p.tail = append(p.tail, payload...)
-	p.ends = append(p.ends, uint32(len(p.tail)))
-	if len(p.tail) < payloadBlockSize {
+	tail := &p.tail
+	tail.text = append(tail.text, payload...)
+	tail.ends = append(tail.ends, uint32(len(tail.text)))
+	if len(tail.text) < payloadBlockSize {
 		return
 	}
-	room := packingRoom.Get().(*[2 * payloadBlockSize]byte)
-	defer packingRoom.Put(room)
-	packed := s2.Encode(room[:], p.tail) //nolint:staticcheck // its successor is another module, and these blocks are never stored
-	p.blocks = append(p.blocks, &payloadBlock{from: p.tailFrom, packed: bytes.Clone(packed)})
-	p.tail, p.tailFrom = p.tail[:0], len(p.ends)
+	block := &payloadBlock{from: tail.from, ends: slices.Clone(tail.ends), text: tail.text}
+	p.blocks = append(p.blocks, block)
+	*tail = payloadRows{from: tail.from + len(tail.ends), ends: tail.ends[:0], text: newRoom()}
+	go block.pack()
+}
+
+// Finish waits for the compression, and gives up the room that further rows would have taken.
+func (p *Payloads) Finish() {
+	for _, block := range p.blocks {
+		block.pack()
+	}
+	room := p.tail.text
+	p.tail.text = append([]byte(nil), room...)
+	releaseRoom(room)
 }
 
 // At returns a row's payload, a JSON object without its stack, or nothing. The caller must
-// not change the bytes, which are valid until the next Append. It is safe for concurrent use.
+// not change the bytes, which are valid until the next Append or Finish. It is safe for concurrent use.
 func (p *Payloads) At(row int) []byte {
-	text, from := p.tail, p.tailFrom
-	if row < from {
-		block := p.blocks[sort.Search(len(p.blocks), func(i int) bool { return p.blocks[i].from > row })-1]
-		text, from = block.unpack(), block.from
+	if row >= p.tail.from {
+		return p.tail.at(row)
 	}
-	start, end := uint32(0), p.ends[row]
-	if row > from {
-		start = p.ends[row-1]
-	}
-	return text[start:end:end]
+	block := p.blockOf(row)
+	rows := payloadRows{block.from, block.ends, block.sharedText()}
+	return rows.at(row)
 }
 
-func (b *payloadBlock) unpack() []byte {
-	if cached := b.text.Load(); cached != nil {
+func (p *Payloads) blockOf(row int) *payloadBlock {
+	return p.blocks[sort.Search(len(p.blocks), func(i int) bool { return p.blocks[i].from > row })-1]
+}
+
+func (b *payloadBlock) pack() {
+	b.packing.Do(func() {
+		plain, room := b.text, newRoom()
+		b.text = bytes.Clone(s2.Encode(room, plain)) //nolint:staticcheck // its successor is another module, and these blocks are never stored
+		releaseRoom(plain)
+		releaseRoom(room)
+	})
+}
+
+func (b *payloadBlock) unpack(room []byte) []byte {
+	b.pack()
+	text, _ := s2.Decode(room, b.text) // pack's own output always decodes
+	return text
+}
+
+func (b *payloadBlock) sharedText() []byte {
+	if cached := b.unpacked.Load(); cached != nil {
 		if text := cached.Value(); text != nil {
 			return *text
 		}
 	}
-	text, _ := s2.Decode(nil, b.packed) // Append's own output always decodes
+	text := b.unpack(nil)
 	cached := weak.Make(&text)
-	b.text.Store(&cached)
+	b.unpacked.Store(&cached)
 	return text
+}
+
+// A PayloadCursor reads many rows that are roughly in order, without leaving garbage behind.
+type PayloadCursor struct {
+	payloads *Payloads
+	held     payloadRows
+	debt     int // rows to be read before another block is worth unpacking
+}
+
+// These keep rows that are in no order from unpacking a block each: they fall back on At.
+const (
+	rowsPerUnpacking = 16
+	maxCursorDebt    = 32 * rowsPerUnpacking
+)
+
+// Cursor returns a cursor for one goroutine.
+func (p *Payloads) Cursor() *PayloadCursor { return &PayloadCursor{payloads: p} }
+
+// At is Payloads.At, but its bytes are valid only until the next call.
+func (c *PayloadCursor) At(row int) []byte {
+	c.debt = max(0, c.debt-1)
+	if !c.held.has(row) {
+		if row >= c.payloads.tail.from || c.debt > maxCursorDebt {
+			return c.payloads.At(row)
+		}
+		block := c.payloads.blockOf(row)
+		c.held = payloadRows{block.from, block.ends, block.unpack(c.held.text)}
+		c.debt += rowsPerUnpacking
+	}
+	return c.held.at(row)
 }

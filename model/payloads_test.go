@@ -3,16 +3,14 @@ package model
 import (
 	"math/rand/v2"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"testing"
 )
 
-func TestPayloadsReturnWhatWasAppended(t *testing.T) {
-	var payloads Payloads
-	var want []string
-	random := rand.New(rand.NewPCG(1, 2))
+func somePayloads(random *rand.Rand) (payloads Payloads, want []string) {
 	for row := range 5000 {
 		repeats := random.IntN(40)
 		if row%1000 == 7 {
@@ -21,6 +19,27 @@ func TestPayloadsReturnWhatWasAppended(t *testing.T) {
 		want = append(want, strings.Repeat(strconv.Itoa(row), repeats))
 		payloads.Append([]byte(want[row]))
 	}
+	return payloads, want
+}
+
+func TestCursorReturnsWhatWasAppendedInAnyOrder(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	payloads, want := somePayloads(random)
+	payloads.Finish()
+	shuffled := random.Perm(len(want))
+	for _, order := range [][]int{slices.Sorted(slices.Values(shuffled)), shuffled} {
+		cursor := payloads.Cursor()
+		for _, row := range order {
+			if string(cursor.At(row)) != want[row] {
+				t.Fatalf("row %d differs", row)
+			}
+		}
+	}
+}
+
+func TestPayloadsReturnWhatWasAppended(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	payloads, want := somePayloads(random)
 	var readers sync.WaitGroup
 	for range 3 {
 		order := random.Perm(len(want))

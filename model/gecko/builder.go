@@ -18,7 +18,7 @@ type builder struct {
 	libs      map[libKey]model.LibID
 	funcs     map[model.Func]model.FuncID
 	frames    map[model.Frame]model.FrameID
-	addresses map[addressKey]model.FrameID
+	addresses addressFrames
 	schemas   map[string]int32
 
 	categoryFlags bool // category cells hold the old flags
@@ -28,21 +28,13 @@ type builder struct {
 	processed processedState
 }
 
-// addressKey tells a library's addresses apart. One that a processed profile names in
-// several ways counts once for each.
-type addressKey struct {
-	lib     model.LibID
-	naming  int32
-	address model.Address
-}
-
 func newBuilder() *builder {
 	return &builder{
 		profile:   &model.Profile{},
 		libs:      map[libKey]model.LibID{},
 		funcs:     map[model.Func]model.FuncID{},
 		frames:    map[model.Frame]model.FrameID{},
-		addresses: map[addressKey]model.FrameID{},
+		addresses: addressFrames{groups: map[addressKey]map[uint64]model.FrameID{}},
 		schemas:   map[string]int32{},
 	}
 }
@@ -149,7 +141,8 @@ func (b *builder) addFrame(frame model.Frame) model.FrameID {
 // Nearly every address has just one frame, so the address's key finds that at once.
 func (b *builder) addAddress(frame model.Frame, key addressKey) model.FrameID {
 	frame.Lib, frame.Line, frame.Column = key.lib, 0, 0
-	if first, found := b.addresses[key]; found {
+	frames := b.addresses.beside(key)
+	if first, found := frames[key.address.Value]; found {
 		if frame.Address = b.profile.Frames[first].Address; frame == b.profile.Frames[first] {
 			return first
 		}
@@ -157,7 +150,7 @@ func (b *builder) addAddress(frame model.Frame, key addressKey) model.FrameID {
 	}
 	lib := &b.profile.Libs[key.lib]
 	frame.Address, lib.Addresses = int32(len(lib.Addresses)), append(lib.Addresses, key.address)
-	return intern(b.addresses, key, &b.profile.Frames, frame)
+	return intern(frames, key.address.Value, &b.profile.Frames, frame)
 }
 
 // finish returns the profile once every thread has been added.

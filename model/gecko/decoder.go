@@ -19,9 +19,10 @@ type decoder struct {
 	threads int // and processes, so far
 
 	// Room that one table after another grows in.
-	growing [maxColumns]column
-	letters []byte
-	ends    []int
+	growing  [maxColumns]column
+	letters  []byte
+	ends     []int
+	payloads payloadReader
 }
 
 // process is a raw profile or a child's profile inside one, or else a whole processed profile.

@@ -91,10 +91,11 @@ func (l *location) parseScript(text string) {
 }
 
 func cutLast(text, separator string) (before, after string, found bool) {
-	at := strings.LastIndex(text, separator)
-	if at < 0 {
+	// Most texts lack the separator, which a forward search finds out many times sooner.
+	if !strings.Contains(text, separator) {
 		return text, "", false
 	}
+	at := strings.LastIndex(text, separator)
 	return text[:at], text[at+len(separator):], true
 }
 

@@ -54,7 +54,7 @@ func (b *builder) markerCategories(t *table) []model.CategoryID {
 
 // causes converts markers' stacks, in which even the last frame is a return address.
 func (b *builder) causes(t *table, found []model.Cause, stacks *stackMap, clock clock) []model.Cause {
-	causes := make([]model.Cause, 0, len(found))
+	causes := found[:0]
 	for _, cause := range found {
 		switch {
 		case int(cause.Row) >= t.rows:

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"slices"
 	"unicode/utf8"
 
 	"tokay/model"
@@ -18,6 +19,13 @@ type payloadReader struct {
 	causes   []model.Cause // with rows of the file's stack table for stacks
 	pattern  stackPattern
 	scratch  []byte
+}
+
+// take returns what has been collected without spare capacity, and leaves the room for the next table.
+func (p *payloadReader) take() payloadReader {
+	taken := payloadReader{payloads: p.payloads, types: slices.Clone(p.types), names: p.names, causes: slices.Clone(p.causes)}
+	*p = payloadReader{types: p.types[:0], causes: p.causes[:0], scratch: p.scratch}
+	return taken
 }
 
 // stringSet numbers strings in the order of their first appearance.
@@ -60,30 +68,37 @@ func (p *payloadReader) read(s *scanner, row int) {
 	}
 	p.padTo(row)
 	spaces := s.spaces
-	var kind int32
-	var from, to int
-	text := s.capture(func() { kind, from, to = p.readMembers(s, row) })
+	var found payloadParts
+	text := s.capture(func() { found = p.readMembers(s, row) })
 	if s.err != nil {
 		return
 	}
-	if plain := spaces == s.spaces && utf8.Valid(text); to > 0 || !plain {
-		p.scratch = appendWithout(p.scratch[:0], text, from, to)
-		if text = p.scratch; !plain {
-			text = tidy(text)
-		}
+	if found.to > 0 {
+		p.scratch = appendWithout(p.scratch[:0], text, found.from, found.to)
+		text = p.scratch
+	}
+	if spaces != s.spaces || found.unchecked && !utf8.Valid(text) {
+		p.scratch = append(p.scratch[:0], text...)
+		text = tidy(p.scratch)
 	}
 	p.payloads.Append(text)
-	p.types = push(p.types, kind)
+	p.types = push(p.types, found.kind)
 }
 
-// readMembers returns a payload's type, and where in it the member with the stack lies.
-func (p *payloadReader) readMembers(s *scanner, row int) (kind int32, from, to int) {
-	kind = model.None
+// payloadParts is what the members of a payload have shown.
+type payloadParts struct {
+	kind      int32
+	from, to  int  // where the member with the stack lies
+	unchecked bool // another member may hold bad UTF-8
+}
+
+func (p *payloadReader) readMembers(s *scanner, row int) payloadParts {
+	found := payloadParts{kind: model.None}
 	start := s.offset()
 	for more := s.enter('}'); more; more = s.next('}') {
-		if key, value, size := plainMember(s.buf[s.pos:]); size > 0 {
-			if s.pos += size; value != nil && string(key) == "type" {
-				kind = p.names.add(value)
+		if size, kind := plainMembers(s.buf[s.pos:]); size > 0 {
+			if s.pos += size; kind != nil {
+				found.kind = p.names.add(kind)
 			}
 			continue
 		}
@@ -93,7 +108,7 @@ func (p *payloadReader) readMembers(s *scanner, row int) (kind int32, from, to i
 		switch string(s.key()) {
 		case "type":
 			if s.begins('"') {
-				kind = p.names.add(s.unquoted())
+				found.kind = p.names.add(s.unquoted())
 			}
 		case "stack":
 			cause, isCause = p.pattern.read(s)
@@ -102,43 +117,24 @@ func (p *payloadReader) readMembers(s *scanner, row int) (kind int32, from, to i
 		default:
 			s.skip()
 		}
-		if isCause && to == 0 {
-			from, to = int(memberStart-start), int(s.offset()-start)
-			if cause.Row = int32(row); cause.Stack != model.None {
-				p.causes = push(p.causes, cause)
-			}
+		if !isCause || found.to > 0 {
+			found.unchecked = true
+			continue
+		}
+		found.from, found.to = int(memberStart-start), int(s.offset()-start)
+		if cause.Row = int32(row); cause.Stack != model.None {
+			p.causes = push(p.causes, cause)
 		}
 	}
-	return kind, from, to
-}
-
-// plainMember is the fast path for a member without white space or escapes whose value is a
-// string, which it returns, or a plain number. For anything else the size is 0.
-func plainMember(text []byte) (key, value []byte, size int) {
-	colon := endOfPlainText(text, 1) + 1
-	if colon+1 >= len(text) || text[0] != '"' || text[colon-1] != '"' || text[colon] != ':' {
-		return nil, nil, 0
-	}
-	key, text = text[1:colon-1], text[colon+1:]
-	if text[0] != '"' {
-		_, size = plainNumber(text)
-	} else if end := endOfPlainText(text, 1); end < len(text) && text[end] == '"' {
-		value, size = text[1:end], end+1
-	}
-	if size == 0 {
-		return nil, nil, 0
-	}
-	return key, value, colon + 1 + size
+	return found
 }
 
 // appendWithout appends an object, leaving out the member at from:to and one comma.
 func appendWithout(out, object []byte, from, to int) []byte {
-	before, after := object[:from], object[to:]
-	if to > 0 {
-		var hadComma bool
-		if before, hadComma = bytes.CutSuffix(before, []byte(",")); !hadComma {
-			after = bytes.TrimPrefix(trimSpace(after), []byte(","))
-		}
+	before, hadComma := bytes.CutSuffix(object[:from], []byte(","))
+	after := object[to:]
+	if !hadComma {
+		after = bytes.TrimPrefix(trimSpace(after), []byte(","))
 	}
 	return append(append(out, before...), after...)
 }

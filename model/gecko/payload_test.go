@@ -2,6 +2,7 @@ package gecko
 
 import (
 	"encoding/json"
+	"fmt"
 	"reflect"
 	"strings"
 	"testing"
@@ -49,5 +50,26 @@ func TestStackPatternNoticesAChange(t *testing.T) {
 			p.read(s, row)
 		}
 		prints(t, "causes", p.causes, "[{0 1 2 7} {1 1 2 7} {2 2 1 8}]")
+	}
+}
+
+// Whatever byte lands wherever in a payload, the fast path must do as a scanner does that cannot use it.
+func TestPlainMembersAgreeWithThePlainPath(t *testing.T) {
+	const payload = `{"type":"Text","a":1.5,"stack":{"samples":{}},"a long name":"a longer value","b":false}`
+	for at := 1; at < len(payload); at++ {
+		for value := range 256 {
+			text := []byte(payload + strings.Repeat(" ", 16))
+			text[at] = byte(value)
+			read := func(s *scanner) string {
+				var p payloadReader
+				if p.read(s, 0); s.err != nil {
+					return s.err.Error()
+				}
+				return fmt.Sprint(string(p.payloads.At(0)), p.types, p.names.all, s.offset())
+			}
+			if fast, plain := read(scanBytes(text)), read(trickle(text)); fast != plain {
+				t.Fatalf("%q gave %q, want %q", text, fast, plain)
+			}
+		}
 	}
 }

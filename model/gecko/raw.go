@@ -77,6 +77,8 @@ func (b *builder) addRawThread(t *thread) {
 		ids:       newByRole[model.FrameID](t.frames.rows),
 	}
 	b.addThread(t, t.strings, b.newStackMap(&t.stacks, b.prefixes(&t.stacks), frames.frameOf), process.clock)
+	t.frames.release()
+	t.stacks.release()
 }
 
 // rawFrames converts the frames of one raw thread as they are first used.

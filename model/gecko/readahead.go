@@ -4,7 +4,7 @@ import "io"
 
 const (
 	chunkSize   = 128 << 10
-	chunksAhead = 8
+	chunksAhead = 32
 )
 
 // readAhead reads its source on another goroutine, so that inflating overlaps with parsing.

@@ -25,7 +25,10 @@ func (b *builder) addThread(t *thread, strings []string, stacks *stackMap, clock
 	for _, samples := range []*model.Samples{&out.Samples, &out.JSAllocations, &out.NativeAllocations} {
 		sortSamples(samples)
 	}
+	out.Markers.Payloads.Finish()
 	b.profile.Threads = append(b.profile.Threads, out)
+	t.samples.release()
+	t.markers.release()
 }
 
 func (b *builder) samples(t *table, stacks *stackMap, use role, clock clock) model.Samples {
@@ -36,8 +39,8 @@ func (b *builder) samples(t *table, stacks *stackMap, use role, clock clock) mod
 		Weight:         b.optionalNumbers(t, "weight", 1),
 		Unit:           model.UnitSamples,
 		CPU:            b.optionalNumbers(t, "threadCPUDelta", null),
-		EventDelay:     narrow(b.optionalNumbers(t, "eventDelay", null)),
-		Responsiveness: narrow(b.optionalNumbers(t, "responsiveness", null)),
+		EventDelay:     narrow(b.numbers(t, "eventDelay"), t.rows),
+		Responsiveness: narrow(b.numbers(t, "responsiveness"), t.rows),
 	}
 	if unit := model.WeightUnit(t.unit); unit == model.UnitMilliseconds || unit == model.UnitBytes {
 		samples.Unit = unit
@@ -62,9 +65,9 @@ func (b *builder) allocations(t *table, stacks *stackMap, clock clock) model.Sam
 
 // fullColumn returns a cell for every row, with absent in place of null.
 func (b *builder) fullColumn(t *table, name string, absent float64) []float64 {
-	cells := padded(b.numbers(t, name).numbers, t.rows, null)[:t.rows]
-	for row, cell := range cells {
-		cells[row] = orElse(cell, absent)
+	c, cells := b.numbers(t, name), make([]float64, t.rows)
+	for row := range cells {
+		cells[row] = orElse(c.at(row), absent)
 	}
 	return cells
 }
@@ -77,13 +80,14 @@ func (b *builder) optionalNumbers(t *table, name string, absent float64) []float
 	return b.fullColumn(t, name, absent)
 }
 
-func narrow(cells []float64) []float32 {
-	if cells == nil {
+// narrow returns a cell for every row at half the size, or nil for a column of nulls.
+func narrow(c column, rows int) []float32 {
+	if len(c.numbers) == 0 {
 		return nil
 	}
-	narrowed := make([]float32, len(cells))
-	for row, cell := range cells {
-		narrowed[row] = float32(cell)
+	narrowed := make([]float32, rows)
+	for row := range narrowed {
+		narrowed[row] = float32(c.at(row))
 	}
 	return narrowed
 }

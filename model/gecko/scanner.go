@@ -15,6 +15,9 @@ import (
 const (
 	scanBufferSize = 64 << 10
 	holdNothing    = -1
+
+	// The lowest and the highest bit of each byte in a word.
+	ones, tops = 0x0101010101010101, 0x8080808080808080
 )
 
 // scanner reads JSON from a stream, checking its syntax, without allocating.
@@ -276,7 +279,6 @@ func (s *scanner) quoted() (text []byte, escaped bool) {
 
 // endOfPlainText finds the first quote, backslash or control code from n on, eight bytes at a time.
 func endOfPlainText(text []byte, n int) int {
-	const ones, tops = 0x0101010101010101, 0x8080808080808080
 	for ; n+8 <= len(text); n += 8 {
 		word := binary.LittleEndian.Uint64(text[n:])
 		// Subtracting sets the top bit of each ASCII byte that is smaller than what is taken.

@@ -164,40 +164,6 @@ func (d *decoder) cells(t *table, key string, payloads *payloadReader) []column 
 	return columns
 }
 
-func (d *decoder) row(row int, payloads *payloadReader) {
-	if !d.at('[') && !d.require('[', "a row") || !d.enter(']') {
-		return
-	}
-	place := d.plainCells(row)
-	for more := place == 0 || d.next(']'); more; more = d.next(']') {
-		if place == maxColumns {
-			d.fail(overLimit(maxColumns, "cells in one row"))
-			continue
-		}
-		d.cell(&d.growing[place], row, payloads)
-		place++
-	}
-}
-
-// plainCells is the fast path for the plain numbers with which a row begins, and returns
-// how many there were. It stops at the end of the last.
-func (d *decoder) plainCells(row int) (count int) {
-	text, start, end := d.buf[d.pos:], 0, 0
-	for count < maxColumns {
-		value, size := plainNumber(text[start:])
-		if size == 0 {
-			break
-		}
-		d.growing[count].set(row, value)
-		if count, end = count+1, start+size; text[end] != ',' {
-			break
-		}
-		start = end + 1
-	}
-	d.pos += end
-	return count
-}
-
 func (d *decoder) cell(c *column, row int, payloads *payloadReader) {
 	switch first := d.peek(); {
 	case first == '"':
@@ -227,9 +193,9 @@ func push[T any](items []T, item T) []T {
 	return append(items, item)
 }
 
-// take returns the cells without spare capacity, and leaves the room for the next table.
+// take returns a copy of the cells, and leaves the room for the next table.
 func (c *column) take() column {
-	taken := column{numbers: slices.Clone(c.numbers), texts: c.texts}
+	taken := column{numbers: borrowedCopy(c.numbers), texts: c.texts}
 	*c = column{numbers: c.numbers[:0]}
 	return taken
 }

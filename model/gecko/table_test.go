@@ -2,6 +2,7 @@ package gecko
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -9,7 +10,7 @@ import (
 )
 
 func TestRowsAgreeWithEncodingJSON(t *testing.T) {
-	cell := rapid.StringMatching(` ?(-?(0|[1-9][0-9]{0,17})(\.[0-9]{1,9})?(e-?[0-9])?|[0-9]|[1-9][0-9]\.[0-9]|null) ?`)
+	cell := rapid.StringMatching(` ?(-?(0|[1-9][0-9]{0,17})(\.[0-9]{1,9})?(e-?[0-9])?|[0-9]|[1-9][0-9]\.[0-9]|null) ?|(0|[1-9][0-9]{0,7})(\.[0-9]{1,8})?`)
 	row := rapid.Map(rapid.SliceOfN(cell, 0, 3), func(cells []string) string { return "[" + strings.Join(cells, ",") + "]" })
 	rapid.Check(t, func(t *rapid.T) {
 		rows := "[" + strings.Join(rapid.SliceOf(row).Draw(t, "rows"), ",") + "]"
@@ -32,4 +33,36 @@ func TestRowsAgreeWithEncodingJSON(t *testing.T) {
 			}
 		}
 	})
+}
+
+// Whether a row is valid or not, the fast path must do as a scanner does that cannot use it.
+func TestShortCellsAgreeWithThePlainPath(t *testing.T) {
+	row := rapid.StringMatching(`\[((0?[0-9]{1,8}(\.[0-9]{0,8})?|null|true|false)[,,\]]|[],.e "/:é-]|nul|fals|1,){0,9}\]`)
+	rapid.Check(t, func(t *rapid.T) {
+		for _, row := range rapid.SliceOfN(row, 20, 20).Draw(t, "rows") {
+			read := func(scan func([]byte) *scanner) string {
+				d := decoder{scanner: scan([]byte(row + strings.Repeat(" ", shortCellRoom)))}
+				d.row(0, nil)
+				if d.finish(); d.err != nil {
+					return d.err.Error()
+				}
+				return fmt.Sprint(d.growing, d.depth)
+			}
+			if fast, plain := read(scanBytes), read(trickle); fast != plain {
+				t.Fatalf("%s gave %s, want %s", row, fast, plain)
+			}
+		}
+	})
+}
+
+func TestReleasedCellsLeaveNoTrace(t *testing.T) {
+	for _, size := range []int{1000, 600, 1024, 1025, 3, 0} {
+		cells := make([]float64, size)
+		for row := range cells {
+			cells[row] = float64(size + row)
+		}
+		used := table{columns: map[string]column{"a": {numbers: borrowedCopy(cells)}}}
+		prints(t, "cells", used.columns["a"].numbers, fmt.Sprint(cells))
+		used.release()
+	}
 }

@@ -78,8 +78,8 @@ func (d *decoder) threadMember(t *thread, key string) {
 	case "samples":
 		t.samples = d.table(key, nil)
 	case "markers":
-		t.payloads = payloadReader{}
-		t.markers = d.table(key, &t.payloads)
+		t.markers = d.table(key, &d.payloads)
+		t.payloads = d.payloads.take()
 	case "jsAllocations":
 		t.jsAllocations = d.table(key, nil)
 	case "nativeAllocations":

@@ -1,0 +1,110 @@
+package gecko
+
+import (
+	"encoding/binary"
+	"math/bits"
+)
+
+// row reads one row of a raw table into the growing columns.
+func (d *decoder) row(row int, payloads *payloadReader) {
+	if !d.at('[') && !d.require('[', "a row") {
+		return
+	}
+	place, size := d.shortCells(row)
+	var more bool
+	switch {
+	case place == 0:
+		more = d.enter(']')
+	case d.buf[d.pos+size] == ']':
+		d.pos += size + 1
+	default:
+		d.pos, more = d.pos+size+1, true
+		d.depth++
+	}
+	for ; more; more = d.next(']') {
+		if place == maxColumns {
+			d.fail(overLimit(maxColumns, "cells in one row"))
+			continue
+		}
+		d.cell(&d.growing[place], row, payloads)
+		place++
+	}
+}
+
+// shortCellRoom is how far shortCells looks for one cell: two words and the point between them.
+const shortCellRoom = 17
+
+// shortCells is the fast path for the cells with which a row begins: null, booleans, and numbers
+// without sign or exponent that have up to seven digits on each side of the point. It returns
+// how many it stored, and how far ahead the comma or bracket after the last one lies.
+func (d *decoder) shortCells(row int) (count, size int) {
+	if d.depth >= maxDepth {
+		return 0, 0
+	}
+	text := d.buf[d.pos:]
+	for count < maxColumns && size+shortCellRoom < len(text) {
+		cell := (*[shortCellRoom]byte)(text[size+1:])
+		word := binary.LittleEndian.Uint64(cell[:])
+		var value float64
+		length := countDigits(word)
+		switch {
+		case length == 0:
+			if value, length = shortLiteral(word); length == 0 {
+				return count, size
+			}
+		case length == 8 || length > 1 && cell[0] == '0':
+			return count, size
+		case cell[length] == '.':
+			fraction := binary.LittleEndian.Uint64(cell[length+1:])
+			decimals := countDigits(fraction)
+			if decimals == 0 || decimals == 8 {
+				return count, size
+			}
+			// Every step but the last is exact, so the quotient is correctly rounded.
+			scale := powersOfTen[decimals]
+			value = (valueOfDigits(word, length)*scale + valueOfDigits(fraction, decimals)) / scale
+			length += 1 + decimals
+		default:
+			value = valueOfDigits(word, length)
+		}
+		after := cell[length]
+		if after != ',' && after != ']' {
+			break
+		}
+		if !isNull(value) {
+			d.growing[count].set(row, value)
+		}
+		if count, size = count+1, size+1+length; after == ']' {
+			break
+		}
+	}
+	return count, size
+}
+
+// shortLiteral reads null, true or false from the start of a word. For anything else the length is 0.
+func shortLiteral(word uint64) (value float64, length int) {
+	switch {
+	case uint32(word) == 'n'|'u'<<8|'l'<<16|'l'<<24:
+		return null, len("null")
+	case uint32(word) == 't'|'r'<<8|'u'<<16|'e'<<24:
+		return 1, len("true")
+	case word&(1<<40-1) == 'f'|'a'<<8|'l'<<16|'s'<<24|'e'<<32:
+		return 0, len("false")
+	}
+	return 0, 0
+}
+
+// countDigits returns how many digits a little-endian word of text begins with.
+func countDigits(word uint64) int {
+	word ^= '0' * ones
+	// Adding sets the top bit of each byte that is more than 9.
+	return bits.TrailingZeros64((word+(0x80-10)*ones|word)&tops) / 8
+}
+
+// valueOfDigits converts the first count digits of a word, by joining neighbours three times over.
+func valueOfDigits(word uint64, count int) float64 {
+	word = word & (0x0f * ones) << ((64 - 8*count) & 63)
+	word = word * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
+	word = word * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
+	return float64(int64(word * (10000<<32 + 1) >> 32))
+}
