@@ -46,13 +46,19 @@ func (d *document) openObject(r *redact.Redactor, members object) {
 }
 
 // array adds the first length cells as an array.
-func (d *document) array(length int, cell cell) {
+func (d *document) array(length int, values cell) {
+	d.arrayByPiece(length, func() cell { return values })
+}
+
+// arrayByPiece is array for a cell with state, of which each piece needs its own.
+func (d *document) arrayByPiece(length int, newCell func() cell) {
 	d.add("[")
 	for first := 0; first < length; first += rowsPerPiece {
 		before := d.text
 		d.text = nil
 		d.pieces = append(d.pieces, func(dst []byte) []byte {
 			dst = append(dst, before...)
+			cell := newCell()
 			for row := first; row < min(length, first+rowsPerPiece); row++ {
 				if row > 0 {
 					dst = append(dst, ',')
@@ -68,6 +74,12 @@ func (d *document) array(length int, cell cell) {
 // table adds a further member to the open object. A column without a cell is left out.
 // fixed is JSON for members that are not columns, each after a comma.
 func (d *document) table(name string, length int, fixed string, columns ...column) {
+	d.openTable(name, length, fixed, columns...)
+	d.add("}")
+}
+
+// openTable is table, but leaves it open for more members.
+func (d *document) openTable(name string, length int, fixed string, columns ...column) {
 	d.add(`,"` + name + `":{"length":` + strconv.Itoa(length) + fixed)
 	for _, column := range columns {
 		if column.cell != nil {
@@ -75,7 +87,6 @@ func (d *document) table(name string, length int, fixed string, columns ...colum
 			d.array(length, column.cell)
 		}
 	}
-	d.add("}")
 }
 
 // pieceBuffers spares each profile of a batch from growing its own.
@@ -130,7 +141,7 @@ func setIfAny[T comparable](o object, key string, value T) {
 }
 
 func appendInt[T ~int | ~int16 | ~int32 | ~int64 | ~uint8](dst []byte, value T) []byte {
-	return strconv.AppendInt(dst, int64(value), 10)
+	return rawjson.AppendInt(dst, int64(value))
 }
 
 // appendIndex appends null for model.None.

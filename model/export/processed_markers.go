@@ -19,6 +19,7 @@ type keptMarkers struct {
 	causes    []int32    // for each of the thread's rows, one more than its index into Causes
 	indexKeys [][]string // for each type, the keys that index Strings
 	uses      set[stringUse]
+	names     []int32 // for each of rows, its name among uses
 	strings   []int32 // where each use went in the shared table
 	tables    *sharedTables
 }
@@ -43,9 +44,12 @@ func (p *processed) keepMarkers(thread int, windows map[uint64]bool) *keptMarker
 	for _, name := range m.Types {
 		m.indexKeys = append(m.indexKeys, p.markers.StringIndexKeys(name))
 	}
-	for _, row := range m.rows {
-		m.uses.add(nameUse(m.Name[row]))
-		payload, payloadType := m.Payloads.At(int(row)), m.Type[row]
+	m.names = make([]int32, len(m.rows))
+	useOfName := once(func(name int32) int32 { return m.uses.add(nameUse(name)) })
+	payloads := m.Payloads.Cursor()
+	for i, row := range m.rows {
+		m.names[i] = useOfName(m.Name[row])
+		payload, payloadType := payloads.At(int(row)), m.Type[row]
 		if payloadType != model.None && len(m.indexKeys[payloadType]) > 0 {
 			for key, value := range rawjson.Members(payload) {
 				if use, ok := m.fieldUse(payloadType, key, value); ok {
@@ -120,8 +124,8 @@ func (m *keptMarkers) addTo(d *document) {
 		}
 	}
 	other := m.profile.DefaultCategory()
-	d.table("markers", len(m.rows), "",
-		column{"name", func(dst []byte, i int) []byte { return m.appendString(dst, nameUse(m.Name[m.rows[i]])) }},
+	d.openTable("markers", len(m.rows), "",
+		column{"name", func(dst []byte, i int) []byte { return appendInt(dst, m.strings[m.names[i]]) }},
 		column{"startTime", times(m.Start, model.IntervalEnd)},
 		column{"endTime", times(m.End, model.Instant, model.IntervalStart)},
 		column{"phase", func(dst []byte, i int) []byte { return appendInt(dst, m.Phase[m.rows[i]]) }},
@@ -130,12 +134,17 @@ func (m *keptMarkers) addTo(d *document) {
 				return appendInt(dst, category)
 			}
 			return appendInt(dst, other)
-		}},
-		column{"data", func(dst []byte, i int) []byte { return m.appendPayload(dst, m.rows[i]) }})
+		}})
+	d.add(`,"data":`)
+	d.arrayByPiece(len(m.rows), func() cell {
+		payloads := m.Payloads.Cursor()
+		return func(dst []byte, i int) []byte { return m.appendPayload(dst, m.rows[i], payloads.At(int(m.rows[i]))) }
+	})
+	d.add("}")
 }
 
-func (m *keptMarkers) appendPayload(dst []byte, row int32) []byte {
-	payload, name, cause := m.Payloads.At(int(row)), m.typeOf(row), m.causeOf(row)
+func (m *keptMarkers) appendPayload(dst []byte, row int32, payload []byte) []byte {
+	name, cause := m.typeOf(row), m.causeOf(row)
 	if len(payload) == 0 {
 		if cause == nil {
 			return append(dst, "null"...)

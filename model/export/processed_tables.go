@@ -80,8 +80,9 @@ func newSharedTables(j *job, reached func(model.StackID) bool) *sharedTables {
 	p := j.profile
 	addresses, calls := j.countCalls()
 	t := &sharedTables{
-		job:       j,
-		frames:    make([]frameRow, 0, len(p.Frames)+calls),
+		job:        j,
+		frames:     make([]frameRow, 0, len(p.Frames)+calls),
+		stackFrame: make([]int32, 0, len(p.Stacks.Parent)), stackPrefix: make([]int32, 0, len(p.Stacks.Parent)),
 		stackRows: make([]int32, len(p.Stacks.Parent)), frameSpans: make([]frameSpan, len(p.Frames)),
 		libRows: make([]int32, len(p.Libs)), funcRows: map[model.FuncID]int32{}, callRows: make(map[callKey]int32, addresses),
 	}

@@ -3,11 +3,15 @@ package rawjson
 import (
 	"encoding/binary"
 	"math"
+	"math/bits"
 	"slices"
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
+
+// each repeats a byte throughout a word when multiplied by it.
+const each = 0x0101010101010101
 
 // AppendString appends text as a string. Bytes that are not UTF-8 become U+FFFD.
 func AppendString[Text ~string | ~[]byte](dst []byte, text Text) []byte {
@@ -22,7 +26,6 @@ func AppendString[Text ~string | ~[]byte](dst []byte, text Text) []byte {
 
 // isPlain reports, eight bytes at a time, whether text is ASCII that needs no escape.
 func isPlain(text []byte) bool {
-	const each = 0x0101010101010101
 	for ; len(text) >= 8; text = text[8:] {
 		word := binary.LittleEndian.Uint64(text)
 		// A byte's top bit ends up set if it is beyond ASCII, a control, a quote or a backslash.
@@ -50,7 +53,7 @@ func Separate(dst []byte) []byte {
 func AppendNumber(dst []byte, number float64) []byte {
 	switch {
 	case math.Abs(number) < 1<<53 && number == math.Trunc(number):
-		return strconv.AppendInt(dst, int64(number), 10)
+		return AppendInt(dst, int64(number))
 	case math.IsNaN(number) || math.IsInf(number, 0):
 		return append(dst, "null"...)
 	}
@@ -66,19 +69,41 @@ func AppendTime(dst []byte, ms float64) []byte {
 		return AppendNumber(dst, ms)
 	}
 	ns := uint64(rounded)
-	dst = strconv.AppendUint(dst, ns/perMillisecond, 10)
-	fraction := ns % perMillisecond
-	if fraction == 0 {
+	dst = AppendInt(dst, int64(ns/perMillisecond))
+	if ns%perMillisecond == 0 {
 		return dst
 	}
-	// A leading 1 keeps the fraction's zeros, and the point takes its place.
-	point := len(dst)
-	dst = strconv.AppendUint(dst, perMillisecond+fraction, 10)
-	dst[point] = '.'
-	for dst[len(dst)-1] == '0' {
-		dst = dst[:len(dst)-1]
+	// The point takes the place of the two zeros that a fraction of six digits begins with.
+	digits := eightDigits(ns % perMillisecond)
+	size := 7 - bits.LeadingZeros64(digits)/8
+	return appendWord(dst, (digits|'0'*each)>>16<<8|'.', size)
+}
+
+// AppendInt is strconv.AppendInt in base 10, without a loop or a copy for up to eight digits.
+func AppendInt(dst []byte, number int64) []byte {
+	switch {
+	case number < 0 || number >= 1e8:
+		return strconv.AppendInt(dst, number, 10)
+	case number < 10:
+		return append(dst, '0'+byte(number))
 	}
-	return dst
+	digits := eightDigits(uint64(number))
+	zeros := bits.TrailingZeros64(digits) / 8
+	return appendWord(dst, (digits|'0'*each)>>(8*zeros), 8-zeros)
+}
+
+// eightDigits puts one digit in each byte of a little-endian word, by halving three times over.
+func eightDigits(number uint64) uint64 {
+	fours := number/1e4 | number%1e4<<32
+	hundreds := fours * 10486 >> 20 & 0x0000007f0000007f // divides each half by 100
+	twos := hundreds | (fours-100*hundreds)<<16
+	tens := twos * 103 >> 10 & 0x000f000f000f000f // divides each quarter by 10
+	return tens | (twos-10*tens)<<8
+}
+
+// appendWord appends the first size bytes of a little-endian word, and may overwrite dst's spare capacity.
+func appendWord(dst []byte, word uint64, size int) []byte {
+	return binary.LittleEndian.AppendUint64(dst, word)[:len(dst)+size]
 }
 
 // AppendEdited appends an object with each value as edit appends it.
