@@ -2,6 +2,7 @@
 package atomicfile
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"io"
@@ -60,7 +61,8 @@ func replace(path string, old fs.FileInfo, fill func(io.Writer) error) error {
 		// Some file systems have no permissions to copy, which is no reason to fail.
 		_ = file.Chmod(old.Mode().Perm())
 	}
-	if err := fill(file); err != nil {
+	writer := &earlySyncer{file: file}
+	if err := cmp.Or(fill(writer), writer.wait()); err != nil {
 		return err
 	}
 	// Only an old file could be lost to a power cut, so a new one need not wait for the disk.
