@@ -19,6 +19,7 @@ type frameLists struct {
 	samples  []listedSample
 	markers  []listedMarker
 	payloads payloadReader
+	depth    int // of the sample being read
 }
 
 type (
@@ -33,8 +34,31 @@ func (f *frameLists) push(prefix float64, frame listedFrame) float64 {
 	if f.frameIDs == nil {
 		f.frameIDs, f.stackIDs = map[listedFrame]int32{}, map[listedStack]int32{}
 	}
+	if prefix == model.None {
+		f.depth = 0
+	}
+	f.depth++
 	stack := listedStack{int32(prefix), intern(f.frameIDs, frame, &f.frames, frame)}
 	return float64(intern(f.stackIDs, stack, &f.stacks, stack))
+}
+
+// excess names the limit that has been passed, if one has.
+func (f *frameLists) excess() error {
+	switch {
+	case f.depth > maxListedFrames:
+		return overLimit(maxListedFrames, "frames in one sample")
+	case max(len(f.samples), len(f.markers)) > maxListedRows:
+		return overLimit(maxListedRows, "samples or markers in one thread of this version")
+	case len(f.stacks) > maxRows:
+		return errTooManyRows
+	}
+	return nil
+}
+
+func (f *frameLists) checkLimits(s *scanner) {
+	if err := f.excess(); err != nil {
+		s.fail(err)
+	}
 }
 
 func newListedSample() listedSample {
@@ -47,6 +71,7 @@ func (f *frameLists) readSamples(s *scanner) {
 			sample := newListedSample()
 			f.readSample(s, &sample)
 			f.samples = append(f.samples, sample)
+			f.checkLimits(s)
 		}
 	}
 }
@@ -59,6 +84,7 @@ func (f *frameLists) readSample(s *scanner, sample *listedSample) {
 				if !s.at('n') {
 					sample.stack = f.push(sample.stack, f.readFrame(s))
 				}
+				f.checkLimits(s)
 			}
 		case "time":
 			sample.time = s.float()
@@ -99,6 +125,7 @@ func (f *frameLists) readMarkers(s *scanner, sample float64) {
 		case s.at('{'):
 			f.readMarker(s, sample)
 		}
+		f.checkLimits(s)
 	}
 }
 
@@ -127,8 +154,8 @@ func (f *frameLists) readLines(r io.Reader) error {
 	lines.Buffer(nil, maxValue)
 	var offset int64
 	for lines.Scan() {
-		if len(f.samples) > maxRows || len(f.stacks) > maxRows || len(f.markers) > maxRows {
-			return &Error{Offset: offset, Err: errTooManyRows}
+		if err := f.excess(); err != nil {
+			return &Error{Offset: offset, Err: err}
 		}
 		offset += int64(len(lines.Bytes())) + 1
 		if tag, value, found := bytes.Cut(lines.Bytes(), []byte("-")); found {

@@ -16,6 +16,10 @@ const (
 	maxThreads    = 200_000   // threads and processes together
 	maxCategories = 10_000
 
+	// In the first versions each sample lists its frames, and a row costs far more memory.
+	maxListedFrames = 1_000_000 // in one sample
+	maxListedRows   = 2_000_000 // samples or markers in one thread
+
 	// Real profiles inflate 5 to 40 times. Past freeText bytes, maxExpansion stops a
 	// decompression bomb long before maxText would.
 	maxExpansion = 300

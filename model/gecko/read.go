@@ -86,6 +86,9 @@ func parse(text *bufio.Reader, queue *buildQueue) (document, error) {
 	if head, _ := text.Peek(SniffSize); cleopatraLine.Match(head) {
 		var lists frameLists
 		err := lists.readLines(text)
+		if err != nil && !errors.Is(err, ErrCutOff) {
+			return document{}, err // nothing can be salvaged, so spare the memory for its tables
+		}
 		return document{process: lists.process(), isCleopatra: true}, err
 	}
 	ahead := newReadAhead(text)
