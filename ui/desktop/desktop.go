@@ -1,7 +1,7 @@
 //go:build cgo
 
-// Package desktop runs the window on the system's display. It is the only package that
-// cannot do without cgo, so the rest of ui builds and is tested without a C compiler.
+// Package desktop runs the window on the system's display. It holds the one import of
+// Fyne's driver, so the rest of ui is tested without a display or OpenGL.
 package desktop
 
 import (

@@ -2,8 +2,6 @@
 // opens a file, whereas Fyne's save dialog empties its target before anyone writes.
 package filedialog
 
-import "errors"
-
 // Kind is what is asked for.
 type Kind uint8
 
@@ -21,9 +19,3 @@ type Request struct {
 	// Start is the folder to begin in or, for Save, the path to suggest.
 	Start string
 }
-
-var errNoNativeDialog = errors.New("the system has no file dialog")
-
-// Ask waits for the user's answer, which is empty if they cancel. An error means that the
-// system could not ask.
-func Ask(request Request) (string, error) { return askNative(request) }

@@ -1,4 +1,4 @@
-//go:build windows || (darwin && cgo)
+//go:build windows || darwin
 
 package filedialog
 
@@ -9,8 +9,8 @@ import (
 	"github.com/sqweek/dialog"
 )
 
-// askNative returns no path if the user cancels.
-func askNative(request Request) (path string, err error) {
+// Ask waits for the user's answer, which is empty if they cancel.
+func Ask(request Request) (path string, err error) {
 	switch request.Kind {
 	case Folder:
 		path, err = dialog.Directory().Title(request.Title).SetStartDir(request.Start).Browse()

@@ -3,14 +3,16 @@
 package filedialog
 
 import (
+	"errors"
 	"net/url"
 	"path/filepath"
 
 	"github.com/godbus/dbus/v5"
 )
 
-// askNative asks the desktop portal. It returns no path if the user cancels.
-func askNative(request Request) (string, error) {
+// Ask waits for the desktop portal's answer, which is empty if the user cancels. An error
+// means that there is no portal to ask.
+func Ask(request Request) (string, error) {
 	bus, err := dbus.SessionBusPrivateNoAutoStartup()
 	if err != nil {
 		return "", err
@@ -40,7 +42,7 @@ func askNative(request Request) (string, error) {
 			return portalAnswer(signal.Body)
 		}
 	}
-	return "", errNoNativeDialog
+	return "", errors.New("the session bus closed")
 }
 
 func portalCall(request Request) (method string, options map[string]dbus.Variant) {

@@ -59,7 +59,7 @@ func TestPortal(t *testing.T) {
 	if _, err := bus.RequestName("org.freedesktop.portal.Desktop", 0); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := askNative(Request{}); err == nil {
+	if _, err := Ask(Request{}); err == nil {
 		t.Error("a portal without a file chooser gave no error, so the built-in dialog would not show")
 	}
 	for _, c := range []struct {
@@ -76,7 +76,7 @@ func TestPortal(t *testing.T) {
 		if err := bus.Export(portal, "/org/freedesktop/portal/desktop", "org.freedesktop.portal.FileChooser"); err != nil {
 			t.Fatal(err)
 		}
-		if got, err := askNative(c.request); got != c.want || err != nil {
+		if got, err := Ask(c.request); got != c.want || err != nil {
 			t.Fatalf("%+v gave %q, %v; want %q", c.request, got, err, c.want)
 		}
 		if got := (<-portal.asked)[c.option].String(); got != c.wantValue {
