@@ -32,15 +32,16 @@ func (p *payloadReader) take() payloadReader {
 type stringSet struct {
 	all     []string
 	indexes map[string]int32
-	last    int32 // strings often come in runs
+	recent  [32]int32 // by length, since a few strings make up most of a table
 }
 
 func (set *stringSet) add(text []byte) int32 {
-	if len(set.all) > 0 && set.all[set.last] == string(text) {
-		return set.last
+	recent := &set.recent[len(text)%len(set.recent)]
+	if len(set.all) > 0 && set.all[*recent] == string(text) {
+		return *recent
 	}
 	if index, found := set.indexes[string(text)]; found {
-		set.last = index
+		*recent = index
 		return index
 	}
 	if set.indexes == nil {

@@ -5,6 +5,8 @@ import "io"
 const (
 	chunkSize   = 128 << 10
 	chunksAhead = 32
+	// Each chunk begins with room for the unfinished value at the end of the one before.
+	chunkLead = 4 << 10
 )
 
 // readAhead reads its source on another goroutine, so that inflating overlaps with parsing.
@@ -46,7 +48,7 @@ func (r *readAhead) fill(chunk []byte, source io.Reader) []byte {
 	if chunk == nil {
 		chunk = make([]byte, chunkSize)
 	}
-	size := 0
+	size := chunkLead
 	for size < chunkSize && r.err == nil {
 		var n int
 		n, r.err = source.Read(chunk[size:chunkSize])
@@ -57,16 +59,36 @@ func (r *readAhead) fill(chunk []byte, source io.Reader) []byte {
 
 func (r *readAhead) Read(p []byte) (int, error) {
 	for r.used == len(r.chunk) {
-		chunk, ok := <-r.filled
-		if !ok {
+		if !r.advance(nil) {
 			return 0, r.err
 		}
-		r.spare <- r.chunk
-		r.chunk, r.used = chunk, 0
 	}
 	n := copy(p, r.chunk[r.used:])
 	r.used += n
 	return n, nil
+}
+
+// advance moves on to the next chunk, puts lead before its text, and reports whether there was one.
+func (r *readAhead) advance(lead []byte) bool {
+	chunk, ok := <-r.filled
+	if ok {
+		r.used = chunkLead - len(lead)
+		copy(chunk[r.used:], lead)
+		r.spare <- r.chunk
+		r.chunk = chunk
+	}
+	return ok
+}
+
+// lend is Read without the copy. It returns kept and the next chunk in one piece, which is valid
+// until the next call of either method, or nil if Read must be used.
+func (r *readAhead) lend(kept []byte) []byte {
+	if r.used < len(r.chunk) || len(kept) > chunkLead || !r.advance(kept) {
+		return nil
+	}
+	text := r.chunk[r.used:]
+	r.used = len(r.chunk)
+	return text
 }
 
 // close returns once the source is no longer in use.

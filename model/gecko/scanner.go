@@ -28,6 +28,8 @@ type scanner struct {
 	source  io.Reader // nil once it has ended
 	readErr error     // why it ended, unless at io.EOF
 	buf     []byte
+	room    []byte // the scanner's own memory for buf
+	astray  bool   // buf lies further on in room, or in the source's memory
 	pos     int
 	base    int64 // offset of buf[0] in the stream
 	held    int64 // offset from which bytes stay in buf, or holdNothing
@@ -39,7 +41,8 @@ type scanner struct {
 }
 
 func newScanner(r io.Reader) *scanner {
-	return &scanner{source: r, buf: make([]byte, 0, scanBufferSize), held: holdNothing}
+	room := make([]byte, 0, scanBufferSize)
+	return &scanner{source: r, buf: room, room: room, held: holdNothing}
 }
 
 func scanBytes(text []byte) *scanner {
@@ -79,12 +82,21 @@ func (s *scanner) fill() bool {
 		return false
 	}
 	s.discard()
+	if ahead, canLend := s.source.(*readAhead); canLend {
+		if text := ahead.lend(s.buf); text != nil {
+			kept := len(s.buf)
+			s.buf, s.astray = text, true
+			return len(text) > kept || s.fill()
+		}
+	}
+	s.moveToRoom()
 	if len(s.buf) > maxValue {
 		s.fail(overLimit(maxValue, "bytes in one value"))
 		return false
 	}
 	if len(s.buf) == cap(s.buf) {
-		s.buf = append(make([]byte, 0, min(2*len(s.buf), maxValue+1)), s.buf...)
+		s.buf = append(make([]byte, 0, min(2*len(s.buf)+1, maxValue+1)), s.buf...)
+		s.room = s.buf
 	}
 	n, err := io.ReadAtLeast(s.source, s.buf[len(s.buf):cap(s.buf)], 1)
 	s.buf = s.buf[:len(s.buf)+n]
@@ -97,6 +109,14 @@ func (s *scanner) fill() bool {
 	return n > 0
 }
 
+// moveToRoom brings the bytes in buf to the start of the scanner's own memory.
+func (s *scanner) moveToRoom() {
+	if s.astray {
+		s.room = append(s.room[:0], s.buf...)
+		s.buf, s.astray = s.room, false
+	}
+}
+
 // discard drops the bytes that have been read and are not held.
 func (s *scanner) discard() {
 	done := s.pos
@@ -104,7 +124,7 @@ func (s *scanner) discard() {
 		done = int(s.held - s.base)
 	}
 	if done > 0 {
-		s.buf = s.buf[:copy(s.buf, s.buf[done:])]
+		s.buf, s.astray = s.buf[done:], true
 		s.pos -= done
 		s.base += int64(done)
 	}
