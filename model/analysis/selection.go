@@ -104,7 +104,7 @@ func (r *recording) newSelection(threads []int, source Source, foreign []model.S
 		use(source.Of(&r.profile.Threads[thread]).Stack)
 	}
 	s.members = used.ranked()
-	s.layOutStacks(r.profile)
+	together(func() { s.layOutStacks(r.profile) }, func() { r.categories() })
 	s.findLeaves(r)
 	return s
 }

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/sync/errgroup"
@@ -36,21 +37,20 @@ type keptThread struct {
 
 func (j *job) writeProcessed(ctx context.Context, w io.Writer) error {
 	p := &processed{job: j, markers: marker.NewIndex(j.profile), threads: make([]*keptThread, len(j.Threads))}
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, thread := range j.Threads {
-		group.Go(func() error {
-			if ctx.Err() == nil {
-				p.threads[i] = &keptThread{Thread: &j.profile.Threads[thread], windows: map[uint64]bool{}}
-				p.threads[i].markers = p.keepMarkers(thread, p.threads[i].windows)
-			}
-			return ctx.Err()
-		})
-	}
-	if err := group.Wait(); err != nil {
+	err := p.eachThread(ctx, func(i int) {
+		thread := j.Threads[i]
+		p.threads[i] = &keptThread{Thread: &j.profile.Threads[thread], markers: p.keepMarkers(thread), windows: map[uint64]bool{}}
+	})
+	if err != nil {
 		return err
 	}
-	p.tables = newSharedTables(j, p.reachStacks())
+	reached := p.reachStacks()
+	var numbering sync.WaitGroup
+	numbering.Go(func() { p.tables = newSharedTables(j, reached) })
+	err = p.eachThread(ctx, func(i int) { p.threads[i].markers.findUses(p.threads[i].windows) })
+	if numbering.Wait(); err != nil {
+		return err
+	}
 	for _, thread := range p.threads {
 		thread.markers.numberStrings(p.tables)
 	}
@@ -70,6 +70,21 @@ func (j *job) writeProcessed(ctx context.Context, w io.Writer) error {
 	p.addCounters()
 	p.add("]}\n")
 	return p.write(ctx, w, j.Progress)
+}
+
+// eachThread runs work in parallel for each index into threads.
+func (p *processed) eachThread(ctx context.Context, work func(i int)) error {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range p.threads {
+		group.Go(func() error {
+			if ctx.Err() == nil {
+				work(i)
+			}
+			return ctx.Err()
+		})
+	}
+	return group.Wait()
 }
 
 // reachStacks returns which stacks are kept, and notes each thread's windows on the way.

@@ -33,8 +33,8 @@ type stringUse struct {
 
 func nameUse(index int32) stringUse { return stringUse{index, model.None, model.None} }
 
-// keepMarkers finds a thread's rows, and the strings and windows that they refer to.
-func (p *processed) keepMarkers(thread int, windows map[uint64]bool) *keptMarkers {
+// keepMarkers finds a thread's rows.
+func (p *processed) keepMarkers(thread int) *keptMarkers {
 	m := &keptMarkers{Markers: &p.profile.Threads[thread].Markers, job: p.job}
 	m.rows = p.markerRows(p.markers, thread)
 	m.causes = make([]int32, m.Len())
@@ -44,6 +44,11 @@ func (p *processed) keepMarkers(thread int, windows map[uint64]bool) *keptMarker
 	for _, name := range m.Types {
 		m.indexKeys = append(m.indexKeys, p.markers.StringIndexKeys(name))
 	}
+	return m
+}
+
+// findUses finds the strings and windows that the rows refer to.
+func (m *keptMarkers) findUses(windows map[uint64]bool) {
 	m.names = make([]int32, len(m.rows))
 	useOfName := once(func(name int32) int32 { return m.uses.add(nameUse(name)) })
 	payloads := m.Payloads.Cursor()
@@ -57,13 +62,12 @@ func (p *processed) keepMarkers(thread int, windows map[uint64]bool) *keptMarker
 				}
 			}
 		}
-		if len(p.profile.Pages) > 0 && bytes.Contains(payload, []byte(`WindowID"`)) {
+		if len(m.profile.Pages) > 0 && bytes.Contains(payload, []byte(`WindowID"`)) {
 			if window, ok := rawjson.Number(rawjson.Get(payload, "innerWindowID")); ok && window > 0 {
 				windows[uint64(window)] = true
 			}
 		}
 	}
-	return m
 }
 
 func (m *keptMarkers) typeOf(row int32) string {
