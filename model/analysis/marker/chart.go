@@ -13,7 +13,7 @@ import (
 type Lane struct {
 	Category model.CategoryID
 	Name     string
-	Depth    int // 0 for the first lane of a name, which is the one to label
+	depth    int // among the lanes of its name
 	Markers  []Marker
 }
 
@@ -46,7 +46,7 @@ func (x *Index) Lanes(markers []Marker) []Lane {
 		}
 	}
 	slices.SortFunc(lanes, func(a, b Lane) int {
-		return cmp.Or(cmp.Compare(a.Category, b.Category), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Depth, b.Depth))
+		return cmp.Or(cmp.Compare(a.Category, b.Category), cmp.Compare(a.Name, b.Name), cmp.Compare(a.depth, b.depth))
 	})
 	return lanes
 }
@@ -84,7 +84,7 @@ func (t *track) add(m *Marker) {
 type Box struct {
 	Marker      Marker
 	Left, Right float64
-	Count       int // above 1 if later markers within the same pixel are drawn as this one
+	count       int // above 1 if later markers within the same pixel are drawn as this one
 }
 
 // Boxes returns what shows of a lane from start to end across width pixels. It costs
@@ -99,9 +99,9 @@ func (l *Lane) Boxes(start, end float64, width int) []Box {
 	for len(rest) > 0 && rest[0].Start <= end {
 		box := Box{Marker: rest[0], Left: pixel(rest[0].Start)}
 		edge := math.Floor(box.Left) + 1
-		box.Count = max(1, sort.Search(len(rest), func(i int) bool { return rest[i].Start > end || pixel(rest[i].End) >= edge }))
-		box.Right = pixel(rest[box.Count-1].End)
-		boxes, rest = append(boxes, box), rest[box.Count:]
+		box.count = max(1, sort.Search(len(rest), func(i int) bool { return rest[i].Start > end || pixel(rest[i].End) >= edge }))
+		box.Right = pixel(rest[box.count-1].End)
+		boxes, rest = append(boxes, box), rest[box.count:]
 	}
 	return boxes
 }

@@ -11,7 +11,7 @@ func TestLanesNest(t *testing.T) {
 	x := indexOf(t, thread(1, 1, `[1,0,50,1]`, `[1,10,20,1]`, `[1,20,30,1]`, `[1,60,70,1]`, `[1,15,0,0]`, `[0,5,6,1]`))
 	var got []string
 	for _, lane := range x.Lanes(x.Markers()) {
-		got = append(got, fmt.Sprint(lane.Depth, ": ", spell(lane.Markers), ";"))
+		got = append(got, fmt.Sprint(lane.depth, ": ", spell(lane.Markers), ";"))
 	}
 	prints(t, got, "[0: A 5-6; 0: B 15; 1: B 0-50, B 60-70; 2: B 10-20, B 20-30;]")
 }
@@ -43,7 +43,7 @@ func TestBoxesStandForEveryMarkerInView(test *testing.T) {
 			}
 			boxes := lane.Boxes(start, end, width)
 			for _, box := range boxes {
-				inView -= box.Count
+				inView -= box.count
 				delete(wide, box.Marker)
 			}
 			if inView != 0 || len(wide) > 0 || len(boxes) > 2*width+2 {

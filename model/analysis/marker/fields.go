@@ -119,29 +119,3 @@ func (x *Index) Label(m Marker, place Place) string {
 	}
 	return strings.Join(parts, ", ")
 }
-
-func (x *Index) evaluate(m *Marker, part templatePart) string {
-	key, isField := strings.CutPrefix(part.expression, "marker.data.")
-	switch {
-	case isField && part.isChoice:
-		if slices.Contains([]string{"", "null", "false", "0", `""`}, string(x.value(m, key))) {
-			return part.ifUnset
-		}
-		return part.ifSet
-	case isField:
-		return x.fieldText(m, key)
-	}
-	switch part.expression {
-	case "marker.name":
-		return m.Name
-	case "marker.category":
-		return x.profile.Categories[m.Category].Name
-	case "marker.start":
-		return formatDuration(m.Start)
-	case "marker.end":
-		return formatDuration(m.End)
-	case "marker.duration":
-		return formatDuration(m.Duration())
-	}
-	return ""
-}

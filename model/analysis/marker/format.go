@@ -81,24 +81,6 @@ func (x *Index) stringAt(thread int32, value []byte) string {
 	return ""
 }
 
-func (x *Index) processLabel(pid string) string {
-	for i := range x.profile.Threads {
-		if t := &x.profile.Threads[i]; t.PID == pid && t.ProcessName != "" {
-			return t.ProcessName + " (" + pid + ")"
-		}
-	}
-	return "process " + pid
-}
-
-func (x *Index) threadLabelOf(tid string) string {
-	for i := range x.profile.Threads {
-		if t := &x.profile.Threads[i]; t.TID == tid {
-			return threadLabel(t)
-		}
-	}
-	return "thread " + tid
-}
-
 var english = textmessage.NewPrinter(language.English)
 
 func formatInteger(value float64) string { return english.Sprintf("%.0f", value) }

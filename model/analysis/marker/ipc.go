@@ -3,7 +3,6 @@ package marker
 import (
 	"cmp"
 
-	"tokay/model"
 	"tokay/model/internal/rawjson"
 )
 
@@ -166,12 +165,4 @@ func (x *Index) messageField(m *Marker, key string) string {
 		return "received from " + cmp.Or(endpoint(sent), other)
 	}
 	return ""
-}
-
-func threadLabel(t *model.Thread) string {
-	name := t.Name
-	if t.IsMain {
-		name = cmp.Or(t.ProcessName, name)
-	}
-	return name + " (" + t.TID + ")"
 }

@@ -32,9 +32,6 @@ type Marker struct {
 // Duration returns how long the marker lasted.
 func (m Marker) Duration() float64 { return m.End - m.Start }
 
-// Range returns the marker's times.
-func (m Marker) Range() analysis.Range { return analysis.Range{Start: m.Start, End: m.End} }
-
 // Index holds the markers of one profile, and pairs each thread's when first asked.
 // It is safe for concurrent use.
 type Index struct {
@@ -43,12 +40,22 @@ type Index struct {
 	threads  []func() []Marker
 	messages func() map[rowID]*message
 	types    [][]*schema // for each thread and each of its Types
+	labels   func() labels
+
+	mu     sync.Mutex
+	latest merged // a search asks for the same threads at every key
+}
+
+// merged is the markers of several threads.
+type merged struct {
+	threads []int
+	markers []Marker
 }
 
 // NewIndex returns the index of a profile. It does no pairing yet.
 func NewIndex(p *model.Profile) *Index {
 	x := &Index{profile: p, schemas: compileSchemas(p.Schemas)}
-	x.messages = sync.OnceValue(x.joinMessages)
+	x.messages, x.labels = sync.OnceValue(x.joinMessages), sync.OnceValue(x.labelThreads)
 	for thread := range p.Threads {
 		x.threads = append(x.threads, sync.OnceValue(func() []Marker { return x.pair(thread) }))
 		var types []*schema
@@ -65,13 +72,22 @@ func NewIndex(p *model.Profile) *Index {
 
 // Markers returns the markers of the given threads, or of all if none is given.
 func (x *Index) Markers(threads ...int) []Marker {
+	var chosen []int
 	var lists [][]Marker
 	for thread, markers := range x.threads {
 		if len(threads) == 0 || slices.Contains(threads, thread) {
-			lists = append(lists, markers())
+			chosen, lists = append(chosen, thread), append(lists, markers())
 		}
 	}
-	return mergeAll(lists)
+	if len(lists) <= 1 {
+		return mergeAll(lists)
+	}
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if !slices.Equal(x.latest.threads, chosen) {
+		x.latest = merged{chosen, mergeAll(lists)}
+	}
+	return x.latest.markers
 }
 
 // byStart puts a marker before those that it encloses.
@@ -132,7 +148,7 @@ func Covered(markers []Marker) []analysis.Range {
 		case last >= 0 && m.Start <= spans[last].End:
 			spans[last].End = max(spans[last].End, m.End)
 		default:
-			spans = append(spans, m.Range())
+			spans = append(spans, analysis.Range{Start: m.Start, End: m.End})
 		}
 	}
 	return spans
@@ -158,45 +174,3 @@ func (x *Index) Rows(thread int, span analysis.Range) []int32 {
 }
 
 func (x *Index) rowsOf(thread int32) *model.Markers { return &x.profile.Threads[thread].Markers }
-
-// Cause returns the stack that was taken with a marker: its end's, or else its start's.
-// A request is caused where it starts.
-func (x *Index) Cause(m Marker) (model.Cause, bool) {
-	causes := x.rowsOf(m.Thread).Causes
-	rows := [...]int32{m.last, m.first}
-	if x.Type(m) == networkType {
-		slices.Reverse(rows[:])
-	}
-	for _, row := range rows {
-		i, found := slices.BinarySearchFunc(causes, row, func(c model.Cause, row int32) int { return cmp.Compare(c.Row, row) })
-		if found && causes[i].Stack != model.None {
-			return causes[i], true
-		}
-	}
-	return model.Cause{}, false
-}
-
-// CauseNames returns the functions of a marker's Cause, innermost first, inlined ones too.
-func (x *Index) CauseNames(m Marker, symbols model.Symbols) []string {
-	cause, ok := x.Cause(m)
-	if !ok {
-		return nil
-	}
-	var names []string
-	p := x.profile
-	for stack := cause.Stack; stack != model.None; stack = p.Stacks.Parent[stack] {
-		frame := &p.Frames[p.Stacks.Frame[stack]]
-		if frame.Lib == model.None {
-			names = append(names, p.Funcs[frame.Func].Name)
-			continue
-		}
-		location := symbols.Locate(p, frame.Lib, frame.Address)
-		if len(location.Calls) == 0 {
-			names = append(names, location.Placeholder())
-		}
-		for _, call := range slices.Backward(location.Calls) {
-			names = append(names, call.Name)
-		}
-	}
-	return names
-}

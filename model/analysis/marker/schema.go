@@ -1,9 +1,7 @@
 package marker
 
 import (
-	"regexp"
 	"slices"
-	"strings"
 
 	"tokay/model"
 )
@@ -96,35 +94,4 @@ func (x *Index) StringIndexKeys(payloadType string) []string {
 		return s.indexKeys
 	}
 	return nil
-}
-
-// A template is a label such as "{marker.name}: {marker.data.url}".
-type template []templatePart
-
-// templatePart is text and then an expression, which may be empty.
-type templatePart struct {
-	text, expression string
-	isChoice         bool
-	ifSet, ifUnset   string
-}
-
-var (
-	expressionPattern = regexp.MustCompile(`\{([^}]*)\}`)
-	choicePattern     = regexp.MustCompile(`^([\w.]+)\s*\?\s*'([^']*)'\s*:\s*'([^']*)'$`)
-)
-
-func parseTemplate(label string) template {
-	var parts template
-	done := 0
-	for _, at := range expressionPattern.FindAllStringSubmatchIndex(label, -1) {
-		part := templatePart{text: label[done:at[0]], expression: strings.TrimSpace(label[at[2]:at[3]])}
-		if choice := choicePattern.FindStringSubmatch(part.expression); choice != nil {
-			part.expression, part.isChoice, part.ifSet, part.ifUnset = choice[1], true, choice[2], choice[3]
-		}
-		parts, done = append(parts, part), at[1]
-	}
-	if done < len(label) {
-		parts = append(parts, templatePart{text: label[done:]})
-	}
-	return parts
 }
