@@ -75,9 +75,6 @@ func (a *Analyzer) Profile() *model.Profile { return a.profile }
 // Symbols returns the names in force.
 func (a *Analyzer) Symbols() model.Symbols { return a.symbols }
 
-// Functions returns the table that every FuncID from this Analyzer points into.
-func (a *Analyzer) Functions() *Functions { return a.functions() }
-
 func stackCategories(p *model.Profile) []model.CategoryID {
 	categories := make([]model.CategoryID, len(p.Stacks.Frame))
 	fallback := p.DefaultCategory()

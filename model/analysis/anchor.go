@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"context"
 	"math"
 	"sort"
 
@@ -11,9 +10,9 @@ import (
 // Anchor marks a node by one recorded stack that passes through it. It outlives any change of
 // symbols or query, even one that splits or merges functions, and suits both directions of tree.
 type Anchor struct {
-	Stack  model.StackID // ends in the node's frame
-	Inline int32         // the level in that frame's chain; clamped if the chain gets shorter
-	Leaf   model.StackID // a sampled stack that Stack is the start of
+	stack  model.StackID // ends in the node's frame
+	inline int32         // the level in that frame's chain; clamped if the chain gets shorter
+	leaf   model.StackID // a sampled stack that the other is the start of
 }
 
 // innermost is a level beyond any chain's.
@@ -25,7 +24,7 @@ func (t *Tree) Anchor(id NodeID) Anchor {
 	defer t.mu.Unlock()
 	switch c := t.nodes[id].example; {
 	case id == Root:
-		return Anchor{Stack: none, Leaf: none}
+		return Anchor{stack: none, leaf: none}
 	case t.inverted:
 		return t.view.anchorThrough(c.at, c.tip)
 	default:
@@ -76,7 +75,7 @@ type nodeFunc struct {
 // Root, and false.
 func (t *Tree) Find(a Anchor) (NodeID, bool) {
 	s := t.view.shape
-	return t.find(s.owner(s.rowAt(a.Stack, a.Inline)), t.view.endOf(a.Leaf))
+	return t.find(s.owner(s.rowAt(a.stack, a.inline)), t.view.endOf(a.leaf))
 }
 
 // endOf returns the shown row at which a stack ends, or none.
@@ -174,55 +173,4 @@ func (t *Tree) child(parent NodeID, fn FuncID) (NodeID, bool) {
 		return id, true
 	}
 	return parent, false
-}
-
-// HeaviestOf returns a function's heaviest node, or Root if it is in no sample. In an inverted
-// tree that is its top row, if it has one.
-func (t *Tree) HeaviestOf(ctx context.Context, fn FuncID) (NodeID, error) {
-	if t.inverted {
-		for _, id := range t.Children(Root) {
-			if t.Node(id).Func == fn {
-				return id, nil
-			}
-		}
-	}
-	row, err := t.view.heaviestRowOf(ctx, fn)
-	if row == none {
-		return Root, err
-	}
-	id, _ := t.Find(t.view.anchorOf(row))
-	return id, nil
-}
-
-// heaviestRowOf returns a row of a function's heaviest call path. It tells paths apart by a
-// hash, which spares it from opening every node that the function is under.
-func (v *View) heaviestRowOf(ctx context.Context, fn FuncID) (int32, error) {
-	type path struct {
-		row   int32
-		total amount
-	}
-	var (
-		s       = v.shape
-		paths   []path
-		indexOf = map[uint64]int{}
-		hashes  = []uint64{0}
-	)
-	err := v.eachRowByDepth(ctx, func(row int32, depth int, total amount) {
-		hash := (hashes[depth] ^ hashes[depth]>>29 + uint64(s.fn[row]) + 1) * 0x9e3779b97f4a7c15
-		if hashes = append(hashes[:depth+1], hash); s.fn[row] != fn {
-			return
-		}
-		index, ok := indexOf[hash]
-		if !ok {
-			index, indexOf[hash], paths = len(paths), len(paths), append(paths, path{row: row})
-		}
-		paths[index].total = paths[index].total.plus(total)
-	})
-	best := path{row: none}
-	for _, p := range paths {
-		if err == nil && (best.row == none || p.total.size() > best.total.size()) {
-			best = p
-		}
-	}
-	return best.row, err
 }

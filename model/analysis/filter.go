@@ -65,7 +65,7 @@ func (s *shape) functionsMatching(term []byte) []bool {
 	inParallel(len(is), func(lo, hi int) {
 		var text []byte
 		for id := lo; id < hi; id++ {
-			if fn := s.functions.all[id]; is[id] || fn.Folded || fn.Collapsed {
+			if fn := s.functions.all[id]; is[id] || fn.Folded || fn.collapsed {
 				text = fn.appendSearchText(text[:0])
 				is[id] = bytes.Contains(text, term)
 			}

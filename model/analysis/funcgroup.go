@@ -46,7 +46,7 @@ func groupRecordedFuncs(p *model.Profile) *recordedFuncs {
 	for id := range p.Libs {
 		lib, name, group := model.LibID(id), p.Libs[id].Name, &funcGroup{}
 		group.add(Function{Name: "unnamed frames in " + name, Kind: model.Unnamed, Lib: lib, Library: name, Folded: true})
-		group.add(Function{Name: name, Kind: model.Native, Lib: lib, Library: name, Collapsed: true})
+		group.add(Function{Name: name, Kind: model.Native, Lib: lib, Library: name, collapsed: true})
 		r.groups = append(r.groups, group)
 	}
 	known := make(map[model.Func]FuncID, len(p.Funcs))
@@ -70,11 +70,11 @@ func (r *recordedFuncs) add(p *model.Profile, fn *model.Func) FuncID {
 	if fn.Lib != none {
 		library = p.Libs[fn.Lib].Name
 	} else if _, ok := r.scripts[fn.File]; !ok && fn.File != "" && fn.Kind == model.Script {
-		r.scripts[fn.File] = group.add(Function{Name: fn.File, Kind: model.Script, Lib: none, File: fn.File, Collapsed: true})
+		r.scripts[fn.File] = group.add(Function{Name: fn.File, Kind: model.Script, Lib: none, File: fn.File, collapsed: true})
 	}
 	return group.add(Function{
 		Name: fn.Name, Kind: fn.Kind, Lib: fn.Lib, Library: library,
-		File: fn.File, Line: fn.Line, Column: fn.Column, RelevantForJS: fn.RelevantForJS,
+		File: fn.File, Line: fn.Line, Column: fn.Column, relevantForJS: fn.RelevantForJS,
 	})
 }
 

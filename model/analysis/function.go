@@ -20,9 +20,9 @@ type Function struct {
 	// Line and Column are where the function starts; 0 if unknown, as for most native code.
 	Line, Column int32
 
-	RelevantForJS bool
+	relevantForJS bool
 	Folded        bool // stands for a run of unnamed frames
-	Collapsed     bool // stands for a whole library or script
+	collapsed     bool // stands for a whole library or script
 	Forced        bool // named from a file that the user chose against its ID
 }
 
@@ -33,7 +33,7 @@ func (f *Function) Unnamed() bool { return f.Kind == model.Unnamed }
 func (f *Function) ShortName() string {
 	name := f.Name
 	closing := strings.LastIndexByte(name, ')')
-	if f.Kind != model.Native || f.Collapsed || closing < 0 || !onlyQualifiers(name[closing+1:]) {
+	if f.Kind != model.Native || f.collapsed || closing < 0 || !onlyQualifiers(name[closing+1:]) {
 		return name
 	}
 	depth := 0
@@ -85,8 +85,8 @@ func (t *Functions) Len() int { return len(t.all) }
 // At returns a function, which the caller must not change.
 func (t *Functions) At(id FuncID) *Function { return t.all[id] }
 
-// AppendChain appends a frame's function and then each call inlined there, outermost first.
-func (t *Functions) AppendChain(chain []FuncID, id model.FrameID) []FuncID {
+// appendChain appends a frame's function and then each call inlined there, outermost first.
+func (t *Functions) appendChain(chain []FuncID, id model.FrameID) []FuncID {
 	frame := &t.profile.Frames[id]
 	if frame.Func != none {
 		group := t.groupOf(t.profile.Funcs[frame.Func].Lib)

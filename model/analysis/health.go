@@ -125,8 +125,8 @@ func weighEnds(samples *model.Samples, times timeSet, outermost []model.FrameID)
 }
 
 func (a *Analyzer) judge(id model.FrameID, entryAt func(model.LibID, int32) Entry) Entry {
-	functions := a.Functions()
-	fn := functions.At(functions.AppendChain(nil, id)[0])
+	functions := a.functions()
+	fn := functions.At(functions.appendChain(nil, id)[0])
 	if isEntryName(fn.ShortName()) {
 		return IsEntry
 	}
@@ -145,6 +145,7 @@ func isEntryName(name string) bool {
 	name, _, _ = strings.Cut(strings.TrimLeft(strings.TrimPrefix(name, "__GI_"), "_"), "@")
 	switch name {
 	case "start", "clone", "clone2", "clone3", "start_thread", "thread_start", "dl_start_user", // Linux, the BSDs
+		"libc_start_main", "libc_start_main_impl", // glibc, whose callers a frame pointer does not reach
 		"start_main", "libc_init", "bionic_clone", "pthread_start", // Android
 		"start_wqthread", "dyld_start", // macOS
 		"RtlUserThreadStart", "BaseThreadInitThunk", "BaseThreadStart", "BaseProcessStart", "LdrInitializeThunk":

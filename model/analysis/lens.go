@@ -35,7 +35,7 @@ func (l lens) shows(fn *Function) bool {
 	case l.library != none && fn.Lib != l.library:
 		return false
 	case l.implementation == JSFrames:
-		return fn.Kind == model.Script || fn.RelevantForJS
+		return fn.Kind == model.Script || fn.relevantForJS
 	case l.implementation == NativeFrames:
 		return fn.Kind != model.Script && (fn.Lib != none || !fn.Unnamed())
 	}

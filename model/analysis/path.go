@@ -10,11 +10,11 @@ type callPath struct {
 
 func (s *shape) applyToPath(t *Transform) error {
 	v, found := s.viewer(t.lens), false
-	if t.Kind == FocusInvertedSubtree {
+	if t.kind == FocusInvertedSubtree {
 		found = v.focusInverted(t)
 	} else if path := s.pathOf(t, v.pathTo); path.length > 0 {
 		rows := v.rowsOf(path)
-		if found = len(rows) > 0; t.Kind == FocusSubtree {
+		if found = len(rows) > 0; t.kind == FocusSubtree {
 			s.keepOnly(rows)
 		} else {
 			v.mergeRows(rows)
@@ -34,7 +34,7 @@ func (s *shape) pathOf(t *Transform, pathTo func(row int32) []FuncID) callPath {
 		return callPath{len(t.names), func(depth int, fn FuncID) bool { return s.functions.At(fn).isCalled(t.names[depth]) }}
 	}
 	s.label(t, s.functions.At(s.anchoredFunction(t)).ShortName())
-	path := pathTo(s.rowAt(t.at.Stack, t.at.Inline))
+	path := pathTo(s.rowAt(t.at.stack, t.at.inline))
 	return callPath{len(path), func(depth int, fn FuncID) bool { return path[depth] == fn }}
 }
 
@@ -85,7 +85,7 @@ func (v *viewer) focusInverted(t *Transform) (found bool) {
 	seen := v.project(make([]FuncID, len(v.fn)))
 	path := v.pathOf(t, func(top int32) (path []FuncID) {
 		top = seen.owner(top)
-		for row := seen.owner(v.endSoFar(t.at.Leaf)); top != none && row >= top; row = seen.caller[row] {
+		for row := seen.owner(v.endSoFar(t.at.leaf)); top != none && row >= top; row = seen.caller[row] {
 			path = append(path, seen.fn[row])
 		}
 		return path

@@ -20,7 +20,7 @@ type plainFunc struct {
 func (f plainFunc) String() string { return fmt.Sprintf("%s@%d%s", f.name, f.lib, f.file) }
 
 func plainOf(fn *Function) plainFunc {
-	plain := plainFunc{name: fn.Name, lib: fn.Lib, kind: fn.Kind, relevant: fn.RelevantForJS}
+	plain := plainFunc{name: fn.Name, lib: fn.Lib, kind: fn.Kind, relevant: fn.relevantForJS}
 	if fn.Kind == model.Script {
 		plain.file = fn.File
 	}

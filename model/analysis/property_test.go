@@ -111,7 +111,7 @@ func TestListsEqualPlainStacks(t *testing.T) {
 		sameMap(t, "callees", listed(must(v.Callees(ctx, row.Func))), plainTally(samples, func(c []plainCall, i int) string {
 			return keyIf(i > 0 && c[i-1].plainFunc == fn, c[i].plainFunc)
 		}))
-		if row.Function.Collapsed || row.Function.Unnamed() {
+		if row.Function.collapsed || row.Function.Unnamed() {
 			return
 		}
 		lines := map[string]Weights{}
@@ -190,8 +190,8 @@ func TestAnchorsAndTransformsSurviveNewSymbols(t *testing.T) {
 		old, renamed := must(before.View(t.Context(), q)).Tree(false), must(after.View(t.Context(), q)).Tree(false)
 		for _, id := range allNodes(old) {
 			anchor := old.Anchor(id)
-			calls, above := o.callsOf(anchor.Stack), len(o.callsOf(o.Stacks.Parent[anchor.Stack]))
-			seen, _ := o.see(&q, calls[:min(len(calls), above+int(anchor.Inline)+1)])
+			calls, above := o.callsOf(anchor.stack), len(o.callsOf(o.Stacks.Parent[anchor.stack]))
+			seen, _ := o.see(&q, calls[:min(len(calls), above+int(anchor.inline)+1)])
 			want := (&plainSample{calls: seen}).paths(false)[len(seen)-1]
 			if found, ok := renamed.Find(anchor); !ok || keyOf(renamed, found) != want {
 				t.Fatalf("%s became %s, want %s", keyOf(old, id), keyOf(renamed, found), want)

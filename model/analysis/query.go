@@ -1,9 +1,7 @@
 package analysis
 
 import (
-	"iter"
 	"math"
-	"sort"
 
 	"tokay/model"
 )
@@ -31,9 +29,6 @@ type Query struct {
 	// Library, if set, leaves out every frame that lies elsewhere.
 	Library    *model.LibID
 	Transforms []Transform
-
-	// Keep lists anchors that Tree.Find should place even if other threads gave them.
-	Keep []Anchor
 }
 
 // Implementation chooses frames by the language of their code.
@@ -81,81 +76,6 @@ func (s Source) weight(samples *model.Samples, row int) (float64, bool) {
 		return -weight, weight < 0
 	}
 	return weight, true
-}
-
-// Range is a span of the profile's time axis, without its End. In a Query, the zero Range is all time.
-type Range struct{ Start, End float64 }
-
-// Duration returns the length of the span.
-func (r Range) Duration() float64 { return r.End - r.Start }
-
-// rows returns the span of sorted times that lie in the range.
-func (r Range) rows(times []float64) (lo, hi int) {
-	lo = sort.SearchFloat64s(times, r.Start)
-	return lo, lo + sort.SearchFloat64s(times[lo:], r.End)
-}
-
-// column returns one of a number of equal parts of the range.
-func (r Range) column(x, width int) Range {
-	step := r.Duration() / float64(width)
-	return Range{r.Start + float64(x)*step, r.Start + float64(x+1)*step}
-}
-
-var allTime = Range{math.Inf(-1), math.Inf(1)}
-
-// timeSet is a sorted list of spans that do not touch.
-type timeSet []Range
-
-// unite returns the parts of some spans that lie within a limit. Nil spans stand for all time.
-func unite(spans []Range, limit Range) timeSet {
-	if limit == (Range{}) {
-		limit = allTime
-	}
-	if spans == nil {
-		return timeSet{limit}
-	}
-	var clipped, set timeSet
-	for _, span := range spans {
-		if span = (Range{max(span.Start, limit.Start), min(span.End, limit.End)}); span.Start < span.End {
-			clipped = append(clipped, span)
-		}
-	}
-	sort.Slice(clipped, func(i, j int) bool { return clipped[i].Start < clipped[j].Start })
-	for _, span := range clipped {
-		if last := len(set) - 1; last >= 0 && span.Start <= set[last].End {
-			set[last].End = max(set[last].End, span.End)
-		} else {
-			set = append(set, span)
-		}
-	}
-	return set
-}
-
-// from returns the spans that end after a time.
-func (s timeSet) from(time float64) timeSet {
-	return s[sort.Search(len(s), func(i int) bool { return s[i].End > time }):]
-}
-
-func (s timeSet) has(time float64) bool {
-	rest := s.from(time)
-	return len(rest) > 0 && rest[0].Start <= time
-}
-
-// rows yields the spans of sorted times that lie in the set. It skips ahead in both, since
-// many markers may meet many threads that have few samples.
-func (s timeSet) rows(times []float64) iter.Seq2[int, int] {
-	return func(yield func(lo, hi int) bool) {
-		for rest, row := s, 0; row < len(times); rest = rest[1:] {
-			if rest = rest.from(times[row]); len(rest) == 0 {
-				return
-			}
-			lo, hi := rest[0].rows(times[row:])
-			if !yield(row+lo, row+hi) {
-				return
-			}
-			row += hi
-		}
-	}
 }
 
 // Sample is one row of a thread's table, in the Source of the View that it is used with.

@@ -151,7 +151,7 @@ func randomQuery(t *testing.T, r *rand.Rand, a *Analyzer) (q Query, steps []plai
 		}
 		id := nodes[r.IntN(1+r.IntN(len(nodes)))]
 		if transform, ok := tree.Transform(TransformKind(r.IntN(len(transformTitles))), id); ok {
-			steps = append(steps, plainStep{transform.Kind, funcsTo(tree, id), tree.Node(id).Category, q})
+			steps = append(steps, plainStep{transform.kind, funcsTo(tree, id), tree.Node(id).Category, q})
 			q.Transforms = append(q.Transforms, transform)
 		}
 	}

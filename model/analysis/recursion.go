@@ -18,7 +18,7 @@ func (s *shape) collapseRecursion(t *Transform, is []bool) {
 		return
 	}
 	breaksRun := func(int32) bool { return false }
-	if t.Kind == CollapseDirectRecursion {
+	if t.kind == CollapseDirectRecursion {
 		breaksRun = s.viewer(t.lens).shows
 	}
 	together(

@@ -2,18 +2,18 @@ package analysis
 
 func (s *shape) apply(t *Transform) error {
 	switch {
-	case t.Kind.takesPath():
+	case t.kind.takesPath():
 		return s.applyToPath(t)
-	case t.Kind == FocusCategory:
+	case t.kind == FocusCategory:
 		return s.focusCategory(t)
-	case t.Kind == CollapseLibrary:
+	case t.kind == CollapseLibrary:
 		return s.collapseLibrary(t)
 	}
 	is, err := s.functionsOf(t)
 	if err != nil {
 		return err
 	}
-	switch t.Kind {
+	switch t.kind {
 	case FocusFunction:
 		s.keepOnly(s.outermost(is))
 	case MergeFunction:

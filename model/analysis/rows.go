@@ -15,7 +15,7 @@ type rows struct {
 func newRows(s *selection, functions *Functions) *rows {
 	r := &rows{forest: s.forest, selection: s, chains: newChains(len(s.frames))}
 	for _, frame := range s.frames {
-		r.chains.funcs = functions.AppendChain(r.chains.funcs, model.FrameID(frame))
+		r.chains.funcs = functions.appendChain(r.chains.funcs, model.FrameID(frame))
 		r.chains.finish()
 	}
 	if len(r.chains.funcs) > len(s.frames) {

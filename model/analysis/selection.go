@@ -45,7 +45,7 @@ func (r *recording) threadsOf(q *Query) ([]int, error) {
 	return threads, nil
 }
 
-// selectionFor returns the stacks of a query's threads, and those that its anchors point at.
+// selectionFor returns the stacks of a query's threads, and those that its transforms point at.
 func (r *recording) selectionFor(q *Query) (*selection, error) {
 	threads, err := r.threadsOf(q)
 	if err != nil {
@@ -64,16 +64,10 @@ func (r *recording) selectionFor(q *Query) (*selection, error) {
 }
 
 func (s *selection) lacking(q *Query) []model.StackID {
-	anchors := slices.Clone(q.Keep)
-	for _, transform := range q.Transforms {
-		if transform.names == nil {
-			anchors = append(anchors, transform.at)
-		}
-	}
 	var stacks []model.StackID
-	for _, anchor := range anchors {
-		if s.row(anchor.Leaf) == none && anchor.Leaf != none {
-			stacks = append(stacks, anchor.Leaf)
+	for _, transform := range q.Transforms {
+		if leaf := transform.at.leaf; transform.names == nil && s.row(leaf) == none {
+			stacks = append(stacks, leaf)
 		}
 	}
 	slices.Sort(stacks)

@@ -38,7 +38,7 @@ type shapeKey struct {
 func (a *Analyzer) shapeFor(selected *selection, q *Query) *shape {
 	key := shapeKey{selected, fmt.Sprintf("%#v %#v", q.lens(), q.Transforms)}
 	return a.shapes.get(key, func() *shape {
-		s := a.newShape(a.rows.get(selected, func() *rows { return newRows(selected, a.Functions()) }))
+		s := a.newShape(a.rows.get(selected, func() *rows { return newRows(selected, a.functions()) }))
 		for _, transform := range q.Transforms {
 			if transform.names != nil {
 				transform.lens = q.lens()
@@ -53,7 +53,7 @@ func (a *Analyzer) shapeFor(selected *selection, q *Query) *shape {
 }
 
 func (a *Analyzer) newShape(r *rows) *shape {
-	s := &shape{forest: r.forest, rows: r, functions: a.Functions(), profile: a.profile, categories: a.categories()}
+	s := &shape{forest: r.forest, rows: r, functions: a.functions(), profile: a.profile, categories: a.categories()}
 	s.fn = r.functions()
 	s.tipOf = make([]int32, len(r.selection.leafRow))
 	for leaf, stack := range r.selection.leafRow {

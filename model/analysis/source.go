@@ -44,7 +44,7 @@ func (t *Tree) Line(id NodeID) SourceLine {
 func (v *View) line(row int32) SourceLine {
 	fn, frame := v.shape.functions.At(v.shape.fn[row]), v.shape.frame(row)
 	switch {
-	case fn.Collapsed || fn.Unnamed():
+	case fn.collapsed || fn.Unnamed():
 		return SourceLine{File: fn.File}
 	case frame.Func != none:
 		return SourceLine{fn.File, frame.Line}

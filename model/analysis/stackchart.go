@@ -21,10 +21,8 @@ type ChartWindow struct {
 type StackBox struct {
 	Range
 	Depth    int
-	Func     FuncID
 	Function *Function
 	Category model.CategoryID
-	Inlined  bool
 	Anchor   Anchor // finds the call's node in either tree
 }
 
@@ -107,8 +105,8 @@ func (c *stackChart) push(row int32, leaf model.StackID, time float64) {
 	if c.window.MinDepth <= depth && depth <= c.window.MaxDepth {
 		call.box = len(c.boxes)
 		c.boxes = append(c.boxes, StackBox{
-			Range: Range{Start: time}, Depth: depth, Func: s.fn[row], Function: s.functions.At(s.fn[row]),
-			Category: s.category(row), Inlined: s.inlined(row), Anchor: Anchor{s.stack(row), s.inline(row), leaf},
+			Range: Range{Start: time}, Depth: depth, Function: s.functions.At(s.fn[row]),
+			Category: s.category(row), Anchor: Anchor{s.stack(row), s.inline(row), leaf},
 		})
 	}
 	c.open = append(c.open, call)

@@ -44,12 +44,11 @@ func (k TransformKind) takesPath() bool {
 // Transform is one step of reshaping. It points at the recording or holds names, never
 // FuncIDs, so it stays good under other Symbols and with other threads.
 type Transform struct {
-	Kind TransformKind
-
+	kind     TransformKind
 	at       Anchor
 	lens     lens
 	category model.CategoryID
-	names    []string // if set, in place of all the above
+	names    []string // if set, in place of the three above
 }
 
 // ErrNoMatch is wrapped by the error for a NamedTransform whose names fit nothing.
@@ -59,7 +58,7 @@ var ErrNoMatch = errors.New("nothing has this name")
 // its path, from the root of the tree as the query shows it. The others take one name: of a
 // category, of a library or script, or of a function, with or without its parameters.
 func NamedTransform(kind TransformKind, name string, more ...string) Transform {
-	return Transform{Kind: kind, names: append([]string{name}, more...)}
+	return Transform{kind: kind, names: append([]string{name}, more...)}
 }
 
 // Transform returns a transform of a node. FocusSubtree suits either direction of tree.
@@ -71,39 +70,25 @@ func (t *Tree) Transform(kind TransformKind, id NodeID) (Transform, bool) {
 	if id == Root || kind.takesPath() && t.inverted != (kind == FocusInvertedSubtree) {
 		return Transform{}, false
 	}
-	return t.view.transformAt(kind, t.Anchor(id), t.Node(id).Func)
-}
-
-// Transform returns a transform of a function in a list. It reports false if the kind needs
-// a node, or if no sample in the view holds the function.
-func (v *View) Transform(kind TransformKind, fn FuncID) (Transform, bool) {
-	for row, other := range v.shape.fn {
-		if other == fn && !kind.takesPath() && v.total(int32(row)).count > 0 {
-			return v.transformAt(kind, v.anchorOf(int32(row)), fn)
-		}
-	}
-	return Transform{}, false
-}
-
-func (v *View) transformAt(kind TransformKind, at Anchor, fn FuncID) (Transform, bool) {
-	transform := Transform{Kind: kind, at: at, lens: v.query.lens(), category: v.shape.categories[at.Stack]}
-	return transform, kind != CollapseLibrary || v.shape.functions.whole(fn) != none
+	v, at := t.view, t.Anchor(id)
+	transform := Transform{kind: kind, at: at, lens: v.query.lens(), category: v.shape.categories[at.stack]}
+	return transform, kind != CollapseLibrary || v.shape.functions.whole(t.Node(id).Func) != none
 }
 
 // Breadcrumbs returns a label for each of the query's transforms, under the current names.
 func (v *View) Breadcrumbs() []string { return v.shape.labels }
 
 func (t *Transform) noMatch() error {
-	return fmt.Errorf("%s %q: %w", strings.ToLower(t.Kind.String()), strings.Join(t.names, ";"), ErrNoMatch)
+	return fmt.Errorf("%s %q: %w", strings.ToLower(t.kind.String()), strings.Join(t.names, ";"), ErrNoMatch)
 }
 
 func (s *shape) label(t *Transform, subject string) {
-	s.labels = append(s.labels, t.Kind.String()+": "+subject)
+	s.labels = append(s.labels, t.kind.String()+": "+subject)
 }
 
 // anchoredFunction returns the function that a transform's anchor stands for by now.
 func (s *shape) anchoredFunction(t *Transform) FuncID {
-	row := s.rowAt(t.at.Stack, t.at.Inline)
+	row := s.rowAt(t.at.stack, t.at.inline)
 	fn := s.fn[row]
 	if fn < 0 {
 		fn = s.rows.function(s.source.at(row))

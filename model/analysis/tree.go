@@ -175,28 +175,6 @@ func (t *Tree) climb(id NodeID) (lo, hi int32) {
 
 func (t *Tree) span(id NodeID) []cursor { return t.cursors[t.nodes[id].lo:t.nodes[id].hi] }
 
-// Heaviest follows the heaviest child from a node for as long as that outweighs the time
-// which stops there, and returns the last node.
-func (t *Tree) Heaviest(id NodeID) NodeID {
-	for {
-		next := t.heaviestChild(id)
-		if next == Root {
-			return id
-		}
-		id = next
-	}
-}
-
-func (t *Tree) heaviestChild(id NodeID) NodeID {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	children := t.children(id)
-	if len(children) == 0 || t.nodes[children[0]].total.size() < t.nodes[id].ending.size() {
-		return Root
-	}
-	return children[0]
-}
-
 // Path returns the nodes from a top row down to the given one.
 func Path(t CallTree, id NodeID) []NodeID {
 	var path []NodeID

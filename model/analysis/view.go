@@ -113,9 +113,6 @@ func (v *View) sumTips() {
 // Analyzer returns what made the view, and so its profile and symbols.
 func (v *View) Analyzer() *Analyzer { return v.analyzer }
 
-// Query returns what the view answers.
-func (v *View) Query() Query { return v.query }
-
 // Functions returns the table that the view's FuncIDs point into.
 func (v *View) Functions() *Functions { return v.shape.functions }
 

@@ -94,10 +94,10 @@ func TestNamedTransforms(t *testing.T) {
 		"a;b;c;b 1, a;f(int);g;b 1, a;wait 1": NamedTransform(CollapseDirectRecursion, "b"),
 		"a;wait 1":                            NamedTransform(DropFunction, "b"),
 	} {
-		expect(t, transform.Kind.String(), folded(viewOf(p, Query{Transforms: []Transform{transform}})), want)
-		_, err := New(p, nil).View(t.Context(), Query{Transforms: []Transform{NamedTransform(transform.Kind, "absent")}})
+		expect(t, transform.kind.String(), folded(viewOf(p, Query{Transforms: []Transform{transform}})), want)
+		_, err := New(p, nil).View(t.Context(), Query{Transforms: []Transform{NamedTransform(transform.kind, "absent")}})
 		if !errors.Is(err, ErrNoMatch) || !strings.Contains(err.Error(), `"absent"`) {
-			t.Errorf("%s of an absent name: %v", transform.Kind, err)
+			t.Errorf("%s of an absent name: %v", transform.kind, err)
 		}
 	}
 }
@@ -123,16 +123,18 @@ func TestTransformOfAListedFunction(t *testing.T) {
 	p := sketch("a;b", "a;b", "a;c")
 	v := viewOf(p, Query{})
 	hottest := must(v.FunctionList(t.Context()))[0].Func
-	drop, _ := v.Transform(DropFunction, hottest)
+	tree := v.Tree(true)
+	id := must(tree.HeaviestOf(t.Context(), hottest))
+	drop, _ := tree.Transform(DropFunction, id)
 	expect(t, "dropped", folded(viewOf(p, Query{Transforms: []Transform{drop}})), "a;c 1")
-	for _, kind := range []TransformKind{FocusSubtree, MergeNode, CollapseLibrary} {
-		if _, ok := v.Transform(kind, hottest); ok {
-			t.Errorf("%s applies to a label in a list", kind)
+	for _, kind := range []TransformKind{MergeNode, CollapseLibrary} {
+		if _, ok := tree.Transform(kind, id); ok {
+			t.Errorf("%s applies to a label in an inverted tree", kind)
 		}
 	}
 }
 
-func TestKeptAnchorsAreFoundInOtherThreads(t *testing.T) {
+func TestATransformsAnchorIsFoundInOtherThreads(t *testing.T) {
 	p := sketch("a;b;c", "a;b;d")
 	all := p.Threads[0].Samples
 	p.Threads = []model.Thread{
@@ -141,7 +143,8 @@ func TestKeptAnchorsAreFoundInOtherThreads(t *testing.T) {
 	}
 	first := viewOf(p, Query{Threads: []int{0}}).Tree(false)
 	anchor := first.Anchor(first.Heaviest(Root))
-	second := viewOf(p, Query{Threads: []int{1}, Keep: []Anchor{anchor, first.Anchor(Root)}}).Tree(false)
+	collapse, _ := first.Transform(CollapseFunction, first.Heaviest(Root))
+	second := viewOf(p, Query{Threads: []int{1}, Transforms: []Transform{collapse}}).Tree(false)
 	id, exact := second.Find(anchor)
 	expect(t, "the nearest node", fmt.Sprint(second.Node(id).Function.Name, " ", exact), "b false")
 }
