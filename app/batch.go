@@ -137,10 +137,10 @@ func (b *Batch) write(ctx context.Context, job *Job, entry *batchEntry) (err err
 			symbols[id] = pooled.namesFor(&profile.Libs[id])
 		}
 	}
-	if err := os.MkdirAll(filepath.Dir(job.Output), 0o777); err != nil {
-		return &FileError{job.Output, err}
+	if err := os.MkdirAll(filepath.Dir(job.output), 0o777); err != nil {
+		return &FileError{job.output, err}
 	}
-	return namedProfile{entry.source, profile, symbols}.writeFile(ctx, job.Output, options)
+	return namedProfile{entry.source, profile, symbols}.writeFile(ctx, job.output, options)
 }
 
 // footprint estimates the bytes that a profile holds.

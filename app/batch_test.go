@@ -41,7 +41,7 @@ func TestBatchWritesWhatSingleExportsDo(t *testing.T) {
 			settled(t, d)
 			var single bytes.Buffer
 			must(t, job.Err, d.ExportTo(t.Context(), &single, export.Options{}))
-			if !bytes.Equal(readFile(t, job.Output), single.Bytes()) {
+			if !bytes.Equal(readFile(t, job.output), single.Bytes()) {
 				t.Errorf("the exports of %s differ", job.Input.Name())
 			}
 		}

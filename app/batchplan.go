@@ -16,19 +16,19 @@ import (
 
 // Job is one profile of a batch.
 type Job struct {
-	Input  Input
-	Output string
-	Err    error // why it was not written
+	Input Input
+	Err   error // why it was not written
 	// Warnings are those of the profile.
 	Warnings []string
 	// Skipped is set if it turned out to be some other JSON file, which nobody named.
 	Skipped bool
 
-	found bool   // in a folder or zip
-	place string // its absolute path, with a zip standing for a folder
+	output string
+	found  bool   // in a folder or zip
+	place  string // its absolute path, with a zip standing for a folder
 }
 
-// PlanBatch finds the profiles among files, folders and zips, and gives each an Output under
+// PlanBatch finds the profiles among files, folders and zips, and gives each an output under
 // outDir: its path from the deepest folder that holds all the inputs.
 func PlanBatch(inputs []Input, outDir string, format export.Format) []Job {
 	plan := batchPlan{outDir: absolute(outDir)}
@@ -47,10 +47,10 @@ func PlanBatch(inputs []Input, outDir string, format export.Format) []Job {
 		// Inputs on different drives have no common folder.
 		relative := strings.TrimPrefix(job.place, plan.base)
 		relative = strings.TrimLeft(relative[len(filepath.VolumeName(relative)):], string(filepath.Separator))
-		job.Output = filepath.Join(outDir, outputName(relative, format, taken))
+		job.output = filepath.Join(outDir, outputName(relative, format, taken))
 		if !filepath.IsLocal(relative) {
 			job.Err = &FileError{job.Input.String(), errors.New("its name cannot be a file's on this system")}
-		} else if sources[absolute(job.Output)] {
+		} else if sources[absolute(job.output)] {
 			job.Err = &FileError{job.Input.String(), errors.New("its export would replace an input; choose another folder")}
 		}
 	}
@@ -65,7 +65,7 @@ type batchPlan struct {
 
 func (p *batchPlan) add(input Input) {
 	place := absolute(input.Path)
-	if input.Stream != nil {
+	if input.stdin != nil {
 		place = absolute("stdin.json")
 	}
 	if info, err := os.Stat(input.Path); err == nil && info.IsDir() {

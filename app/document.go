@@ -61,10 +61,9 @@ type Document struct {
 	allowed    []string // hosts that the user agreed to contact
 	libs       []library
 	undo, redo []edit
-	epoch      int           // counts the changes that outdate every library's result
-	total      int           // libraries set to work since the document was last idle
-	idle       chan struct{} // nil while idle; closed when that time comes
-	exporting  int
+	epoch      int                // counts the changes that outdate every library's result
+	total      int                // libraries set to work since the document was last idle
+	idle       chan struct{}      // nil while idle; closed when that time comes
 	analyzer   *analysis.Analyzer // holds the present Symbols
 	snapshot   *Snapshot          // nil if outdated
 }

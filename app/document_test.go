@@ -49,7 +49,7 @@ func TestOpenCanBeCancelled(t *testing.T) {
 	defer writer.Close()
 	ctx, cancel := context.WithCancel(t.Context())
 	go cancel()
-	if _, err := Open(ctx, Input{Stream: stalled}, Options{}); !errors.Is(err, context.Canceled) {
+	if _, err := Open(ctx, Input{stdin: stalled}, Options{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -9,8 +9,7 @@ import (
 	"tokay/model"
 )
 
-// ErrNoServer means that no symbol server could be asked about the libraries.
-var ErrNoServer = errors.New("no symbol server can be asked: none is set, or the profile records no ID to ask for")
+var errNoServer = errors.New("no symbol server can be asked: none is set, or the profile records no ID to ask for")
 
 // ConsentError means that a download would contact hosts that the user has not agreed to.
 type ConsentError struct {
@@ -44,7 +43,7 @@ func (d *Document) Download(libs ...model.LibID) error {
 	}
 	hosts := options.Hosts(wanted...)
 	if len(hosts) == 0 || len(libs) == 0 {
-		return ErrNoServer
+		return errNoServer
 	}
 	var err error
 	d.change(func() {

@@ -35,18 +35,16 @@ func (d *Document) ExportTo(ctx context.Context, w io.Writer, options export.Opt
 
 // export runs a job that Close cancels and waits for, so that it leaves no temporary file.
 func (d *Document) export(ctx context.Context, job func(context.Context, namedProfile) error) error {
-	var closed error
-	d.change(func() {
-		if closed = d.ctx.Err(); closed == nil {
-			d.exporting++
-			d.exports.Add(1)
-		}
-	})
+	d.mu.Lock()
+	closed := d.ctx.Err()
+	if closed == nil {
+		d.exports.Add(1)
+	}
+	d.mu.Unlock()
 	if closed != nil {
 		return closed
 	}
 	defer d.exports.Done()
-	defer d.change(func() { d.exporting-- })
 
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()

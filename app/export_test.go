@@ -17,14 +17,9 @@ func TestStoppedExportLeavesTheOldFile(t *testing.T) {
 		d := startedCase(t, "dwarf5", nil)
 		path := writeTemp(t, name, []byte("old"))
 		ctx, cancel := context.WithCancel(t.Context())
-		err := d.Export(ctx, path, export.Options{Progress: func(float64) {
-			if !d.Snapshot().Exporting {
-				t.Error("the snapshot does not show the export")
-			}
-			cancel()
-		}})
+		err := d.Export(ctx, path, export.Options{Progress: func(float64) { cancel() }})
 		files, _ := os.ReadDir(filepath.Dir(path))
-		if !errors.Is(err, context.Canceled) || string(readFile(t, path)) != "old" || len(files) != 1 || d.Snapshot().Exporting {
+		if !errors.Is(err, context.Canceled) || string(readFile(t, path)) != "old" || len(files) != 1 {
 			t.Errorf("%s: got %v, and the folder holds %v", name, err, files)
 		}
 	}

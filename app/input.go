@@ -1,9 +1,7 @@
 package app
 
 import (
-	"errors"
 	"io"
-	"io/fs"
 	"net/url"
 	"os"
 	"path"
@@ -14,18 +12,20 @@ import (
 // memberSeparator joins a zip's path to a member's, as Android spells it.
 const memberSeparator = "!/"
 
-// Input says where a profile comes from. Exactly one of Path, Stream and Demo is set.
+// Input says where a profile comes from: a file, the demo, or standard input if
+// ParseInput says so.
 type Input struct {
 	Path   string
-	Member string    // of the zip at Path, if the profile is one of several
-	Stream io.Reader // standard input
+	Member string // of the zip at Path, if the profile is one of several
 	Demo   bool
+
+	stdin io.Reader
 }
 
 // ParseInput understands a path, a file:// URI, "profiles.zip!/member.json", and "-" for stdin.
 func ParseInput(argument string, stdin io.Reader) Input {
 	if argument == "-" && stdin != nil {
-		return Input{Stream: stdin}
+		return Input{stdin: stdin}
 	}
 	name := LocalPath(argument)
 	if archive, member, ok := strings.Cut(name, memberSeparator); ok && isRegular(archive) {
@@ -51,7 +51,7 @@ func (in Input) String() string {
 	switch {
 	case in.Demo:
 		return "Demo"
-	case in.Stream != nil:
+	case in.stdin != nil:
 		return "standard input"
 	case in.Member != "":
 		return in.Path + memberSeparator + in.Member
@@ -87,21 +87,3 @@ func isRegular(name string) bool {
 	info, err := os.Stat(name)
 	return err == nil && info.Mode().IsRegular()
 }
-
-// FileError is one line that names a file and what went wrong with it.
-type FileError struct {
-	Name string
-	Err  error
-}
-
-func (e *FileError) Error() string {
-	// The system's error names the file again, or a temporary one that the user never saw.
-	var cause *fs.PathError
-	if errors.As(e.Err, &cause) {
-		return e.Name + ": " + strings.Replace(e.Err.Error(), cause.Error(), cause.Err.Error(), 1)
-	}
-	return e.Name + ": " + e.Err.Error()
-}
-
-// Unwrap returns the cause.
-func (e *FileError) Unwrap() error { return e.Err }

@@ -18,7 +18,7 @@ func (d *Document) Command(words ...string) string {
 	switch {
 	case d.Input.Demo:
 		line = append(line, "--demo")
-	case d.Input.Stream != nil:
+	case d.Input.stdin != nil:
 		line = append(line, "-")
 	default:
 		line = append(line, d.Input.absolute().String())

@@ -42,8 +42,6 @@ type Snapshot struct {
 	Done, Total int
 	// Undo and Redo name the action that each would act on, such as "Use Anyway", or are empty.
 	Undo, Redo string
-	// Exporting is set while an export runs, which Close would cancel.
-	Exporting bool
 }
 
 // Snapshot returns the present state: the same pointer until something changes.
@@ -61,8 +59,7 @@ func (d *Document) Snapshot() *Snapshot {
 		Profile: d.Profile, Symbols: d.analyzer.Symbols(), Libraries: libraries, Folders: d.folders,
 		Done: d.total - d.pending(), Total: d.total,
 		Undo: lastAction(d.undo), Redo: lastAction(d.redo),
-		Exporting: d.exporting > 0,
-		Analyzer:  d.analyzer,
+		Analyzer: d.analyzer,
 	}
 	return d.snapshot
 }

@@ -40,7 +40,7 @@ func (f *exportFlags) runBatch(cmd *cobra.Command, args []string) error {
 		return f.optionsFor(query), err
 	}
 	var outcomes []app.Outcome
-	err := interruptibly(cmd, func(ctx context.Context) (err error) {
+	err := interruptibly(cmd, errExportInterrupted, func(ctx context.Context) (err error) {
 		bar := newProgress(cmd.ErrOrStderr())
 		defer bar.stop()
 		batch.Progress = func(stage string, done, total int) {

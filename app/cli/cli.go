@@ -16,8 +16,8 @@ import (
 // version is set by a release build with -ldflags "-X tokay/app/cli.version=1.2.3".
 var version string
 
-// Version returns the release's number, or else what the go tool recorded of the build.
-func Version() string {
+// versionText returns the release's number, or else what the go tool recorded of the build.
+func versionText() string {
 	if version != "" {
 		return version
 	}

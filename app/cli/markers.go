@@ -188,5 +188,3 @@ func (f *markerFlags) printGroups(cmd *cobra.Command, index *marker.Index, marke
 			return []string{strconv.Itoa(row.Count), milliseconds(row.Total), milliseconds(row.Longest), cmp.Or(row.Key, "(none)")}
 		})})
 }
-
-func milliseconds(time float64) string { return strconv.FormatFloat(time, 'f', 3, 64) }

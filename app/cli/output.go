@@ -2,18 +2,7 @@ package cli
 
 import (
 	"bufio"
-	"cmp"
-	"fmt"
-	"math"
-	"slices"
-	"strconv"
-	"strings"
-	"unicode"
-	"unicode/utf16"
-	"unicode/utf8"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -62,95 +51,6 @@ func (f *styleFlags) print(cmd *cobra.Command, r report) error {
 		}
 		return nil
 	})
-}
-
-func marshal(value any, options ...json.Options) ([]byte, error) {
-	text, err := json.Marshal(value, append(options, jsontext.AllowInvalidUTF8(true), json.Deterministic(true))...)
-	return escapeUnseen(text, 0), err
-}
-
-func writeJSON(w *bufio.Writer, value any) error {
-	text, err := marshal(value, jsontext.WithIndent("  "))
-	if err == nil {
-		_, err = w.Write(append(text, '\n'))
-	}
-	return err
-}
-
-// writeJSONList streams a long array, one item on each line.
-func writeJSONList[Item any](w *bufio.Writer, items []Item, describe func(Item) any) error {
-	fmt.Fprint(w, "[")
-	separator := ""
-	for _, item := range items {
-		text, err := marshal(describe(item))
-		if err == nil {
-			_, err = fmt.Fprintf(w, "%s\n%s", separator, text)
-		}
-		if err != nil {
-			return err
-		}
-		separator = ","
-	}
-	fmt.Fprintln(w, "]")
-	return nil
-}
-
-// appendQuoted appends a JSON string.
-func appendQuoted(line []byte, text string) []byte {
-	start := len(line)
-	line, _ = jsontext.AppendQuote(line, text) // bytes that are not UTF-8 are replaced, which will do
-	return escapeUnseen(line, start)
-}
-
-// escapeUnseen escapes, from start on, the control codes beyond ASCII's first 32. JSON
-// allows them in a string, and a terminal would obey them.
-func escapeUnseen(text []byte, start int) []byte {
-	const del = 0x7f
-	at := slices.IndexFunc(text[start:], func(b byte) bool { return b >= del })
-	if at < 0 {
-		return text
-	}
-	rest := string(text[start+at:])
-	text = text[:start+at]
-	for _, r := range rest {
-		if r < del || unicode.IsGraphic(r) {
-			text = utf8.AppendRune(text, r)
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			text = fmt.Appendf(text, `\u%04x`, unit)
-		}
-	}
-	return text
-}
-
-// number prints a weight or a time, with no more than three decimals.
-func number(value float64) string {
-	return strconv.FormatFloat(cmp.Or(math.Round(value*1000)/1000, 0), 'f', -1, 64)
-}
-
-func percent(part, whole float64) string {
-	if whole == 0 {
-		return ""
-	}
-	return strconv.FormatFloat(100*part/whole, 'f', 1, 64) + "%"
-}
-
-// counted prints "1 library" or "2 libraries".
-func counted(count int, one, many string) string {
-	if count == 1 {
-		return "1 " + one
-	}
-	return strconv.Itoa(count) + " " + many
-}
-
-// someOf lists the first few names.
-func someOf(names []string) string {
-	const shown = 3
-	if len(names) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
-	}
-	return strings.Join(names, ", ")
 }
 
 // limitFlag shortens a list for people, but not for programs unless they ask.

@@ -2,11 +2,7 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -35,7 +31,11 @@ Without -o, the profile is saved in the current folder and opened in the window.
 				return usageErrorf("record needs a file or a folder for -o")
 			}
 			options.Args, options.Log = args, cmd.ErrOrStderr()
-			path, err := recordUntilInterrupted(cmd, options)
+			var path string
+			err := interruptibly(cmd, errRecordInterrupted, func(ctx context.Context) (err error) {
+				path, err = record.Run(ctx, options)
+				return err
+			})
 			if err != nil {
 				return err
 			}
@@ -53,15 +53,4 @@ Without -o, the profile is saved in the current folder and opened in the window.
 	flags.StringVar(&options.Threads, "threads", record.DefaultThreads, "sample the threads whose names hold an item of this `LIST`")
 	flags.StringVar(&options.Firefox, "firefox", "", "run this `PROGRAM` instead of the installed Firefox")
 	return cmd
-}
-
-// recordUntilInterrupted catches signals, so that Firefox and its throw-away profile go too.
-func recordUntilInterrupted(cmd *cobra.Command, options record.Options) (string, error) {
-	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	path, err := record.Run(ctx, options)
-	if errors.Is(err, context.Canceled) {
-		return "", errors.New("interrupted, so nothing was saved; quit Firefox to keep a recording")
-	}
-	return path, err
 }

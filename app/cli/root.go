@@ -20,7 +20,7 @@ file:// URI, a member of a zip as in profiles.zip!/a.json, or - for standard inp
   tokay profile.json.gz --symbols obj/dist/bin
   tokay functions profile.json.gz --no-idle
   tokay symbolicate profile.json --symbols obj/dist/bin -o named.json.gz`,
-		Version:                    Version(),
+		Version:                    versionText(),
 		Args:                       mistypedCommand,
 		SuggestionsMinimumDistance: 2,
 		SilenceErrors:              true,

@@ -2,12 +2,9 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -82,7 +79,7 @@ func (f *exportFlags) run(cmd *cobra.Command, args []string) error {
 		bar := newProgress(cmd.ErrOrStderr())
 		defer bar.stop()
 		options.Progress = func(done float64) { bar.set("Writing "+f.out, int64(done*1000), 1000) }
-		return interruptibly(cmd, func(ctx context.Context) error { return o.document.Export(ctx, f.out, options) })
+		return interruptibly(cmd, errExportInterrupted, func(ctx context.Context) error { return o.document.Export(ctx, f.out, options) })
 	})
 }
 
@@ -123,16 +120,4 @@ func (f *exportFlags) optionsFor(query analysis.Query) export.Options {
 	return export.Options{
 		Format: f.chosenFormat(), Threads: query.Threads, Range: query.Range, Remove: f.remove, Filters: query, Inverted: f.invert,
 	}
-}
-
-// interruptibly lets Ctrl+C end a job that has temporary files to remove. A second one kills it.
-func interruptibly(cmd *cobra.Command, job func(context.Context) error) error {
-	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	context.AfterFunc(ctx, stop)
-	err := job(ctx)
-	if err != nil && ctx.Err() != nil {
-		return errors.New("interrupted; no file was left half written")
-	}
-	return err
 }

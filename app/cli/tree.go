@@ -127,8 +127,6 @@ func (p *treePrinter) writeCSV(ctx context.Context, w *bufio.Writer, view *analy
 	})
 }
 
-func exact(weight float64) string { return strconv.FormatFloat(weight, 'f', -1, 64) }
-
 func (p *treePrinter) writeFolded(ctx context.Context, w *bufio.Writer, view *analysis.View) error {
 	return export.WriteFolded(ctx, w, view, p.inverted, int(min(p.depth, math.MaxInt32)))
 }

@@ -21,18 +21,17 @@ const (
 	longestInstruction = 16
 )
 
-// ErrNotNative means that a function has no address in a library to disassemble.
-var ErrNotNative = errors.New("this function has no machine code in a library")
+var errNotNative = errors.New("this function has no machine code in a library")
 
 // Block is one function of the binary in which samples of the chosen function lie. There
 // are several if the compiler inlined, cloned or split it.
 type Block struct {
-	Name        string // of the enclosing function
-	Lib         model.LibID
-	Start, Size uint64
-	Total       float64
+	Name  string // of the enclosing function
+	Total float64
 
-	sampled []analysis.AddressWeights
+	lib         model.LibID
+	start, size uint64
+	sampled     []analysis.AddressWeights
 }
 
 // Blocks lists where a function's sampled code lies, heaviest first. It reads no file.
@@ -54,16 +53,16 @@ func Blocks(ctx context.Context, view *analysis.View, fn analysis.FuncID) ([]Blo
 		}
 		if _, known := index[at]; !known {
 			index[at] = len(blocks)
-			blocks = append(blocks, Block{Name: app.FunctionName(&address.Location), Lib: at.lib, Start: at.start})
+			blocks = append(blocks, Block{Name: app.FunctionName(&address.Location), lib: at.lib, start: at.start})
 		}
 		block := &blocks[index[at]]
 		block.Total, block.sampled = block.Total+address.Total, append(block.sampled, address)
-		if block.Size = max(block.Size, address.FuncSize); address.Address-at.start >= block.Size {
-			block.Size = address.Address - at.start + longestInstruction
+		if block.size = max(block.size, address.FuncSize); address.Address-at.start >= block.size {
+			block.size = address.Address - at.start + longestInstruction
 		}
 	}
 	if len(blocks) == 0 {
-		return nil, ErrNotNative
+		return nil, errNotNative
 	}
 	slices.SortStableFunc(blocks, func(a, b Block) int { return cmp.Compare(b.Total, a.Total) })
 	return blocks, nil
@@ -79,17 +78,17 @@ type Assembly struct {
 // Instruction is one line of assembly.
 type Instruction struct {
 	Address uint64
-	Bytes   []byte
 	Text    string // in Intel syntax for x86; the bytes in hex where the disassembler has no answer
 	analysis.Weights
 	// Source is known for sampled instructions only.
 	Source analysis.SourceLine
+
+	code []byte
 }
 
-// Disassemble reads a block from its library's binary. The error is symbolicate.ErrNoCode
-// if only a symbol file is at hand.
+// Disassemble reads a block from its library's binary, which a symbol file cannot replace.
 func Disassemble(snapshot *app.Snapshot, block Block) (*Assembly, error) {
-	code, err := snapshot.Libraries[block.Lib].Code(block.Start, min(block.Size, maxCode))
+	code, err := snapshot.Libraries[block.lib].Code(block.start, min(block.size, maxCode))
 	if err != nil {
 		return nil, err
 	}
@@ -109,7 +108,7 @@ func decode(code *symbolicate.Code) []Instruction {
 		if text == "" {
 			text = fmt.Sprintf(".byte % x", rest[:size])
 		}
-		instructions = append(instructions, Instruction{Address: address, Bytes: rest[:size], Text: text})
+		instructions = append(instructions, Instruction{Address: address, code: rest[:size], Text: text})
 		address, rest = address+uint64(size), rest[size:]
 	}
 	return instructions
@@ -118,7 +117,7 @@ func decode(code *symbolicate.Code) []Instruction {
 // weigh gives a sampled address to the instruction that holds it: a caller's lies inside the call.
 func (a *Assembly) weigh(sampled analysis.AddressWeights) {
 	index := sort.Search(len(a.Instructions), func(i int) bool {
-		return a.Instructions[i].Address+uint64(len(a.Instructions[i].Bytes)) > sampled.Address
+		return a.Instructions[i].Address+uint64(len(a.Instructions[i].code)) > sampled.Address
 	})
 	if index == len(a.Instructions) {
 		return

@@ -54,7 +54,7 @@ func TestAssemblyWeighsEachInstruction(t *testing.T) {
 	snapshot, view, fn := viewOf(t, "dwarf5", "apply_caret")
 	blocks, err := Blocks(t.Context(), view, fn)
 	must(t, err)
-	if len(blocks) != 1 || blocks[0].Name != "apply_caret" || blocks[0].Start != 0x15fc || blocks[0].Size != 0x1685-0x15fc {
+	if len(blocks) != 1 || blocks[0].Name != "apply_caret" || blocks[0].start != 0x15fc || blocks[0].size != 0x1685-0x15fc {
 		t.Fatalf("the blocks are %+v", blocks)
 	}
 	assembly, err := Disassemble(snapshot, blocks[0])
@@ -71,10 +71,10 @@ func TestAssemblyWeighsEachInstruction(t *testing.T) {
 
 func TestNoAssemblyWithoutCode(t *testing.T) {
 	_, view, label := viewOf(t, "dwarf5", "(root)")
-	if _, err := Blocks(t.Context(), view, label); !errors.Is(err, ErrNotNative) {
+	if _, err := Blocks(t.Context(), view, label); !errors.Is(err, errNotNative) {
 		t.Errorf("for a label: %v", err)
 	}
-	if _, err := LoadSource(t.Context(), view, label, nil); !errors.Is(err, ErrNoFile) {
+	if _, err := LoadSource(t.Context(), view, label, nil); !errors.Is(err, errNoFile) {
 		t.Errorf("for a label's source: %v", err)
 	}
 	snapshot, view, fn := viewOf(t, "breakpad-sym", "")

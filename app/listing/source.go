@@ -19,8 +19,7 @@ import (
 // maxSource is far above the largest generated sources, such as SQLite's 9 MB.
 const maxSource = 64 << 20
 
-// ErrNoFile means that neither the profile nor the symbols say where a function's source is.
-var ErrNoFile = errors.New("no source file is recorded for this function; native code needs debug info for that")
+var errNoFile = errors.New("no source file is recorded for this function; native code needs debug info for that")
 
 // NotFoundError means that a source is not on this machine, or not where it was recorded.
 // Pass Recorded to Locate with the file that the user points out.
@@ -54,7 +53,7 @@ func LoadSource(ctx context.Context, view *analysis.View, fn analysis.FuncID, pr
 	function := view.Functions().At(fn)
 	source := &Source{Recorded: cmp.Or(heaviestFile(sampled), function.File)}
 	if source.Recorded == "" {
-		return nil, ErrNoFile
+		return nil, errNoFile
 	}
 	var text string
 	if source.Path, text, err = readSource(source.Recorded, prefixes); err != nil {

@@ -10,8 +10,8 @@ import (
 
 var errNoFirefox = errors.New("found no Firefox: install it, or give the path of its program")
 
-// Find returns the program of an installed Firefox.
-func Find() (string, error) {
+// findInstalled returns the program of an installed Firefox.
+func findInstalled() (string, error) {
 	for _, candidate := range usualPrograms(runtime.GOOS) {
 		if program, err := exec.LookPath(candidate); err == nil {
 			return program, nil
@@ -47,7 +47,7 @@ func bundleProgram(bundle string) string {
 // resolve turns the user's choice, which may be empty or a macOS bundle, into a program.
 func resolve(choice string) (string, error) {
 	if choice == "" {
-		return Find()
+		return findInstalled()
 	}
 	if filepath.Ext(filepath.Clean(choice)) == ".app" {
 		choice = bundleProgram(choice)

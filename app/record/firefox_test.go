@@ -26,7 +26,7 @@ for (let round = 0; round < 20; round++) document.title = steady(1e7) + grows(%d
 // offlineFirefox returns a program that runs the installed Firefox with loopback as its only network.
 func offlineFirefox(t *testing.T) string {
 	t.Helper()
-	firefox, err := record.Find()
+	firefox, err := record.FindInstalled()
 	if err != nil {
 		t.Skip(err)
 	}

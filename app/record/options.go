@@ -25,7 +25,7 @@ const (
 
 // Options describe one recording. The zero value records into the current folder.
 type Options struct {
-	Firefox  string    // the program or macOS bundle; empty for the one that Find returns
+	Firefox  string    // the program or macOS bundle; empty for the installed one
 	Args     []string  // passed on to Firefox; with -P or --profile, no throw-away browser profile is made
 	Interval float64   // milliseconds between samples
 	Features string    // Firefox's profiler features, separated by commas

@@ -177,7 +177,7 @@ func TestFindLooksOnPath(t *testing.T) {
 	}
 	program := standIn(t, "").Firefox
 	t.Setenv("PATH", filepath.Dir(program))
-	if got, err := Find(); got != program {
+	if got, err := findInstalled(); got != program {
 		t.Errorf("got %q, %v", got, err)
 	}
 	t.Setenv("PATH", t.TempDir())
