@@ -175,9 +175,10 @@ func (s *scanner) rewind(offset int64) {
 }
 
 // peek moves to the next token and returns its first byte, or 0 at the end.
-func (s *scanner) peek() byte {
+// Naming the result keeps it just small enough to be inlined.
+func (s *scanner) peek() (c byte) {
 	if s.pos < len(s.buf) {
-		if c := s.buf[s.pos]; c > ' ' {
+		if c = s.buf[s.pos]; c > ' ' {
 			return c
 		}
 	}
