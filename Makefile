@@ -34,10 +34,10 @@ lint:
 	ruff format --check
 	mypy
 
-# Checks the code of the other systems, as far as that needs no C compiler for them. On macOS all of Fyne does.
+# Checks the code of the other systems, as far as that needs no C compiler for them. Only on Windows does ui need none.
 cross:
-	for system in freebsd windows; do CGO_ENABLED=0 GOOS=$$system go vet ./... || exit; done
-	CGO_ENABLED=0 GOOS=darwin go vet $$(go list ./... | grep -v '^tokay/ui')
+	for system in darwin freebsd; do CGO_ENABLED=0 GOOS=$$system go vet $$(go list ./... | grep -v '^tokay/ui') || exit; done
+	CGO_ENABLED=0 GOOS=windows go vet ./...
 
 # For some rows or smaller inputs: make bench BENCH='open gzip --scale 0.1'
 bench: build

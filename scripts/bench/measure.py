@@ -133,13 +133,18 @@ def profiler_cli(profile: Path) -> Cost:
         env |= {"PROFILER_CLI_NO_SYMBOLICATE": "1", "PROFILER_CLI_LOAD_TIMEOUT_MS": "300000"}
         env["PROFILER_CLI_SESSION_DIR"] = env["HOME"]
 
-        def ask(*words: Word) -> None:
-            subprocess.run(["profiler-cli", *words], env=env, stdout=subprocess.DEVNULL, check=True)
+        def ask(*words: Word) -> bool:
+            done = subprocess.run(["profiler-cli", *words], env=env, capture_output=True, check=False)
+            return done.returncode == 0
 
         started = time.monotonic()
         try:
+            # The command gives up on a daemon that is slow to start, which then loads the profile all the same.
             ask("load", profile, "--session", "bench")
-            ask("thread", "functions", "--include-idle", "--session", "bench")
+            while not ask("thread", "functions", "--include-idle", "--session", "bench"):
+                if time.monotonic() - started > 300:
+                    raise Failure("profiler-cli did not load the profile")
+                time.sleep(0.5)
             seconds = time.monotonic() - started
             daemon = json.loads(Path(env["HOME"], "bench.json").read_text())["pid"]
             kilobytes = Path(f"/proc/{daemon}/status").read_text().split("VmHWM:")[1].split()[0]
