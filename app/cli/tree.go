@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -117,14 +118,17 @@ func (p *treePrinter) writeJSON(ctx context.Context, w *bufio.Writer, view *anal
 }
 
 func (p *treePrinter) writeCSV(ctx context.Context, w *bufio.Writer, view *analysis.View) error {
-	// WriteCSV treats a header as any other row, so it can write one row at a time.
-	if err := export.WriteCSV(w, []string{"Depth", "Total", "Self", "Library", "Function"}, nil); err != nil {
+	// WriteCSV flushes, and treats a header as any other row, so it is given many rows at a time.
+	const rowsPerWrite = 1024
+	rows := [][]string{{"Depth", "Total", "Self", "Library", "Function"}}
+	err := p.walk(ctx, view, func(node analysis.Node) (err error) {
+		if len(rows) == rowsPerWrite {
+			rows, err = rows[:0], export.WriteCSV(w, rows[0], rows[1:])
+		}
+		rows = append(rows, []string{strconv.Itoa(node.Depth), exact(node.Total), exact(node.Self), origin(node.Function), node.Function.Name})
 		return err
-	}
-	return p.walk(ctx, view, func(node analysis.Node) error {
-		row := []string{strconv.Itoa(node.Depth), exact(node.Total), exact(node.Self), origin(node.Function), node.Function.Name}
-		return export.WriteCSV(w, row, nil)
 	})
+	return cmp.Or(err, export.WriteCSV(w, rows[0], rows[1:]))
 }
 
 func (p *treePrinter) writeFolded(ctx context.Context, w *bufio.Writer, view *analysis.View) error {

@@ -73,6 +73,14 @@ func TestIntervalsPairByName(t *testing.T) {
 	prints(t, x.Rows(0, analysis.Range{Start: 1035, End: 1036}), "[1 0 7]")
 }
 
+func TestEachChoiceOfThreadsGetsItsOwnMarkers(t *testing.T) {
+	x := indexOf(t, thread(1, 1, `[0,30,0,0]`), thread(1, 2, `[1,20,0,0]`), thread(1, 3, `[2,10,0,0]`))
+	prints(t, spell(x.Markers(0, 1)), "B 20, A 30")
+	prints(t, spell(x.Markers(1, 0)), "B 20, A 30")
+	prints(t, spell(x.Markers(1, 2)), "Größe 10, B 20")
+	prints(t, spell(x.Markers()), "Größe 10, B 20, A 30")
+}
+
 func TestRequests(t *testing.T) {
 	x := indexOf(t, thread(1, 1,
 		`[0,10,12,1,{"type":"Network","id":1,"status":"STATUS_START"}]`, `[1,11,13,1,{"type":"Network","id":2,"status":"STATUS_START"}]`,
