@@ -65,19 +65,21 @@ func Identify(format object.Format, r io.ReaderAt, size int64) (infos []object.I
 	return infos, err
 }
 
-// Glance is a quicker Identify for indexing. It may use no more than the file's first bytes,
-// and then fills in only Name and the IDs.
-func Glance(head []byte, r io.ReaderAt, size int64) ([]object.Info, error) {
-	format := Sniff(head)
-	switch format {
+// Glance is a quicker Identify for indexing, from a file's first bytes alone. It may fill in
+// only Name and the IDs. If they are not enough, only Identify can tell.
+func Glance(head []byte) (infos []object.Info, enough bool) {
+	switch format := Sniff(head); format {
+	case "":
+		return nil, true
 	case object.ELF:
 		if id, codeID, ok := elf.Glance(head); ok {
-			return []object.Info{{ID: id, CodeID: codeID}}, nil
+			return []object.Info{{ID: id, CodeID: codeID}}, true
 		}
 	case object.Breakpad:
-		size = min(size, breakpadIDSize)
+		infos, err := Identify(format, bytes.NewReader(head), int64(min(len(head), breakpadIDSize)))
+		return infos, err == nil
 	}
-	return Identify(format, r, size)
+	return nil, false
 }
 
 // breakpadIDSize holds a Breakpad file's MODULE and INFO CODE_ID records.

@@ -37,6 +37,10 @@ func (s *stored) identifyPacked(unpackAll func() ([]byte, error)) ([]object.Info
 	return infos, err
 }
 
+func (s *stored) identifyPlain(head []byte) ([]object.Info, error) {
+	return formats.Identify(formats.Sniff(head), headCached{head, s.raw()}, s.size)
+}
+
 // headCached saves the system calls for headers that have been read already.
 type headCached struct {
 	head []byte
@@ -64,7 +68,7 @@ func (l *Loader) Identify(ctx context.Context, path string) ([]object.Info, erro
 	if s.packed(head) {
 		return s.identifyPacked(func() ([]byte, error) { return l.Load(ctx, path) })
 	}
-	return formats.Identify(formats.Sniff(head), headCached{head, s.raw()}, s.size)
+	return s.identifyPlain(head)
 }
 
 // Identify describes each slice of a file, and keeps nothing loaded.

@@ -1,7 +1,6 @@
 package locate
 
 import (
-	"bytes"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -31,6 +30,9 @@ func TestIndexFindsEachFileByTheIDsThatIdentifyGives(t *testing.T) {
 			files++
 			if info.ID != "" && !slices.Contains(index.Find(Module{ID: info.ID}), path) {
 				t.Errorf("%s is not found by its ID", path)
+			}
+			if !slices.Contains(index.Find(Module{Name: filepath.Base(path)}), path) {
+				t.Errorf("%s is not found by its name", path)
 			}
 			if info.CodeID != "" && idInStorePath(path) == "" && !slices.Contains(index.Find(Module{CodeID: info.CodeID}), path) {
 				t.Errorf("%s is not found by its code ID", path)
@@ -119,10 +121,7 @@ func FuzzSurvey(f *testing.F) {
 	path := filepath.Join(f.TempDir(), "file")
 	f.Fuzz(func(t *testing.T, data []byte) {
 		// Guard would hide a panic in the glance.
-		_, err := formats.Glance(data[:min(len(data), headSize)], bytes.NewReader(data), int64(len(data)))
-		if err != nil && strings.Contains(err.Error(), "runtime error") {
-			t.Error(err)
-		}
+		formats.Glance(data[:min(len(data), headSize)])
 		must(0, os.WriteFile(path, data, 0o666))
 		for _, found := range must(new(Catalog).Tree(t.Context(), path)).SymbolFiles(t.Context()) {
 			if !strings.HasPrefix(found, path) {

@@ -161,9 +161,12 @@ func symstoreFiles(name, id string, binary bool) []StoreFile {
 
 // idInStorePath returns the ID of ".../NAME/ID/NAME.EXTENSION" in lower case, or "".
 func idInStorePath(file string) string {
-	dir := filepath.Dir(file)
-	id, name := filepath.Base(dir), filepath.Base(filepath.Dir(dir))
-	if len(id) > guidDigits && IsID(id) && strings.HasPrefix(Base(file), strings.TrimSuffix(name, path.Ext(name))) {
+	dir, base := filepath.Split(file)
+	id := filepath.Base(dir)
+	if len(id) <= guidDigits || !IsID(id) {
+		return ""
+	}
+	if name := filepath.Base(filepath.Join(dir, "..")); strings.HasPrefix(base, strings.TrimSuffix(name, path.Ext(name))) {
 		return strings.ToLower(id)
 	}
 	return ""

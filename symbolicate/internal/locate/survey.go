@@ -3,9 +3,11 @@ package locate
 import (
 	"context"
 	"sync"
+	"syscall"
 
 	"tokay/symbolicate/internal/formats"
 	"tokay/symbolicate/internal/object"
+	"tokay/symbolicate/internal/packing"
 )
 
 // survey is a look at one file on disk, or at each member if it is an archive.
@@ -56,8 +58,27 @@ func (v *survey) notedFromPath(path string) bool {
 	return id != ""
 }
 
+// notedFromHead settles most of a folder's files in three system calls. An os.File takes
+// twice as many, for its size and for the poller, and is left to the rest and to any error.
+func (v *survey) notedFromHead(path string, buffer []byte) bool {
+	descriptor, err := syscall.Open(path, syscall.O_RDONLY|syscall.O_NONBLOCK|syscall.O_CLOEXEC, 0)
+	if err != nil {
+		return false
+	}
+	count, err := syscall.Read(descriptor, buffer)
+	_ = syscall.Close(descriptor) // nothing was written
+	if err != nil || isArchive(buffer[:count]) || packing.IsPacked(buffer[:count]) {
+		return false
+	}
+	infos, enough := formats.Glance(buffer[:count])
+	if enough {
+		v.note(path, infos)
+	}
+	return enough
+}
+
 func (v *survey) file(ctx context.Context, path string, buffer []byte) error {
-	if v.notedFromPath(path) {
+	if v.notedFromPath(path) || !v.unpack && v.notedFromHead(path, buffer) {
 		return nil
 	}
 	s, err := openRegular(path)
@@ -114,7 +135,10 @@ func (v *survey) content(ctx context.Context, path string, s *stored, head []byt
 	case packed:
 		v.hasPacked = true
 	default:
-		infos, _ = formats.Glance(head, headCached{head, s.raw()}, s.size)
+		var enough bool
+		if infos, enough = formats.Glance(head); !enough {
+			infos, _ = s.identifyPlain(head)
+		}
 	}
 	v.note(path, infos)
 }

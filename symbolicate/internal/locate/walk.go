@@ -70,11 +70,12 @@ func (w *walker) list(ctx context.Context, dir string) {
 	if err != nil {
 		w.problem(dir, err)
 	}
+	prefix := strings.TrimSuffix(filepath.Join(dir, "x"), "x") // cleaned once for all entries
 	for _, entry := range entries {
 		if w.full() || ctx.Err() != nil {
 			return
 		}
-		path := filepath.Join(dir, entry.Name())
+		path := prefix + entry.Name()
 		kind, enter := entry.Type(), w.list
 		if kind&(fs.ModeSymlink|fs.ModeIrregular) != 0 { // a Windows junction is irregular
 			stat, err := os.Stat(path)
