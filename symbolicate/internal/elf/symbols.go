@@ -31,9 +31,7 @@ func (f *file) readFunctions() functions {
 	}
 	symbols = append(symbols, f.stubs(symbols)...)
 	for _, table := range f.tables() {
-		for _, frame := range table {
-			symbols = append(symbols, object.Symbol{Address: frame.Start, Size: frame.Size})
-		}
+		symbols = appendExtents(symbols, table)
 	}
 	return functions{object.NewTable(symbols, f.code), problems}
 }

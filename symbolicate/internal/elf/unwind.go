@@ -59,23 +59,16 @@ func (f *file) readExIdx() []dwarf.Frame {
 
 func (f *file) Unwind() object.Unwind {
 	tables := f.tables()
-	unwind := object.Unwind{EHFrame: covered(tables[ehFrame]), DebugFrame: covered(tables[debugFrame]), ExIdx: covered(tables[exIdx])}
-	for _, s := range f.code {
-		unwind.Text += s.Size
-	}
-	return unwind
+	covered := func(table int) uint64 { return object.Covered(appendExtents(nil, tables[table]), f.code) }
+	return object.Unwind{Text: object.CodeSize(f.code), EHFrame: covered(ehFrame), DebugFrame: covered(debugFrame), ExIdx: covered(exIdx)}
 }
 
-// covered measures the union of some ascending frames.
-func covered(frames []dwarf.Frame) uint64 {
-	var total, reached uint64
-	for _, frame := range frames {
-		if end := frame.Start + frame.Size; end > reached {
-			total += end - max(frame.Start, reached)
-			reached = end
-		}
+// appendExtents adds a nameless symbol for each frame of a table.
+func appendExtents(symbols []object.Symbol, table []dwarf.Frame) []object.Symbol {
+	for _, frame := range table {
+		symbols = append(symbols, object.Symbol{Address: frame.Start, Size: frame.Size})
 	}
-	return total
+	return symbols
 }
 
 func (f *file) StartsThread(address uint64) bool {
