@@ -28,6 +28,8 @@ type pooledLib struct {
 	key   poolKey
 	index map[model.Address]int32 // into lib.Addresses; nil until they differ between profiles
 	names *model.LibNames
+	// others has the paths of the profile's libraries, if this one has only an ID.
+	others []model.Lib
 }
 
 // add returns the pooled library for each of a profile's sampled ones.
@@ -43,20 +45,32 @@ func (p *libraryPool) add(profile *model.Profile, fixes []symbolicate.Fix, dir s
 		}
 		key := poolKey{lib.ID, lib.CodeID, lib.Arch, lib.Name, lib.Path, lib.DebugName, lib.DebugPath, fixes[id], dir}
 		// Without an ID each profile's own addresses are the evidence for its file, and saved
-		// names are a profile's own too. The symbolicator still reads the file once.
-		joinable := lib.ID != "" && lib.Saved == nil
+		// names and borrowed paths are a profile's own too. The symbolicator still reads the file once.
+		joinable := lib.ID != "" && lib.Saved == nil && !symbolicate.HasOnlyID(lib)
 		if known := p.byKey[key]; known != nil && joinable {
 			known.join(lib.Addresses)
 			pooled[id] = known
 			continue
 		}
 		pooled[id] = &pooledLib{lib: *lib, key: key}
+		if symbolicate.HasOnlyID(lib) {
+			pooled[id].others = pathsOnly(profile.Libs)
+		}
 		p.libs = append(p.libs, pooled[id])
 		if joinable {
 			p.byKey[key] = pooled[id]
 		}
 	}
 	return pooled
+}
+
+// pathsOnly lets go of the libraries' addresses.
+func pathsOnly(libs []model.Lib) []model.Lib {
+	bare := make([]model.Lib, len(libs))
+	for i, lib := range libs {
+		bare[i] = model.Lib{Path: lib.Path, DebugPath: lib.DebugPath}
+	}
+	return bare
 }
 
 func (l *pooledLib) join(addresses []model.Address) {
@@ -85,7 +99,9 @@ func (l *pooledLib) startsWith(addresses []model.Address) bool {
 func (p *libraryPool) requests() []symbolicate.Request {
 	requests := make([]symbolicate.Request, len(p.libs))
 	for i, l := range p.libs {
-		requests[i] = symbolicate.Request{Lib: &l.lib, Fix: l.key.fix, Weight: float64(len(l.lib.Addresses)), ProfileDir: l.key.dir}
+		requests[i] = symbolicate.Request{
+			Lib: &l.lib, Fix: l.key.fix, Weight: float64(len(l.lib.Addresses)), ProfileDir: l.key.dir, ProfileLibs: l.others,
+		}
 	}
 	return requests
 }

@@ -30,7 +30,7 @@ func FunctionName(location *model.Location) string {
 func (d *Document) Preview(ctx context.Context, lib model.LibID, fix symbolicate.Fix, count int) ([]PreviewRow, error) {
 	heat := d.heat()
 	addresses := heat.Hottest(lib, count)
-	request := symbolicate.Request{Lib: &d.Profile.Libs[lib], Fix: fix, ProfileDir: d.Input.dir()}
+	request := symbolicate.Request{Lib: &d.Profile.Libs[lib], Fix: fix, ProfileDir: d.Input.dir(), ProfileLibs: d.Profile.Libs}
 	locations, err := d.session.Preview(ctx, d.symbolOptions(d.Snapshot().Folders, nil), request, addresses)
 	if err != nil {
 		return nil, err

@@ -109,7 +109,7 @@ func (d *Document) work(ctx context.Context, r *run, options symbolicate.Options
 		}
 	}
 	for i, id := range r.libs {
-		requests[i] = symbolicate.Request{Lib: &d.Profile.Libs[id], Fix: fixes[i], Weight: weights[id], ProfileDir: dir}
+		requests[i] = symbolicate.Request{Lib: &d.Profile.Libs[id], Fix: fixes[i], Weight: weights[id], ProfileDir: dir, ProfileLibs: d.Profile.Libs}
 	}
 	// Run fails only when cancelled, and whoever cancels has already taken its libraries.
 	_ = d.session.Run(ctx, options, requests,

@@ -2,7 +2,11 @@
 // sampled addresses from them. It takes libraries, not profiles, so one Run can serve a batch.
 package symbolicate
 
-import "tokay/model"
+import (
+	"cmp"
+
+	"tokay/model"
+)
 
 // Request asks for the names of one library's addresses.
 type Request struct {
@@ -12,6 +16,14 @@ type Request struct {
 	Weight float64
 	// ProfileDir is the folder that the profile lies in, if any. It is searched too.
 	ProfileDir string
+	// ProfileLibs are the profile's libraries. If Lib has only an ID, their paths are tried.
+	ProfileLibs []model.Lib
+}
+
+// HasOnlyID reports whether a library was recorded with an ID but no name or path, as Firefox
+// does for a child process's executable.
+func HasOnlyID(lib *model.Lib) bool {
+	return moduleOf(lib).HasID() && cmp.Or(lib.Name, lib.DebugName, lib.Path, lib.DebugPath) == ""
 }
 
 // Fix is the user's correction for one library. The zero value corrects nothing.

@@ -97,6 +97,11 @@ func (s *search) gather() {
 		s.addChosen()
 	}
 	s.addAll(s.where.Paths(s.module), s.module)
+	if HasOnlyID(s.lib) {
+		for _, other := range s.job.requests[s.index].ProfileLibs {
+			s.addAll([]string{s.where.Local(other.DebugPath), s.where.Local(other.Path)}, s.module)
+		}
+	}
 	if !slices.ContainsFunc(s.candidates, func(c *candidate) bool { return s.fits(c) && c.info.Detail == object.DebugInfo }) {
 		for _, index := range s.where.Indexes {
 			s.addAll(index.FindPacked(s.job.ctx, s.module), s.module)

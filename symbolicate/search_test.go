@@ -39,6 +39,20 @@ func TestFilesAsUsersKeepThem(t *testing.T) {
 	}
 }
 
+func TestLibraryWithOnlyAnIDBorrowsThePathsOfOthers(t *testing.T) {
+	lib := library(t, "debuglink", "libxul.so")
+	lib.Name, lib.DebugName, lib.Path, lib.DebugPath = "", "", "", ""
+	others := []model.Lib{*lib, {Path: symbols("dwarf4", "libxul.so")}, {Path: filepath.Join(t.TempDir(), "gone")}}
+	r := run1(t, new(Session), Options{}, Request{Lib: lib, ProfileLibs: others})
+	wantStatus(t, r, Missing, "")
+	wantEqual(t, verdicts(r, byName), map[string]Verdict{})
+
+	others = append(others, model.Lib{Path: symbols("debuglink", "libxul.so")})
+	r = run1(t, new(Session), Options{}, Request{Lib: lib, ProfileLibs: others})
+	wantStatus(t, r, Matched, "")
+	wantCaseNames(t, r, "debuglink")
+}
+
 func TestProfileFolderIsSearchedButNotWalked(t *testing.T) {
 	lib := library(t, "build-id-dir", "libxul.so")
 	byID := filepath.Join(".build-id", lib.CodeID[:2], lib.CodeID[2:]+".debug")
