@@ -53,9 +53,6 @@ func usageErrorf(format string, args ...any) error {
 
 // Main runs one command and returns its exit code. The window is nil in a build that has none.
 func Main(args []string, stdio Stdio, window func(WindowRequest) error) int {
-	// Cobra would otherwise refuse to run when a profile is double-clicked on Windows.
-	cobra.MousetrapHelpText = ""
-
 	root := newRootCommand(window)
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
 	root.SetIn(stdio.In)
@@ -97,4 +94,9 @@ func markFailures(cmd *cobra.Command) {
 // warnf writes one line to standard error.
 func warnf(cmd *cobra.Command, format string, args ...any) {
 	cmd.PrintErrln("tokay:", export.Printable(fmt.Sprintf(format, args...)))
+}
+
+func init() {
+	// Cobra would otherwise refuse to run when a profile is double-clicked on Windows.
+	cobra.MousetrapHelpText = ""
 }

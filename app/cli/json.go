@@ -8,6 +8,8 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"tokay/internal/ascii"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -46,6 +48,9 @@ func writeJSONList[Item any](w *bufio.Writer, items []Item, describe func(Item) 
 // appendQuoted appends a JSON string.
 func appendQuoted(line []byte, text string) []byte {
 	start := len(line)
+	if quoted := append(append(line, '"'), text...); ascii.NeedsNoEscape(quoted[start+1:]) {
+		return append(quoted, '"')
+	}
 	line, _ = jsontext.AppendQuote(line, text) // bytes that are not UTF-8 are replaced, which will do
 	return escapeUnseen(line, start)
 }

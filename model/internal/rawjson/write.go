@@ -4,8 +4,9 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
-	"slices"
 	"strconv"
+
+	"tokay/internal/ascii"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -17,23 +18,11 @@ const each = 0x0101010101010101
 func AppendString[Text ~string | ~[]byte](dst []byte, text Text) []byte {
 	dst = append(dst, '"')
 	start := len(dst)
-	if dst = append(dst, text...); isPlain(dst[start:]) {
+	if dst = append(dst, text...); ascii.NeedsNoEscape(dst[start:]) {
 		return append(dst, '"')
 	}
 	dst, _ = jsontext.AppendQuote(dst[:start-1], text)
 	return dst
-}
-
-// isPlain reports, eight bytes at a time, whether text is ASCII that needs no escape.
-func isPlain(text []byte) bool {
-	for ; len(text) >= 8; text = text[8:] {
-		word := binary.LittleEndian.Uint64(text)
-		// A byte's top bit ends up set if it is beyond ASCII, a control, a quote or a backslash.
-		if (word|(word-' '*each)|((word^'"'*each)-each)|((word^'\\'*each)-each))&(0x80*each) != 0 {
-			return false
-		}
-	}
-	return !slices.ContainsFunc(text, func(b byte) bool { return b < ' ' || b >= 0x80 || b == '"' || b == '\\' })
 }
 
 // AppendKey starts the next member of the object that dst has open.
