@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -34,10 +35,11 @@ type Batch struct {
 	// Progress is told of each step of each stage, one call at a time.
 	Progress func(stage string, done, total int)
 
-	mu      sync.Mutex
-	pool    libraryPool
-	entries []batchEntry // by job
-	kept    atomic.Int64
+	mu         sync.Mutex
+	pool       libraryPool
+	entries    []batchEntry // by job
+	kept       atomic.Int64
+	dictionary func() *export.Dictionary
 }
 
 // batchEntry is what the first pass leaves for the second.
@@ -72,6 +74,7 @@ func (b *Batch) Run(ctx context.Context) ([]Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
+	b.dictionary = sync.OnceValue(b.pool.dictionary)
 	b.eachJob(ctx, "Writing", b.write)
 	return libraries, ctx.Err()
 }
@@ -130,6 +133,9 @@ func (b *Batch) write(ctx context.Context, job *Job, entry *batchEntry) (err err
 	options, err := b.Export(profile)
 	if err != nil {
 		return &FileError{job.Input.String(), err}
+	}
+	if cmp.Or(options.Format, export.Processed) == export.Processed {
+		options.Dictionary = b.dictionary()
 	}
 	symbols := make(model.Symbols, len(profile.Libs))
 	for id, pooled := range entry.libs {

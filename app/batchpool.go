@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"tokay/model"
+	"tokay/model/export"
 	"tokay/symbolicate"
 )
 
@@ -104,6 +105,14 @@ func (p *libraryPool) requests() []symbolicate.Request {
 		}
 	}
 	return requests
+}
+
+func (p *libraryPool) dictionary() *export.Dictionary {
+	names := make([]*model.LibNames, len(p.libs))
+	for i, l := range p.libs {
+		names[i] = l.names
+	}
+	return export.NewDictionary(names)
 }
 
 // namesFor picks out the names of one profile's addresses.

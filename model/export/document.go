@@ -14,8 +14,11 @@ import (
 	"tokay/model/internal/redact"
 )
 
-// rowsPerPiece makes a piece long enough to be worth a goroutine, and keeps it near a megabyte at most.
-const rowsPerPiece = 4096
+// These make a piece long enough to be worth a goroutine, and short enough to stay in a core's cache.
+const (
+	rowsPerPiece  = 4096
+	textsPerPiece = 256
+)
 
 // A document is JSON as a list of pieces that can be encoded in any order. Only a few
 // are in memory at once, however large the profile or any one thread of it.
@@ -47,19 +50,19 @@ func (d *document) openObject(r *redact.Redactor, members object) {
 
 // array adds the first length cells as an array.
 func (d *document) array(length int, values cell) {
-	d.arrayByPiece(length, func() cell { return values })
+	d.arrayByPiece(length, rowsPerPiece, func() cell { return values })
 }
 
-// arrayByPiece is array for a cell with state, of which each piece needs its own.
-func (d *document) arrayByPiece(length int, newCell func() cell) {
+// arrayByPiece is array for long rows, or for a cell with state, of which each piece needs its own.
+func (d *document) arrayByPiece(length, perPiece int, newCell func() cell) {
 	d.add("[")
-	for first := 0; first < length; first += rowsPerPiece {
+	for first := 0; first < length; first += perPiece {
 		before := d.text
 		d.text = nil
 		d.pieces = append(d.pieces, func(dst []byte) []byte {
 			dst = append(dst, before...)
 			cell := newCell()
-			for row := first; row < min(length, first+rowsPerPiece); row++ {
+			for row := first; row < min(length, first+perPiece); row++ {
 				if row > 0 {
 					dst = append(dst, ',')
 				}

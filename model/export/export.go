@@ -63,6 +63,8 @@ type Options struct {
 	Inverted bool
 	// Source is the file that the profile was read from, at its start. Only Gecko needs it.
 	Source io.Reader
+	// Dictionary, if set, speeds up Processed. What is written is the same without it.
+	Dictionary *Dictionary
 	// Progress, if set, is told the share that is written, from 0 to 1.
 	Progress func(done float64)
 }

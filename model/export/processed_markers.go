@@ -140,7 +140,7 @@ func (m *keptMarkers) addTo(d *document) {
 			return appendInt(dst, other)
 		}})
 	d.add(`,"data":`)
-	d.arrayByPiece(len(m.rows), func() cell {
+	d.arrayByPiece(len(m.rows), rowsPerPiece, func() cell {
 		payloads := m.Payloads.Cursor()
 		return func(dst []byte, i int) []byte { return m.appendPayload(dst, m.rows[i], payloads.At(int(m.rows[i]))) }
 	})

@@ -1,10 +1,8 @@
 package export
 
 import (
-	"cmp"
 	"net/url"
 	"strconv"
-	"unsafe"
 
 	"tokay/model"
 	"tokay/model/internal/rawjson"
@@ -48,7 +46,7 @@ const (
 // what is referred to, and each inlined call is a frame and a stack of its own.
 type sharedTables struct {
 	*job
-	strings   set[string]
+	strings   stringTable
 	sources   set[sourceRow]
 	resources set[resourceRow]
 	funcs     set[funcRow]
@@ -64,31 +62,24 @@ type sharedTables struct {
 	frameSpans []frameSpan
 	libRows    []int32
 	funcRows   map[model.FuncID]int32
-	callRows   map[callKey]int32
-}
 
-// callKey knows a name by where its bytes lie, since hashing a C++ name of kilobytes at each
-// inlined call is slow. Equal names that lie apart still meet in the sets.
-type callKey struct {
-	lib        model.LibID
-	name       *byte
-	nameLength int
-	file       string
+	dictionary  *Dictionary
+	entries     [][]*entry   // by library and address
+	calledFuncs []calledFunc // by the dictionary's function
+	fileSource  func(text int32) int32
+	libResource func(model.LibID) int32
 }
 
 func newSharedTables(j *job, reached func(model.StackID) bool) *sharedTables {
 	p := j.profile
-	addresses, calls := j.countCalls()
 	t := &sharedTables{
-		job:        j,
-		frames:     make([]frameRow, 0, len(p.Frames)+calls),
-		stackFrame: make([]int32, 0, len(p.Stacks.Parent)), stackPrefix: make([]int32, 0, len(p.Stacks.Parent)),
+		job:       j,
 		stackRows: make([]int32, len(p.Stacks.Parent)), frameSpans: make([]frameSpan, len(p.Frames)),
-		libRows: make([]int32, len(p.Libs)), funcRows: map[model.FuncID]int32{}, callRows: make(map[callKey]int32, addresses),
+		libRows: make([]int32, len(p.Libs)), funcRows: map[model.FuncID]int32{},
 	}
-	// A growing map would hash every name again.
-	t.strings.reserve(addresses * 3 / 2)
-	t.funcs.reserve(addresses)
+	t.libResource = once(t.addLibResource)
+	t.useDictionary()
+	t.reserve()
 	for id := range p.Libs {
 		t.libRows[id] = model.None
 		if !j.narrowed {
@@ -109,17 +100,21 @@ func newSharedTables(j *job, reached func(model.StackID) bool) *sharedTables {
 	return t
 }
 
-// countCalls sizes the tables that hold a row for each address or inlined call.
-func (j *job) countCalls() (addresses, calls int) {
-	for id := range model.LibID(len(j.profile.Libs)) {
-		addresses += len(j.profile.Libs[id].Addresses)
-		if names := j.symbols.Of(j.profile, id); names != nil {
-			for i := range names.Locations {
-				calls += len(names.Locations[i].Calls)
+// reserve sizes the tables that hold a row for each address or inlined call.
+func (t *sharedTables) reserve() {
+	addresses, frames := 0, len(t.profile.Frames)
+	for _, entries := range t.entries {
+		for _, entry := range entries {
+			if entry != nil {
+				addresses, frames = addresses+1, frames+len(entry.calls)-1
 			}
 		}
 	}
-	return addresses, calls
+	t.frames = make([]frameRow, 0, frames)
+	stacks := max(frames, len(t.profile.Stacks.Parent))
+	t.stackFrame, t.stackPrefix = make([]int32, 0, stacks), make([]int32, 0, stacks)
+	t.strings.rows = make([]string, 0, addresses*3/2)
+	t.funcs.reserve(addresses)
 }
 
 func (t *sharedTables) stack(id model.StackID) int32 {
@@ -152,34 +147,6 @@ func (t *sharedTables) frame(id model.FrameID) frameSpan {
 	return *span
 }
 
-func (t *sharedTables) addNativeFrames(frame *model.Frame) {
-	location := t.symbols.Locate(t.profile, frame.Lib, frame.Address)
-	t.hasNames = t.hasNames || len(location.Calls) > 0
-	calls := location.Calls
-	if len(calls) == 0 {
-		calls = []model.Call{{Name: location.Placeholder()}}
-	}
-	row := frameRow{recorded: frame, address: location.Address, symbol: model.None}
-	for depth, call := range calls {
-		row.fn, row.line, row.depth = t.calledFunc(frame.Lib, call), call.Line, int32(depth)
-		if depth == 0 && location.HasFunc {
-			name := t.strings.add(t.redact.FuncName(cmp.Or(call.RawName, call.Name)))
-			row.symbol = t.natives.add(symbolRow{t.lib(frame.Lib), name, location.FuncStart, location.FuncSize})
-		}
-		t.frames = append(t.frames, row)
-	}
-}
-
-func (t *sharedTables) calledFunc(lib model.LibID, call model.Call) int32 {
-	key := callKey{lib, unsafe.StringData(call.Name), len(call.Name), call.File}
-	row, ok := t.callRows[key]
-	if !ok {
-		row = t.funcs.add(funcRow{name: t.strings.add(t.redact.FuncName(call.Name)), resource: t.libResource(lib), source: t.source("", call.File)})
-		t.callRows[key] = row
-	}
-	return row
-}
-
 func (t *sharedTables) recordedFunc(id model.FuncID) int32 {
 	if row, ok := t.funcRows[id]; ok {
 		return row
@@ -206,7 +173,7 @@ func (t *sharedTables) source(id, file string) int32 {
 	return t.sources.add(sourceRow{t.redact.Text(id), t.strings.add(t.redact.File(file))})
 }
 
-func (t *sharedTables) libResource(id model.LibID) int32 {
+func (t *sharedTables) addLibResource(id model.LibID) int32 {
 	name := t.redact.Lib(t.profile.Libs[id]).Name
 	return t.resources.add(resourceRow{name: t.strings.add(name), kind: resourceLibrary, lib: t.lib(id), host: model.None})
 }
@@ -236,7 +203,8 @@ func each[Row any](rows []Row, encode func(dst []byte, row *Row) []byte) cell {
 
 func (t *sharedTables) addTo(d *document) {
 	d.add(`{"stringArray":`)
-	d.array(len(t.strings.rows), each(t.strings.rows, func(b []byte, s *string) []byte { return rawjson.AppendString(b, *s) }))
+	texts := each(t.strings.rows, func(b []byte, s *string) []byte { return rawjson.AppendString(b, *s) })
+	d.arrayByPiece(len(t.strings.rows), textsPerPiece, func() cell { return texts })
 	sources, resources, funcs, natives := t.sources.rows, t.resources.rows, t.funcs.rows, t.natives.rows
 	d.table("sources", len(sources), "",
 		column{"id", each(sources, appendSourceID)},
