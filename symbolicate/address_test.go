@@ -136,5 +136,5 @@ func TestCode(t *testing.T) {
 		}
 	}
 	_, err := find(t, library(t, "build-id-dir", "libxul.so"), symbols("build-id-dir")).Code(0x1000, 16)
-	wantEqual(t, err, ErrNoCode)
+	wantEqual(t, err, errNoCode)
 }

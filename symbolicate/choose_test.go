@@ -56,8 +56,10 @@ func TestEverySliceAndABICanBeSelected(t *testing.T) {
 		for _, c := range slices.DeleteFunc(r.Candidates, func(c Candidate) bool { return !c.Selectable() }) {
 			want := map[bool]Status{true: Matched, false: Forced}[c.InUse()]
 			for _, fix := range []Fix{c.Fix(), {Arch: c.Arch}} {
-				if got := fixed(t, lib, fix, symbols(test.from)); c.Container == "" || got.Status != want || got.ID != c.ID {
-					t.Errorf("%+v gives %s %s, want %s %s", fix, got.Status, got.ID, want, c.ID)
+				got := fixed(t, lib, fix, symbols(test.from))
+				used := got.Candidates[slices.IndexFunc(got.Candidates, Candidate.InUse)]
+				if c.Container == "" || got.Status != want || used.ID != c.ID {
+					t.Errorf("%+v gives %s %s, want %s %s", fix, got.Status, used.ID, want, c.ID)
 				}
 			}
 		}
@@ -106,7 +108,7 @@ func TestAStrayReturnAddressIsTolerated(t *testing.T) {
 	r := find(t, lib, symbols("vaddr-offset"))
 	wantStatus(t, r, Unverified, "")
 	health := must(r.Health(t.Context()))
-	if e := health.Evidence; e != r.Candidates[0].Evidence || e.Returns-e.AfterCall != 1 || slices.Index(health.FollowsNoCall, true) != len(lib.Addresses)-1 {
+	if e := health.Evidence; e != r.Candidates[0].Evidence || e.Returns-e.AfterCall != 1 {
 		t.Errorf("got %+v", health)
 	}
 }

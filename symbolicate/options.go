@@ -22,12 +22,10 @@ type Options struct {
 	Servers []string
 	// CacheDir holds downloads. If empty, it is a folder in the user's cache folder.
 	CacheDir string
-	// CacheLimit is the most bytes that downloads may fill. 0 means DefaultCacheLimit.
-	CacheLimit int64
 }
 
-// DefaultCacheLimit leaves room for the debug files of a few Firefox builds.
-const DefaultCacheLimit = 20 << 30
+// CacheLimit is the most bytes that downloads may fill: room for the debug files of a few Firefox builds.
+const CacheLimit = 20 << 30
 
 // Check reports a server whose URL cannot be used. A Run passes over such a one.
 func (o Options) Check() error {
@@ -63,7 +61,7 @@ func (o Options) Hosts(libs ...*model.Lib) []string {
 }
 
 func (o Options) cache() server.Cache {
-	cache := server.Cache{Limit: cmp.Or(o.CacheLimit, DefaultCacheLimit)}
+	cache := server.Cache{Limit: CacheLimit}
 	if o.CacheDir != "" {
 		cache.Dir = absolute(o.CacheDir)
 	} else if dir, err := os.UserCacheDir(); err == nil {

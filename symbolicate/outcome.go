@@ -73,7 +73,7 @@ func (s *search) result() *Result {
 	r := &Result{Status: s.status, Arch: s.arch, SuggestedBias: s.suggestBias(), lib: s.lib}
 	if len(s.files) > 0 {
 		file := s.files[0]
-		r.File, r.ID, r.Kind, r.Symbols = file.Path, file.ID, file.Kind, s.symbols
+		r.File, r.Kind, r.Symbols = file.Path, file.Kind, s.symbols
 		r.Arch = cmp.Or(s.files[len(s.files)-1].Arch, r.Arch)
 		r.Names, r.places, r.images = s.names(), s.places, s.images()
 	} else {

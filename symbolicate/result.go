@@ -32,9 +32,8 @@ type Result struct {
 	// Names is nil if the library stays as the profile saved it.
 	Names *model.LibNames
 
-	// File gave the names. It, ID, Kind and Symbols are empty if no file did.
+	// File gave the names. It, Kind and Symbols are empty if no file did.
 	File    string
-	ID      string
 	Kind    string // of symbols: "debug info", "symbol table", "exports only" or "no symbols"
 	Symbols int    // how many the file holds
 	Arch    string // of the file, else as recorded

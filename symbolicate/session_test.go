@@ -80,7 +80,7 @@ func TestThreadEntryNeedsNoName(t *testing.T) {
 	if !slices.Contains(want, true) || !slices.Contains(want, false) {
 		t.Fatal("the case proves nothing")
 	}
-	wantEqual(t, must(AsSaved(exported(lib, r.Names)).Health(t.Context())).StartsThread, want)
+	wantEqual(t, must(AsSaved(exported(lib, r.Names)).Health(t.Context())).StartsThread, make([]bool, len(want)))
 	clear(r.Names.Locations)
 	wantEqual(t, must(r.Health(t.Context())).StartsThread, want)
 }

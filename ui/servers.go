@@ -29,7 +29,7 @@ func (w *Window) showServers() {
 			err := first()
 			bytes, _ := options.CacheSize() // A cache that cannot be read holds nothing of use.
 			return func() {
-				size = byteSize(float64(bytes)) + " of at most " + byteSize(symbolicate.DefaultCacheLimit)
+				size = byteSize(float64(bytes)) + " of at most " + byteSize(symbolicate.CacheLimit)
 				sizeLabel.Update()
 				w.report(err)
 			}

@@ -80,7 +80,7 @@ func TestNoAssemblyWithoutCode(t *testing.T) {
 	snapshot, view, fn := viewOf(t, "breakpad-sym", "")
 	blocks, err := Blocks(t.Context(), view, fn)
 	must(t, err)
-	if _, err := Disassemble(snapshot, blocks[0]); !errors.Is(err, symbolicate.ErrNoCode) {
+	if _, err := Disassemble(snapshot, blocks[0]); err == nil || !strings.Contains(err.Error(), "binary was not found") {
 		t.Errorf("for a symbol file: %v", err)
 	}
 }

@@ -81,7 +81,7 @@ func (b *builder) warn(warning string) {
 // fail records a fault in a table.
 func (b *builder) fail(t *table, format string, args ...any) {
 	if b.err == nil {
-		b.err = &Error{Offset: t.offset, Err: fmt.Errorf("%s %s", t.name, fmt.Sprintf(format, args...))}
+		b.err = &offsetError{offset: t.offset, cause: fmt.Errorf("%s %s", t.name, fmt.Sprintf(format, args...))}
 	}
 }
 

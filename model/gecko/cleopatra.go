@@ -155,7 +155,7 @@ func (f *frameLists) readLines(r io.Reader) error {
 	var offset int64
 	for lines.Scan() {
 		if err := f.excess(); err != nil {
-			return &Error{Offset: offset, Err: err}
+			return &offsetError{offset: offset, cause: err}
 		}
 		offset += int64(len(lines.Bytes())) + 1
 		if tag, value, found := bytes.Cut(lines.Bytes(), []byte("-")); found {
@@ -163,7 +163,7 @@ func (f *frameLists) readLines(r io.Reader) error {
 		}
 	}
 	if err := lines.Err(); err != nil {
-		return &Error{Offset: offset, Err: err}
+		return &offsetError{offset: offset, cause: err}
 	}
 	return nil
 }

@@ -13,16 +13,15 @@ var (
 	ErrNotProfile = errors.New("not a Gecko profile")
 )
 
-// Error is a fault at a known place in a profile.
-type Error struct {
-	Offset int64 // in bytes, after decompression
-	Err    error
+// offsetError is a fault at a known place in a profile.
+type offsetError struct {
+	offset int64 // in bytes, after decompression
+	cause  error
 }
 
-func (e *Error) Error() string { return fmt.Sprintf("byte %d: %v", e.Offset, e.Err) }
+func (e *offsetError) Error() string { return fmt.Sprintf("byte %d: %v", e.offset, e.cause) }
 
-// Unwrap returns the cause.
-func (e *Error) Unwrap() error { return e.Err }
+func (e *offsetError) Unwrap() error { return e.cause }
 
 // ArchiveError is the error for a zip that holds several profiles.
 type ArchiveError struct {

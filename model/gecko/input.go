@@ -52,7 +52,7 @@ func profileText(r io.Reader) (*bufio.Reader, error) {
 	text := bufio.NewReaderSize(decodeText(r), SniffSize)
 	head, err := text.Peek(SniffSize)
 	if len(head) == 0 && !errors.Is(err, io.EOF) {
-		return nil, &Error{Err: err}
+		return nil, &offsetError{cause: err}
 	}
 	return text, refuseForeign(head)
 }
@@ -64,7 +64,7 @@ func decodeText(r io.Reader) io.Reader {
 func openGzip(r io.Reader) (io.Reader, error) {
 	inner, err := gzip.NewReader(r)
 	if err != nil {
-		return nil, &Error{Err: nameCutOff(err)}
+		return nil, &offsetError{cause: nameCutOff(err)}
 	}
 	return inner, nil
 }
@@ -121,7 +121,7 @@ func readWhole(r io.Reader) ([]byte, error) {
 		err = overLimit(maxHeld, "bytes for this kind of file")
 	}
 	if err != nil {
-		return nil, &Error{Offset: size, Err: err}
+		return nil, &offsetError{offset: size, cause: err}
 	}
 	return data, nil
 }

@@ -69,7 +69,7 @@ func openJSLB(r io.Reader) (io.Reader, error) {
 func readSlabTable(data []byte) (slabs []slab, root uint32, err error) {
 	size := int64(len(data))
 	word := func(at int64) uint32 { return binary.LittleEndian.Uint32(data[at:]) }
-	cutOff := &Error{Offset: size, Err: ErrCutOff}
+	cutOff := &offsetError{offset: size, cause: ErrCutOff}
 	if size < jslbHeaderSize {
 		return nil, 0, cutOff
 	}
@@ -83,7 +83,7 @@ func readSlabTable(data []byte) (slabs []slab, root uint32, err error) {
 	for at := int64(jslbHeaderSize); at < end; at += slabEntrySize {
 		kind, start, length := slabKind(word(at)), int64(word(at+4)), int64(word(at+8))
 		if kind > slabJSON || length%int64(slabWidths[kind]) != 0 {
-			return nil, 0, &Error{Offset: at, Err: fmt.Errorf("no JSLB slab has type %d and %d bytes", kind, length)}
+			return nil, 0, &offsetError{offset: at, cause: fmt.Errorf("no JSLB slab has type %d and %d bytes", kind, length)}
 		}
 		if start+length > size {
 			return nil, 0, cutOff

@@ -55,7 +55,7 @@ func (s *scanner) fail(cause error) { s.failAt(s.offset(), cause) }
 
 func (s *scanner) failAt(offset int64, cause error) {
 	if s.err == nil {
-		s.err = &Error{Offset: offset, Err: cause}
+		s.err = &offsetError{offset: offset, cause: cause}
 	}
 	s.source, s.buf, s.pos = nil, nil, 0
 }

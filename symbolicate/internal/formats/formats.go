@@ -16,8 +16,7 @@ import (
 	"tokay/symbolicate/internal/pe"
 )
 
-// ErrUnknown is returned for a file in none of the formats.
-var ErrUnknown = errors.New("it is not an ELF, Mach-O, PE, PDB or Breakpad file")
+var errUnknown = errors.New("it is not an ELF, Mach-O, PE, PDB or Breakpad file")
 
 type reader struct {
 	magics   []string
@@ -52,7 +51,7 @@ func Sniff(head []byte) object.Format {
 func Identify(format object.Format, r io.ReaderAt, size int64) (infos []object.Info, err error) {
 	reader, known := readers[format]
 	if !known {
-		return nil, ErrUnknown
+		return nil, errUnknown
 	}
 	err = object.Guard(func() error {
 		infos, err = reader.identify(r, size)

@@ -58,8 +58,8 @@ func (c Cache) Files(id string) []string {
 	return locate.FilesIn(dir, "")
 }
 
-// Holds reports whether a module's file of that name has been downloaded.
-func (c Cache) Holds(m locate.Module, name string) bool {
+// holds reports whether a module's file of that name has been downloaded.
+func (c Cache) holds(m locate.Module, name string) bool {
 	return slices.ContainsFunc(c.Files(key(m)), func(path string) bool { return filepath.Base(path) == name })
 }
 
@@ -69,8 +69,8 @@ func (c Cache) Discard(path string) bool {
 	return c.Dir != "" && filepath.Dir(filepath.Dir(path)) == c.root() && os.Remove(path) == nil
 }
 
-// Store keeps content under a name from Module.StoreFiles, if check accepts the whole of it.
-func (c Cache) Store(m locate.Module, name string, content io.Reader, check func(path string) error) error {
+// store keeps content under a name from Module.StoreFiles, if check accepts the whole of it.
+func (c Cache) store(m locate.Module, name string, content io.Reader, check func(path string) error) error {
 	dir, ok := c.folder(key(m))
 	if !ok {
 		return errNoCache

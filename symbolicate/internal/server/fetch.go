@@ -63,7 +63,7 @@ func (c *Client) fetchFrom(ctx context.Context, server Server, cache Cache, need
 		if file.Binary != binaries || !need.wants(binaries) || ctx.Err() != nil {
 			continue
 		}
-		if cache.Holds(need.Module, file.Name) { // and it has too little detail, or it would not be wanted
+		if cache.holds(need.Module, file.Name) { // and it has too little detail, or it would not be wanted
 			continue
 		}
 		u := server.url.JoinPath(file.Path)
@@ -89,7 +89,7 @@ func (n *Need) receive(ctx context.Context, cache Cache, name string, body io.Re
 		return fmt.Errorf("the reply could not be unpacked (%w)", err)
 	}
 	var info object.Info
-	err = cache.Store(n.Module, name, content, func(path string) (err error) {
+	err = cache.store(n.Module, name, content, func(path string) (err error) {
 		info, err = n.check(ctx, path)
 		return err
 	})

@@ -293,7 +293,7 @@ func TestParse(t *testing.T) {
 }
 
 func store(cache Cache, id string, size int) error {
-	return cache.Store(locate.Module{ID: id}, "file", io.LimitReader(strings.NewReader(strings.Repeat(id, size)), int64(size)), func(string) error { return nil })
+	return cache.store(locate.Module{ID: id}, "file", io.LimitReader(strings.NewReader(strings.Repeat(id, size)), int64(size)), func(string) error { return nil })
 }
 
 func TestCacheDropsWhatWasUsedLongestAgo(t *testing.T) {
