@@ -14,7 +14,7 @@ started+=($!)
 until [ -s "$scratch/display" ]; do sleep 0.1; done
 DISPLAY=:$(cat "$scratch/display")
 export DISPLAY XDG_CONFIG_HOME=$scratch FYNE_SCALE=1 LANG=en_US.UTF-8
-openbox 2>/dev/null &
+openbox >/dev/null 2>&1 &
 started+=($!)
 
 cp -r testdata/cases/{forced,fat-manual,unwind-tables} "$scratch"
@@ -66,7 +66,7 @@ shot source
 key Escape ctrl+4
 point 200 500 && shot flame-graph
 key ctrl+7
-away && shot libraries
+away && sleep 4 && shot libraries
 quit
 
 launch dark --demo

@@ -167,15 +167,15 @@ func (t *Table) RowAt(y float32) int {
 // edges returns each column's left edge, and then the last one's right. When room is short,
 // the columns at the right give way first, so that the main figures and the name stay readable.
 func (t *Table) edges() []float32 {
-	const leastFlexible = 130
+	const leastFlexible, ample = 130, 330
 	widths, flexible := t.Widths(), t.flexibleColumn()
 	room := t.Size().Width - controls.ScrollBarWidth/2
 	widths[flexible] = room
 	for _, column := range t.Columns {
 		widths[flexible] -= column.Width
 	}
-	// A name with only one column after it deserves half the table.
-	wanted := max(leastFlexible, room/2/float32(max(1, len(widths)-1-flexible)))
+	// The fewer the columns after the name, the more room it deserves.
+	wanted := max(leastFlexible, ample/float32(max(1, len(widths)-1-flexible)))
 	for i := len(widths) - 1; i >= 0 && widths[flexible] < wanted; i-- {
 		if i == flexible {
 			wanted = leastFlexible
