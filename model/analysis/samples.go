@@ -91,12 +91,15 @@ func (s *SampleSet) Categories() []CategoryWeight {
 // Duration returns the time that the samples stand for on the timeline. Unlike their number
 // times the interval, it holds where the profiler fell behind.
 func (s *SampleSet) Duration() (total float64) {
-	interval := s.view.analyzer.interval()
-	for _, thread := range s.view.shape.rows.selection.threads {
-		times := s.view.samples(thread).Time
-		for row := range times {
-			if s.Has(Sample{thread, row}) {
-				total += covered(times, row, interval)
+	v := s.view
+	selected, interval := v.shape.rows.selection, v.analyzer.interval()
+	for at, thread := range selected.threads {
+		times := v.samples(thread).Time
+		for lo, hi := range v.times.rows(times) {
+			for i, leaf := range selected.leafOf[at][lo:hi] {
+				if leaf != none && v.tipOf[leaf] != none && s.tips.has(v.tipOf[leaf]) {
+					total += covered(times, lo+i, interval)
+				}
 			}
 		}
 	}

@@ -56,9 +56,11 @@ func (a *Analyzer) View(ctx context.Context, q Query) (*View, error) {
 	}
 	v := &View{analyzer: a, query: q, times: unite(q.During, q.Range)}
 	for _, stage := range []func(){
-		func() { v.shape = a.shapeFor(selected, &q); err = v.shape.err },
+		func() {
+			together(func() { v.shape = a.shapeFor(selected, &q) }, func() { v.weighLeaves(selected) })
+			err = v.shape.err
+		},
 		func() { v.tipOf = a.filter(v.shape, &q) },
-		v.weighLeaves,
 		v.sumTips,
 	} {
 		if ctx.Err() != nil {
@@ -73,8 +75,7 @@ func (a *Analyzer) View(ctx context.Context, q Query) (*View, error) {
 	return v, nil
 }
 
-func (v *View) weighLeaves() {
-	selected := v.shape.rows.selection
+func (v *View) weighLeaves(selected *selection) {
 	load, one := make([]amount, len(selected.leafRow)), selected.amount(1)
 	for at, thread := range selected.threads {
 		samples := v.samples(thread)
