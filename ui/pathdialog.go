@@ -131,7 +131,7 @@ func (d *pathDialog) activate(row int32) {
 // accept takes the selected row, or else what is typed, and asks before a file is replaced.
 func (d *pathDialog) accept(chosen func(string)) {
 	path, saving := strings.TrimSpace(d.entry.Text), d.request.Kind == filedialog.Save
-	if row := d.list.Selected(); row != table.None && !(saving && strings.HasSuffix(d.names[row], separatorInPaths)) {
+	if row := d.list.Selected(); row != table.None && (!saving || !strings.HasSuffix(d.names[row], separatorInPaths)) {
 		path = d.folder + d.names[row]
 	}
 	if path == "" {
