@@ -57,14 +57,18 @@ func TestDroppedFolderNamesTheTreeAndKeepsThePlace(t *testing.T) {
 	r.wantNoNames()
 	list := r.currentTable()
 	list.Select(list.Outline().Len() / 2)
-	offset, anchor := list.SelectedRow()-list.TopRow(), p.place.anchor
+	anchor := p.place.anchor
 
-	r.drop(inCase("dwarf5", "symbols"))
+	// One library at a time, since the order in which two finish decides how far the list can scroll between them.
+	for _, dropped := range []string{"symbols/libxul.so", "symbols"} {
+		line := list.SelectedRow() - list.TopRow()
+		r.drop(inCase("dwarf5", dropped))
+		if now := list.SelectedRow() - list.TopRow(); now != line && list.TopRow() > 0 {
+			t.Errorf("after %s, the selected row moved from line %d of the screen to line %d", dropped, line, now)
+		}
+	}
 	if p.place.anchor != anchor || p.scene.function().Unnamed() || r.selectedRow()[3] != r.selectedName() {
 		t.Errorf("the selection became %v", r.selectedRow())
-	}
-	if now := list.SelectedRow() - list.TopRow(); now != offset && list.TopRow() > 0 {
-		t.Errorf("the selected row moved from line %d of the screen to line %d", offset, now)
 	}
 	for row := range list.Outline().Len() {
 		node := list.NodeAt(row)
