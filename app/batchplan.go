@@ -137,8 +137,8 @@ func outputName(relative string, format export.Format, taken map[string]bool) st
 	stem := knownExtensions.ReplaceAllString(relative, "")
 	extension := relative[len(stem):]
 	switch {
-	case format == export.Gecko:
-	case format == export.Processed && isGzipName(relative):
+	case format.Info().NeedsSource:
+	case !format.Info().HoldsTree && isGzipName(relative):
 		extension = format.Extension() + ".gz"
 	default:
 		extension = format.Extension()

@@ -76,7 +76,7 @@ func (n namedProfile) writeFile(ctx context.Context, path string, options export
 }
 
 func (n namedProfile) write(ctx context.Context, w io.Writer, options export.Options) error {
-	if options.Format == export.Gecko {
+	if options.Format.Info().NeedsSource {
 		original, err := n.source.reopen()
 		if err != nil {
 			return &FileError{n.source.input.String(), err}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -21,6 +22,8 @@ type exportFlags struct {
 	format *choice
 	invert bool
 	remove export.Removal
+	// removeAll stands for every flag that sets a field of remove.
+	removeAll bool
 }
 
 func newSymbolicateCommand() *cobra.Command {
@@ -32,41 +35,69 @@ func newSymbolicateCommand() *cobra.Command {
 
 An OUT that ends in .gz is compressed, and - is standard output. With several profiles, a
 folder or a zip of them, OUT is a folder in which they keep their relative paths, and each
-library is read once for all. A failed export leaves an existing file as it was.`,
+library is read once for all. A failed export leaves an existing file as it was.
+
+` + describeFormats(),
 		Example: `  tokay symbolicate profile.json --symbols obj/dist/bin -o named.json.gz
-  tokay symbolicate profile.json --thread GeckoMain --remove-urls --remove-paths -o shared.json
+  tokay symbolicate profile.json --thread GeckoMain --remove-all -o shared.json
   tokay symbolicate profile.json --format svg -o flame.svg
   tokay symbolicate profile_tp5.zip --symbols crashreporter-symbols.zip -o named/`,
 		Args: wantArgs(1, unlimited),
 		RunE: flags.run,
 	}
-	var formats []string
-	for _, format := range export.Formats() {
-		formats = append(formats, string(format))
-	}
+	formats := formatNames(func(export.FormatInfo) bool { return true })
 	cmd.Flags().StringVarP(&flags.out, "output", "o", "", "write to the file or folder `OUT`")
 	flags.format = addChoice(cmd.Flags(), "format", "what to write", formats...)
-	cmd.Flags().BoolVar(&flags.invert, "invert", false, "for folded and svg: start from where the time was spent")
+	cmd.Flags().BoolVar(&flags.invert, "invert", false, "for "+invertingFormats()+": start from where the time was spent")
 	addSection(cmd, "Before sharing", func(set *pflag.FlagSet) {
-		set.BoolVar(&flags.remove.URLs, "remove-urls", false, "remove URLs and site names")
-		set.BoolVar(&flags.remove.Paths, "remove-paths", false, "remove file paths")
-		set.BoolVar(&flags.remove.Screenshots, "remove-screenshots", false, "remove screenshots")
+		set.BoolVar(&flags.removeAll, "remove-all", false, "remove all that the other flags of this section remove")
+		for _, removal := range export.Removals() {
+			set.BoolVar(removal.Option(&flags.remove), removal.Flag, false, "remove "+removal.Description)
+		}
 	})
 	flags.register(cmd)
 	return cmd
+}
+
+// describeFormats lists the formats for the command's help.
+func describeFormats() string {
+	text := "Formats:"
+	for _, info := range export.FormatInfos() {
+		text += fmt.Sprintf("\n  %-12s%s", info.Format, info.Description)
+	}
+	return text
+}
+
+func formatNames(wanted func(export.FormatInfo) bool) []string {
+	var names []string
+	for _, info := range export.FormatInfos() {
+		if wanted(info) {
+			names = append(names, string(info.Format))
+		}
+	}
+	return names
+}
+
+func invertingFormats() string {
+	return strings.Join(formatNames(func(info export.FormatInfo) bool { return info.Inverts }), " and ")
 }
 
 func (f *exportFlags) run(cmd *cobra.Command, args []string) error {
 	if f.out == "" {
 		return usageErrorf("say where to write with -o OUT")
 	}
-	if format := f.chosenFormat(); f.reshapes() && (format == export.Processed || format == export.Gecko) {
-		return usageErrorf("the %s format keeps whole stacks, so of the filters only --thread and --range apply; the other formats take the rest", format)
+	format := f.chosenFormat().Info()
+	if f.reshapes() && !format.HoldsTree {
+		return usageErrorf("the %s format keeps whole stacks, so of the filters only --thread and --range apply; "+
+			"the other formats take the rest", format.Format)
 	}
-	if format := f.chosenFormat(); f.invert && format != export.Folded && format != export.SVG {
-		return usageErrorf("only the folded and svg formats can be inverted")
+	if f.invert && !format.Inverts {
+		return usageErrorf("only the %s formats can be inverted", invertingFormats())
 	}
-	f.symbols.options.KeepStream = f.chosenFormat() == export.Gecko
+	if f.removeAll {
+		f.remove = export.RemoveAll()
+	}
+	f.symbols.options.KeepStream = format.NeedsSource
 	if len(args) > 1 || f.wantsFolder(app.ParseInput(args[0], cmd.InOrStdin())) {
 		return f.runBatch(cmd, args)
 	}

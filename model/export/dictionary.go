@@ -35,6 +35,13 @@ type chainKey struct {
 
 func keyOf(calls []model.Call) chainKey { return chainKey{&calls[0], len(calls)} }
 
+// stringIdentity knows a string by where its bytes lie. The copies of an inlined function's name mostly
+// share their bytes, and this is quicker to hash than the text.
+type stringIdentity struct {
+	start  *byte
+	length int
+}
+
 // NewDictionary numbers the names of some libraries, any of which may be nil.
 func NewDictionary(libs []*model.LibNames) *Dictionary {
 	d := &Dictionary{entries: map[chainKey]*entry{}}
@@ -44,13 +51,8 @@ func NewDictionary(libs []*model.LibNames) *Dictionary {
 	}
 	// A growing map would hash every name again.
 	d.texts.reserve(addresses * 3 / 2)
-	// An inlined function's name mostly lies in one place, which is quicker to hash than its text.
-	type place struct {
-		start  *byte
-		length int
-	}
-	text := once(func(at place) int32 { return d.texts.add(unsafe.String(at.start, at.length)) })
-	number := func(s string) int32 { return text(place{unsafe.StringData(s), len(s)}) }
+	numberOf := once(func(id stringIdentity) int32 { return d.texts.add(unsafe.String(id.start, id.length)) })
+	number := func(text string) int32 { return numberOf(stringIdentity{unsafe.StringData(text), len(text)}) }
 	for _, names := range libs {
 		for _, location := range locationsOf(names) {
 			d.add(location.Calls, number)
@@ -90,7 +92,8 @@ func (d *Dictionary) find(libs []*model.LibNames) ([][]*entry, bool) {
 			if len(location.Calls) == 0 {
 				continue
 			}
-			if entries[id][address] = d.entries[keyOf(location.Calls)]; entries[id][address] == nil {
+			entries[id][address] = d.entries[keyOf(location.Calls)]
+			if entries[id][address] == nil {
 				return nil, false
 			}
 		}

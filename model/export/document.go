@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"runtime"
@@ -10,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"tokay/internal/crash"
 	"tokay/model/internal/rawjson"
 	"tokay/model/internal/redact"
 )
@@ -95,29 +97,43 @@ func (d *document) openTable(name string, length int, fixed string, columns ...c
 // pieceBuffers spares each profile of a batch from growing its own.
 var pieceBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
+// encodedPiece is the text of a piece, or the panic that encoding it raised.
+type encodedPiece struct {
+	text []byte
+	err  error
+}
+
+func (d *document) encode(piece int, buffer []byte) (encoded encodedPiece) {
+	encoded.err = crash.Catch(func() error {
+		encoded.text = d.pieces[piece](buffer)
+		return nil
+	})
+	return encoded
+}
+
 // write encodes the pieces in parallel and writes them in order.
 func (d *document) write(ctx context.Context, w io.Writer, progress func(float64)) error {
-	slots := make([]chan []byte, 2*runtime.GOMAXPROCS(0))
+	slots := make([]chan encodedPiece, 2*runtime.GOMAXPROCS(0))
 	start := func(piece int, buffer []byte) {
 		if piece < len(d.pieces) {
-			go func() { slots[piece%len(slots)] <- d.pieces[piece](buffer) }()
+			go func() { slots[piece%len(slots)] <- d.encode(piece, buffer) }()
 		} else {
 			pieceBuffers.Put(&buffer)
 		}
 	}
 	for i := range slots {
-		slots[i] = make(chan []byte, 1)
+		slots[i] = make(chan encodedPiece, 1)
 		start(i, *pieceBuffers.Get().(*[]byte))
 	}
 	for piece := range d.pieces {
 		encoded := <-slots[piece%len(slots)]
-		if err := ctx.Err(); err != nil {
+		if err := cmp.Or(encoded.err, ctx.Err()); err != nil {
 			return err
 		}
-		if _, err := w.Write(encoded); err != nil {
+		if _, err := w.Write(encoded.text); err != nil {
 			return err
 		}
-		start(piece+len(slots), encoded[:0])
+		start(piece+len(slots), encoded.text[:0])
 		progress(float64(piece) / float64(len(d.pieces)))
 	}
 	_, err := w.Write(d.text)

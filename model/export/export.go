@@ -1,4 +1,7 @@
 // Package export writes a profile and its names in the formats that other tools read.
+//
+// It owns the table of output formats and the table of removals. It reads a profile, its symbols and
+// the analysis of them, changes none of those, and writes only to the io.Writer that it is given.
 package export
 
 import (
@@ -10,45 +13,12 @@ import (
 	"math"
 	"slices"
 
+	"tokay/internal/crash"
 	"tokay/model"
 	"tokay/model/analysis"
 	"tokay/model/analysis/marker"
 	"tokay/model/internal/redact"
 )
-
-// Format is a kind of file, spelled as the command line spells it.
-type Format string
-
-// The formats.
-const (
-	Processed  Format = "processed"  // the Firefox Profiler's own, version 60
-	Gecko      Format = "gecko"      // the raw profile in its own version, with names in place
-	Folded     Format = "folded"     // one line for each stack
-	Pprof      Format = "pprof"      // a protocol buffer, not gzipped
-	Speedscope Format = "speedscope" // one sampled profile for each thread
-	SVG        Format = "svg"        // a flame graph
-)
-
-// Formats returns every format, the default first.
-func Formats() []Format { return []Format{Processed, Gecko, Folded, Pprof, Speedscope, SVG} }
-
-// Extension returns the usual end of a file's name, with its dot.
-func (f Format) Extension() string {
-	switch f {
-	case Folded:
-		return ".folded"
-	case Pprof:
-		return ".pb"
-	case Speedscope:
-		return ".speedscope.json"
-	case SVG:
-		return ".svg"
-	}
-	return ".json"
-}
-
-// Removal says what to take out before a profile is shared: URLs, Paths, Screenshots.
-type Removal = redact.Options
 
 // Options say what to write. The zero value writes the whole profile as Processed.
 type Options struct {
@@ -56,12 +26,12 @@ type Options struct {
 	Threads []int          // indexes into Profile.Threads; nil keeps all
 	Range   analysis.Range // on the profile's axis; the zero Range keeps all
 	Remove  Removal
-	// Filters shape the formats that hold a call tree; Processed and Gecko hold the recording.
+	// Filters shape the formats that have FormatInfo.HoldsTree.
 	// Threads and Range above take the place of the query's own.
 	Filters analysis.Query
-	// Inverted turns Folded and SVG upside down, with the functions that spent the time as roots.
+	// Inverted makes the functions that spent the time the roots, in the formats that have FormatInfo.Inverts.
 	Inverted bool
-	// Source is the file that the profile was read from, at its start. Only Gecko needs it.
+	// Source is the file that the profile was read from, at its start. See FormatInfo.NeedsSource.
 	Source io.Reader
 	// Dictionary, if set, speeds up Processed. What is written is the same without it.
 	Dictionary *Dictionary
@@ -82,33 +52,24 @@ type job struct {
 }
 
 // Write exports a profile. After an error, what was written is incomplete.
+// A panic on any of its goroutines is returned as a *crash.Error.
 func Write(ctx context.Context, w io.Writer, p *model.Profile, symbols model.Symbols, opts Options) error {
-	j, err := newJob(p, symbols, opts)
-	if err != nil {
-		return err
+	info := opts.Format.Info()
+	if info.write == nil {
+		return fmt.Errorf("unknown format %q", opts.Format)
 	}
-	out := bufio.NewWriterSize(w, 1<<16)
-	switch j.Format {
-	case Processed, "":
-		err = j.writeProcessed(ctx, out)
-	case Gecko:
-		err = j.writeGecko(ctx, out)
-	case Folded:
-		err = j.writeView(ctx, out, j.writeFolded)
-	case Pprof:
-		err = j.writeView(ctx, out, j.writePprof)
-	case Speedscope:
-		err = j.writeView(ctx, out, j.writeSpeedscope)
-	case SVG:
-		err = j.writeView(ctx, out, j.writeSVG)
-	default:
-		err = fmt.Errorf("unknown format %q", j.Format)
-	}
-	if err != nil {
-		return err
-	}
-	j.Progress(1)
-	return out.Flush()
+	return crash.Catch(func() error {
+		j, err := newJob(p, symbols, opts)
+		if err != nil {
+			return err
+		}
+		out := bufio.NewWriterSize(w, 1<<16)
+		if err := info.write(j, ctx, out); err != nil {
+			return err
+		}
+		j.Progress(1)
+		return out.Flush()
+	})
 }
 
 func newJob(p *model.Profile, symbols model.Symbols, opts Options) (*job, error) {
@@ -125,7 +86,8 @@ func newJob(p *model.Profile, symbols model.Symbols, opts Options) (*job, error)
 		}
 	}
 	j.kept = cmp.Or(j.Range, analysis.Range{Start: math.Inf(-1), End: math.Inf(1)})
-	j.span = analysis.Range{Start: min(max(p.Meta.Start, j.kept.Start), p.Meta.End), End: max(min(p.Meta.End, j.kept.End), p.Meta.Start)}
+	j.span.Start = min(max(p.Meta.Start, j.kept.Start), p.Meta.End)
+	j.span.End = max(min(p.Meta.End, j.kept.End), p.Meta.Start)
 	j.narrowed = len(j.Threads) < len(p.Threads) || j.kept == j.Range
 	if j.Progress == nil {
 		j.Progress = func(float64) {}

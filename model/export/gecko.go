@@ -1,9 +1,8 @@
 package export
 
 import (
+	"bufio"
 	"context"
-	"errors"
-	"io"
 	"slices"
 
 	"tokay/model"
@@ -12,10 +11,7 @@ import (
 )
 
 // writeGecko leaves the work to the reader's package, the only one that knows the raw versions.
-func (j *job) writeGecko(ctx context.Context, w io.Writer) error {
-	if j.Source == nil && j.profile.Meta.Format != string(Processed) {
-		return errors.New("the gecko format needs the file that the profile was read from")
-	}
+func (j *job) writeGecko(ctx context.Context, w *bufio.Writer) error {
 	var libs []model.LibID
 	meta := map[string][]byte{}
 	for id := range model.LibID(len(j.profile.Libs)) {

@@ -1,18 +1,18 @@
 package export
 
 import (
+	"bufio"
 	"context"
-	"io"
 	"maps"
 	"math"
 	"runtime"
 	"slices"
 	"strconv"
-	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/sync/errgroup"
 
+	"tokay/internal/crash"
 	"tokay/model"
 	"tokay/model/analysis/marker"
 	"tokay/model/internal/rawjson"
@@ -35,7 +35,7 @@ type keptThread struct {
 	windows map[uint64]bool // the innerWindowIDs of its frames and markers
 }
 
-func (j *job) writeProcessed(ctx context.Context, w io.Writer) error {
+func (j *job) writeProcessed(ctx context.Context, w *bufio.Writer) error {
 	p := &processed{job: j, markers: marker.NewIndex(j.profile), threads: make([]*keptThread, len(j.Threads))}
 	err := p.eachThread(ctx, func(i int) {
 		thread := j.Threads[i]
@@ -45,10 +45,11 @@ func (j *job) writeProcessed(ctx context.Context, w io.Writer) error {
 		return err
 	}
 	reached := p.reachStacks()
-	var numbering sync.WaitGroup
+	var numbering crash.Group
 	numbering.Go(func() { p.tables = newSharedTables(j, reached) })
 	err = p.eachThread(ctx, func(i int) { p.threads[i].markers.findUses(p.threads[i].windows) })
-	if numbering.Wait(); err != nil {
+	numbering.Wait()
+	if err != nil {
 		return err
 	}
 	for _, thread := range p.threads {
@@ -77,12 +78,12 @@ func (p *processed) eachThread(ctx context.Context, work func(i int)) error {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i := range p.threads {
-		group.Go(func() error {
+		group.Go(crash.Catching(func() error {
 			if ctx.Err() == nil {
 				work(i)
 			}
 			return ctx.Err()
-		})
+		}))
 	}
 	return group.Wait()
 }

@@ -42,6 +42,10 @@ func Rewrite(ctx context.Context, w io.Writer, source io.Reader, edits Edits) er
 	switch meta := &edits.Profile.Meta; {
 	case meta.Format == formatProcessed:
 		return errors.New("a processed profile cannot be written as a raw Gecko one: it no longer has run-time addresses or each process's libraries")
+	case meta.Format != "gecko" && meta.Format != "cleopatra":
+		return fmt.Errorf("a %s profile cannot be written as a raw Gecko one; the processed format can keep it", meta.Format)
+	case source == nil:
+		return errors.New("the gecko format needs the file that the profile was read from")
 	case edits.Narrowed && meta.Version < 3:
 		return fmt.Errorf("threads and ranges cannot be chosen in Gecko version %d; the processed format can keep them", meta.Version)
 	}

@@ -1,0 +1,45 @@
+package export
+
+import "tokay/model/internal/redact"
+
+// Removal says what to take out before a profile is shared. Removals lists its fields.
+type Removal = redact.Options
+
+// RemovalInfo describes one kind of removal, for a flag of the command and a box in the window.
+type RemovalInfo struct {
+	// Flag is the name of the command's flag, without its dashes.
+	Flag string
+	// Label names what is removed in a word or two.
+	Label string
+	// Description says what is removed. It is a phrase that can follow the word "remove".
+	Description string
+	// Option returns the field of a Removal that turns this removal on.
+	Option func(*Removal) *bool
+}
+
+// Removals returns every kind of removal.
+func Removals() []RemovalInfo {
+	return []RemovalInfo{
+		{
+			Flag: "remove-urls", Label: "URLs", Description: "URLs and site names",
+			Option: func(r *Removal) *bool { return &r.URLs },
+		},
+		{
+			Flag: "remove-paths", Label: "File paths", Description: "file paths",
+			Option: func(r *Removal) *bool { return &r.Paths },
+		},
+		{
+			Flag: "remove-screenshots", Label: "Screenshots", Description: "screenshots",
+			Option: func(r *Removal) *bool { return &r.Screenshots },
+		},
+	}
+}
+
+// RemoveAll returns the Removal for sharing a profile, in which every kind of removal is on.
+func RemoveAll() Removal {
+	var all Removal
+	for _, info := range Removals() {
+		*info.Option(&all) = true
+	}
+	return all
+}
