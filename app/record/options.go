@@ -31,7 +31,7 @@ type Options struct {
 	Features string    // Firefox's profiler features, separated by commas
 	Threads  string    // parts of the names of the threads to sample, separated by commas
 	Out      string    // the file to write, gzipped if it ends in .gz, or a folder to put a dated file in
-	Log      io.Writer // receives what Firefox prints, unless nil
+	Log      io.Writer // receives what Firefox prints, and warnings of features that it lacks; may be nil
 }
 
 // Check reports options that Firefox would refuse.
@@ -43,27 +43,45 @@ func (o Options) Check() error {
 }
 
 // environment starts the profiler with Firefox, and has it write to profile on the way out.
-func (o Options) environment(profile string) []string {
-	// An inherited MOZ_PROFILER_STARTUP_FEATURES_BITFIELD, for one, would override the features.
-	inherited := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "MOZ_PROFILER_") })
-	return append(inherited,
+func (o Options) environment(features []string, profile string) []string {
+	interval := cmp.Or(o.Interval, DefaultInterval)
+	threads := cmp.Or(strings.Join(splitList(o.Threads), ","), DefaultThreads)
+	return append(inheritedEnvironment(),
 		"MOZ_PROFILER_STARTUP=1",
 		"MOZ_PROFILER_STARTUP_ENTRIES="+strconv.Itoa(bufferEntries),
-		"MOZ_PROFILER_STARTUP_INTERVAL="+strconv.FormatFloat(cmp.Or(o.Interval, DefaultInterval), 'f', -1, 64),
-		"MOZ_PROFILER_STARTUP_FEATURES="+cmp.Or(tidyList(o.Features), DefaultFeatures),
-		"MOZ_PROFILER_STARTUP_FILTERS="+cmp.Or(tidyList(o.Threads), DefaultThreads),
+		"MOZ_PROFILER_STARTUP_INTERVAL="+strconv.FormatFloat(interval, 'f', -1, 64),
+		"MOZ_PROFILER_STARTUP_FEATURES="+strings.Join(features, ","),
+		"MOZ_PROFILER_STARTUP_FILTERS="+threads,
 		"MOZ_PROFILER_SHUTDOWN="+profile)
 }
 
-// tidyList drops empty items and the spaces around commas, both of which Firefox takes literally.
-func tidyList(list string) string {
+// inheritedEnvironment leaves out the profiler's own variables. An inherited
+// MOZ_PROFILER_STARTUP_FEATURES_BITFIELD, for one, would override the features.
+func inheritedEnvironment() []string {
+	return slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		return strings.HasPrefix(variable, "MOZ_PROFILER_")
+	})
+}
+
+// features returns the features that are asked for.
+func (o Options) features() []string {
+	features := splitList(o.Features)
+	if len(features) == 0 {
+		return splitList(DefaultFeatures)
+	}
+	return features
+}
+
+// splitList drops empty items and the spaces around commas, both of which Firefox takes literally.
+func splitList(list string) []string {
 	var items []string
 	for item := range strings.SplitSeq(list, ",") {
-		if item = strings.TrimSpace(item); item != "" {
+		item = strings.TrimSpace(item)
+		if item != "" {
 			items = append(items, item)
 		}
 	}
-	return strings.Join(items, ",")
+	return items
 }
 
 // choosesProfile reports whether Args pick a browser profile. Firefox takes flags with one

@@ -19,6 +19,13 @@ import (
 // standIn returns options whose Firefox is a shell script, and points temporary files at an empty folder.
 func standIn(t *testing.T, script string) Options {
 	t.Helper()
+	return standInWithHelp(t, "", script)
+}
+
+// standInWithHelp is a standIn that prints a text when it is asked for the profiler's help.
+func standInWithHelp(t *testing.T, help, script string) Options {
+	t.Helper()
+	script = `if [ "$MOZ_PROFILER_HELP" ]; then echo '` + help + "'; exit; fi\n" + script
 	dir := t.TempDir()
 	program := filepath.Join(dir, "firefox-esr")
 	if err := os.WriteFile(program, []byte("#!/bin/sh\n"+script), 0o755); err != nil {
