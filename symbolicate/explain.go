@@ -2,10 +2,13 @@ package symbolicate
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"syscall"
 
+	"tokay/internal/crash"
 	"tokay/model"
 	"tokay/symbolicate/internal/locate"
 	"tokay/symbolicate/internal/object"
@@ -159,14 +162,31 @@ func (s *search) explainMismatch(r *Result) string {
 	case NotChosen, OtherArch:
 		return fmt.Sprintf("The %s that was found is for %s, and %s. Add the right file, or choose another architecture.", name, closest.Arch, closest.Reason)
 	}
-	return fmt.Sprintf("The %s that was found cannot be read: %s. Add a whole copy of it.", name, closest.Reason)
+	return explainUnreadable(closest)
+}
+
+// explainUnreadable asks for another copy only if the file itself is at fault.
+func explainUnreadable(c *candidate) string {
+	name := locate.Base(c.Path)
+	_, isSystemError := errors.AsType[syscall.Errno](c.failure)
+	switch {
+	case crash.Find(c.failure) != nil:
+		return fmt.Sprintf("Reading %s stopped at an %s. The file is not at fault; please report this.", name, c.Reason)
+	case isSystemError:
+		return fmt.Sprintf("The %s that was found cannot be read: %s. The file may be sound, so mend that and try again.",
+			name, c.Reason)
+	}
+	return fmt.Sprintf("The %s that was found cannot be read: %s. Add a whole copy of it.", name, c.Reason)
 }
 
 // warnings are the problems that the search itself met.
 func (s *search) warnings(r *Result) []string {
 	var warnings []string
+	if r.InternalError != nil {
+		warnings = append(warnings, fmt.Sprintf("Names may be missing because of an %v.", r.InternalError))
+	}
 	for _, c := range s.candidates {
-		if c.Verdict == Unreadable && len(s.files) > 0 && s.module.Fits(c.info) {
+		if c.Verdict == Unreadable && len(s.files) > 0 && s.module.Fits(c.info) && crash.Find(c.failure) == nil {
 			warnings = append(warnings, fmt.Sprintf("%s could not be read: %s.", c.Path, c.Reason))
 		}
 	}

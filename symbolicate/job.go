@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"tokay/internal/crash"
 	"tokay/model"
 	"tokay/symbolicate/internal/locate"
 	"tokay/symbolicate/internal/object"
@@ -18,6 +19,10 @@ type job struct {
 	// broken are the files that failed when they were read. A search treats them as
 	// unreadable, so searching again finds the next best.
 	broken map[source]error
+	// discarded are the damaged downloads that were deleted from the cache.
+	discarded []Candidate
+	// internalError is the first panic that a reader of the library's files ran into.
+	internalError error
 }
 
 func newJob(ctx context.Context, r *run, group []int) *job {
@@ -31,14 +36,36 @@ func (j *job) close() {
 
 func (j *job) markBroken(file source, err error) {
 	j.broken[file] = err
-	j.discardDownload(file.path)
+	j.noteFailure(file.path, err)
 }
 
-// discardDownload drops a file that could not be read from the cache, if it lies there.
-func (j *job) discardDownload(path string) {
-	if j.ctx.Err() == nil && j.cache.Discard(path) {
-		delete(j.identified, path)
+// noteFailure acts on the error of a file that could not be read. A download is deleted from the
+// cache only if its content is proven to be damaged, so that it can be fetched again.
+func (j *job) noteFailure(path string, err error) {
+	j.notePanic(err)
+	if !object.IsDamage(err) || j.ctx.Err() != nil {
+		return
 	}
+	deleted := j.cache.Discard(path)
+	if deleted {
+		delete(j.identified, path)
+		reason := err.Error() + ", so it was deleted from the cache"
+		j.discarded = append(j.discarded, Candidate{Path: path, Verdict: Unreadable, Reason: reason})
+	}
+}
+
+// notePanic keeps an error for the Result if it stands for a bug in Tokay.
+func (j *job) notePanic(err error) {
+	if j.internalError == nil && crash.Find(err) != nil {
+		j.internalError = err
+	}
+}
+
+// identify describes each slice of a file.
+func (j *job) identify(path string) ([]object.Info, error) {
+	infos, err := j.shelf.identify(path)
+	j.notePanic(err)
+	return infos, err
 }
 
 // work searches for each request and reads the files that it settles on. With only, which

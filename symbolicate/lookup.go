@@ -1,6 +1,7 @@
 package symbolicate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,6 +23,7 @@ func Lookup(ctx context.Context, file, arch string, addresses []uint64) (locatio
 	j := newJob(ctx, r, []int{0})
 	defer j.close()
 	searches, err := j.work(nil)
+	err = cmp.Or(err, j.internalError)
 	if err != nil {
 		return nil, nil, err
 	}

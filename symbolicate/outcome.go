@@ -80,6 +80,7 @@ func (s *search) result() *Result {
 		s.withoutFile(r)
 	}
 	r.Candidates = s.tried()
+	r.InternalError = s.job.internalError
 	r.count()
 	r.Explanation = s.explain(r)
 	r.Problems = slices.Concat(s.problems, s.warnings(r))
@@ -147,6 +148,11 @@ func (s *search) tried() []Candidate {
 	if s.lib.Path != "" && !slices.ContainsFunc(tried, func(c Candidate) bool { return c.Path == s.lib.Path }) {
 		if _, err := s.job.identify(s.where.Local(s.lib.Path)); locate.IsAbsent(err) {
 			tried = append(tried, Candidate{Path: s.lib.Path, Verdict: Absent, Reason: "the recorded path is not on this machine"})
+		}
+	}
+	for _, discarded := range s.job.discarded {
+		if !slices.ContainsFunc(tried, func(c Candidate) bool { return c.Path == discarded.Path }) {
+			tried = append(tried, discarded)
 		}
 	}
 	return append(tried, s.job.failedDownloads()...)

@@ -47,6 +47,9 @@ type Result struct {
 	SuggestedBias int64
 	// Problems are sentences on what cost names or detail.
 	Problems []string
+	// InternalError is a bug in Tokay that stopped the reading of one of the library's files, or nil.
+	// The file is not at fault. The error holds the stack of the panic, for a bug report.
+	InternalError error
 
 	lib    *model.Lib
 	places []place  // of lib.Addresses; nil if no file is in use

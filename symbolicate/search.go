@@ -49,6 +49,8 @@ type candidate struct {
 	// strays is set if most sampled addresses lie outside its code.
 	strays bool
 	api    *server.Server // if it is no file but a server to ask
+	// failure says why the file is Unreadable.
+	failure error
 }
 
 func (c *candidate) judge(verdict Verdict, reason string) { c.Verdict, c.Reason = verdict, reason }
@@ -170,7 +172,7 @@ func (s *search) add(path string) []*candidate {
 	first := len(s.candidates)
 	if err != nil {
 		s.candidates = append(s.candidates, unusable(path, err))
-		s.job.discardDownload(path)
+		s.job.noteFailure(path, err)
 	}
 	for _, info := range infos {
 		c := s.addSlice(source{path, info})
@@ -186,6 +188,7 @@ var errNoFile = errors.New("there is no such file")
 
 func unusable(path string, err error) *candidate {
 	c := &candidate{Candidate: Candidate{Path: path, Verdict: Unreadable, Reason: locate.Cause(err).Error()}}
+	c.failure = err
 	if errors.Is(err, fs.ErrNotExist) {
 		c.judge(Absent, errNoFile.Error())
 	}
@@ -201,6 +204,7 @@ func (s *search) addSlice(file source) *candidate {
 	}
 	if err := s.job.broken[file]; err != nil {
 		c.judge(Unreadable, locate.Cause(err).Error())
+		c.failure = err
 	}
 	s.candidates = append(s.candidates, c)
 	return c

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"tokay/internal/crash"
 	"tokay/model"
 	"tokay/symbolicate/internal/locate"
 	"tokay/symbolicate/internal/server"
@@ -51,8 +52,8 @@ func (s *Session) newRun(options Options, requests []Request) *run {
 
 // Run symbolicates libraries in parallel, heaviest first, and calls onResult once for each
 // request. Requests for one library share one reading of its files. The callbacks are called
-// one at a time, and onProgress may be nil. Run fails only if ctx ends; any other trouble is
-// told by a Result.
+// one at a time, and onProgress may be nil. Run fails only if ctx ends or a bug in Tokay leaves
+// a library without a Result. Any other trouble is told by a Result.
 func (s *Session) Run(ctx context.Context, options Options, requests []Request,
 	onProgress func(Progress), onResult func(request int, result *Result)) error {
 	r := s.newRun(options, requests)
@@ -65,7 +66,7 @@ func (s *Session) Run(ctx context.Context, options Options, requests []Request,
 		workers.SetLimit(runtime.GOMAXPROCS(0) + parallelDownloads)
 	}
 	for _, group := range groupByLibrary(requests) {
-		workers.Go(func() error { return r.serve(ctx, group) })
+		workers.Go(crash.Catching(func() error { return r.serve(ctx, group) }))
 	}
 	return workers.Wait()
 }
@@ -141,6 +142,7 @@ func (s *Session) Preview(ctx context.Context, options Options, request Request,
 	j := newJob(ctx, s.newRun(options, []Request{request}), []int{0})
 	defer j.close()
 	searches, err := j.work(addresses)
+	err = cmp.Or(err, j.internalError)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"syscall"
 
 	"tokay/symbolicate/internal/breakpad"
 	"tokay/symbolicate/internal/elf"
@@ -51,11 +52,11 @@ func Sniff(head []byte) object.Format {
 func Identify(format object.Format, r io.ReaderAt, size int64) (infos []object.Info, err error) {
 	reader, known := readers[format]
 	if !known {
-		return nil, errUnknown
+		return nil, object.Damage{Cause: errUnknown}
 	}
 	err = object.Guard(func() error {
 		infos, err = reader.identify(r, size)
-		return err
+		return asDamage(err)
 	})
 	for i := range infos {
 		infos[i].Arch = Arch(infos[i].Arch)
@@ -88,12 +89,22 @@ const breakpadIDSize = 500
 func Open(info object.Info, source object.Source) (file object.File, err error) {
 	source.Slice = info.Slice
 	err = object.Guard(func() error {
-		if file, err = readers[info.Format].open(source); err == nil && file.Info().ID != info.ID {
+		file, err = readers[info.Format].open(source)
+		if err == nil && file.Info().ID != info.ID {
 			return object.ErrChanged
 		}
-		return err
+		return asDamage(err)
 	})
 	return file, err
+}
+
+// asDamage blames a reader's error on the file's content, unless the system failed to supply it.
+func asDamage(err error) error {
+	_, isSystemError := errors.AsType[syscall.Errno](err)
+	if err == nil || isSystemError {
+		return err
+	}
+	return object.Damage{Cause: err}
 }
 
 // archAliases are the spellings of Android, Apple, Microsoft and GNU that differ from ours.

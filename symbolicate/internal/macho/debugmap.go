@@ -10,6 +10,7 @@ import (
 	"sort"
 	"strings"
 
+	"tokay/internal/crash"
 	"tokay/model"
 	"tokay/symbolicate/internal/le"
 	"tokay/symbolicate/internal/object"
@@ -65,8 +66,12 @@ func (f *file) lookupInObjects(ctx context.Context, addresses []uint64) ([]model
 	locations := make([]model.Location, len(addresses))
 	jobs := f.dealToObjects(addresses, locations)
 	err := object.Parallel(ctx, len(jobs), func(i int) error {
-		// A damaged object costs its own detail only.
-		if err := object.Guard(func() error { return f.answer(ctx, jobs[i]) }); err != nil {
+		err := object.Guard(func() error { return f.answer(ctx, jobs[i]) })
+		if crash.Find(err) != nil {
+			return err
+		}
+		// An object that cannot be read costs its own detail only.
+		if err != nil {
 			jobs[i].problems = []string{fmt.Sprintf("%s could not be read: %v.", jobs[i].path, err)}
 			jobs[i].answered = true
 		}

@@ -40,16 +40,21 @@ func Mangled(raw string) bool {
 		strings.HasPrefix(raw, "___Z") || strings.HasPrefix(raw, "?")
 }
 
-func demangled(symbol string) (name string) {
-	// A symbol that trips the demangler must not cost the names around it.
+func demangled(symbol string) string {
+	if readable, ok := msvc.Demangle(symbol); ok {
+		return readable
+	}
+	return demangledByLibrary(symbol)
+}
+
+// demangledByLibrary decodes the schemes of C++ on Unix and of Rust.
+func demangledByLibrary(symbol string) (name string) {
+	// The library panics on some malformed symbols, which must not cost the names around them.
 	defer func() {
 		if recover() != nil {
 			name = symbol
 		}
 	}()
-	if readable, ok := msvc.Demangle(symbol); ok {
-		return readable
-	}
 	if readable, err := demangle.ToString(symbol, demangle.NoClones, demangle.MaxLength(lengthBits)); err == nil {
 		return readable
 	}

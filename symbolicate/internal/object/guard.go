@@ -2,27 +2,42 @@ package object
 
 import (
 	"errors"
-	"fmt"
-	"runtime"
 	"runtime/debug"
+
+	"tokay/internal/crash"
 )
 
 // ErrChanged means that a file was rewritten under its reader.
 var ErrChanged = errors.New("the file changed while it was being read")
 
-// Guard runs work that reads a symbol file, so that a corrupt file, or a mapped one that
-// shrinks meanwhile, costs that file alone. It covers the calling goroutine only.
+// Damage wraps an error that proves a file's content to be wrong. Any other error, such as a
+// lack of memory or a bug in a reader, says nothing about the file.
+type Damage struct{ Cause error }
+
+func (d Damage) Error() string { return d.Cause.Error() }
+
+func (d Damage) Unwrap() error { return d.Cause }
+
+// IsDamage reports whether an error is or wraps a Damage.
+func IsDamage(err error) bool {
+	_, found := errors.AsType[Damage](err)
+	return found
+}
+
+// Guard runs work that reads a symbol file. It covers the calling goroutine only.
+//
+// Reading a mapped file that has shrunk causes a memory fault, for which Guard returns ErrChanged.
+// Any other panic is a bug, because readers check their own bounds, and becomes a *crash.Error.
 func Guard(work func() error) (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	previous := debug.SetPanicOnFault(true)
+	defer debug.SetPanicOnFault(previous)
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
 		case interface{ Addr() uintptr }:
 			err = ErrChanged
-		case runtime.Error:
-			err = fmt.Errorf("the file is damaged (%w)", cause)
 		default:
-			panic(cause)
+			err = crash.FromPanic(cause)
 		}
 	}()
 	return work()
