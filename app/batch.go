@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"tokay/internal/crash"
 	"tokay/model"
 	"tokay/model/export"
 	"tokay/model/gecko"
@@ -32,7 +33,7 @@ type Batch struct {
 	Options Options
 	// Export chooses what to write of one profile. It is called from several goroutines.
 	Export func(*model.Profile) (export.Options, error)
-	// Progress is told of each step of each stage, one call at a time.
+	// Progress, unless nil, is told of each step of each stage, one call at a time.
 	Progress func(stage string, done, total int)
 
 	mu         sync.Mutex
@@ -55,47 +56,67 @@ type Outcome struct {
 	Result *symbolicate.Result
 }
 
-// Run fails only if ctx ends; a profile's failure is in its Job.
+// Run keeps each profile's failure in its Job. It fails as a whole only if ctx ends, or if a bug in
+// Tokay stops work that the profiles share.
 func (b *Batch) Run(ctx context.Context) ([]Outcome, error) {
 	b.entries = make([]batchEntry, len(b.Jobs))
 	for i := range b.entries {
 		b.entries[i].source = &source{input: b.Jobs[i].Input}
 		defer b.entries[i].source.close()
 	}
-	b.eachJob(ctx, "Reading", b.gather)
-
-	requests := b.pool.requests()
-	libraries := make([]Outcome, 0, len(requests))
-	err := new(symbolicate.Session).Run(ctx, b.Options.Symbols, requests, nil, func(i int, result *symbolicate.Result) {
-		b.pool.libs[i].names = result.Names
-		libraries = append(libraries, Outcome{requests[i].Lib, result})
-		b.Progress("Symbolicating", len(libraries), len(requests))
-	})
+	if err := b.eachJob(ctx, "Reading", b.gather); err != nil {
+		return nil, err
+	}
+	libraries, err := b.symbolicate(ctx)
 	if err != nil {
 		return nil, err
 	}
 	b.dictionary = sync.OnceValue(b.pool.dictionary)
-	b.eachJob(ctx, "Writing", b.write)
+	if err := b.eachJob(ctx, "Writing", b.write); err != nil {
+		return nil, err
+	}
 	return libraries, ctx.Err()
 }
 
-func (b *Batch) eachJob(ctx context.Context, stage string, step func(context.Context, *Job, *batchEntry) error) {
+func (b *Batch) symbolicate(ctx context.Context) ([]Outcome, error) {
+	requests := b.pool.requests()
+	libraries := make([]Outcome, 0, len(requests))
+	onResult := func(request int, result *symbolicate.Result) {
+		b.pool.libs[request].names = result.Names
+		libraries = append(libraries, Outcome{requests[request].Lib, result})
+		b.showProgress("Symbolicating", len(libraries), len(requests))
+	}
+	err := crash.Catch(func() error {
+		return new(symbolicate.Session).Run(ctx, b.Options.Symbols, requests, nil, onResult)
+	})
+	return libraries, err
+}
+
+func (b *Batch) showProgress(stage string, done, total int) {
+	if b.Progress != nil {
+		b.Progress(stage, done, total)
+	}
+}
+
+// eachJob takes one step for every job that has not failed. A step's error or panic is kept in its job.
+func (b *Batch) eachJob(ctx context.Context, stage string, step func(context.Context, *Job, *batchEntry) error) error {
 	var workers errgroup.Group
 	workers.SetLimit(batchWorkers)
 	done := 0
 	for i := range b.Jobs {
-		workers.Go(func() error {
-			if job := &b.Jobs[i]; job.Err == nil && ctx.Err() == nil {
-				job.Err = step(ctx, job, &b.entries[i])
+		workers.Go(crash.Catching(func() error {
+			job := &b.Jobs[i]
+			if job.Err == nil && ctx.Err() == nil {
+				job.Err = crash.Catch(func() error { return step(ctx, job, &b.entries[i]) })
 			}
 			b.mu.Lock()
 			defer b.mu.Unlock()
 			done++
-			b.Progress(stage, done, len(b.Jobs))
+			b.showProgress(stage, done, len(b.Jobs))
 			return nil
-		})
+		}))
 	}
-	_ = workers.Wait() // the workers keep their errors in the jobs
+	return workers.Wait()
 }
 
 func (b *Batch) gather(ctx context.Context, job *Job, entry *batchEntry) error {

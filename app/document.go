@@ -12,6 +12,7 @@ import (
 
 	"tokay/app/settings"
 	"tokay/assets"
+	"tokay/internal/crash"
 	"tokay/model"
 	"tokay/model/analysis"
 	"tokay/model/analysis/marker"
@@ -65,6 +66,7 @@ type Document struct {
 	total      int                // libraries set to work since the document was last idle
 	idle       chan struct{}      // nil while idle; closed when that time comes
 	analyzer   *analysis.Analyzer // holds the present Symbols
+	failure    error              // see Snapshot.Failure
 	snapshot   *Snapshot          // nil if outdated
 }
 
@@ -152,11 +154,18 @@ func (d *Document) notify(onChange func()) {
 	for {
 		select {
 		case <-d.changed:
-			if d.ctx.Err() == nil {
-				onChange()
-			}
 		case <-d.ctx.Done():
+		}
+		if d.ctx.Err() != nil {
 			return
+		}
+		err := crash.Catch(func() error {
+			onChange()
+			return nil
+		})
+		// A failure is itself a change. Only the first is kept, or a callback that always panics would never rest.
+		if err != nil && d.Snapshot().Failure == nil {
+			d.change(func() { d.failure = err })
 		}
 	}
 }
@@ -177,7 +186,8 @@ func (d *Document) change(edit func()) {
 	}
 }
 
-// Wait returns the snapshot once no library is being worked on.
+// Wait returns the snapshot once no library is being worked on. It fails if ctx ends, if the
+// document is closed, or with the snapshot's Failure.
 func (d *Document) Wait(ctx context.Context) (*Snapshot, error) {
 	d.mu.Lock()
 	idle := d.idle
@@ -188,7 +198,8 @@ func (d *Document) Wait(ctx context.Context) (*Snapshot, error) {
 		case <-ctx.Done():
 		}
 	}
-	return d.Snapshot(), cmp.Or(ctx.Err(), d.ctx.Err())
+	snapshot := d.Snapshot()
+	return snapshot, cmp.Or(ctx.Err(), d.ctx.Err(), snapshot.Failure)
 }
 
 // Close ends all background work, cancels any export, and removes temporary files. Nothing

@@ -4,15 +4,22 @@ import (
 	"errors"
 	"io/fs"
 	"strings"
+
+	"tokay/internal/crash"
 )
 
 // FileError is one line that names a file and what went wrong with it.
+// If the cause is a bug in Tokay, the message leaves the file out of it.
 type FileError struct {
 	Name string
 	Err  error
 }
 
 func (e *FileError) Error() string {
+	bug := crash.Find(e.Err)
+	if bug != nil {
+		return bug.Error()
+	}
 	// The system's error names the file again, or a temporary one that the user never saw.
 	var cause *fs.PathError
 	if errors.As(e.Err, &cause) {

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"tokay/internal/crash"
 	"tokay/model"
 	"tokay/model/analysis"
 	"tokay/symbolicate"
@@ -40,10 +41,10 @@ func (d *Document) Health(ctx context.Context, query analysis.Query) (*Health, e
 	var readers errgroup.Group
 	readers.SetLimit(runtime.GOMAXPROCS(0))
 	for i, library := range snapshot.Libraries {
-		readers.Go(func() error {
-			libs[i] = d.inspect(ctx, model.LibID(i), library.Result)
-			return nil
-		})
+		readers.Go(crash.Catching(func() (err error) {
+			libs[i], err = d.inspect(ctx, model.LibID(i), library.Result)
+			return err
+		}))
 	}
 	if err := cmp.Or(readers.Wait(), ctx.Err()); err != nil {
 		return nil, err
@@ -87,17 +88,24 @@ type inspection struct {
 	health *symbolicate.Health
 }
 
-func (d *Document) inspect(ctx context.Context, id model.LibID, result *symbolicate.Result) LibraryHealth {
+// inspect reads a library's unwind tables. A file that cannot be read becomes advice, and only a bug is an error.
+func (d *Document) inspect(ctx context.Context, id model.LibID, result *symbolicate.Result) (LibraryHealth, error) {
 	lib := LibraryHealth{LibEnds: analysis.LibEnds{Lib: id}, Name: d.Profile.Libs[id].Name}
-	if last, ok := d.unwinding.Load(id); ok && last.(*inspection).result == result {
+	last, ok := d.unwinding.Load(id)
+	if ok && last.(*inspection).result == result {
 		lib.Health = last.(*inspection).health
-		return lib
+		return lib, nil
 	}
-	var err error
-	if lib.Health, err = result.Health(ctx); err != nil {
-		lib.Health, lib.Advice = &symbolicate.Health{}, []string{"Its file could not be read again: " + err.Error() + "."}
-		return lib
+	health, err := result.Health(ctx)
+	switch {
+	case crash.Find(err) != nil:
+		return lib, err
+	case err != nil:
+		lib.Health = &symbolicate.Health{}
+		lib.Advice = []string{"Its file could not be read again: " + err.Error() + "."}
+	default:
+		lib.Health = health
+		d.unwinding.Store(id, &inspection{result, health})
 	}
-	d.unwinding.Store(id, &inspection{result, lib.Health})
-	return lib
+	return lib, nil
 }

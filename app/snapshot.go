@@ -24,6 +24,8 @@ type Library struct {
 	State State
 	// Progress has a Stage once the work on a Pending library has begun.
 	Progress symbolicate.Progress
+	// Failure, unless nil, is the bug in Tokay that stopped the work. The State is then Cancelled.
+	Failure error
 
 	download *servers // nil unless the user has asked for one
 }
@@ -42,6 +44,9 @@ type Snapshot struct {
 	Done, Total int
 	// Undo and Redo name the action that each would act on, such as "Use Anyway", or are empty.
 	Undo, Redo string
+	// Failure, unless nil, is a bug in Tokay that stopped some background work. It is never a fault of
+	// the user's files. It stays until every library is set to work again, as by Rescan.
+	Failure error
 }
 
 // Snapshot returns the present state: the same pointer until something changes.
@@ -59,7 +64,7 @@ func (d *Document) Snapshot() *Snapshot {
 		Profile: d.Profile, Symbols: d.analyzer.Symbols(), Libraries: libraries, Folders: d.folders,
 		Done: d.total - d.pending(), Total: d.total,
 		Undo: lastAction(d.undo), Redo: lastAction(d.redo),
-		Analyzer: d.analyzer,
+		Analyzer: d.analyzer, Failure: d.failure,
 	}
 	return d.snapshot
 }

@@ -1,10 +1,12 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"reflect"
 	"slices"
 
+	"tokay/internal/crash"
 	"tokay/model"
 	"tokay/symbolicate"
 )
@@ -31,7 +33,8 @@ func (d *Document) cancelAll() {
 	for id := range d.libs {
 		if lib := &d.libs[id]; lib.run != nil {
 			lib.release()
-			lib.State, lib.download = Cancelled, nil
+			lib.State = Cancelled
+			lib.download = nil
 		}
 	}
 }
@@ -41,10 +44,13 @@ func (lib *library) release() {
 	if lib.run == nil {
 		return
 	}
-	if lib.run.owed--; lib.run.owed == 0 {
+	lib.run.owed--
+	if lib.run.owed == 0 {
 		lib.run.cancel()
 	}
-	lib.run, lib.State, lib.Progress = nil, Settled, symbolicate.Progress{}
+	lib.run = nil
+	lib.State = Settled
+	lib.Progress = symbolicate.Progress{}
 }
 
 func (d *Document) pending() (count int) {
@@ -59,6 +65,7 @@ func (d *Document) pending() (count int) {
 // restart symbolicates every sampled library again.
 func (d *Document) restart() {
 	d.epoch++
+	d.failure = nil
 	groups := map[*servers][]model.LibID{}
 	for id := range d.libs {
 		if lib := &d.libs[id]; lib.Status != symbolicate.Unused {
@@ -84,12 +91,35 @@ func (d *Document) schedule(libs []model.LibID) {
 			d.total++
 		}
 		lib.release()
-		lib.run, lib.State, fixes[i] = r, Pending, lib.Fix
+		lib.run = r
+		lib.State = Pending
+		lib.Failure = nil
+		fixes[i] = lib.Fix
 	}
 	if d.idle == nil {
 		d.idle = make(chan struct{})
 	}
-	go d.work(ctx, r, d.symbolOptions(d.folders, d.libs[libs[0]].download), fixes)
+	options := d.symbolOptions(d.folders, d.libs[libs[0]].download)
+	go func() {
+		err := crash.Catch(func() error { return d.work(ctx, r, options, fixes) })
+		// Otherwise the run was cancelled, and whoever cancels has already taken its libraries.
+		if crash.Find(err) != nil {
+			d.change(func() { d.fail(r, err) })
+		}
+	}()
+}
+
+// fail gives up the libraries that still wait for a run in which a goroutine has panicked.
+func (d *Document) fail(r *run, err error) {
+	d.failure = cmp.Or(d.failure, err)
+	for _, id := range r.libs {
+		lib := &d.libs[id]
+		if lib.run == r {
+			lib.release()
+			lib.State = Cancelled
+			lib.Failure = err
+		}
+	}
 }
 
 // setResult shows a result. The Symbols change only if the names do.
@@ -98,21 +128,24 @@ func (d *Document) setResult(id model.LibID, result *symbolicate.Result) {
 		d.analyzer = d.analyzer.WithSymbols(d.analyzer.Symbols().With(id, result.Names))
 	}
 	d.libs[id].Result = result
+	d.libs[id].Failure = nil
 }
 
-func (d *Document) work(ctx context.Context, r *run, options symbolicate.Options, fixes []symbolicate.Fix) {
+func (d *Document) work(ctx context.Context, r *run, options symbolicate.Options, fixes []symbolicate.Fix) error {
 	requests := make([]symbolicate.Request, len(r.libs))
-	dir, weights := d.Input.dir(), make([]float64, len(d.Profile.Libs))
+	dir := d.Input.dir()
+	weights := make([]float64, len(d.Profile.Libs))
 	if len(r.libs) > 1 {
 		for rank, id := range d.heat().Libs {
 			weights[id] = float64(len(weights) - rank)
 		}
 	}
 	for i, id := range r.libs {
-		requests[i] = symbolicate.Request{Lib: &d.Profile.Libs[id], Fix: fixes[i], Weight: weights[id], ProfileDir: dir, ProfileLibs: d.Profile.Libs}
+		requests[i] = symbolicate.Request{
+			Lib: &d.Profile.Libs[id], Fix: fixes[i], Weight: weights[id], ProfileDir: dir, ProfileLibs: d.Profile.Libs,
+		}
 	}
-	// Run fails only when cancelled, and whoever cancels has already taken its libraries.
-	_ = d.session.Run(ctx, options, requests,
+	return d.session.Run(ctx, options, requests,
 		func(progress symbolicate.Progress) { d.showProgress(r, progress) },
 		func(request int, result *symbolicate.Result) { d.deliver(r, r.libs[request], result) })
 }

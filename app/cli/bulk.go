@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tokay/app"
+	"tokay/internal/crash"
 	"tokay/model"
 	"tokay/model/analysis/marker"
 	"tokay/model/export"
@@ -71,7 +72,12 @@ func (f *exportFlags) summarize(cmd *cobra.Command, args []string, jobs []app.Jo
 		for _, warning := range job.Warnings {
 			warnf(cmd, "%s: %s", job.Input, warning)
 		}
+		bug := crash.Find(job.Err)
 		switch {
+		case bug != nil:
+			printBug(cmd, bug)
+			warnf(cmd, "the export of %s was not written", job.Input)
+			failed++
 		case job.Skipped:
 			warnf(cmd, "skipped %v", job.Err)
 		case job.Err != nil:

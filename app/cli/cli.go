@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tokay/internal/crash"
 	"tokay/model/analysis"
 	"tokay/model/export"
 )
@@ -47,6 +48,8 @@ type exitError struct {
 	code int
 }
 
+func (e exitError) Unwrap() error { return e.error }
+
 func usageErrorf(format string, args ...any) error {
 	return exitError{fmt.Errorf(format, args...), exitUsage}
 }
@@ -59,10 +62,23 @@ func Main(args []string, stdio Stdio, window func(WindowRequest) error) int {
 	root.SetOut(stdio.Out)
 	root.SetErr(stdio.Err)
 	markFailures(root)
+	return execute(root)
+}
 
-	cmd, err := root.ExecuteC()
+// execute runs the command that the arguments name, prints its error, and returns the exit code.
+func execute(root *cobra.Command) int {
+	var cmd *cobra.Command
+	err := crash.Catch(func() (err error) {
+		cmd, err = root.ExecuteC()
+		return err
+	})
 	if err == nil {
 		return 0
+	}
+	bug := crash.Find(err)
+	if bug != nil {
+		printBug(root, bug)
+		return exitFailed
 	}
 	exit := exitError{err, exitUsage}
 	errors.As(err, &exit)
@@ -70,8 +86,15 @@ func Main(args []string, stdio Stdio, window func(WindowRequest) error) int {
 	if exit.code == exitUsage {
 		hint = fmt.Sprintf(" (see '%s --help')", cmd.CommandPath())
 	}
-	fmt.Fprintf(stdio.Err, "tokay: %s%s\n", export.Printable(err.Error()), hint)
+	warnf(root, "%v%s", err, hint)
 	return exit.code
+}
+
+// printBug writes an internal error with its stack to standard error.
+func printBug(cmd *cobra.Command, bug *crash.Error) {
+	warnf(cmd, "%v", bug)
+	warnf(cmd, "this is a bug, and no fault of your files; please report it with the stack below")
+	cmd.PrintErrln(bug.Stack)
 }
 
 // markFailures gives an exit code to the errors of running commands. The errors left
