@@ -1,0 +1,29 @@
+package report
+
+import (
+	"tokay/app"
+	"tokay/model"
+	"tokay/model/analysis"
+)
+
+// Origin returns a function's library, or else the last part of its script's URL with the line.
+func Origin(fn *analysis.Function) string {
+	if fn.Library != "" {
+		return fn.Library
+	}
+	return WithLine(LastPart(fn.File), fn.Line)
+}
+
+// FunctionNotice says why a function has no name, or why its name may be wrong. It is empty if neither is so.
+func FunctionNotice(snapshot *app.Snapshot, fn *analysis.Function) string {
+	switch {
+	case fn.Unnamed() && fn.Lib == model.None:
+		return "This code lies in no library that the profile lists, so no file can name it. " +
+			"It is most likely JIT-compiled code."
+	case fn.Unnamed():
+		return StatusOf(&snapshot.Libraries[fn.Lib]).Notice
+	case fn.Forced:
+		return "This name comes from a file of another build, which was chosen by hand. It may be wrong."
+	}
+	return ""
+}

@@ -1,0 +1,135 @@
+package report
+
+import (
+	"tokay/app"
+	"tokay/model"
+	"tokay/model/analysis"
+	"tokay/symbolicate"
+)
+
+// Stacks sorts some samples by how far the unwinder got.
+type Stacks struct {
+	// Counts are the samples' weights.
+	Counts analysis.StackCounts
+	// Shares are parts of all the samples that have a native frame, so stacks that cannot be judged
+	// lower the complete share. They add up to 1, or are all 0.
+	Shares analysis.StackCounts
+}
+
+// Health lays out an app.Health, whose Summary and Advice give the verdict in sentences.
+type Health struct {
+	Stacks
+	// Threads are those that have a native frame.
+	Threads []ThreadHealth
+	// Ends are the places in which stacks stop short, the worst first.
+	Ends []StackEnd
+	// Libraries are the sampled ones, in the same order.
+	Libraries []LibraryHealth
+	// Unmeasured counts the libraries among them for which no binary is at hand.
+	Unmeasured int
+}
+
+// ThreadHealth is one thread's part in a Health.
+type ThreadHealth struct {
+	Index int
+	Stacks
+}
+
+// StackEnd counts the stacks that stop short in one library.
+type StackEnd struct {
+	Library string
+	// Judged is false if the library's file is not at hand, so that the stacks may yet be complete.
+	Judged bool
+	// Share is Weight as a part of all the samples that have a native frame.
+	Weight, Share float64
+	// Frames selects these samples, as a query's EndsAt.
+	Frames []model.FrameID
+}
+
+// LibraryHealth is one library's part in a Health.
+type LibraryHealth struct {
+	*app.LibraryHealth
+	// CutShort is the weight of the stacks that end here and are not known to be complete.
+	CutShort float64
+	// Coverage has one entry for each of UnwindTables.
+	Coverage []Coverage
+}
+
+// Coverage is how much of a library's code one kind of unwind table describes.
+type Coverage struct {
+	Bytes uint64
+	Share float64
+}
+
+var unwindTables = []struct {
+	title   string
+	covered func(*symbolicate.Health) uint64
+}{
+	{".eh_frame", func(h *symbolicate.Health) uint64 { return h.EHFrame }},
+	{".debug_frame", func(h *symbolicate.Health) uint64 { return h.DebugFrame }},
+	{".ARM.exidx", func(h *symbolicate.Health) uint64 { return h.ExIdx }},
+	{".pdata", func(h *symbolicate.Health) uint64 { return h.PData }},
+	{"Compact", func(h *symbolicate.Health) uint64 { return h.Compact }},
+}
+
+// UnwindTables returns the titles of the kinds of unwind table.
+func UnwindTables() []string {
+	var titles []string
+	for _, table := range unwindTables {
+		titles = append(titles, table.title)
+	}
+	return titles
+}
+
+// HealthOf works out the figures of what Document.Health found.
+func HealthOf(found *app.Health) *Health {
+	health := &Health{Stacks: stacksOf(found.StackCounts)}
+	for index, counts := range found.Threads {
+		if counts != (analysis.StackCounts{}) {
+			health.Threads = append(health.Threads, ThreadHealth{Index: index, Stacks: stacksOf(counts)})
+		}
+	}
+	for i := range found.Libraries {
+		lib := &found.Libraries[i]
+		health.addEnd(StackEnd{Library: lib.Name, Judged: true, Weight: lib.Broken, Frames: lib.BrokenAt})
+		health.addEnd(StackEnd{Library: lib.Name, Weight: lib.Unknown, Frames: lib.UnknownAt})
+		health.Libraries = append(health.Libraries, libraryHealthOf(lib))
+		if lib.TextBytes == 0 {
+			health.Unmeasured++
+		}
+	}
+	return health
+}
+
+// ThreadsCutShort lists the threads that have a stack which is not known to be complete.
+func (h *Health) ThreadsCutShort() []int {
+	var threads []int
+	for _, thread := range h.Threads {
+		if thread.Counts.Broken+thread.Counts.Unknown > 0 {
+			threads = append(threads, thread.Index)
+		}
+	}
+	return threads
+}
+
+func stacksOf(counts analysis.StackCounts) Stacks {
+	return Stacks{Counts: counts, Shares: app.Shares(counts)}
+}
+
+func (h *Health) addEnd(end StackEnd) {
+	if end.Weight == 0 {
+		return
+	}
+	end.Share = Share(end.Weight, h.Counts.Complete+h.Counts.Broken+h.Counts.Unknown)
+	h.Ends = append(h.Ends, end)
+}
+
+func libraryHealthOf(found *app.LibraryHealth) LibraryHealth {
+	lib := LibraryHealth{LibraryHealth: found, CutShort: found.Broken + found.Unknown}
+	for _, table := range unwindTables {
+		covered := table.covered(found.Health)
+		share := Share(float64(covered), float64(found.TextBytes))
+		lib.Coverage = append(lib.Coverage, Coverage{Bytes: covered, Share: share})
+	}
+	return lib
+}

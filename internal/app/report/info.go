@@ -1,0 +1,120 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"tokay/model"
+	"tokay/model/analysis"
+)
+
+// Info holds the facts of a recording that must be worked out from its model.Meta.
+type Info struct {
+	// StartTime is when the recording began, in milliseconds since 1970.
+	StartTime float64
+	// Started is the same moment. It is the zero time if the profile's clock is no calendar's.
+	Started time.Time
+	// Duration is in milliseconds.
+	Duration float64
+	// Format is the file's format with its version.
+	Format string
+	// Platform is the operating system with the ABI.
+	Platform string
+}
+
+// InfoOf describes a recording.
+func InfoOf(p *model.Profile) Info {
+	meta := &p.Meta
+	info := Info{
+		StartTime: meta.StartTime + meta.Start,
+		Duration:  meta.End - meta.Start,
+		Format:    fmt.Sprintf("%s, version %d", meta.Format, meta.Version),
+		Platform:  strings.TrimSpace(cmp.Or(meta.OSCPU, meta.Platform) + " " + meta.ABI),
+	}
+	// Some recorders count from the machine's start, which would give a day in 1970.
+	started := time.UnixMilli(int64(info.StartTime))
+	if started.Year() > 2000 {
+		info.Started = started
+	}
+	return info
+}
+
+// Fact is a label with its value.
+type Fact struct{ Label, Value string }
+
+// Section is a heading with its facts. It has none if the profile records none of them.
+type Section struct {
+	Heading string
+	Facts   []Fact
+}
+
+// Sections lists all that a profile says of how it was recorded. The start is given in local time.
+func Sections(p *model.Profile) []Section {
+	meta := &p.Meta
+	info := InfoOf(p)
+	var started, cores string
+	if !info.Started.IsZero() {
+		started = info.Started.Format("2 January 2006, 15:04:05 MST")
+	}
+	if meta.LogicalCPUs > 0 {
+		cores = fmt.Sprintf("%d physical, %d logical", meta.PhysicalCPUs, meta.LogicalCPUs)
+	}
+	holds := Joined(
+		Counted(len(p.Threads), "thread", "threads"),
+		Counted(len(p.Libs), "library", "libraries"),
+		Counted(len(p.Counters), "counter", "counters"),
+	)
+	var extensions []Fact
+	for _, extension := range meta.Extensions {
+		extensions = append(extensions, Fact{extension.Name, extension.ID})
+	}
+	return []Section{
+		sectionOf("Recording", []Fact{
+			{"Started", started},
+			{"Duration", Duration(info.Duration)},
+			{"Interval", Duration(meta.Interval)},
+			{"Holds", holds},
+			{"Features", strings.Join(meta.Features, ", ")},
+			{"Thread filters", strings.Join(meta.ThreadFilters, ", ")},
+			{"Format", info.Format},
+		}),
+		sectionOf("Application", []Fact{{"Product", meta.Product}, {"Build", meta.BuildID}, {"Channel", meta.Channel}}),
+		sectionOf("Platform", []Fact{
+			{"System", Joined(meta.OSCPU, meta.Platform)},
+			{"ABI", meta.ABI},
+			{"Processor", meta.CPU},
+			{"Cores", cores},
+		}),
+		sectionOf("Extensions", extensions),
+	}
+}
+
+func sectionOf(heading string, facts []Fact) Section {
+	recorded := slices.DeleteFunc(facts, func(fact Fact) bool { return fact.Value == "" })
+	return Section{Heading: heading, Facts: recorded}
+}
+
+// Subtitle describes a recording in one line.
+func Subtitle(p *model.Profile) string {
+	interval := ""
+	if p.Meta.Interval > 0 {
+		interval = fmt.Sprintf("%.3g ms interval", p.Meta.Interval)
+	}
+	return Joined(p.Meta.Product, p.Meta.OSCPU, Duration(InfoOf(p).Duration), interval)
+}
+
+// Sources lists the kinds of sample that any thread has recorded. Timing is always among them.
+func Sources(p *model.Profile) []analysis.Source {
+	sources := []analysis.Source{analysis.Timing}
+	allocations := []analysis.Source{analysis.JSAllocations, analysis.NativeAllocations, analysis.NativeDeallocations}
+	for _, source := range allocations {
+		isRecorded := func(thread model.Thread) bool { return len(source.Of(&thread).Stack) > 0 }
+		if slices.ContainsFunc(p.Threads, isRecorded) {
+			sources = append(sources, source)
+		}
+	}
+	return sources
+}

@@ -1,0 +1,103 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"tokay/app"
+	"tokay/model"
+	"tokay/model/analysis"
+)
+
+// LibraryRow is one library's time in a view, with the state of its names.
+type LibraryRow struct {
+	analysis.LibWeights
+	// SelfShare and TotalShare are the weights as parts of the view's total, from 0 to 1.
+	SelfShare, TotalShare float64
+	// Recorded is what the profile says of the library, and Library is what the search found.
+	Recorded *model.Lib
+	Library  *app.Library
+	// Arch is that of the file in use, or else the recorded one.
+	Arch   string
+	Status Status
+}
+
+// Sampled reports whether the library has any time in the view.
+func (row *LibraryRow) Sampled() bool {
+	return row.Total != 0
+}
+
+// Libraries lists every library of the profile, those with the most self time first.
+// The view must come from the snapshot's Analyzer.
+func Libraries(ctx context.Context, snapshot *app.Snapshot, view *analysis.View) ([]LibraryRow, error) {
+	sampled, err := view.Libraries(ctx)
+	if err != nil {
+		return nil, err
+	}
+	rows := make([]LibraryRow, len(snapshot.Libraries))
+	for id := range rows {
+		row := &rows[id]
+		row.Lib = model.LibID(id)
+		row.Recorded = &snapshot.Profile.Libs[id]
+		row.Library = &snapshot.Libraries[id]
+		row.Arch = cmp.Or(row.Library.Arch, row.Recorded.Arch)
+		row.Status = StatusOf(row.Library)
+	}
+	for _, weights := range sampled {
+		row := &rows[weights.Lib]
+		row.LibWeights = weights
+		row.SelfShare = Share(weights.Self, view.Total())
+		row.TotalShare = Share(weights.Total, view.Total())
+	}
+	slices.SortStableFunc(rows, func(a, b LibraryRow) int {
+		return cmp.Or(
+			cmp.Compare(b.Self, a.Self),
+			cmp.Compare(b.Total, a.Total),
+			cmp.Compare(b.Library.Addresses, a.Library.Addresses),
+		)
+	})
+	return rows, nil
+}
+
+// LibraryFunctions returns the view's functions by LibID, each list with the most self time first.
+func LibraryFunctions(ctx context.Context, view *analysis.View) ([][]analysis.FuncWeights, error) {
+	functions, err := view.FunctionList(ctx)
+	if err != nil {
+		return nil, err
+	}
+	byLibrary := make([][]analysis.FuncWeights, len(view.Analyzer().Profile().Libs))
+	for _, row := range functions {
+		lib := row.Function.Lib
+		if lib != model.None {
+			byLibrary[lib] = append(byLibrary[lib], row)
+		}
+	}
+	return byLibrary, nil
+}
+
+// SummarizeLibraries says how many of the sampled libraries among some rows have names, and how much time they hold.
+func SummarizeLibraries(rows []LibraryRow) string {
+	var sampled, named int
+	var namedShare float64
+	for _, row := range rows {
+		if !row.Sampled() {
+			continue
+		}
+		sampled++
+		if row.Library.Named > 0 && !row.Status.FewNames {
+			named++
+			namedShare += row.SelfShare
+		}
+	}
+	// Shares that make up the whole may add up to a hair under 1.
+	const rounding = 1e-9
+	if 1-namedShare < rounding {
+		namedShare = 1
+	}
+	return Joined(
+		fmt.Sprintf("%d of %s named", named, Counted(sampled, "sampled library", "sampled libraries")),
+		RoughPercent(namedShare)+" of self time is in those",
+	)
+}

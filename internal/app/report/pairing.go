@@ -1,0 +1,48 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"tokay/model"
+	"tokay/model/analysis"
+	"tokay/model/analysis/diff"
+)
+
+// Pairing says which threads of a later profile stand for some threads of an earlier one.
+type Pairing struct {
+	// Before lists the chosen threads that have a partner, and After lists their partners.
+	Before, After []int
+	// Unpaired lists the chosen threads that have none.
+	Unpaired []int
+	// Warning names those. It is empty if every chosen thread has a partner.
+	Warning string
+}
+
+// PairThreads finds partners by name and process type. No chosen threads means all, as in a query.
+func PairThreads(before, after *analysis.Analyzer, chosen []int) Pairing {
+	var pairing Pairing
+	var unpairedNames []string
+	for _, pair := range diff.PairThreads(before, after) {
+		isChosen := len(chosen) == 0 || slices.Contains(chosen, pair.Before)
+		switch {
+		case pair.Before == model.None || !isChosen:
+		case pair.After == model.None:
+			pairing.Unpaired = append(pairing.Unpaired, pair.Before)
+			unpairedNames = append(unpairedNames, NumberedThread(before.Profile(), pair.Before))
+		default:
+			pairing.Before = append(pairing.Before, pair.Before)
+			pairing.After = append(pairing.After, pair.After)
+		}
+	}
+	if len(unpairedNames) > 0 {
+		pairing.Warning = fmt.Sprintf("the \"after\" profile has no partner for %s, so that time counts as a gain",
+			SomeOf(unpairedNames))
+	}
+	return pairing
+}
+
+// NumberedThread names a thread with the index that the commands take, as in "thread 1 (Compositor)".
+func NumberedThread(p *model.Profile, index int) string {
+	return fmt.Sprintf("thread %d (%s)", index, p.Threads[index].Name)
+}

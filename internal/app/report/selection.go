@@ -1,0 +1,40 @@
+package report
+
+import (
+	"tokay/model"
+	"tokay/model/analysis"
+)
+
+// FirstQuery is what to show of a profile that has just been opened: its busiest thread, with unnamed frames folded.
+func FirstQuery(analyzer *analysis.Analyzer) analysis.Query {
+	query := analysis.Query{FoldUnnamed: true}
+	busiest := analyzer.BusiestThread()
+	if busiest != model.None {
+		query.Threads = []int{busiest}
+	}
+	return query
+}
+
+// SummarizeView says in one line how many samples a view of some threads holds, and what they weigh.
+func SummarizeView(view *analysis.View, threads []int) string {
+	total := ""
+	switch {
+	case view.Unit() != model.UnitSamples:
+		total = Weight(view.Total(), view.Unit())
+	case view.Total() != float64(view.Samples()):
+		total = "they stand for " + Figure(view.Total())
+	}
+	samples := Counted(view.Samples(), "sample", "samples")
+	return Joined(samples, total, ThreadsLabel(view.Analyzer().Profile(), threads))
+}
+
+// WeightTitles returns the titles of a table's total and self columns.
+func WeightTitles(unit model.WeightUnit) (total, self string) {
+	switch unit {
+	case model.UnitBytes:
+		return "Bytes", "Self bytes"
+	case model.UnitMilliseconds:
+		return "Total ms", "Self ms"
+	}
+	return "Samples", "Self"
+}
