@@ -139,7 +139,7 @@ func (f *diffFlags) compare(cmd *cobra.Command, documents [2]*app.Document) erro
 	for _, warning := range times.Warnings {
 		warnf(cmd, "%s", warning)
 	}
-	if err := f.style.print(cmd, f.report(sides, times, shown.Rows)); err != nil {
+	if err := f.style.print(cmd, f.results(sides, times, shown.Rows)); err != nil {
 		return err
 	}
 	return cmp.Or(f.symbols.judge(cmd, slices.Concat(sides[0].outcomes(), sides[1].outcomes())), f.judgeGrowth(times.Total))

@@ -22,7 +22,7 @@ type diffRow struct {
 	TotalNoise  bool    `json:"totalNoise"`
 }
 
-func (f *diffFlags) report(sides [2]*opened, times *diff.Comparison, rows []diff.Row) report {
+func (f *diffFlags) results(sides [2]*opened, times *diff.Comparison, rows []diff.Row) results {
 	rows = slices.Clone(rows)
 	if f.order.String() == "total" {
 		slices.SortStableFunc(rows, func(a, b diff.Row) int { return cmp.Compare(math.Abs(b.Total.Delta()), math.Abs(a.Total.Delta())) })
@@ -46,7 +46,7 @@ func (f *diffFlags) report(sides [2]*opened, times *diff.Comparison, rows []diff
 	changes := tableOf(rows, header, func(row diff.Row) []string {
 		return slices.Concat(f.cells(row.Self), f.cells(row.Total), []string{origin(row.Function), row.Function.Name})
 	})
-	return report{list, changes, func(w *bufio.Writer) {
+	return results{list, changes, func(w *bufio.Writer) {
 		writeTotals(w, sides, times)
 		if len(rows) == 0 {
 			writeLine(w, "No function changed.")

@@ -51,7 +51,7 @@ Recursion counts once.`,
 					list = slices.Clone(list)
 					slices.SortStableFunc(list, func(a, b analysis.FuncWeights) int { return cmp.Compare(b.Total, a.Total) })
 				}
-				return style.print(cmd, functionsReport(limited(list, limit.value(style)), view.Total()))
+				return style.print(cmd, functionsResults(limited(list, limit.value(style)), view.Total()))
 			})
 		},
 	}
@@ -62,7 +62,7 @@ Recursion counts once.`,
 	return cmd
 }
 
-func functionsReport(list []analysis.FuncWeights, total float64) report {
+func functionsResults(list []analysis.FuncWeights, total float64) results {
 	rows := make([]functionRow, len(list))
 	for i, item := range list {
 		fn := item.Function
@@ -72,7 +72,7 @@ func functionsReport(list []analysis.FuncWeights, total float64) report {
 		}
 	}
 	header := []string{">Self %", ">Self", ">Total %", ">Total", "Library", "Function"}
-	return report{json: rows, table: tableOf(list, header, func(row analysis.FuncWeights) []string {
+	return results{json: rows, table: tableOf(list, header, func(row analysis.FuncWeights) []string {
 		return []string{
 			percent(row.Self, total), number(row.Self), percent(row.Total, total), number(row.Total),
 			origin(row.Function), row.Function.Name,

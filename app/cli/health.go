@@ -71,7 +71,7 @@ are judged as they were recorded, so of the filters only --thread, --range and -
 				if err != nil {
 					return err
 				}
-				return style.print(cmd, describeHealth(o, health).report())
+				return style.print(cmd, describeHealth(o, health).results())
 			})
 		},
 	}
@@ -97,13 +97,13 @@ func describeHealth(o *opened, health *app.Health) *healthJSON {
 	return out
 }
 
-func (h *healthJSON) report() report {
+func (h *healthJSON) results() results {
 	threads := tableOf(h.Threads, []string{">Index", ">Complete", ">Broken", ">Unknown", "Process", "Thread"}, func(t threadHealth) []string {
 		return []string{strconv.Itoa(t.Index), percent(t.Complete, 1), percent(t.Broken, 1), percent(t.Unknown, 1), t.ProcessName, t.Name}
 	})
 	header := []string{">Cut short", "Library", ">Code bytes", ">.eh_frame", ">.debug_frame", ">.ARM.exidx", ">.pdata", ">Compact", ">Returns after a call"}
 	libs := tableOf(h.Libraries, header, libHealth.cells)
-	return report{h, libs, func(w *bufio.Writer) {
+	return results{h, libs, func(w *bufio.Writer) {
 		writeParagraph(w, "", h.Summary)
 		for _, advice := range h.Advice {
 			writeParagraph(w, "", advice)

@@ -64,7 +64,7 @@ func newInfoCommand() *cobra.Command {
 					}
 					info.Threads = append(info.Threads, thread)
 				}
-				return style.print(cmd, info.report())
+				return style.print(cmd, info.results())
 			})
 		},
 	}
@@ -106,13 +106,13 @@ func describeThread(ctx context.Context, o *opened, index int, filtered bool) (t
 	return info, err
 }
 
-func (info *profileInfo) report() report {
+func (info *profileInfo) results() results {
 	header := []string{">Index", ">Samples", ">Weight", ">Markers", ">PID", ">TID", "Process", "Thread"}
 	threads := tableOf(info.Threads, header, func(t threadInfo) []string {
 		process := strings.TrimSpace(cmp.Or(t.ProcessName, t.ProcessType) + " " + t.Site)
 		return []string{strconv.Itoa(t.Index), strconv.Itoa(t.Samples), number(t.Weight), strconv.Itoa(t.Markers), t.PID, t.TID, process, t.Name}
 	})
-	return report{info, threads, func(w *bufio.Writer) {
+	return results{info, threads, func(w *bufio.Writer) {
 		field := func(label, value string) {
 			if value != "" {
 				writeLine(w, fmt.Sprintf("%-11s %s", label, value))

@@ -66,7 +66,7 @@ func newLibsCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return style.print(cmd, libsReport(libRows(o, weights), view.Total(), all))
+				return style.print(cmd, libsResults(libRows(o, weights), view.Total(), all))
 			})
 		},
 	}
@@ -106,7 +106,7 @@ func newLibRow(lib *model.Lib, result *symbolicate.Result) libRow {
 	return row
 }
 
-func libsReport(rows []libRow, total float64, all bool) report {
+func libsResults(rows []libRow, total float64, all bool) results {
 	shown := rows
 	if !all {
 		shown = slices.DeleteFunc(slices.Clone(rows), func(row libRow) bool { return row.Status == symbolicate.Unused })
@@ -118,7 +118,7 @@ func libsReport(rows []libRow, total float64, all bool) report {
 			strconv.Itoa(row.Named), strconv.Itoa(row.Addresses), strconv.Itoa(row.Symbols), row.File,
 		}
 	})
-	return report{rows, list, func(w *bufio.Writer) {
+	return results{rows, list, func(w *bufio.Writer) {
 		explained := map[string]string{}
 		list.writeNoted(w, func(row int) []string { return shown[row].notes(all, explained) })
 	}}

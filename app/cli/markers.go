@@ -115,7 +115,7 @@ func (f *markerFlags) print(cmd *cobra.Command, o *opened) error {
 			o.Profile.Categories[m.Category].Name, m.Name, o.document.Markers.Label(m, marker.InTable),
 		}
 	})
-	r := report{table: list}
+	r := results{table: list}
 	if f.details {
 		r.text = func(w *bufio.Writer) {
 			list.writeNoted(w, func(row int) []string { return markerNotes(o, markers[row]) })
@@ -183,7 +183,7 @@ func (f *markerFlags) printGroups(cmd *cobra.Command, index *marker.Index, marke
 	for _, group := range limited(groups, f.limit) {
 		rows = append(rows, groupRow{group.Key, group.Count, group.Total, group.Longest})
 	}
-	return f.style.print(cmd, report{json: rows, table: tableOf(rows, []string{">Count", ">Total ms", ">Longest ms", "Group"},
+	return f.style.print(cmd, results{json: rows, table: tableOf(rows, []string{">Count", ">Total ms", ">Longest ms", "Group"},
 		func(row groupRow) []string {
 			return []string{strconv.Itoa(row.Count), milliseconds(row.Total), milliseconds(row.Longest), cmp.Or(row.Key, "(none)")}
 		})})

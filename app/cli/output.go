@@ -29,15 +29,15 @@ func (f *styleFlags) register(cmd *cobra.Command) {
 	cmd.MarkFlagsMutuallyExclusive("json", "csv")
 }
 
-// report is a command's results, ready for each style.
-type report struct {
+// results are what a command prints, ready for each style.
+type results struct {
 	json  any
 	table table
 	// text, unless nil, prints more than the bare table.
 	text func(*bufio.Writer)
 }
 
-func (f *styleFlags) print(cmd *cobra.Command, r report) error {
+func (f *styleFlags) print(cmd *cobra.Command, r results) error {
 	return printTo(cmd, func(w *bufio.Writer) error {
 		switch {
 		case f.json:
