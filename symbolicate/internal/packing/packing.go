@@ -8,8 +8,9 @@ import (
 	"io"
 	"slices"
 
-	"github.com/klauspost/compress/gzip"
 	"github.com/ulikunitz/xz"
+
+	"tokay/internal/gunzip"
 )
 
 // The limits on unpacked bytes. Symbol files shrink less than 30 to 1, so the ratio
@@ -29,7 +30,7 @@ type method struct {
 }
 
 var methods = []method{
-	{"\x1f\x8b", func(r *bufio.Reader) (io.Reader, error) { return gzip.NewReader(r) }},
+	{gunzip.Magic, func(r *bufio.Reader) (io.Reader, error) { return gunzip.NewReader(r) }},
 	{"\xfd7zXZ\x00", func(r *bufio.Reader) (io.Reader, error) { return xz.NewReader(r) }},
 	{"MSCF", openCabinet},
 }

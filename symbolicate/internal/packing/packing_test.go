@@ -88,6 +88,8 @@ func TestUnpack(t *testing.T) {
 		"gzip":            gzipped(data),
 		"gzip twice":      gzipped(gzipped(data)),
 		"gzip members":    append(gzipped(data[:100]), gzipped(data[100:])...),
+		"padded gzip":     append(gzipped(data), make([]byte, 511)...),
+		"padded xz":       append(xzipped(data), make([]byte, 512)...),
 		"xz":              xzipped(data),
 		"MSZIP":           cabinetOf(data, cabinetMSZIP, 0),
 		"stored cabinet":  cabinetOf(data, cabinetStored, 3),
