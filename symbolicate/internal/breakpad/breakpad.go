@@ -42,7 +42,7 @@ func asUTF8(r io.Reader) io.Reader {
 }
 
 func parseHeader(text []byte) (object.Info, error) {
-	module := recordAt(text, 0)
+	module := recordAt(bytes.TrimLeft(text, blankSpace), 0)
 	if !module.eat("MODULE") {
 		return object.Info{}, errors.New("not a Breakpad file: it does not start with a MODULE record")
 	}
@@ -83,7 +83,7 @@ func Open(source object.Source) (object.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !bytes.HasPrefix(text, []byte("MODULE")) {
+	if hasByteOrderMark(text) {
 		if text, err = io.ReadAll(asUTF8(bytes.NewReader(text))); err != nil {
 			return nil, err
 		}

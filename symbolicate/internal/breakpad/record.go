@@ -2,7 +2,6 @@ package breakpad
 
 import (
 	"bytes"
-	"math"
 	"strings"
 	"unicode"
 )
@@ -78,10 +77,10 @@ func (r *record) lineNumber() int32 {
 	var negative bool
 	r.rest, negative = bytes.CutPrefix(r.rest, []byte{'-'})
 	n := r.decimal()
-	if negative || n > math.MaxInt32 || n == 0xfeefee || n == 0xf00f00 {
+	if negative {
 		return 0
 	}
-	return int32(n)
+	return KnownLine(int64(n))
 }
 
 // span is a range of addresses.

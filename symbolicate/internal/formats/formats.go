@@ -31,11 +31,9 @@ var readers = map[object.Format]reader{
 		"\xce\xfa\xed\xfe", "\xcf\xfa\xed\xfe", "\xfe\xed\xfa\xce", "\xfe\xed\xfa\xcf", // thin
 		"\xca\xfe\xba\xbe", "\xca\xfe\xba\xbf", // fat
 	}, macho.Identify, macho.Open},
-	object.PE:  {[]string{"MZ"}, pe.Identify, pe.Open},
-	object.PDB: {[]string{"Microsoft C/C++ "}, pdb.Identify, pdb.Open},
-	object.Breakpad: {[]string{
-		"MODULE ", "\xef\xbb\xbfMODULE ", "\xff\xfeM\x00O\x00D\x00", "\xfe\xff\x00M\x00O\x00D", // with byte-order marks too
-	}, breakpad.Identify, breakpad.Open},
+	object.PE:       {[]string{"MZ"}, pe.Identify, pe.Open},
+	object.PDB:      {[]string{"Microsoft C/C++ "}, pdb.Identify, pdb.Open},
+	object.Breakpad: {nil, breakpad.Identify, breakpad.Open}, // It has no fixed first bytes.
 }
 
 // Sniff tells a file's format from its first bytes. It returns "" if they fit none.
@@ -44,6 +42,9 @@ func Sniff(head []byte) object.Format {
 		if slices.ContainsFunc(reader.magics, func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) }) {
 			return format
 		}
+	}
+	if breakpad.Sniff(head) {
+		return object.Breakpad
 	}
 	return ""
 }
@@ -76,7 +77,10 @@ func Glance(head []byte) (infos []object.Info, enough bool) {
 			return []object.Info{{ID: id, CodeID: codeID}}, true
 		}
 	case object.Breakpad:
-		infos, err := Identify(format, bytes.NewReader(head), int64(min(len(head), breakpadIDSize)))
+		if bytes.HasPrefix(head, []byte("MODULE")) {
+			head = head[:min(len(head), breakpadIDSize)]
+		}
+		infos, err := Identify(format, bytes.NewReader(head), int64(len(head)))
 		return infos, err == nil
 	}
 	return nil, false

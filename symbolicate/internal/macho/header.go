@@ -51,6 +51,7 @@ type header struct {
 	cpu, subtype, fileType uint64
 	pointerSize            uint64
 	base                   uint64
+	storedSize             uint64 // from the slice's start to the end of its last segment
 	sections               []section
 	commands               map[uint64]le.Bytes // the last of each kind
 }
@@ -112,6 +113,7 @@ func (h *header) readSegment(command le.Bytes) {
 	if command.Slice(8, nameSize).View(0) == "__TEXT" {
 		h.base = h.pointer(command, 24)
 	}
+	h.storedSize = max(h.storedSize, h.segmentEnd(command))
 	wide := h.pointerSize
 	for row := range command.From(40 + 4*wide).Rows(56 + 3*int(wide)) {
 		tail := row.From(32 + 2*wide)

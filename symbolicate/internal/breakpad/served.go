@@ -1,0 +1,25 @@
+package breakpad
+
+import (
+	"math"
+	"strings"
+
+	"tokay/model"
+)
+
+// CallNamed returns the call for a name as a symbol file spells it, for a server that quotes such
+// a file. It returns false if the name only stands for the lack of one.
+func CallNamed(name string) (model.Call, bool) {
+	if name == "" || name == omitted || strings.HasPrefix(name, "<unknown in ") {
+		return model.Call{}, false
+	}
+	return call(name), true
+}
+
+// KnownLine returns 0 for the negative and huge values with which dumpers mark code that has no line.
+func KnownLine(line int64) int32 {
+	if line < 0 || line > math.MaxInt32 || line == 0xfeefee || line == 0xf00f00 {
+		return 0
+	}
+	return int32(line)
+}
