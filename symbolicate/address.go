@@ -9,8 +9,8 @@ import (
 	"tokay/symbolicate/internal/object"
 )
 
-// place is where a recorded address lies in a binary.
-type place struct {
+// resolvedAddress is where a recorded address lies in a binary.
+type resolvedAddress struct {
 	address   uint64 // relative, and inside the call for a return address
 	returnsTo uint64 // the return address itself, relative; 0 for any other address
 	// known is unset if it takes headers that are not at hand, so that address is a guess.
@@ -41,10 +41,10 @@ func layoutWithoutHeaders(lib *model.Lib, info object.Info) layout {
 	return l
 }
 
-// placeAll places each of a library's addresses, and adds shift.
-func placeAll(lib *model.Lib, l layout, shift int64) []place {
+// resolveAll resolves each of a library's addresses, and adds shift.
+func resolveAll(lib *model.Lib, l layout, shift int64) []resolvedAddress {
 	linked := l.holdsLinkTimeAddresses(lib.Addresses)
-	places := make([]place, len(lib.Addresses))
+	resolved := make([]resolvedAddress, len(lib.Addresses))
 	for i, a := range lib.Addresses {
 		// From here on, a return address has had its one byte taken off.
 		if a.Return && !a.SteppedBack {
@@ -55,7 +55,7 @@ func placeAll(lib *model.Lib, l layout, shift int64) []place {
 				a.Value--
 			}
 		}
-		p := &places[i]
+		p := &resolved[i]
 		p.address, p.known = l.relative(a, linked)
 		p.address += uint64(shift)
 		if a.Return && p.known {
@@ -64,7 +64,7 @@ func placeAll(lib *model.Lib, l layout, shift int64) []place {
 			}
 		}
 	}
-	return places
+	return resolved
 }
 
 func (l layout) relative(a model.Address, linked bool) (address uint64, known bool) {
@@ -114,30 +114,30 @@ func (s *search) shift() int64 { return s.bias() - s.saved().Bias }
 
 func (s *search) saved() *model.LibNames { return cmp.Or(s.lib.Saved, &model.LibNames{}) }
 
-// placeAddresses settles the addresses with the best headers among the files in use.
-func (s *search) placeAddresses() {
+// resolveAddresses settles the addresses with the best headers among the files in use.
+func (s *search) resolveAddresses() {
 	for _, c := range slices.Backward(s.files) {
 		if c.hasLayout() {
-			s.inspect(c, func(_ object.Image, places []place) { s.places = places })
+			s.inspect(c, func(_ object.Image, resolved []resolvedAddress) { s.resolved = resolved })
 			break
 		}
 	}
 	switch {
 	case len(s.files) == 0:
-		s.places = placeAll(s.lib, layout{}, s.shift())
-	case s.places == nil:
-		s.places = placeAll(s.lib, layoutWithoutHeaders(s.lib, s.files[0].info), s.shift())
+		s.resolved = resolveAll(s.lib, layout{}, s.shift())
+	case s.resolved == nil:
+		s.resolved = resolveAll(s.lib, layoutWithoutHeaders(s.lib, s.files[0].info), s.shift())
 	}
 	if s.binary() == nil && len(s.files) > 0 && (s.files[0].chosen || s.fix.Bias != 0) {
-		for i := range s.places {
-			s.places[i].known = true // the user vouches for the guess
+		for i := range s.resolved {
+			s.resolved[i].known = true // the user vouches for the guess
 		}
 	}
 }
 
 // appendWanted adds the addresses to look up: all that are known, or only some of them.
 func (s *search) appendWanted(addresses []uint64, only []int32) []uint64 {
-	for i, p := range s.places {
+	for i, p := range s.resolved {
 		if p.known && (only == nil || slices.Contains(only, int32(i))) {
 			addresses = append(addresses, p.address)
 		}

@@ -18,24 +18,24 @@ func TestPlaces(t *testing.T) {
 	for name, test := range map[string]struct {
 		layout  layout
 		address address
-		want    place
+		want    resolvedAddress
 	}{
-		"leaf":                  {binary, address{Value: 0x5010}, place{0x5010, 0, true}},
-		"return":                {binary, address{Value: 0x5010, Return: true}, place{0x500f, 0x5010, true}},
-		"stepped back":          {binary, address{Value: 0x500f, Return: true, SteppedBack: true}, place{0x500f, 0x5010, true}},
-		"return to 0":           {binary, address{Return: true}, place{0, 1, true}},
-		"Thumb bit":             {layout{thumbBit: true}, address{Value: 0x5011, Return: true}, place{0x500f, 0x5010, true}},
-		"Thumb bit taken off":   {layout{thumbBit: true}, address{Value: 0x5010, Return: true, SteppedBack: true}, place{0x5010, 0x5010, true}},
-		"file offset":           {binary, address{Value: 0x10, Offset: 0x1000, Space: model.FileOffset}, place{0x5010, 0, true}},
-		"call that ends a part": {binary, address{Value: 0x1000, Offset: 0x1000, Space: model.FileOffset, Return: true}, place{0x5fff, 0x6000, true}},
-		"offset outside code":   {binary, address{Value: 0x1000, Offset: 0x1000, Space: model.FileOffset}, place{0x2000, 0, false}},
-		"offset, no binary":     {debugFile, address{Value: 0x10, Offset: 0x1000, Space: model.FileOffset}, place{0x1010, 0, false}},
-		"offset is the base":    {debugFile, address{Value: 0x5010, Offset: 0x400000, Space: model.Biased}, place{0x5010, 0, true}},
-		"offset is not":         {binary, address{Value: 0x10, Offset: 0x5000, Space: model.Biased}, place{0x5010, 0, true}},
-		"link-time":             {binary, address{Value: 0x405010, Space: model.RelativeOrLinked}, place{0x5010, 0, true}},
-		"not link-time":         {binary, address{Value: 0x5010, Space: model.RelativeOrLinked}, place{0x5010, 0, true}},
+		"leaf":                  {binary, address{Value: 0x5010}, resolvedAddress{0x5010, 0, true}},
+		"return":                {binary, address{Value: 0x5010, Return: true}, resolvedAddress{0x500f, 0x5010, true}},
+		"stepped back":          {binary, address{Value: 0x500f, Return: true, SteppedBack: true}, resolvedAddress{0x500f, 0x5010, true}},
+		"return to 0":           {binary, address{Return: true}, resolvedAddress{0, 1, true}},
+		"Thumb bit":             {layout{thumbBit: true}, address{Value: 0x5011, Return: true}, resolvedAddress{0x500f, 0x5010, true}},
+		"Thumb bit taken off":   {layout{thumbBit: true}, address{Value: 0x5010, Return: true, SteppedBack: true}, resolvedAddress{0x5010, 0x5010, true}},
+		"file offset":           {binary, address{Value: 0x10, Offset: 0x1000, Space: model.FileOffset}, resolvedAddress{0x5010, 0, true}},
+		"call that ends a part": {binary, address{Value: 0x1000, Offset: 0x1000, Space: model.FileOffset, Return: true}, resolvedAddress{0x5fff, 0x6000, true}},
+		"offset outside code":   {binary, address{Value: 0x1000, Offset: 0x1000, Space: model.FileOffset}, resolvedAddress{0x2000, 0, false}},
+		"offset, no binary":     {debugFile, address{Value: 0x10, Offset: 0x1000, Space: model.FileOffset}, resolvedAddress{0x1010, 0, false}},
+		"offset is the base":    {debugFile, address{Value: 0x5010, Offset: 0x400000, Space: model.Biased}, resolvedAddress{0x5010, 0, true}},
+		"offset is not":         {binary, address{Value: 0x10, Offset: 0x5000, Space: model.Biased}, resolvedAddress{0x5010, 0, true}},
+		"link-time":             {binary, address{Value: 0x405010, Space: model.RelativeOrLinked}, resolvedAddress{0x5010, 0, true}},
+		"not link-time":         {binary, address{Value: 0x5010, Space: model.RelativeOrLinked}, resolvedAddress{0x5010, 0, true}},
 	} {
-		if got := placeAll(&model.Lib{Addresses: []address{test.address}}, test.layout, 0)[0]; got != test.want {
+		if got := resolveAll(&model.Lib{Addresses: []address{test.address}}, test.layout, 0)[0]; got != test.want {
 			t.Errorf("%s: got %#x, want %#x", name, []any{got.address, got.returnsTo}, []any{test.want.address, test.want.returnsTo})
 		}
 	}

@@ -19,7 +19,7 @@ func (s *search) choose() {
 			s.follow(c)
 		}
 	}
-	s.weigh(contenders)
+	s.checkEvidence(contenders)
 
 	builds := s.buildsOf(contenders)
 	switch {

@@ -26,7 +26,7 @@ func (r *Result) Code(address, size uint64) (*Code, error) {
 		return nil, errNoCode
 	}
 	binary := r.images[0]
-	files := newShelf(context.Background())
+	files := newOpenFiles(context.Background())
 	defer files.close()
 	code := &Code{Address: address}
 	if err := files.inspect(binary, func(image object.Image) { code.Bytes = bytes.Clone(image.Code(address, size)) }); err != nil {

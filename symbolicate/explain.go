@@ -75,7 +75,7 @@ func (s *search) explainDetail(r *Result) string {
 	switch {
 	case s.keepsSavedNames():
 		return "The profile's own names tell more than this file, so they are kept."
-	case slices.ContainsFunc(s.places, func(p place) bool { return !p.known }) && s.binary() == nil:
+	case slices.ContainsFunc(s.resolved, func(p resolvedAddress) bool { return !p.known }) && s.binary() == nil:
 		return "The profile records positions in the binary, which a symbol file alone cannot turn into addresses. Add the binary itself."
 	case detail == object.NoSymbols:
 		return "It is stripped of all names. " + s.debugAdvice()

@@ -25,7 +25,7 @@ func searchAfterFailure(t *testing.T, fail func(*search)) (result *Result, cache
 
 func TestBugInAReaderIsNotBlamedOnTheFile(t *testing.T) {
 	r, cached := searchAfterFailure(t, func(s *search) {
-		s.inspect(s.files[0], func(object.Image, []place) { panic("a bug") })
+		s.inspect(s.files[0], func(object.Image, []resolvedAddress) { panic("a bug") })
 	})
 	wantStatus(t, r, Mismatch, "internal error in Tokay: a bug. The file is not at fault")
 	if found := crash.Find(r.InternalError); found == nil || !strings.Contains(found.Stack, "failure_test.go") {

@@ -29,10 +29,10 @@ func (r *Result) Health(ctx context.Context) (*Health, error) {
 	if r.lib != nil && cmp.Or(r.Names, r.lib.Saved) != nil {
 		health.StartsThread = make([]bool, len(r.lib.Addresses))
 	}
-	files := newShelf(ctx)
+	files := newOpenFiles(ctx)
 	defer files.close()
 	for _, file := range r.images {
-		if err := files.inspect(file, func(image object.Image) { health.add(image, file.info, r.places) }); err != nil {
+		if err := files.inspect(file, func(image object.Image) { health.add(image, file.info, r.resolved) }); err != nil {
 			return nil, fmt.Errorf("%s: %w", file.path, locate.Cause(err))
 		}
 	}
@@ -40,16 +40,16 @@ func (r *Result) Health(ctx context.Context) (*Health, error) {
 }
 
 // add takes in the binary or its debug file, which keeps the .debug_frame that was stripped.
-func (h *Health) add(image object.Image, info object.Info, places []place) {
+func (h *Health) add(image object.Image, info object.Info, resolved []resolvedAddress) {
 	unwind := image.Unwind()
 	h.TextBytes = cmp.Or(h.TextBytes, unwind.Text)
 	h.EHFrame, h.DebugFrame = max(h.EHFrame, unwind.EHFrame), max(h.DebugFrame, unwind.DebugFrame)
 	h.ExIdx, h.PData, h.Compact = max(h.ExIdx, unwind.ExIdx), max(h.PData, unwind.PData), max(h.Compact, unwind.Compact)
-	for i, p := range places {
+	for i, p := range resolved {
 		h.StartsThread[i] = h.StartsThread[i] || p.known && image.StartsThread(p.address)
 	}
 	h.HasCode = h.HasCode || info.HasCode
 	if text := evidence.TextOf(image, info.Arch); text != nil {
-		h.Evidence = evidenceOf(text, places)
+		h.Evidence = evidenceOf(text, resolved)
 	}
 }

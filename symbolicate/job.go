@@ -13,7 +13,7 @@ import (
 // job is the work on one library, for every request that names it.
 type job struct {
 	*run
-	*shelf
+	*openFiles
 	*downloads
 
 	// broken are the files that failed when they were read. A search treats them as
@@ -26,12 +26,12 @@ type job struct {
 }
 
 func newJob(ctx context.Context, r *run, group []int) *job {
-	return &job{run: r, shelf: newShelf(ctx), downloads: newDownloads(ctx, r, group), broken: map[source]error{}}
+	return &job{run: r, openFiles: newOpenFiles(ctx), downloads: newDownloads(ctx, r, group), broken: map[source]error{}}
 }
 
 func (j *job) close() {
 	j.skip()
-	j.shelf.close()
+	j.openFiles.close()
 }
 
 func (j *job) markBroken(file source, err error) {
@@ -63,7 +63,7 @@ func (j *job) notePanic(err error) {
 
 // identify describes each slice of a file.
 func (j *job) identify(path string) ([]object.Info, error) {
-	infos, err := j.shelf.identify(path)
+	infos, err := j.openFiles.identify(path)
 	j.notePanic(err)
 	return infos, err
 }
@@ -109,7 +109,7 @@ func (j *job) settle(request int) (*search, error) {
 		}
 		s.gather()
 		s.choose()
-		s.placeAddresses()
+		s.resolveAddresses()
 		if err := j.ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -149,10 +149,10 @@ func (j *job) read(searches []*search, only []int32) bool {
 	}
 	for _, s := range searches {
 		s.symbols, s.problems = answer.Symbols, append(s.problems, answer.Problems...)
-		s.locations = make([]model.Location, len(s.places))
-		for i, place := range s.places {
-			s.locations[i].Address = place.address
-			if at, found := slices.BinarySearch(addresses, place.address); found && place.known && answer.Locations != nil {
+		s.locations = make([]model.Location, len(s.resolved))
+		for i, wanted := range s.resolved {
+			s.locations[i].Address = wanted.address
+			if at, found := slices.BinarySearch(addresses, wanted.address); found && wanted.known && answer.Locations != nil {
 				s.locations[i] = answer.Locations[at]
 			}
 		}

@@ -75,7 +75,7 @@ func (s *search) result() *Result {
 		file := s.files[0]
 		r.File, r.Kind, r.Symbols = file.Path, file.Kind, s.symbols
 		r.Arch = cmp.Or(s.files[len(s.files)-1].Arch, r.Arch)
-		r.Names, r.places, r.images = s.names(), s.places, s.images()
+		r.Names, r.resolved, r.images = s.names(), s.resolved, s.images()
 	} else {
 		s.withoutFile(r)
 	}
@@ -104,12 +104,12 @@ func (s *search) names() *model.LibNames {
 	return names
 }
 
-// settled reports whether the places are the same that the binary would give.
+// settled reports whether the resolved addresses are the same that the binary would give.
 func (s *search) settled() bool {
 	hasHeaders := len(s.images()) > 0
 	for i, a := range s.lib.Addresses {
 		switch {
-		case a.Space == model.FileOffset && s.binary() == nil && (!s.places[i].known || len(s.files) == 0):
+		case a.Space == model.FileOffset && s.binary() == nil && (!s.resolved[i].known || len(s.files) == 0):
 			return false
 		case a.Space == model.RelativeOrLinked && !hasHeaders, a.Space == model.Biased && len(s.files) == 0:
 			return false

@@ -51,9 +51,9 @@ type Result struct {
 	// The file is not at fault. The error holds the stack of the panic, for a bug report.
 	InternalError error
 
-	lib    *model.Lib
-	places []place  // of lib.Addresses; nil if no file is in use
-	images []source // the files in use that know the binary's layout, the binary first
+	lib      *model.Lib
+	resolved []resolvedAddress // of lib.Addresses; nil if no file is in use
+	images   []source          // the files in use that know the binary's layout, the binary first
 }
 
 // Verdict is what became of a Candidate.

@@ -31,15 +31,15 @@ type search struct {
 
 	status Status
 	// files are those in use: the one that gives the names, and then the binary if it is another.
-	files  []*candidate
-	places []place // of lib.Addresses
+	files    []*candidate
+	resolved []resolvedAddress // of lib.Addresses
 
 	locations []model.Location // of lib.Addresses, once read
 	symbols   int
 	problems  []string
 }
 
-// candidate is a Candidate while it is being weighed. Its Verdict is empty until it is ruled out.
+// candidate is a Candidate while it is being judged. Its Verdict is empty until it is ruled out.
 type candidate struct {
 	Candidate
 	source

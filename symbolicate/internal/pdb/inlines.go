@@ -42,7 +42,7 @@ func (m *module) findInlinedCalls(f *function, list queries) {
 			if !hasLines {
 				code.position = position{}
 			}
-			for _, q := range list.within(extent{f.start + place(code.start), f.start + place(code.end)}) {
+			for _, q := range list.within(extent{f.start + sectionOffset(code.start), f.start + sectionOffset(code.end)}) {
 				if !q.enter(open, code.position) {
 					break
 				}

@@ -6,27 +6,29 @@ import (
 	"tokay/symbolicate/internal/le"
 )
 
-// place is how a PDB spells an address: a section's number, from 1, above a 32-bit offset.
-// Places sort as the addresses did when the image was linked.
-type place uint64
+// sectionOffset is how a PDB spells an address: a section's number, from 1, above a 32-bit offset.
+// They sort as the addresses did when the image was linked.
+type sectionOffset uint64
 
-const nowhere place = 0
+const nowhere sectionOffset = 0
 
-func placeOf(section, offset uint64) place { return place(section<<32 | offset) }
-
-func (p place) section() uint64 { return uint64(p >> 32) }
-func (p place) offset() uint64  { return uint64(uint32(p)) }
-
-// extent is a range of places within one section.
-type extent struct{ start, end place }
-
-func extentOf(section, offset, size uint64) extent {
-	return extent{placeOf(section, offset), placeOf(section, min(offset+size, 1<<32-1))}
+func newSectionOffset(section, offset uint64) sectionOffset {
+	return sectionOffset(section<<32 | offset)
 }
 
-func (e extent) holds(p place) bool { return e.start <= p && p < e.end }
+func (p sectionOffset) section() uint64 { return uint64(p >> 32) }
+func (p sectionOffset) offset() uint64  { return uint64(uint32(p)) }
 
-// layout converts between relative addresses and places. If an optimiser rearranged the
+// extent is a range of section offsets within one section.
+type extent struct{ start, end sectionOffset }
+
+func extentOf(section, offset, size uint64) extent {
+	return extent{newSectionOffset(section, offset), newSectionOffset(section, min(offset+size, 1<<32-1))}
+}
+
+func (e extent) holds(p sectionOffset) bool { return e.start <= p && p < e.end }
+
+// layout converts between relative addresses and section offsets. If an optimiser rearranged the
 // image after linking, the sections are the linker's, and two maps lead there and back.
 type layout struct {
 	sections             []section
@@ -65,8 +67,8 @@ func readLayout(c *container, extra le.Bytes) (l layout) {
 	return l
 }
 
-// place returns where an address is, or nowhere if that is not in code.
-func (l *layout) place(address uint64) place {
+// sectionOffset returns where an address is, or nowhere if that is not in code.
+func (l *layout) sectionOffset(address uint64) sectionOffset {
 	address, found := l.toLinked.translate(address)
 	i := sort.Search(len(l.sections), func(i int) bool { return l.sections[i].address > address })
 	if !found || i == 0 {
@@ -76,11 +78,11 @@ func (l *layout) place(address uint64) place {
 	if !s.code || address-s.address >= s.size {
 		return nowhere
 	}
-	return placeOf(uint64(i), address-s.address)
+	return newSectionOffset(uint64(i), address-s.address)
 }
 
-// sectionOf returns the section around a place that the place method gave.
-func (l *layout) sectionOf(p place) extent {
+// sectionOf returns the section around a section offset that the sectionOffset method gave.
+func (l *layout) sectionOf(p sectionOffset) extent {
 	return extentOf(p.section(), 0, l.sections[p.section()-1].size)
 }
 

@@ -63,7 +63,7 @@ func findLines(table le.Bytes, list queries) {
 			break
 		}
 		q.lineSeen = true
-		offset := uint64(q.place - covered.start)
+		offset := uint64(q.at - covered.start)
 		if i := sort.Search(len(rows), func(i int) bool { return rows[i].offset > offset }); i > 0 {
 			q.line = rows[i-1].position
 		}

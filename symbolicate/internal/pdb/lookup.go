@@ -13,7 +13,7 @@ import (
 
 // query is one address on its way to a name.
 type query struct {
-	place    place
+	at       sectionOffset
 	location *model.Location
 	// limits is where a public symbol must start to name this address: in the same piece
 	// of the image, and behind any procedure that has ended.
@@ -26,13 +26,13 @@ type query struct {
 	inlined  []inlinedCall
 }
 
-// queries are in the order of their places.
+// queries are in the order of their section offsets.
 type queries []*query
 
 func (list queries) within(e extent) queries {
-	from := sort.Search(len(list), func(i int) bool { return list[i].place >= e.start })
+	from := sort.Search(len(list), func(i int) bool { return list[i].at >= e.start })
 	list = list[from:]
-	return list[:sort.Search(len(list), func(i int) bool { return list[i].place >= e.end })]
+	return list[:sort.Search(len(list), func(i int) bool { return list[i].at >= e.end })]
 }
 
 const noModule = -1
@@ -42,24 +42,24 @@ func (f *file) Lookup(ctx context.Context, addresses []uint64) (object.Answer, e
 	var all queries
 	for i, address := range addresses {
 		answer.Locations[i].Address = address
-		if at := f.layout.place(address); at != nowhere {
-			all = append(all, &query{place: at, location: &answer.Locations[i], limits: f.layout.sectionOf(at)})
+		if at := f.layout.sectionOffset(address); at != nowhere {
+			all = append(all, &query{at: at, location: &answer.Locations[i], limits: f.layout.sectionOf(at)})
 		}
 	}
-	byPlace := func(a, b *query) int { return cmp.Compare(a.place, b.place) }
-	slices.SortFunc(all, byPlace)
+	byOffset := func(a, b *query) int { return cmp.Compare(a.at, b.at) }
+	slices.SortFunc(all, byOffset)
 
 	byModule := f.distribute(all)
 	numbers := slices.Collect(maps.Keys(byModule))
 	err := object.Parallel(ctx, len(numbers), func(i int) error {
 		list := byModule[numbers[i]]
-		slices.SortFunc(list, byPlace)
+		slices.SortFunc(list, byOffset)
 		m := f.readModule(numbers[i])
 		m.resolve(list)
 		for _, q := range list {
 			if q.function != nil {
 				f.describe(q, q.function.extent, m.calls(q))
-			} else if name, reach := f.publics.find(q.place, q.limits); name != "" {
+			} else if name, reach := f.publics.find(q.at, q.limits); name != "" {
 				f.describe(q, reach, []model.Call{f.linkerCall(name)})
 			}
 		}
@@ -74,7 +74,7 @@ func (f *file) describe(q *query, function extent, calls []model.Call) {
 	l.Calls = calls
 }
 
-// distribute finds the module that contributed the code at each place. Between the
+// distribute finds the module that contributed the code at each section offset. Between the
 // contributions lies padding, which has no name.
 func (f *file) distribute(all queries) map[int]queries {
 	const laterVersion = 0xeffe0000 + 20140516

@@ -87,7 +87,7 @@ type function struct {
 
 // functions lists the module's functions by their start. Of those folded into one, the first is kept.
 func (m *module) functions() (list []*function) {
-	procedures := map[place]record{}
+	procedures := map[sectionOffset]record{}
 	var last *function
 	var lastAt uint64
 	for r, next := range eachRecord(m.symbols) {
@@ -105,7 +105,7 @@ func (m *module) functions() (list []*function) {
 			f.extent = extentOf(b.U16(16), b.U32(12), b.U16(18))
 		case symSplitCode:
 			f.extent = extentOf(b.U16(24), b.U32(16), b.U32(8))
-			f.named = procedures[placeOf(b.U16(26), b.U32(20))]
+			f.named = procedures[newSectionOffset(b.U16(26), b.U32(20))]
 		default:
 			continue
 		}
@@ -127,13 +127,13 @@ func (m *module) functions() (list []*function) {
 func (m *module) resolve(list queries) {
 	var open []*function // innermost last: assemblers nest procedures
 	rest := m.functions()
-	var ended place
+	var ended sectionOffset
 	byFunction := map[*function]queries{}
 	for _, q := range list {
-		for ; len(rest) > 0 && rest[0].start <= q.place; rest = rest[1:] {
+		for ; len(rest) > 0 && rest[0].start <= q.at; rest = rest[1:] {
 			open = append(open, rest[0])
 		}
-		for ; len(open) > 0 && !open[len(open)-1].holds(q.place); open = open[:len(open)-1] {
+		for ; len(open) > 0 && !open[len(open)-1].holds(q.at); open = open[:len(open)-1] {
 			ended = max(ended, open[len(open)-1].end)
 		}
 		q.limits.start = max(q.limits.start, ended)

@@ -19,9 +19,9 @@ func (s source) hasLayout() bool {
 	return s.info.Format == object.ELF || s.info.Format == object.MachO || s.info.Format == object.PE
 }
 
-// shelf holds the files of one library while it is worked on, so that each is identified and
+// openFiles holds the files of one library while it is worked on, so that each is identified and
 // opened once. It belongs to one goroutine.
-type shelf struct {
+type openFiles struct {
 	ctx        context.Context
 	loader     locate.Loader
 	identified map[string]identity
@@ -33,25 +33,25 @@ type identity struct {
 	err    error
 }
 
-func newShelf(ctx context.Context) *shelf {
-	return &shelf{ctx: ctx, identified: map[string]identity{}, images: map[source]object.Image{}}
+func newOpenFiles(ctx context.Context) *openFiles {
+	return &openFiles{ctx: ctx, identified: map[string]identity{}, images: map[source]object.Image{}}
 }
 
-func (s *shelf) close() { s.loader.Close() }
+func (f *openFiles) close() { f.loader.Close() }
 
-func (s *shelf) identify(path string) ([]object.Info, error) {
-	known, ok := s.identified[path]
+func (f *openFiles) identify(path string) ([]object.Info, error) {
+	known, ok := f.identified[path]
 	if !ok {
-		known.slices, known.err = s.loader.Identify(s.ctx, path)
-		s.identified[path] = known
+		known.slices, known.err = f.loader.Identify(f.ctx, path)
+		f.identified[path] = known
 	}
 	return known.slices, known.err
 }
 
 // inspect calls look, under guard, with the layout and code of a file that hasLayout.
-func (s *shelf) inspect(file source, look func(object.Image)) error {
-	if s.images[file] == nil {
-		data, err := s.loader.Load(s.ctx, file.path)
+func (f *openFiles) inspect(file source, look func(object.Image)) error {
+	if f.images[file] == nil {
+		data, err := f.loader.Load(f.ctx, file.path)
 		if err != nil {
 			return err
 		}
@@ -59,28 +59,28 @@ func (s *shelf) inspect(file source, look func(object.Image)) error {
 		if err != nil {
 			return err
 		}
-		s.images[file] = opened.(object.Image)
+		f.images[file] = opened.(object.Image)
 	}
 	return object.Guard(func() error {
-		look(s.images[file])
+		look(f.images[file])
 		return nil
 	})
 }
 
 // lookup names addresses, which ascend and differ, from one file and those that it refers to.
-func (s *shelf) lookup(file source, finder *locate.Finder, addresses []uint64) (answer object.Answer, err error) {
-	loaded, err := finder.Source(s.ctx, file.path)
+func (f *openFiles) lookup(file source, finder *locate.Finder, addresses []uint64) (answer object.Answer, err error) {
+	loaded, err := finder.Source(f.ctx, file.path)
 	if err != nil {
 		return answer, err
 	}
 	opened, err := formats.Open(file.info, loaded)
 	if err == nil {
 		err = object.Guard(func() (err error) {
-			answer, err = opened.Lookup(s.ctx, addresses)
+			answer, err = opened.Lookup(f.ctx, addresses)
 			return err
 		})
 	}
-	if changed := s.loader.Verify(s.ctx, file.path); changed != nil {
+	if changed := f.loader.Verify(f.ctx, file.path); changed != nil {
 		return object.Answer{}, changed
 	}
 	return answer, err

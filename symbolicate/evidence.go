@@ -10,51 +10,51 @@ import (
 // Evidence decides only among contenders. For other files it is merely shown, so in a store
 // of hundreds of builds only the first few are read for it.
 const (
-	maxWeighedBystanders = 16
+	maxCheckedBystanders = 16
 	maxOffsetSearches    = 3
 )
 
-// weigh checks the sampled addresses against each candidate's code.
-func (s *search) weigh(contenders []*candidate) {
+// checkEvidence checks the sampled addresses against each candidate's code.
+func (s *search) checkEvidence(contenders []*candidate) {
 	bystanders := 0
 	for _, c := range s.candidates {
 		if !c.readable() || !c.hasLayout() {
 			continue
 		}
 		if !slices.Contains(contenders, c) {
-			if bystanders++; bystanders > maxWeighedBystanders {
+			if bystanders++; bystanders > maxCheckedBystanders {
 				continue
 			}
 		}
-		s.inspect(c, func(image object.Image, places []place) {
-			c.strays = mostlyOutside(image.Segments(), places)
-			c.Evidence = evidenceOf(evidence.TextOf(image, c.Arch), places)
+		s.inspect(c, func(image object.Image, resolved []resolvedAddress) {
+			c.strays = mostlyOutside(image.Segments(), resolved)
+			c.Evidence = evidenceOf(evidence.TextOf(image, c.Arch), resolved)
 		})
 	}
 }
 
-// inspect calls look with a candidate's layout and the places that it gives the addresses.
-func (s *search) inspect(c *candidate, look func(object.Image, []place)) {
+// inspect calls look with a candidate's layout and the addresses as that layout resolves them.
+func (s *search) inspect(c *candidate, look func(object.Image, []resolvedAddress)) {
 	err := s.job.inspect(c.source, func(image object.Image) {
-		look(image, placeAll(s.lib, layoutOf(image, c.info), s.shift()))
+		look(image, resolveAll(s.lib, layoutOf(image, c.info), s.shift()))
 	})
 	if err != nil {
 		s.job.markBroken(c.source, err)
 	}
 }
 
-func evidenceOf(text *evidence.Text, places []place) Evidence {
+func evidenceOf(text *evidence.Text, resolved []resolvedAddress) Evidence {
 	if text == nil {
 		return Evidence{}
 	}
-	returns := returnAddresses(places)
+	returns := returnAddresses(resolved)
 	return Evidence{AfterCall: text.Count(returns), Returns: len(returns)}
 }
 
 // returnAddresses returns the distinct ones, ascending.
-func returnAddresses(places []place) []uint64 {
+func returnAddresses(resolved []resolvedAddress) []uint64 {
 	var returns []uint64
-	for _, p := range places {
+	for _, p := range resolved {
 		if p.returnsTo != 0 {
 			returns = append(returns, p.returnsTo)
 		}
@@ -63,9 +63,9 @@ func returnAddresses(places []place) []uint64 {
 	return slices.Compact(returns)
 }
 
-func mostlyOutside(segments []object.Segment, places []place) bool {
+func mostlyOutside(segments []object.Segment, resolved []resolvedAddress) bool {
 	balance := 0
-	for _, p := range places {
+	for _, p := range resolved {
 		switch {
 		case !p.known:
 		case inCode(segments, p.address):
@@ -86,8 +86,8 @@ func (s *search) suggestBias() int64 {
 	})
 	var offset int64
 	for _, c := range suspects[:min(len(suspects), maxOffsetSearches)] {
-		s.inspect(c, func(image object.Image, places []place) {
-			offset = evidence.TextOf(image, c.Arch).SuggestOffset(s.job.ctx, returnAddresses(places))
+		s.inspect(c, func(image object.Image, resolved []resolvedAddress) {
+			offset = evidence.TextOf(image, c.Arch).SuggestOffset(s.job.ctx, returnAddresses(resolved))
 		})
 		if offset != 0 {
 			return s.bias() + offset
