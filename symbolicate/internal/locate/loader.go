@@ -114,10 +114,12 @@ func (f *loaded) mapRange(file *os.File, offset, size int64) (err error) {
 	if int64(int(end)) != end {
 		return errors.New("it is too large for a 32-bit program")
 	}
-	if f.mapping, err = mmap.MapRegion(file, int(end), mmap.RDONLY, 0, 0); err == nil {
-		f.data = f.mapping[offset:end:end]
+	f.mapping, err = mmap.MapRegion(file, int(end), mmap.RDONLY, 0, 0)
+	if err != nil {
+		return fmt.Errorf("it could not be mapped into memory (%w)", err)
 	}
-	return err
+	f.data = f.mapping[offset:end:end]
+	return nil
 }
 
 // unpack goes through a temporary file, so that gigabytes of debug information cost
