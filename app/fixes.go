@@ -33,7 +33,7 @@ func (d *Document) UseCandidate(lib model.LibID, candidate symbolicate.Candidate
 
 // SetOffset adds an offset to a library's addresses, in this profile alone. See ParseOffset.
 func (d *Document) SetOffset(lib model.LibID, offset int64) error {
-	return d.fix("Offset", lib, func(l *Library) { l.Fix.Bias = offset })
+	return d.fix("Offset", lib, func(l *Library) { setBias(&l.Fix, &d.Profile.Libs[lib], offset) })
 }
 
 // Reset takes back all of a library's fixes.

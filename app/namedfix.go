@@ -43,9 +43,19 @@ func applyNamedFixes(p *model.Profile, named []NamedFix, fixes []symbolicate.Fix
 			fix := &fixes[lib]
 			fix.File = cmp.Or(absolute(next.File), fix.File)
 			fix.Arch = cmp.Or(next.Arch, fix.Arch)
-			fix.Bias = cmp.Or(next.Bias, fix.Bias)
+			if next.HasBias() {
+				setBias(fix, &p.Libs[lib], next.Bias)
+			}
 		}
 	}
+}
+
+// setBias gives a library's fix an offset. An offset of 0 corrects something only where the profile
+// is an export that includes another, so elsewhere it leaves the fix without an offset.
+func setBias(fix *symbolicate.Fix, lib *model.Lib, offset int64) {
+	includesOffset := lib.Saved != nil && lib.Saved.Bias != 0
+	fix.Bias = offset
+	fix.BiasSet = offset == 0 && includesOffset
 }
 
 // ParseOffset reads a signed hexadecimal number, with or without "0x".

@@ -32,7 +32,7 @@ func (d *Document) saved() settings.Settings {
 // that was saved for a profile is never found for that profile's export.
 func profileKey(p *model.Profile, lib *model.Lib) string {
 	text := fmt.Appendf(nil, "%s %.0f %q %q ", p.Meta.Format, p.Meta.StartTime, lib.ID, lib.Path)
-	// A sum, because the order of the addresses is the reader's affair.
+	// Sum the addresses, so that the key survives a change in the order in which the reader lists them.
 	var sum uint64
 	for _, address := range lib.Addresses {
 		sum += address.Value + address.Offset
@@ -47,7 +47,7 @@ func recallFix(s *settings.Settings, p *model.Profile, lib *model.Lib) symbolica
 	if lib.ID != "" {
 		file = s.Fixes[lib.ID]
 	}
-	return symbolicate.Fix{File: file.File, Arch: file.Arch, Bias: own.Offset}
+	return symbolicate.Fix{File: file.File, Arch: file.Arch, Bias: own.Offset, BiasSet: own.OffsetSet}
 }
 
 // rememberFix saves a library's present fix.
@@ -56,10 +56,10 @@ func (d *Document) rememberFix(id model.LibID) error {
 	// The settings may keep the change for later, so it must not hold on to the profile.
 	libID, key := lib.ID, profileKey(d.Profile, lib)
 	return d.remember(func(s *settings.Settings) {
-		own := settings.Fix{File: fix.File, Arch: fix.Arch, Offset: fix.Bias}
+		own := settings.Fix{File: fix.File, Arch: fix.Arch, Offset: fix.Bias, OffsetSet: fix.BiasSet}
 		if libID != "" {
 			storeFix(s.Fixes, libID, settings.Fix{File: fix.File, Arch: fix.Arch})
-			own = settings.Fix{Offset: fix.Bias}
+			own = settings.Fix{Offset: fix.Bias, OffsetSet: fix.BiasSet}
 		}
 		storeFix(s.ProfileFixes, key, own)
 	})

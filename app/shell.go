@@ -49,7 +49,7 @@ func fixFlags(p *model.Profile, lib model.LibID, library Library) (flags []strin
 	if library.Fix.Arch != "" {
 		add("--arch", library.Fix.Arch)
 	}
-	if library.Fix.Bias != 0 {
+	if library.Fix.HasBias() {
 		add("--bias", fmt.Sprintf("%#x", library.Fix.Bias))
 	}
 	return flags

@@ -107,7 +107,12 @@ func inCode(segments []object.Segment, address uint64) bool {
 
 // bias is the user's offset in all: the one asked for, or else the one that the profile
 // was exported with.
-func (s *search) bias() int64 { return cmp.Or(s.fix.Bias, s.saved().Bias) }
+func (s *search) bias() int64 {
+	if s.fix.HasBias() {
+		return s.fix.Bias
+	}
+	return s.saved().Bias
+}
 
 // shift is the part of the bias that the profile's addresses do not include yet.
 func (s *search) shift() int64 { return s.bias() - s.saved().Bias }

@@ -36,7 +36,13 @@ type Fix struct {
 	// Bias is added to the addresses as they were recorded. An export remembers the bias
 	// that it includes, so giving it again changes nothing.
 	Bias int64
+	// BiasSet makes a Bias of 0 count, so that it takes back the bias that an export includes.
+	// Any other Bias counts without it.
+	BiasSet bool
 }
+
+// HasBias reports whether the fix gives a bias, which may be 0.
+func (f Fix) HasBias() bool { return f.BiasSet || f.Bias != 0 }
 
 // Stage is what is being done for a library.
 type Stage string

@@ -73,11 +73,18 @@ func moduleOf(lib *model.Lib) locate.Module {
 
 func (j *job) newSearch(index int) (*search, error) {
 	request := j.requests[index]
+	fix := request.Fix
+	fix.File = absolute(fix.File)
+	fix.Arch = formats.Arch(fix.Arch)
 	s := &search{
-		job: j, index: index, lib: request.Lib, module: moduleOf(request.Lib), arch: formats.Arch(request.Lib.Arch),
-		fix:   Fix{File: absolute(request.Fix.File), Arch: formats.Arch(request.Fix.Arch), Bias: request.Fix.Bias},
-		where: locate.Places{ProfileDir: absolute(request.ProfileDir), System: locate.SystemFolders, Cached: j.cache.Files},
-		seen:  map[string][]*candidate{},
+		job:    j,
+		index:  index,
+		lib:    request.Lib,
+		fix:    fix,
+		module: moduleOf(request.Lib),
+		arch:   formats.Arch(request.Lib.Arch),
+		where:  locate.Places{ProfileDir: absolute(request.ProfileDir), System: locate.SystemFolders, Cached: j.cache.Files},
+		seen:   map[string][]*candidate{},
 	}
 	for _, path := range j.paths {
 		index, err := j.catalog.Tree(j.ctx, path)

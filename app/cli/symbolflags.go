@@ -43,6 +43,7 @@ func (f *symbolFlags) registerFiles(flags *pflag.FlagSet, prefix string) {
 		f.fixParser(func(fix *app.NamedFix, arch string) error { fix.Arch = arch; return nil }))
 	flags.Func(prefix+"bias", "add a signed hex offset to a library's addresses, as `NAME=OFFSET`",
 		f.fixParser(func(fix *app.NamedFix, offset string) (err error) {
+			fix.BiasSet = true
 			fix.Bias, err = app.ParseOffset(offset)
 			return err
 		}))

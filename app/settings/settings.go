@@ -40,6 +40,8 @@ type Fix struct {
 	File   string `json:"file,omitempty"`
 	Arch   string `json:"arch,omitempty"`
 	Offset int64  `json:"offset,omitempty"`
+	// OffsetSet makes an Offset of 0 count. It takes back the offset that an export includes.
+	OffsetSet bool `json:"offsetSet,omitempty"`
 }
 
 // Prefix says that sources whose recorded path starts with From are found under To.
