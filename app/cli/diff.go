@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"tokay/app"
-	"tokay/model"
+	"tokay/internal/app/report"
 	"tokay/model/analysis"
 	"tokay/model/analysis/diff"
 )
@@ -83,8 +83,8 @@ the thread of AFTER that has its name and process type.
 
 func (f *diffFlags) run(cmd *cobra.Command, args []string) error {
 	arguments := [2]string{args[0], args[len(args)-1]}
-	ownScope := slices.ContainsFunc(f.sides[:], func(s sideFlags) bool { return s.scope.span != nil || s.scope.threads != nil })
-	ownSymbols := slices.ContainsFunc(f.sides[:], func(s sideFlags) bool { return s.symbols.namesFiles() })
+	ownScope := f.sides[0].scope.given() || f.sides[1].scope.given()
+	ownSymbols := f.sides[0].symbols.namesFiles() || f.sides[1].symbols.namesFiles()
 	if len(args) == 1 && !ownScope && !ownSymbols {
 		return usageErrorf("give a second profile, or say how the sides differ, as with --before-range and --after-range")
 	}
@@ -111,8 +111,7 @@ func (f *diffFlags) run(cmd *cobra.Command, args []string) error {
 }
 
 func (f *diffFlags) compare(cmd *cobra.Command, documents [2]*app.Document) error {
-	pairs := diff.PairThreads(documents[0].Snapshot().Analyzer, documents[1].Snapshot().Analyzer)
-	queries, err := f.sideQueries(documents[0].Profile, pairs)
+	queries, err := f.sideQueries(cmd, documents[0].Snapshot(), documents[1].Snapshot())
 	if err != nil {
 		return err
 	}
@@ -142,12 +141,14 @@ func (f *diffFlags) compare(cmd *cobra.Command, documents [2]*app.Document) erro
 	if err := f.style.print(cmd, f.results(sides, times, shown.Rows)); err != nil {
 		return err
 	}
-	return cmp.Or(f.symbols.judge(cmd, slices.Concat(sides[0].outcomes(), sides[1].outcomes())), f.judgeGrowth(times.Total))
+	symbolsErr := f.symbols.judge(cmd, slices.Concat(sides[0].outcomes(), sides[1].outcomes()))
+	return cmp.Or(symbolsErr, f.judgeGrowth(times.Total))
 }
 
 // sideQueries gives each side its own range and threads. The threads of AFTER are the
 // partners of those of BEFORE, unless the user has paired them.
-func (f *diffFlags) sideQueries(before *model.Profile, pairs []diff.Pair) (queries [2]queryFlags, err error) {
+func (f *diffFlags) sideQueries(cmd *cobra.Command, before, after *app.Snapshot) ([2]queryFlags, error) {
+	var queries [2]queryFlags
 	for i, side := range f.sides {
 		queries[i] = f.queryFlags
 		queries[i].span = cmp.Or(side.scope.span, f.span)
@@ -155,29 +156,30 @@ func (f *diffFlags) sideQueries(before *model.Profile, pairs []diff.Pair) (queri
 			queries[i].threads = side.scope.threads
 		}
 	}
-	if f.sides[1].scope.threads != nil || (queries[0].threads == nil && !f.paired) {
+	pairedByUser := f.sides[1].scope.threads != nil
+	comparesAll := queries[0].threads == nil && !f.paired
+	if pairedByUser || comparesAll {
 		return queries, nil
 	}
-	chosen, err := queries[0].scopeFlags.resolve(before)
+	chosen, err := queries[0].scopeFlags.resolve(before.Profile)
 	if err != nil {
 		return queries, err
 	}
+	pairing := report.PairThreads(before.Analyzer, after.Analyzer, chosen.Threads)
 	// A name means the same on both sides, also for threads that have no partner.
-	if !f.paired && f.sides[0].scope.threads == nil && !slices.ContainsFunc(f.threads, isIndex) {
-		return queries, nil
+	chosenByName := !f.paired && f.sides[0].scope.threads == nil && !slices.ContainsFunc(f.threads, isIndex)
+	switch {
+	case chosenByName:
+	case len(pairing.After) == 0:
+		return queries, usageErrorf(
+			"AFTER has no thread of the same name and process type; choose one with --after-thread")
+	default:
+		queries[1].threads = indexesAsText(pairing.After)
 	}
-	var partners [2][]string
-	for _, pair := range pairs {
-		if pair.After != model.None && slices.Contains(threadsOf(before, chosen), pair.Before) {
-			partners[0], partners[1] = append(partners[0], strconv.Itoa(pair.Before)), append(partners[1], strconv.Itoa(pair.After))
-		}
-	}
-	if partners[1] == nil {
-		return queries, usageErrorf("AFTER has no thread of the same name and process type; choose one with --after-thread")
-	}
-	queries[1].threads = partners[1]
 	if f.paired {
-		queries[0].threads = partners[0]
+		queries[0].threads = indexesAsText(pairing.Before)
+	} else if pairing.Warning != "" && len(pairing.After) > 0 {
+		warnf(cmd, "%s; --paired leaves such threads out", pairing.Warning)
 	}
 	return queries, nil
 }
@@ -187,11 +189,23 @@ func isIndex(thread string) bool {
 	return err == nil
 }
 
+func indexesAsText(threads []int) []string {
+	texts := make([]string, len(threads))
+	for i, index := range threads {
+		texts[i] = strconv.Itoa(index)
+	}
+	return texts
+}
+
+// judgeGrowth applies --fail-above.
 func (f *diffFlags) judgeGrowth(total diff.Change) error {
-	// Equal sums of times, added in another order, differ in their last digits.
-	const rounding = 1e-9
-	if f.failAbove == nil || total.Percent() <= *f.failAbove+rounding {
+	if f.failAbove == nil || !report.GrewAbove(total, *f.failAbove) {
 		return nil
 	}
-	return exitError{fmt.Errorf("the total changed by %s, which is above %s%%", growth(total), number(*f.failAbove)), exitRegressed}
+	message := fmt.Sprintf("the total changed by %s, which is above %s%%",
+		report.Growth(total), report.Number(*f.failAbove))
+	if report.TrendOf(total) == report.WithinNoise {
+		message += " but within sampling noise; record for longer to tell whether it is real"
+	}
+	return exitError{errors.New(message), exitRegressed}
 }

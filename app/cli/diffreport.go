@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"tokay/internal/app/report"
 	"tokay/model"
 	"tokay/model/analysis/diff"
 )
@@ -25,21 +26,37 @@ type diffRow struct {
 func (f *diffFlags) results(sides [2]*opened, times *diff.Comparison, rows []diff.Row) results {
 	rows = slices.Clone(rows)
 	if f.order.String() == "total" {
-		slices.SortStableFunc(rows, func(a, b diff.Row) int { return cmp.Compare(math.Abs(b.Total.Delta()), math.Abs(a.Total.Delta())) })
+		slices.SortStableFunc(rows, func(a, b diff.Row) int {
+			return cmp.Compare(math.Abs(b.Total.Delta()), math.Abs(a.Total.Delta()))
+		})
 	}
 	if f.style == (styleFlags{}) {
-		rows = slices.DeleteFunc(rows, func(row diff.Row) bool { return row.Self.Delta() == 0 && row.Total.Delta() == 0 })
+		isUnchanged := func(row diff.Row) bool { return row.Self.Delta() == 0 && row.Total.Delta() == 0 }
+		rows = slices.DeleteFunc(rows, isUnchanged)
 	}
 	rows = limited(rows, f.limit.value(f.style))
 	list := make([]diffRow, len(rows))
 	for i, row := range rows {
-		self, total := row.Self, row.Total
-		list[i] = diffRow{row.Function.Name, row.Function.Library, self.Before, self.After, total.Before, total.After, self.Noise, total.Noise}
+		list[i] = diffRow{
+			Name:        row.Function.Name,
+			Library:     row.Function.Library,
+			SelfBefore:  row.Self.Before,
+			SelfAfter:   row.Self.After,
+			TotalBefore: row.Total.Before,
+			TotalAfter:  row.Total.After,
+			SelfNoise:   row.Self.Noise,
+			TotalNoise:  row.Total.Noise,
+		}
 	}
-	header := []string{">Self before", ">After", ">Change", "", ">Total before", ">After", ">Change", "", "Library", "Function"}
+	header := []string{
+		">Self before", ">After", ">Change", "",
+		">Total before", ">After", ">Change", "",
+		"Library", "Function",
+	}
 	if f.style.csv {
 		header = []string{
-			"Self before", "Self after", "Self change", "Self noise", "Total before", "Total after", "Total change", "Total noise",
+			"Self before", "Self after", "Self change", "Self noise",
+			"Total before", "Total after", "Total change", "Total noise",
 			"Library", "Function",
 		}
 	}
@@ -61,15 +78,15 @@ func (f *diffFlags) results(sides [2]*opened, times *diff.Comparison, rows []dif
 const noiseMark = "~"
 
 func (f *diffFlags) cells(change diff.Change) []string {
-	figure := number
+	figure := report.Number
 	if f.shares {
-		figure = func(share float64) string { return percent(share, 1) }
+		figure = report.Percent
 	}
 	cells := []string{figure(change.Before), figure(change.After), figure(change.Delta()), ""}
 	if change.Delta() > 0 {
 		cells[2] = "+" + cells[2]
 	}
-	if change.Noise && change.Delta() != 0 {
+	if report.TrendOf(change) == report.WithinNoise {
 		cells[3] = noiseMark
 	}
 	return cells
@@ -80,29 +97,24 @@ func writeTotals(w *bufio.Writer, sides [2]*opened, times *diff.Comparison) {
 	if times.Unit == model.UnitBytes {
 		unit = "bytes"
 	}
-	for i, total := range []float64{times.Total.Before, times.Total.After} {
-		side := sides[i]
-		threads := "all threads"
-		if len(side.query.Threads) > 0 {
-			var names []string
-			for _, index := range side.query.Threads {
-				names = append(names, fmt.Sprintf("thread %d (%s)", index, side.Profile.Threads[index].Name))
-			}
-			threads = someOf(names)
-		}
-		writeLine(w, fmt.Sprintf("%-7s %s %s in %s of %s", []string{"Before", "After"}[i], number(total), unit, threads, side.document.Input))
-	}
-	verdict := growth(times.Total)
-	if times.Total.Noise && times.Total.Delta() != 0 {
+	writeSide(w, "Before", report.Number(times.Total.Before)+" "+unit, sides[0])
+	writeSide(w, "After", report.Number(times.Total.After)+" "+unit, sides[1])
+	verdict := report.Growth(times.Total)
+	if report.TrendOf(times.Total) == report.WithinNoise {
 		verdict += ", within sampling noise"
 	}
 	writeLine(w, "Change  "+verdict)
 	writeLine(w, "")
 }
 
-func growth(total diff.Change) string {
-	if math.IsInf(total.Percent(), 0) {
-		return "+" + number(total.After) + " from nothing"
+func writeSide(w *bufio.Writer, label, total string, side *opened) {
+	threads := "all threads"
+	if len(side.query.Threads) > 0 {
+		var names []string
+		for _, index := range side.query.Threads {
+			names = append(names, report.NumberedThread(side.Profile, index))
+		}
+		threads = report.SomeOf(names)
 	}
-	return fmt.Sprintf("%+.1f%%", total.Percent())
+	writeLine(w, fmt.Sprintf("%-7s %s in %s of %s", label, total, threads, side.document.Input))
 }

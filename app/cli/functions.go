@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tokay/internal/app/report"
 	"tokay/model/analysis"
 )
 
@@ -74,7 +75,7 @@ func functionsResults(list []analysis.FuncWeights, total float64) results {
 	header := []string{">Self %", ">Self", ">Total %", ">Total", "Library", "Function"}
 	return results{json: rows, table: tableOf(list, header, func(row analysis.FuncWeights) []string {
 		return []string{
-			percent(row.Self, total), number(row.Self), percent(row.Total, total), number(row.Total),
+			percent(row.Self, total), report.Number(row.Self), percent(row.Total, total), report.Number(row.Total),
 			origin(row.Function), row.Function.Name,
 		}
 	})}

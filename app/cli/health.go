@@ -9,7 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"tokay/app"
-	"tokay/model/analysis"
+	"tokay/internal/app/report"
+	"tokay/model"
 )
 
 // stackShares add up to 1, unless no sample has a native frame.
@@ -71,7 +72,7 @@ are judged as they were recorded, so of the filters only --thread, --range and -
 				if err != nil {
 					return err
 				}
-				return style.print(cmd, describeHealth(o, health).results())
+				return style.print(cmd, healthResults(o.Profile, health))
 			})
 		},
 	}
@@ -80,55 +81,71 @@ are judged as they were recorded, so of the filters only --thread, --range and -
 	return cmd
 }
 
-func describeHealth(o *opened, health *app.Health) *healthJSON {
-	out := &healthJSON{stackShares: stackShares(app.Shares(health.StackCounts)), Summary: health.Summary, Advice: health.Advice}
-	for index, counts := range health.Threads {
-		if thread := &o.Profile.Threads[index]; counts != (analysis.StackCounts{}) {
-			process := cmp.Or(thread.ProcessName, thread.ProcessType)
-			out.Threads = append(out.Threads, threadHealth{index, thread.Name, process, stackShares(app.Shares(counts))})
-		}
+func healthResults(p *model.Profile, found *app.Health) results {
+	health := report.HealthOf(found)
+	out := &healthJSON{stackShares: stackShares(health.Shares), Summary: found.Summary, Advice: found.Advice}
+	for _, judged := range health.Threads {
+		thread := &p.Threads[judged.Index]
+		process := cmp.Or(thread.ProcessName, thread.ProcessType)
+		out.Threads = append(out.Threads, threadHealth{judged.Index, thread.Name, process, stackShares(judged.Shares)})
 	}
 	for _, lib := range health.Libraries {
 		out.Libraries = append(out.Libraries, libHealth{
-			lib.Name, lib.TextBytes, coverage{lib.EHFrame, lib.DebugFrame, lib.ExIdx, lib.PData, lib.Compact},
-			lib.Broken + lib.Unknown, lib.Evidence.Returns, lib.Evidence.AfterCall, lib.Advice,
+			Name:             lib.Name,
+			TextBytes:        lib.TextBytes,
+			Coverage:         coverage{lib.EHFrame, lib.DebugFrame, lib.ExIdx, lib.PData, lib.Compact},
+			StacksEndingHere: lib.CutShort,
+			ReturnAddresses:  lib.Evidence.Returns,
+			AfterCall:        lib.Evidence.AfterCall,
+			Advice:           lib.Advice,
 		})
 	}
-	return out
+	libraries := tableOf(health.Libraries, libraryHealthHeader(), libraryHealthCells)
+	return results{out, libraries, func(w *bufio.Writer) { out.writeText(w, libraries) }}
 }
 
-func (h *healthJSON) results() results {
-	threads := tableOf(h.Threads, []string{">Index", ">Complete", ">Broken", ">Unknown", "Process", "Thread"}, func(t threadHealth) []string {
-		return []string{strconv.Itoa(t.Index), percent(t.Complete, 1), percent(t.Broken, 1), percent(t.Unknown, 1), t.ProcessName, t.Name}
-	})
-	header := []string{">Cut short", "Library", ">Code bytes", ">.eh_frame", ">.debug_frame", ">.ARM.exidx", ">.pdata", ">Compact", ">Returns after a call"}
-	libs := tableOf(h.Libraries, header, libHealth.cells)
-	return results{h, libs, func(w *bufio.Writer) {
-		writeParagraph(w, "", h.Summary)
-		for _, advice := range h.Advice {
-			writeParagraph(w, "", advice)
-		}
-		if len(h.Threads) > 0 {
-			writeLine(w, "")
-			threads.writeText(w)
-			writeLine(w, "")
-			libs.writeNoted(w, func(row int) []string { return h.Libraries[row].Advice })
-		}
-	}}
+func (h *healthJSON) writeText(w *bufio.Writer, libraries table) {
+	writeParagraph(w, "", h.Summary)
+	for _, advice := range h.Advice {
+		writeParagraph(w, "", advice)
+	}
+	if len(h.Threads) == 0 {
+		return
+	}
+	header := []string{">Index", ">Complete", ">Broken", ">Unknown", "Process", "Thread"}
+	writeLine(w, "")
+	tableOf(h.Threads, header, threadHealth.cells).writeText(w)
+	writeLine(w, "")
+	libraries.writeNoted(w, func(row int) []string { return h.Libraries[row].Advice })
 }
 
-func (lib libHealth) cells() []string {
-	cells := []string{number(lib.StacksEndingHere), lib.Name, strconv.FormatUint(lib.TextBytes, 10)}
-	c := lib.Coverage
-	for _, covered := range []uint64{c.EHFrame, c.DebugFrame, c.ExIdx, c.PData, c.Compact} {
+func (t threadHealth) cells() []string {
+	return []string{
+		strconv.Itoa(t.Index),
+		report.Percent(t.Complete), report.Percent(t.Broken), report.Percent(t.Unknown),
+		t.ProcessName, t.Name,
+	}
+}
+
+func libraryHealthHeader() []string {
+	header := []string{">Cut short", "Library", ">Code bytes"}
+	for _, title := range report.UnwindTables() {
+		header = append(header, ">"+title)
+	}
+	return append(header, ">Returns after a call")
+}
+
+func libraryHealthCells(lib report.LibraryHealth) []string {
+	cells := []string{report.Number(lib.CutShort), lib.Name, strconv.FormatUint(lib.TextBytes, 10)}
+	for _, covered := range lib.Coverage {
 		share := ""
-		if covered > 0 {
-			share = percent(float64(covered), float64(lib.TextBytes))
+		if covered.Share > 0 {
+			share = report.Percent(covered.Share)
 		}
 		cells = append(cells, share)
 	}
-	if lib.ReturnAddresses == 0 {
+	if lib.Evidence.Returns == 0 {
 		return append(cells, "")
 	}
-	return append(cells, fmt.Sprintf("%d of %d", lib.AfterCall, lib.ReturnAddresses))
+	return append(cells, fmt.Sprintf("%d of %d", lib.Evidence.AfterCall, lib.Evidence.Returns))
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tokay/internal/app/report"
 	"tokay/model"
 )
 
@@ -26,6 +27,8 @@ type profileInfo struct {
 	Features   []string     `json:"features"`
 	Extensions []string     `json:"extensions"`
 	Threads    []threadInfo `json:"threads"`
+
+	facts report.Info
 }
 
 type threadInfo struct {
@@ -56,8 +59,8 @@ func newInfoCommand() *cobra.Command {
 				flags.skipNames()
 			}
 			return flags.run(cmd, args[0], func(o *opened) error {
-				info := describeProfile(&o.Profile.Meta)
-				for _, index := range threadsOf(o.Profile, o.query) {
+				info := describeProfile(o.Profile)
+				for _, index := range report.ThreadsOf(o.Profile, o.query) {
 					thread, err := describeThread(cmd.Context(), o, index, flags.narrows())
 					if err != nil {
 						return err
@@ -73,11 +76,20 @@ func newInfoCommand() *cobra.Command {
 	return cmd
 }
 
-func describeProfile(meta *model.Meta) *profileInfo {
+func describeProfile(p *model.Profile) *profileInfo {
+	meta := &p.Meta
+	facts := report.InfoOf(p)
 	info := &profileInfo{
-		Format: meta.Format, Version: meta.Version, Product: meta.Product, BuildID: meta.BuildID,
-		Platform:  strings.TrimSpace(cmp.Or(meta.OSCPU, meta.Platform) + " " + meta.ABI),
-		StartTime: meta.StartTime + meta.Start, Duration: meta.End - meta.Start, Interval: meta.Interval, Features: meta.Features,
+		Format:    meta.Format,
+		Version:   meta.Version,
+		Product:   meta.Product,
+		BuildID:   meta.BuildID,
+		Platform:  facts.Platform,
+		StartTime: facts.StartTime,
+		Duration:  facts.Duration,
+		Interval:  meta.Interval,
+		Features:  meta.Features,
+		facts:     facts,
 	}
 	for _, extension := range meta.Extensions {
 		info.Extensions = append(info.Extensions, extension.Name)
@@ -88,20 +100,22 @@ func describeProfile(meta *model.Meta) *profileInfo {
 func describeThread(ctx context.Context, o *opened, index int, filtered bool) (threadInfo, error) {
 	thread := &o.Profile.Threads[index]
 	info := threadInfo{
-		Index: index, Name: thread.Name, ProcessName: thread.ProcessName, ProcessType: thread.ProcessType, Site: thread.Site,
-		PID: thread.PID, TID: thread.TID, Markers: thread.Markers.Len(),
+		Index: index, Name: thread.Name, ProcessName: thread.ProcessName, ProcessType: thread.ProcessType,
+		Site: thread.Site, PID: thread.PID, TID: thread.TID, Markers: thread.Markers.Len(),
 		Allocations: len(thread.JSAllocations.Stack) + len(thread.NativeAllocations.Stack),
 	}
 	if !filtered {
 		summary := o.Analyzer.Threads()[index]
-		info.Samples, info.Weight = summary.Samples, summary.Weight
+		info.Samples = summary.Samples
+		info.Weight = summary.Weight
 		return info, nil
 	}
 	query := o.query
 	query.Threads = []int{index}
 	view, err := o.Analyzer.View(ctx, query)
 	if err == nil {
-		info.Samples, info.Weight = view.Samples(), view.Total()
+		info.Samples = view.Samples()
+		info.Weight = view.Total()
 	}
 	return info, err
 }
@@ -110,7 +124,10 @@ func (info *profileInfo) results() results {
 	header := []string{">Index", ">Samples", ">Weight", ">Markers", ">PID", ">TID", "Process", "Thread"}
 	threads := tableOf(info.Threads, header, func(t threadInfo) []string {
 		process := strings.TrimSpace(cmp.Or(t.ProcessName, t.ProcessType) + " " + t.Site)
-		return []string{strconv.Itoa(t.Index), strconv.Itoa(t.Samples), number(t.Weight), strconv.Itoa(t.Markers), t.PID, t.TID, process, t.Name}
+		return []string{
+			strconv.Itoa(t.Index), strconv.Itoa(t.Samples), report.Number(t.Weight), strconv.Itoa(t.Markers),
+			t.PID, t.TID, process, t.Name,
+		}
 	})
 	return results{info, threads, func(w *bufio.Writer) {
 		field := func(label, value string) {
@@ -118,14 +135,14 @@ func (info *profileInfo) results() results {
 				writeLine(w, fmt.Sprintf("%-11s %s", label, value))
 			}
 		}
-		field("Format", fmt.Sprintf("%s, version %d", info.Format, info.Version))
+		field("Format", info.facts.Format)
 		field("Product", info.Product)
 		field("Build", info.BuildID)
 		field("Platform", info.Platform)
-		if started := time.UnixMilli(int64(info.StartTime)).UTC(); started.Year() > 2000 {
-			field("Recorded", started.Format(time.DateTime+" MST"))
+		if !info.facts.Started.IsZero() {
+			field("Recorded", info.facts.Started.UTC().Format(time.DateTime+" MST"))
 		}
-		field("Duration", fmt.Sprintf("%s ms, sampled every %s ms", number(info.Duration), number(info.Interval)))
+		field("Duration", report.Number(info.Duration)+" ms, sampled every "+report.Number(info.Interval)+" ms")
 		field("Features", strings.Join(info.Features, ", "))
 		field("Extensions", strings.Join(info.Extensions, ", "))
 		writeLine(w, "")

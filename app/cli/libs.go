@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bufio"
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -10,28 +9,30 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tokay/model"
-	"tokay/model/analysis"
+	"tokay/internal/app/report"
 	"tokay/symbolicate"
 )
 
 type libRow struct {
-	Name          string             `json:"name"`
-	Path          string             `json:"path"`
-	ID            string             `json:"id"`
-	Arch          string             `json:"arch"`
-	Status        symbolicate.Status `json:"status"`
-	Explanation   string             `json:"explanation"`
-	File          string             `json:"file"`
-	Kind          string             `json:"kind"`
-	Symbols       int                `json:"symbols"`
-	Self          float64            `json:"self"`
-	Total         float64            `json:"total"`
-	Addresses     int                `json:"addresses"`
-	Named         int                `json:"named"`
-	SuggestedBias string             `json:"suggestedBias,omitempty"`
-	Problems      []string           `json:"problems"`
-	Candidates    []candidateRow     `json:"candidates"`
+	Name           string             `json:"name"`
+	Path           string             `json:"path"`
+	ID             string             `json:"id"`
+	Arch           string             `json:"arch"`
+	Status         symbolicate.Status `json:"status"`
+	StatusWord     string             `json:"statusWord"`
+	FewNames       bool               `json:"fewNames"`
+	NeedsAttention bool               `json:"needsAttention"`
+	Explanation    string             `json:"explanation"`
+	File           string             `json:"file"`
+	Kind           string             `json:"kind"`
+	Symbols        int                `json:"symbols"`
+	Self           float64            `json:"self"`
+	Total          float64            `json:"total"`
+	Addresses      int                `json:"addresses"`
+	Named          int                `json:"named"`
+	SuggestedBias  string             `json:"suggestedBias,omitempty"`
+	Problems       []string           `json:"problems"`
+	Candidates     []candidateRow     `json:"candidates"`
 }
 
 type candidateRow struct {
@@ -62,39 +63,49 @@ func newLibsCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				weights, err := view.Libraries(cmd.Context())
+				libraries, err := report.Libraries(cmd.Context(), o.Snapshot, view)
 				if err != nil {
 					return err
 				}
-				return style.print(cmd, libsResults(libRows(o, weights), view.Total(), all))
+				return style.print(cmd, libsResults(libRows(libraries), view.Total(), all))
 			})
 		},
 	}
-	cmd.Flags().BoolVar(&all, "all", false, "also list unused libraries, and the places where nothing was found (JSON always does)")
+	cmd.Flags().BoolVar(&all, "all", false,
+		"also list unused libraries, and the places where nothing was found (JSON always does)")
 	style.register(cmd)
 	flags.register(cmd)
 	return cmd
 }
 
-func libRows(o *opened, weights []analysis.LibWeights) []libRow {
-	rows := make([]libRow, len(o.Libraries))
-	for id, library := range o.Libraries {
-		rows[id] = newLibRow(&o.Profile.Libs[id], library.Result)
+func libRows(libraries []report.LibraryRow) []libRow {
+	rows := make([]libRow, len(libraries))
+	for i, library := range libraries {
+		rows[i] = newLibRow(library)
 	}
-	for _, lib := range weights {
-		rows[lib.Lib].Self, rows[lib.Lib].Total = lib.Self, lib.Total
-	}
-	slices.SortStableFunc(rows, func(a, b libRow) int {
-		return cmp.Or(cmp.Compare(b.Self, a.Self), cmp.Compare(b.Total, a.Total), cmp.Compare(b.Addresses, a.Addresses))
-	})
 	return rows
 }
 
-func newLibRow(lib *model.Lib, result *symbolicate.Result) libRow {
+func newLibRow(library report.LibraryRow) libRow {
+	result := library.Library.Result
 	row := libRow{
-		Name: lib.Name, Path: lib.Path, ID: lib.ID, Arch: cmp.Or(result.Arch, lib.Arch),
-		Status: result.Status, Explanation: result.Explanation, Problems: result.Problems,
-		File: result.File, Kind: result.Kind, Symbols: result.Symbols, Addresses: result.Addresses, Named: result.Named,
+		Name:           library.Recorded.Name,
+		Path:           library.Recorded.Path,
+		ID:             library.Recorded.ID,
+		Arch:           library.Arch,
+		Status:         result.Status,
+		StatusWord:     library.Status.Word,
+		FewNames:       library.Status.FewNames,
+		NeedsAttention: library.Status.NeedsAttention,
+		Explanation:    library.Status.Notice,
+		File:           result.File,
+		Kind:           result.Kind,
+		Symbols:        result.Symbols,
+		Self:           library.Self,
+		Total:          library.Total,
+		Addresses:      result.Addresses,
+		Named:          result.Named,
+		Problems:       result.Problems,
 	}
 	if result.SuggestedBias != 0 {
 		row.SuggestedBias = fmt.Sprintf("%#x", result.SuggestedBias)
@@ -109,12 +120,16 @@ func newLibRow(lib *model.Lib, result *symbolicate.Result) libRow {
 func libsResults(rows []libRow, total float64, all bool) results {
 	shown := rows
 	if !all {
-		shown = slices.DeleteFunc(slices.Clone(rows), func(row libRow) bool { return row.Status == symbolicate.Unused })
+		isUnused := func(row libRow) bool { return row.Status == symbolicate.Unused }
+		shown = slices.DeleteFunc(slices.Clone(rows), isUnused)
 	}
-	header := []string{">Self %", ">Self", ">Total", "Library", "Status", "Arch", ">Named", ">Addresses", ">Symbols", "File"}
+	header := []string{
+		">Self %", ">Self", ">Total", "Library", "Status", "Arch", ">Named", ">Addresses", ">Symbols", "File",
+	}
 	list := tableOf(shown, header, func(row libRow) []string {
 		return []string{
-			percent(row.Self, total), number(row.Self), number(row.Total), row.Name, string(row.Status), row.Arch,
+			percent(row.Self, total), report.Number(row.Self), report.Number(row.Total),
+			row.Name, string(row.Status), row.Arch,
 			strconv.Itoa(row.Named), strconv.Itoa(row.Addresses), strconv.Itoa(row.Symbols), row.File,
 		}
 	})
@@ -130,12 +145,17 @@ func (row *libRow) notes(all bool, explained map[string]string) (notes []string)
 	if row.Status == symbolicate.Unused {
 		return nil
 	}
+	if row.FewNames {
+		notes = append(notes, "Few names: under half of its sampled addresses have one.")
+	}
 	settled := row.Status == symbolicate.Matched && !all
 	if !settled || row.Named < row.Addresses {
-		if first, repeated := explained[row.Explanation]; repeated {
+		first, repeated := explained[row.Explanation]
+		if repeated {
 			notes = append(notes, "As for "+first+".")
 		} else {
-			notes, explained[row.Explanation] = append(notes, row.Explanation), row.Name
+			notes = append(notes, row.Explanation)
+			explained[row.Explanation] = row.Name
 		}
 	}
 	if !settled && !strings.Contains(row.Explanation, row.ID) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tokay/internal/app/report"
 	"tokay/model/analysis"
 	"tokay/model/analysis/marker"
 )
@@ -158,7 +159,7 @@ func markerNotes(o *opened, m marker.Marker) (notes []string) {
 		notes = append(notes, field.Label+": "+field.Value)
 	}
 	for _, phase := range index.Phases(m) {
-		notes = append(notes, phase.Name+": "+number(phase.End-phase.Start)+" ms")
+		notes = append(notes, phase.Name+": "+report.Number(phase.End-phase.Start)+" ms")
 	}
 	for _, name := range index.CauseNames(m, o.Symbols) {
 		notes = append(notes, "at "+name)

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tokay/app"
+	"tokay/internal/app/report"
 	"tokay/model/analysis"
 	"tokay/model/gecko"
 	"tokay/symbolicate"
@@ -126,10 +127,20 @@ func showSymbolication(bar *progress, snapshot *app.Snapshot) {
 // view warns if it is empty, because a comparison with nothing would pass --fail-above unnoticed.
 func (o *opened) view(cmd *cobra.Command) (*analysis.View, error) {
 	view, err := o.Analyzer.View(cmd.Context(), o.query)
-	if err == nil && view.Samples() == 0 {
-		warnf(cmd, "%s: no sample matches the chosen threads, range and filters", o.document.Input)
+	if err != nil || view.Samples() > 0 {
+		return view, err
 	}
-	return view, err
+	lost, err := report.SearchLostToTransforms(cmd.Context(), o.Analyzer, o.query)
+	if err != nil {
+		return nil, err
+	}
+	cause := ""
+	if lost {
+		cause = fmt.Sprintf(", because transforms such as --focus are applied before --search, "+
+			"and they leave no frame that matches %q", o.query.Search)
+	}
+	warnf(cmd, "%s: no sample matches the chosen threads, range and filters%s", o.document.Input, cause)
+	return view, nil
 }
 
 func (o *opened) outcomes() []app.Outcome {
@@ -162,7 +173,7 @@ func (f *symbolFlags) judge(cmd *cobra.Command, outcomes []app.Outcome) error {
 	if len(unnamed) == 0 {
 		return nil
 	}
-	err := fmt.Errorf("no symbols for %s: %s", counted(len(unnamed), "sampled library", "sampled libraries"), someOf(unnamed))
+	err := fmt.Errorf("no symbols for %s: %s", counted(len(unnamed), "sampled library", "sampled libraries"), report.SomeOf(unnamed))
 	if f.strict {
 		return exitError{err, exitStrict}
 	}

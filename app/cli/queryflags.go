@@ -25,7 +25,7 @@ type scopeFlags struct {
 
 func (f *scopeFlags) register(flags *pflag.FlagSet, prefix string) {
 	flags.StringArrayVar(&f.threads, prefix+"thread", nil,
-		"only thread `T`: an index from 'tokay info', or a thread's, process's or site's name (repeatable)")
+		"only thread `T`: an index from 'tokay info', or a thread's, process's, site's or host's name (repeatable)")
 	flags.Func(prefix+"range", "only the time `START-END`, in ms from the profile's start; either may be left out", f.parseRange)
 }
 
@@ -50,6 +50,9 @@ func parseBound(text string, open float64) float64 {
 	return value
 }
 
+// given reports whether either flag was used.
+func (f *scopeFlags) given() bool { return f.span != nil || f.threads != nil }
+
 // resolve returns a query with only its threads and range set.
 func (f *scopeFlags) resolve(p *model.Profile) (query analysis.Query, err error) {
 	for _, name := range f.threads {
@@ -65,37 +68,6 @@ func (f *scopeFlags) resolve(p *model.Profile) (query analysis.Query, err error)
 		query.Range = analysis.Range{Start: p.Meta.Start + f.span.Start, End: p.Meta.Start + f.span.End}
 	}
 	return query, nil
-}
-
-func findThreads(p *model.Profile, name string) []int {
-	if index, err := strconv.Atoi(name); err == nil && index >= 0 && index < len(p.Threads) {
-		return []int{index}
-	}
-	var byName, byProcess []int
-	for index := range p.Threads {
-		switch thread := &p.Threads[index]; {
-		case strings.EqualFold(name, thread.Name):
-			byName = append(byName, index)
-		case name != "" && (strings.EqualFold(name, thread.ProcessName) || strings.EqualFold(name, thread.Site)):
-			byProcess = append(byProcess, index)
-		}
-	}
-	if len(byName) > 0 {
-		return byName
-	}
-	return byProcess
-}
-
-// threadsOf spells out a query's threads.
-func threadsOf(p *model.Profile, query analysis.Query) []int {
-	if len(query.Threads) > 0 {
-		return query.Threads
-	}
-	all := make([]int, len(p.Threads))
-	for i := range all {
-		all[i] = i
-	}
-	return all
 }
 
 // queryFlags are the window's filters and transforms.

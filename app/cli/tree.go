@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tokay/internal/app/report"
 	"tokay/model/analysis"
 	"tokay/model/export"
 )
@@ -76,7 +77,7 @@ func (p *treePrinter) walk(ctx context.Context, view *analysis.View, visit func(
 const maxIndent = 100
 
 func (p *treePrinter) writeText(ctx context.Context, w *bufio.Writer, view *analysis.View) error {
-	width := max(len("Total"), len(number(view.Total())))
+	width := max(len("Total"), len(report.Number(view.Total())))
 	fmt.Fprintf(w, "Total %%  %*s  %*s  Function\n", width, "Total", width, "Self")
 	spaces := strings.Repeat("  ", maxIndent)
 	return p.walk(ctx, view, func(node analysis.Node) error {
@@ -91,7 +92,7 @@ func (p *treePrinter) writeText(ctx context.Context, w *bufio.Writer, view *anal
 			notes += " (inlined)"
 		}
 		_, err := fmt.Fprintf(w, "%7s  %*s  %*s  %s%s\n", percent(node.Total, view.Total()),
-			width, number(node.Total), width, number(node.Self), indent, export.Printable(node.Function.Name+notes))
+			width, report.Number(node.Total), width, report.Number(node.Self), indent, export.Printable(node.Function.Name+notes))
 		return err
 	})
 }
@@ -106,7 +107,7 @@ func (p *treePrinter) writeJSON(ctx context.Context, w *bufio.Writer, view *anal
 		line = appendQuoted(append(line, "\n"+`{"name":`...), node.Function.Name)
 		line = appendQuoted(append(line, `,"library":`...), node.Function.Library)
 		line = fmt.Appendf(line, `,"self":%s,"total":%s,"inlined":%t,"forced":%t,"children":[`,
-			exact(node.Self), exact(node.Total), node.Inlined, node.Function.Forced)
+			report.Exact(node.Self), report.Exact(node.Total), node.Inlined, node.Function.Forced)
 		_, err := w.Write(line)
 		line = line[:0]
 		return err
@@ -125,7 +126,7 @@ func (p *treePrinter) writeCSV(ctx context.Context, w *bufio.Writer, view *analy
 		if len(rows) == rowsPerWrite {
 			rows, err = rows[:0], export.WriteCSV(w, rows[0], rows[1:])
 		}
-		rows = append(rows, []string{strconv.Itoa(node.Depth), exact(node.Total), exact(node.Self), origin(node.Function), node.Function.Name})
+		rows = append(rows, []string{strconv.Itoa(node.Depth), report.Exact(node.Total), report.Exact(node.Self), origin(node.Function), node.Function.Name})
 		return err
 	})
 	return cmp.Or(err, export.WriteCSV(w, rows[0], rows[1:]))

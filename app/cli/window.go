@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tokay/app"
+	"tokay/internal/app/report"
 	"tokay/model/analysis"
 )
 
@@ -70,7 +71,8 @@ func printDemo(cmd *cobra.Command, options app.Options) error {
 	if err != nil {
 		return err
 	}
-	query := analysis.Query{Threads: []int{snapshot.Analyzer.BusiestThread()}, NoIdle: true, FoldUnnamed: true}
+	query := report.FirstQuery(snapshot.Analyzer)
+	query.NoIdle = true
 	native, err := snapshot.Analyzer.View(ctx, query)
 	if err != nil {
 		return err

@@ -1,26 +1,21 @@
 package cli
 
 import (
-	"cmp"
-	"fmt"
-	"math"
 	"strconv"
-	"strings"
+
+	"tokay/internal/app/report"
 )
 
-// number prints a weight or a time, with no more than three decimals.
-func number(value float64) string {
-	return strconv.FormatFloat(cmp.Or(math.Round(value*1000)/1000, 0), 'f', -1, 64)
-}
-
+// percent prints a part of a whole, and leaves the cell blank if the whole is nothing.
 func percent(part, whole float64) string {
 	if whole == 0 {
 		return ""
 	}
-	return strconv.FormatFloat(100*part/whole, 'f', 1, 64) + "%"
+	return report.Percent(report.Share(part, whole))
 }
 
-// counted prints "1 library" or "2 libraries".
+// counted prints "1 library" or "2 libraries". Unlike report.Counted it puts no commas into
+// the number, because scripts read these lines.
 func counted(count int, one, many string) string {
 	if count == 1 {
 		return "1 " + one
@@ -28,15 +23,4 @@ func counted(count int, one, many string) string {
 	return strconv.Itoa(count) + " " + many
 }
 
-// someOf lists the first few names.
-func someOf(names []string) string {
-	const shown = 3
-	if len(names) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
-	}
-	return strings.Join(names, ", ")
-}
-
 func milliseconds(time float64) string { return strconv.FormatFloat(time, 'f', 3, 64) }
-
-func exact(weight float64) string { return strconv.FormatFloat(weight, 'f', -1, 64) }

@@ -30,7 +30,9 @@ type Banner struct {
 
 // UnnamedBanner judges a view, which the snapshot's Analyzer made from the query.
 // Libraries whose symbols are still being looked for are left out.
-func UnnamedBanner(ctx context.Context, snapshot *app.Snapshot, view *analysis.View, query analysis.Query) (Banner, error) {
+func UnnamedBanner(
+	ctx context.Context, snapshot *app.Snapshot, view *analysis.View, query analysis.Query,
+) (Banner, error) {
 	unnamed, err := view.UnnamedLibraries(ctx)
 	if err != nil {
 		return Banner{}, err
