@@ -47,15 +47,16 @@ func (v *View) anchorThrough(row, tip int32) Anchor {
 	return Anchor{v.shape.stack(row), v.shape.inline(row), selected.stack[selected.leafRow[v.example[tip]]]}
 }
 
-// places remembers the nodes that rows were found at, so that many anchors along one deep
+// foundNodes remembers the nodes that rows were found at, so that many anchors along one deep
 // path cost no more than the path.
-type places struct {
-	ofRow  map[int32]place     // forward
+type foundNodes struct {
+	ofRow  map[int32]foundNode // forward
 	climbs map[int32][]climbed // inverted, by the row that they start from
 	byFunc map[nodeFunc]NodeID // the children of nodes that have many
 }
 
-type place struct {
+// foundNode is the node of a row or, if it is not exact, the nearest node above.
+type foundNode struct {
 	id    NodeID
 	exact bool
 }
@@ -103,8 +104,8 @@ func (t *Tree) find(row, end int32) (NodeID, bool) {
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.places.byFunc == nil {
-		t.places = places{map[int32]place{}, map[int32][]climbed{}, map[nodeFunc]NodeID{}}
+	if t.found.byFunc == nil {
+		t.found = foundNodes{map[int32]foundNode{}, map[int32][]climbed{}, map[nodeFunc]NodeID{}}
 	}
 	if !t.inverted {
 		return t.findForward(row)
@@ -116,10 +117,11 @@ func (t *Tree) find(row, end int32) (NodeID, bool) {
 }
 
 func (t *Tree) findForward(row int32) (NodeID, bool) {
-	s, at := t.view.shape, place{Root, true}
+	s := t.view.shape
+	at := foundNode{Root, true}
 	var path []int32
 	for ; row != none; row = s.caller[row] {
-		if known, ok := t.places.ofRow[row]; ok {
+		if known, ok := t.found.ofRow[row]; ok {
 			at = known
 			break
 		}
@@ -129,26 +131,31 @@ func (t *Tree) findForward(row int32) (NodeID, bool) {
 		if at.exact {
 			at.id, at.exact = t.child(at.id, s.fn[path[i]])
 		}
-		t.places.ofRow[path[i]] = at
+		t.found.ofRow[path[i]] = at
 	}
 	return at.id, at.exact
 }
 
 func (t *Tree) findInverted(row, end int32) (NodeID, bool) {
-	s, climb := t.view.shape, t.places.climbs[end]
-	if at := sort.Search(len(climb), func(i int) bool { return climb[i].row <= row }); at < len(climb) {
+	s := t.view.shape
+	climb := t.found.climbs[end]
+	at := sort.Search(len(climb), func(i int) bool { return climb[i].row <= row })
+	if at < len(climb) {
 		return climb[at].id, true
 	}
 	id, next, exact := Root, end, true
 	if len(climb) > 0 {
-		id, next = climb[len(climb)-1].id, s.caller[climb[len(climb)-1].row]
+		last := climb[len(climb)-1]
+		id = last.id
+		next = s.caller[last.row]
 	}
 	for ; exact && next >= row; next = s.caller[next] {
-		if id, exact = t.child(id, s.fn[next]); exact {
+		id, exact = t.child(id, s.fn[next])
+		if exact {
 			climb = append(climb, climbed{next, id})
 		}
 	}
-	t.places.climbs[end] = climb
+	t.found.climbs[end] = climb
 	return id, exact
 }
 
@@ -164,12 +171,12 @@ func (t *Tree) child(parent NodeID, fn FuncID) (NodeID, bool) {
 		}
 		return parent, false
 	}
-	if _, indexed := t.places.byFunc[nodeFunc{parent, t.nodes[children[0]].fn}]; !indexed {
+	if _, indexed := t.found.byFunc[nodeFunc{parent, t.nodes[children[0]].fn}]; !indexed {
 		for _, id := range children {
-			t.places.byFunc[nodeFunc{parent, t.nodes[id].fn}] = id
+			t.found.byFunc[nodeFunc{parent, t.nodes[id].fn}] = id
 		}
 	}
-	if id, ok := t.places.byFunc[nodeFunc{parent, fn}]; ok {
+	if id, ok := t.found.byFunc[nodeFunc{parent, fn}]; ok {
 		return id, true
 	}
 	return parent, false

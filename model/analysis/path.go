@@ -9,7 +9,7 @@ type callPath struct {
 }
 
 func (s *shape) applyToPath(t *Transform) error {
-	v, found := s.viewer(t.lens), false
+	v, found := s.viewer(t.filter), false
 	if t.kind == FocusInvertedSubtree {
 		found = v.focusInverted(t)
 	} else if path := s.pathOf(t, v.pathTo); path.length > 0 {

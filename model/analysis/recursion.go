@@ -19,11 +19,11 @@ func (s *shape) collapseRecursion(t *Transform, is []bool) {
 	}
 	breaksRun := func(int32) bool { return false }
 	if t.kind == CollapseDirectRecursion {
-		breaksRun = s.viewer(t.lens).shows
+		breaksRun = s.viewer(t.filter).shows
 	}
 	together(
 		func() { s.parent, s.source = slices.Clone(s.parent), s.source.filled(s.rows.len()) },
-		func() { s.end, s.place = slices.Clone(s.end), s.place.filled(s.rows.len()) },
+		func() { s.end, s.movedTo = slices.Clone(s.end), s.movedTo.filled(s.rows.len()) },
 	)
 	for leaf, row := range s.tipOf {
 		if row != none {
@@ -43,7 +43,7 @@ func (s *shape) collapseRecursion(t *Transform, is []bool) {
 	})
 	for leaf, row := range s.tipOf {
 		if row != none {
-			s.tipOf[leaf] = s.place[row]
+			s.tipOf[leaf] = s.movedTo[row]
 		}
 	}
 }
@@ -86,6 +86,6 @@ func (s *shape) rearrange(lo int32) {
 		if s.parent[row] = above; f.parent[to] != none {
 			s.parent[row] = lo + f.parent[to]
 		}
-		s.end[row], s.fn[row], s.source[row], s.place[sources[from]] = lo+f.end[to], fns[from], sources[from], row
+		s.end[row], s.fn[row], s.source[row], s.movedTo[sources[from]] = lo+f.end[to], fns[from], sources[from], row
 	}
 }

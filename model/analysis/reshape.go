@@ -85,7 +85,7 @@ func (s *shape) collapseLibrary(t *Transform) error {
 	for id := range inside {
 		inside[id] = s.functions.whole(FuncID(id)) == whole
 	}
-	breaksRun := s.viewer(t.lens).shows
+	breaksRun := s.viewer(t.filter).shows
 	inRun := newBitset(len(s.fn))
 	for i, fn := range s.fn {
 		row, parent := int32(i), s.parent[i]

@@ -17,7 +17,7 @@ type shape struct {
 	categories []model.CategoryID // of the profile's stacks
 
 	// Collapsing recursion moves rows. These map a row to its number in rows, and back.
-	source, place mapping
+	source, movedTo mapping
 
 	// A tip is a shown row at which some leaf's samples end. Tips are numbered in the order
 	// of their rows, so those of a subtree are a span.
@@ -36,18 +36,18 @@ type shapeKey struct {
 }
 
 func (a *Analyzer) shapeFor(selected *selection, q *Query) *shape {
-	key := shapeKey{selected, fmt.Sprintf("%#v %#v", q.lens(), q.Transforms)}
+	key := shapeKey{selected, fmt.Sprintf("%#v %#v", q.frameFilter(), q.Transforms)}
 	return a.shapes.get(key, func() *shape {
 		s := a.newShape(a.rows.get(selected, func() *rows { return newRows(selected, a.functions()) }))
 		for _, transform := range q.Transforms {
 			if transform.names != nil {
-				transform.lens = q.lens()
+				transform.filter = q.frameFilter()
 			}
 			if err := s.apply(&transform); err != nil {
 				return &shape{err: err}
 			}
 		}
-		s.finish(q.lens())
+		s.finish(q.frameFilter())
 		return s
 	})
 }
@@ -62,8 +62,8 @@ func (a *Analyzer) newShape(r *rows) *shape {
 	return s
 }
 
-func (s *shape) finish(l lens) {
-	s.projection = s.viewer(l).project(s.fn)
+func (s *shape) finish(filter frameFilter) {
+	s.projection = s.viewer(filter).project(s.fn)
 	inParallel(len(s.tipOf), func(lo, hi int) {
 		for leaf := lo; leaf < hi; leaf++ {
 			s.tipOf[leaf] = s.owner(s.tipOf[leaf])
@@ -100,7 +100,7 @@ func (s *shape) rowAt(stack model.StackID, inline int32) int32 {
 		return none
 	}
 	first := s.rows.first.at(selected)
-	return s.place.at(first + max(0, min(inline, s.rows.innermost(selected)-first)))
+	return s.movedTo.at(first + max(0, min(inline, s.rows.innermost(selected)-first)))
 }
 
 // outermost returns the rows of some functions that lie under no other such row.

@@ -57,11 +57,13 @@ func (v *View) locate(frame *model.Frame) model.Location {
 	return v.analyzer.symbols.Locate(v.analyzer.profile, frame.Lib, frame.Address)
 }
 
-// tallyPlaces sums the rows that have a place in a function's code, and returns the distinct
-// places beside their tallies. It asks for the place of each frame and inline level once.
-func tallyPlaces[P comparable](ctx context.Context, v *View, inside func(row int32) bool, placeOf func(row int32) P) ([]P, []tally, error) {
+// tallyPositions sums the rows that lie inside a function's code by their line or address, and returns the
+// distinct positions beside their tallies. It asks for the position of each frame and inline level once.
+func tallyPositions[P comparable](
+	ctx context.Context, v *View, inside func(row int32) bool, positionOf func(row int32) P,
+) ([]P, []tally, error) {
 	s := v.shape
-	var places []P
+	var positions []P
 	keys, keyAt := map[P]int32{}, map[int32]int32{}
 	site := func(row int32) int32 { return s.rows.site(s.source.at(row)) }
 	for row := range s.len() {
@@ -69,25 +71,26 @@ func tallyPlaces[P comparable](ctx context.Context, v *View, inside func(row int
 			continue
 		}
 		if _, ok := keyAt[site(row)]; !ok {
-			place := placeOf(row)
-			if _, ok := keys[place]; !ok {
-				keys[place], places = int32(len(places)), append(places, place)
+			position := positionOf(row)
+			if _, ok := keys[position]; !ok {
+				keys[position] = int32(len(positions))
+				positions = append(positions, position)
 			}
-			keyAt[site(row)] = keys[place]
+			keyAt[site(row)] = keys[position]
 		}
 	}
-	tallies, err := v.tally(ctx, len(places), func(row int32) int32 {
+	tallies, err := v.tally(ctx, len(positions), func(row int32) int32 {
 		if !inside(row) {
 			return none
 		}
 		return keyAt[site(row)]
 	})
-	return places, tallies, err
+	return positions, tallies, err
 }
 
 // Lines returns the sampled lines of a function, in order of file and line.
 func (v *View) Lines(ctx context.Context, fn FuncID) ([]LineWeights, error) {
-	lines, tallies, err := tallyPlaces(ctx, v, func(row int32) bool { return v.shape.fn[row] == fn }, v.line)
+	lines, tallies, err := tallyPositions(ctx, v, func(row int32) bool { return v.shape.fn[row] == fn }, v.line)
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +110,7 @@ func (v *View) Lines(ctx context.Context, fn FuncID) ([]LineWeights, error) {
 // several enclosing functions if it was inlined. Self includes what was inlined into it.
 func (v *View) Addresses(ctx context.Context, fn FuncID) ([]AddressWeights, error) {
 	s := v.shape
-	_, tallies, err := tallyPlaces(ctx, v,
+	_, tallies, err := tallyPositions(ctx, v,
 		func(row int32) bool { return s.executes(row, fn) && s.frame(row).Func == none },
 		func(row int32) uint64 { return v.locate(s.frame(row)).Address })
 	if err != nil {

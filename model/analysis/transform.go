@@ -46,7 +46,7 @@ func (k TransformKind) takesPath() bool {
 type Transform struct {
 	kind     TransformKind
 	at       Anchor
-	lens     lens
+	filter   frameFilter
 	category model.CategoryID
 	names    []string // if set, in place of the three above
 }
@@ -71,7 +71,7 @@ func (t *Tree) Transform(kind TransformKind, id NodeID) (Transform, bool) {
 		return Transform{}, false
 	}
 	v, at := t.view, t.Anchor(id)
-	transform := Transform{kind: kind, at: at, lens: v.query.lens(), category: v.shape.categories[at.stack]}
+	transform := Transform{kind: kind, at: at, filter: v.query.frameFilter(), category: v.shape.categories[at.stack]}
 	return transform, kind != CollapseLibrary || v.shape.functions.whole(t.Node(id).Func) != none
 }
 
@@ -93,7 +93,7 @@ func (s *shape) anchoredFunction(t *Transform) FuncID {
 	if fn < 0 {
 		fn = s.rows.function(s.source.at(row))
 	}
-	return t.lens.rename(s.functions, fn)
+	return t.filter.rename(s.functions, fn)
 }
 
 // functionsOf marks the functions that a transform acts on.
@@ -101,7 +101,7 @@ func (s *shape) functionsOf(t *Transform) ([]bool, error) {
 	mark := func(matches func(FuncID) bool) []bool {
 		is := make([]bool, s.functions.Len())
 		for id := range FuncID(len(is)) {
-			is[id] = matches(t.lens.rename(s.functions, id))
+			is[id] = matches(t.filter.rename(s.functions, id))
 		}
 		return is
 	}

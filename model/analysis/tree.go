@@ -42,7 +42,7 @@ type Tree struct {
 	nodes   []node
 	cursors []cursor
 	grouper grouper
-	places  places
+	found   foundNodes
 }
 
 // cursor is one of the rows that a node merges. An inverted tree has one for each tip, and

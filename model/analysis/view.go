@@ -23,7 +23,7 @@ type View struct {
 	forward, inverted func() *Tree
 }
 
-// amount is some samples. Their count tells none from some that weigh nothing or cancel out.
+// amount is the total weight and number of some samples. The count is needed because weights can sum to zero.
 type amount struct{ weight, count int64 }
 
 func (a amount) plus(b amount) amount { return amount{a.weight + b.weight, a.count + b.count} }

@@ -158,10 +158,13 @@ func (c *Comparison) matchFunctions() []Row {
 			key := identityOf(s.standIn(fn.Func), scripts)
 			index, ok := indexOf[key]
 			if !ok {
-				index, indexOf[key], rows = int32(len(rows)), int32(len(rows)), append(rows, Row{})
+				index = int32(len(rows))
+				indexOf[key] = index
+				rows = append(rows, Row{})
 			}
 			s.groupOf[fn.Func] = index
-			rows[index].Function, rows[index].Category = s.standIn(fn.Func), s.category[fn.Category]
+			rows[index].Function = s.standIn(fn.Func)
+			rows[index].Category = s.category[fn.Category]
 		}
 	}
 	return rows

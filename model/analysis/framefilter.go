@@ -13,44 +13,44 @@ const (
 	joined FuncID = -2 // continues its caller's run of unnamed frames
 )
 
-// lens holds a query's frame filters. A transform remembers the lens that it was made under,
+// frameFilter says which frames a query shows. A transform remembers the one that it was made under,
 // because a call path seen without native frames means more than one path with them.
-type lens struct {
+type frameFilter struct {
 	implementation Implementation
 	noInlines      bool
 	fold           bool
 	library        model.LibID // or none
 }
 
-func (q *Query) lens() lens {
-	l := lens{q.Implementation, q.NoInlines, q.FoldUnnamed, none}
+func (q *Query) frameFilter() frameFilter {
+	f := frameFilter{q.Implementation, q.NoInlines, q.FoldUnnamed, none}
 	if q.Library != nil {
-		l.library = *q.Library
+		f.library = *q.Library
 	}
-	return l
+	return f
 }
 
-func (l lens) shows(fn *Function) bool {
+func (f frameFilter) shows(fn *Function) bool {
 	switch {
-	case l.library != none && fn.Lib != l.library:
+	case f.library != none && fn.Lib != f.library:
 		return false
-	case l.implementation == JSFrames:
+	case f.implementation == JSFrames:
 		return fn.Kind == model.Script || fn.relevantForJS
-	case l.implementation == NativeFrames:
+	case f.implementation == NativeFrames:
 		return fn.Kind != model.Script && (fn.Lib != none || !fn.Unnamed())
 	}
 	return true
 }
 
 // rename returns the function that stands for another, if it is shown.
-func (l lens) rename(functions *Functions, id FuncID) FuncID {
-	if l.fold {
+func (f frameFilter) rename(functions *Functions, id FuncID) FuncID {
+	if f.fold {
 		return functions.Folded(id)
 	}
 	return id
 }
 
-// projection is a shape's rows as seen through a lens.
+// projection is a shape's rows as seen through a frame filter.
 type projection struct {
 	fn     []FuncID
 	caller []int32 // the nearest row above that is shown, or none
@@ -64,7 +64,7 @@ func (p *projection) owner(row int32) int32 {
 	return p.caller[row]
 }
 
-// viewer looks at a shape's rows through a lens.
+// viewer looks at a shape's rows through a frame filter.
 type viewer struct {
 	*shape
 	skipped bitset // rows
@@ -73,23 +73,29 @@ type viewer struct {
 	folds  []bool // whether the function stands for a run
 }
 
-func (s *shape) viewer(l lens) *viewer {
+func (s *shape) viewer(f frameFilter) *viewer {
 	count := s.functions.Len() + 1
-	v := &viewer{s, newBitset(len(s.fn)), slices.Repeat([]FuncID{hidden}, count), make([]bool, count)}
+	v := &viewer{
+		shape:   s,
+		skipped: newBitset(len(s.fn)),
+		seenAs:  slices.Repeat([]FuncID{hidden}, count),
+		folds:   make([]bool, count),
+	}
 	for id, fn := range s.functions.all {
-		if v.folds[id+1] = fn.Folded; l.shows(fn) {
-			v.seenAs[id+1] = l.rename(s.functions, FuncID(id))
+		v.folds[id+1] = fn.Folded
+		if f.shows(fn) {
+			v.seenAs[id+1] = f.rename(s.functions, FuncID(id))
 		}
 	}
-	if l.noInlines {
+	if f.noInlines {
 		for _, row := range s.rows.inlined.members() {
-			v.skipped.add(s.place.at(row))
+			v.skipped.add(s.movedTo.at(row))
 		}
 	}
 	return v
 }
 
-// see returns what the lens shows of a row, given what it shows of the row's caller.
+// see returns what the filter shows of a row, given what it shows of the row's caller.
 func (v *viewer) see(row int32, caller FuncID) FuncID {
 	fn := v.seenAs[v.fn[row]+1]
 	if v.skipped.has(row) {
@@ -109,7 +115,8 @@ func (v *viewer) pathTo(row int32) (path []FuncID) {
 	caller := hidden
 	for _, step := range slices.Backward(append([]int32{row}, v.ancestors(row)...)) {
 		if fn := v.see(step, caller); fn >= 0 {
-			path, caller = append(path, fn), fn
+			path = append(path, fn)
+			caller = fn
 		}
 	}
 	return path
@@ -130,7 +137,8 @@ func (v *viewer) project(into []FuncID) projection {
 			if caller != none {
 				above = into[caller]
 			}
-			into[row], callers[row] = v.see(row, above), caller
+			into[row] = v.see(row, above)
+			callers[row] = caller
 		}
 	})
 	return projection{into, callers}
