@@ -3,7 +3,8 @@ package analysis
 import (
 	"runtime"
 	"slices"
-	"sync"
+
+	"tokay/internal/crash"
 )
 
 // minShare is the least work that is worth a goroutine. Tests lower it.
@@ -12,13 +13,15 @@ var minShare = 1 << 12
 // maxShares bounds the scratch memory of a pass, which memory's speed limits anyway.
 const maxShares = 4
 
+// together runs jobs at the same time, and returns when all have ended. A panic in any of them
+// continues on the calling goroutine, where the caller can recover from it.
 func together(jobs ...func()) {
-	var group sync.WaitGroup
+	var group crash.Group
+	defer group.Wait()
 	for _, job := range jobs[1:] {
 		group.Go(job)
 	}
 	jobs[0]()
-	group.Wait()
 }
 
 // splits divides the indexes below n among the cores: share i is from splits[i] to splits[i+1].

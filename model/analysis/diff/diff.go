@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"tokay/internal/crash"
 	"tokay/model"
 	"tokay/model/analysis"
 )
@@ -88,7 +89,7 @@ func Compare(ctx context.Context, from, to *analysis.View, scale Scale) (*Compar
 	}
 	var group errgroup.Group
 	for i := range c.sides {
-		group.Go(func() error { return c.sides[i].prepare(ctx, scale, c.Profile()) })
+		group.Go(crash.Catching(func() error { return c.sides[i].prepare(ctx, scale, c.Profile()) }))
 	}
 	if err := group.Wait(); err != nil {
 		return nil, err
@@ -176,10 +177,10 @@ func (c *Comparison) weighRows(ctx context.Context, rows []Row) error {
 	var weights [2][]analysis.Weights
 	var group errgroup.Group
 	for i := range c.sides {
-		group.Go(func() (err error) {
+		group.Go(crash.Catching(func() (err error) {
 			weights[i], err = c.sides[i].view.GroupWeights(ctx, c.sides[i].groupOf, len(rows))
 			return err
-		})
+		}))
 	}
 	if err := group.Wait(); err != nil {
 		return err

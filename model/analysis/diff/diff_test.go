@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"tokay/internal/crash"
 	"tokay/model"
 	"tokay/model/analysis"
 	"tokay/model/gecko"
@@ -175,4 +176,14 @@ func TestPairThreads(t *testing.T) {
 		threads(parent, tab("old.test"), tab("same.test"), model.Thread{Name: "Renderer"}),
 		threads(tab("same.test"), tab("new.test"), model.Thread{Name: "Compositor"}, parent))
 	expect(t, "pairs", pairs, "[{0 3} {1 1} {2 0} {3 -1} {-1 2}]")
+}
+
+func TestAPanicOnOneSideIsAnError(t *testing.T) {
+	sound := viewOf(t, 1, run{stack(native("main")), 5})
+	broken := viewOf(t, 1, run{stack(native("main")), 5})
+	*broken.Functions() = analysis.Functions{}
+	_, err := Compare(t.Context(), broken, sound, Absolute)
+	if crash.Find(err) == nil {
+		t.Errorf("got %v, want an internal error", err)
+	}
 }
