@@ -125,7 +125,11 @@ func (f *Function) isCalled(name string) bool {
 // wholeOf returns the stand-in for the library or script that a transform collapses.
 func (s *shape) wholeOf(t *Transform) (FuncID, error) {
 	if t.names == nil {
-		whole := s.functions.whole(s.anchoredFunction(t))
+		fn := s.anchoredFunction(t)
+		whole := s.functions.whole(fn)
+		if whole == none {
+			return none, fmt.Errorf("%q lies in no library or script that could be collapsed", s.functions.At(fn).Name)
+		}
 		s.label(t, s.functions.At(whole).Name)
 		return whole, nil
 	}
