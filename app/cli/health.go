@@ -68,6 +68,7 @@ are judged as they were recorded, so of the filters only --thread, --range and -
 		Args: wantArgs(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return flags.run(cmd, args[0], func(o *opened) error {
+				o.warnOfOmittedThreads(cmd)
 				health, err := o.document.Health(cmd.Context(), o.query)
 				if err != nil {
 					return err

@@ -126,6 +126,7 @@ func showSymbolication(bar *progress, snapshot *app.Snapshot) {
 
 // view warns if it is empty, because a comparison with nothing would pass --fail-above unnoticed.
 func (o *opened) view(cmd *cobra.Command) (*analysis.View, error) {
+	o.warnOfOmittedThreads(cmd)
 	view, err := o.Analyzer.View(cmd.Context(), o.query)
 	if err != nil || view.Samples() > 0 {
 		return view, err
@@ -141,6 +142,19 @@ func (o *opened) view(cmd *cobra.Command) (*analysis.View, error) {
 	}
 	warnf(cmd, "%s: no sample matches the chosen threads, range and filters%s", o.document.Input, cause)
 	return view, nil
+}
+
+// warnOfOmittedThreads is for a command that adds up threads, which must have one unit.
+func (o *opened) warnOfOmittedThreads(cmd *cobra.Command) {
+	var omitted []string
+	for _, index := range o.Analyzer.OmittedThreads(o.query) {
+		thread := &o.Profile.Threads[index]
+		omitted = append(omitted, fmt.Sprintf("%d (%s, in %s)", index, thread.Name, o.query.Source.Of(thread).Unit))
+	}
+	if len(omitted) > 0 {
+		warnf(cmd, "%s: threads that are weighed in another unit are left out: %s; --thread shows them",
+			o.document.Input, report.SomeOf(omitted))
+	}
 }
 
 func (o *opened) outcomes() []app.Outcome {

@@ -65,6 +65,7 @@ type LibEnds struct {
 // Health judges the recorded stacks of a query's threads and times; it ignores the other filters.
 // A frame with a well-known name is an entry point. For any other address entryAt is asked, if not nil.
 func (a *Analyzer) Health(ctx context.Context, q Query, entryAt func(lib model.LibID, address int32) Entry) (*Health, error) {
+	q.Source = Timing
 	threads, err := a.threadsOf(&q)
 	if err != nil {
 		return nil, err

@@ -9,7 +9,9 @@ import (
 // Query says which samples to look at, and how. Its zero value is every sample of every thread.
 // As in the Firefox Profiler, transforms come first, then the frame filters, then the search.
 type Query struct {
-	Threads []int // indexes into Profile.Threads, summed; all of them if empty
+	// Threads are indexes into Profile.Threads. Their samples are added up, so they must have one unit.
+	// An empty list stands for all threads but the Analyzer's OmittedThreads.
+	Threads []int
 	Source  Source
 	Range   Range
 	// During keeps only samples inside one of these spans, which may overlap. Nil sets no

@@ -13,6 +13,7 @@ type selection struct {
 	forest
 	source  Source
 	threads []int // sorted
+	unit    model.WeightUnit
 
 	members rankedSet // of StackIDs
 	rowOf   []int32   // by rank in members
@@ -27,22 +28,6 @@ type selection struct {
 
 	// scale turns weights into integers, whose running sums can be subtracted exactly.
 	scale float64
-}
-
-// threadsOf returns a query's threads in order, each once.
-func (r *recording) threadsOf(q *Query) ([]int, error) {
-	threads := slices.Compact(slices.Sorted(slices.Values(q.Threads)))
-	for _, thread := range threads {
-		if thread < 0 || thread >= len(r.profile.Threads) {
-			return nil, fmt.Errorf("the profile has no thread %d", thread)
-		}
-	}
-	if len(threads) == 0 {
-		for thread := range r.profile.Threads {
-			threads = append(threads, thread)
-		}
-	}
-	return threads, nil
 }
 
 // selectionFor returns the stacks of a query's threads, and those that its transforms point at.
@@ -83,7 +68,7 @@ func (s *selection) row(stack model.StackID) int32 {
 }
 
 func (r *recording) newSelection(threads []int, source Source, foreign []model.StackID) *selection {
-	s := &selection{source: source, threads: threads}
+	s := &selection{source: source, threads: threads, unit: r.commonUnit(threads, source)}
 	table := &r.profile.Stacks
 	used := newBitset(len(table.Parent))
 	use := func(stacks []model.StackID) {

@@ -44,7 +44,7 @@ func (c champion) against(samples amount, index int32) champion {
 func (c champion) index() int32 { return int32(c) }
 
 // View answers a query. It fails if cancelled, for a thread that does not exist, and with
-// ErrNoMatch. The query's slices must not be changed afterwards.
+// ErrNoMatch or ErrMixedUnits. The query's slices must not be changed afterwards.
 func (a *Analyzer) View(ctx context.Context, q Query) (*View, error) {
 	// A stage that has begun is finished even if cancelled, since the next query will want it.
 	if err := ctx.Err(); err != nil {
@@ -124,17 +124,7 @@ func (v *View) Total() float64 { return v.weight(v.all()) }
 func (v *View) Samples() int { return int(v.all().count) }
 
 // Unit returns what the weights count.
-func (v *View) Unit() model.WeightUnit {
-	for _, thread := range v.shape.rows.selection.threads {
-		if samples := v.samples(thread); len(samples.Stack) > 0 && samples.Unit != "" {
-			return samples.Unit
-		}
-	}
-	if v.query.Source != Timing {
-		return model.UnitBytes
-	}
-	return model.UnitSamples
-}
+func (v *View) Unit() model.WeightUnit { return v.shape.rows.selection.unit }
 
 // Tree returns the call tree, or the inverted one. The first call finds the roots, which
 // is work for a worker; later calls return the same tree.
