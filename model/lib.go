@@ -18,6 +18,17 @@ type Lib struct {
 	HasNamedFuncs bool
 }
 
+// LibKey is equal for two descriptions of the same library.
+type LibKey struct{ id, path, codeID string }
+
+// Key returns what identifies the library.
+func (l *Lib) Key() LibKey {
+	if l.ID != "" {
+		return LibKey{id: l.ID}
+	}
+	return LibKey{path: l.Path, codeID: l.CodeID}
+}
+
 // Mapping is where one process had a library in memory.
 type Mapping struct {
 	PID                string

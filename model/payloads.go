@@ -96,6 +96,8 @@ func (p *Payloads) At(row int) []byte {
 	return rows.at(row)
 }
 
+func (p *Payloads) rows() int { return p.tail.from + len(p.tail.ends) }
+
 func (p *Payloads) blockOf(row int) *payloadBlock {
 	return p.blocks[sort.Search(len(p.blocks), func(i int) bool { return p.blocks[i].from > row })-1]
 }

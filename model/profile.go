@@ -1,5 +1,7 @@
 // Package model holds a recording (Profile) and the layer of names over it (Symbols).
 // Neither changes once built, so both are shared between goroutines without locks.
+//
+// The reader of a file format makes a Profile with a Builder. This package knows no format and opens no file.
 package model
 
 // Each of a Profile's tables has its own type of index, so that mixing them up is a compile error.

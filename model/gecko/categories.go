@@ -2,43 +2,26 @@ package gecko
 
 import (
 	"math"
-	"slices"
 
 	"tokay/model"
 )
 
-// oldCategories serve profiles that list none. Their frames hold one of these flags instead.
-var oldCategories = []struct {
-	name, color string
-	flags       []float64
-}{
-	{"Idle", "transparent", nil},
-	{"Other", "grey", nil},
-	{"Layout", "purple", []float64{32}},
-	{"JavaScript", "yellow", []float64{64}},
-	{"GC / CC", "orange", []float64{128, 256}},
-	{"Network", "lightblue", []float64{512}},
-	{"Graphics", "green", []float64{1024}},
-	{"DOM", "blue", nil},
+// categoryOfFlag serves profiles that list no categories. Their frames hold one of these flags instead.
+var categoryOfFlag = map[float64]model.CategoryID{
+	32:   model.CategoryLayout,
+	64:   model.CategoryJavaScript,
+	128:  model.CategoryGC,
+	256:  model.CategoryGC,
+	512:  model.CategoryNetwork,
+	1024: model.CategoryGraphics,
 }
 
-// setCategories gives the profile a grey category, and each category a subcategory.
+// setCategories takes the categories that a profile lists. Without any, it keeps the standard ones.
 func (b *builder) setCategories(listed []model.Category) {
-	categories := slices.Clone(listed)
-	if b.categoryFlags = len(listed) == 0; b.categoryFlags {
-		for _, old := range oldCategories {
-			categories = append(categories, model.Category{Name: old.name, Color: old.color})
-		}
+	b.categoryFlags = len(listed) == 0
+	if !b.categoryFlags {
+		b.out.SetCategories(listed)
 	}
-	if !slices.ContainsFunc(categories, func(c model.Category) bool { return c.Color == "grey" }) {
-		categories = append(categories, model.Category{Name: "Other", Color: "grey"})
-	}
-	for i := range categories {
-		if len(categories[i].Subcategories) == 0 {
-			categories[i].Subcategories = []string{"Other"}
-		}
-	}
-	b.profile.Categories = categories
 	b.otherCategory = b.profile.DefaultCategory()
 }
 
@@ -47,15 +30,14 @@ func (b *builder) setCategories(listed []model.Category) {
 func (b *builder) category(cell float64) model.CategoryID {
 	switch {
 	case b.categoryFlags:
-		for id, old := range oldCategories {
-			if slices.Contains(old.flags, cell) {
-				return model.CategoryID(id)
-			}
+		id, known := categoryOfFlag[cell]
+		if known {
+			return id
 		}
 	case isIndex(cell, len(b.profile.Categories)):
 		return model.CategoryID(cell)
 	default:
-		b.warn("some frames or markers have a category that the profile does not list; they count as Other")
+		b.out.Warn("some frames or markers have a category that the profile does not list; they count as Other")
 	}
 	return b.otherCategory
 }
@@ -70,11 +52,10 @@ func frameColumnsOf(t *table) frameColumns {
 
 // newFrame returns a row as a frame that has neither a function nor an address yet.
 func (b *builder) newFrame(c *frameColumns, row int) model.Frame {
-	frame := model.Frame{
-		Func: model.None, Lib: model.None, Category: model.None,
-		Line: position(c.line.at(row)), Column: position(c.column.at(row)),
-		InnerWindowID: identifier(c.window.at(row)),
-	}
+	frame := model.BlankFrame()
+	frame.Line = position(c.line.at(row))
+	frame.Column = position(c.column.at(row))
+	frame.InnerWindowID = identifier(c.window.at(row))
 	b.categorize(&frame, c.category.at(row), c.subcategory.at(row))
 	return frame
 }

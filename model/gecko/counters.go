@@ -54,14 +54,12 @@ func (b *builder) addCounter(c *counter, mainThread int, clock clock) {
 		return
 	}
 	out := c.Counter
-	if out.MainThread = mainThread; out.PID == "" {
+	out.MainThread = mainThread
+	if out.PID == "" {
 		out.PID = b.profile.Threads[mainThread].PID
 	}
 	out.Time = b.times(&c.samples, clock)
 	out.Count = b.fullColumn(&c.samples, "count", 0)
 	out.Operations = b.optionalNumbers(&c.samples, "number", 0)
-	if order := timeOrder(out.Time); order != nil {
-		out.Time, out.Count, out.Operations = pick(out.Time, order), pick(out.Count, order), pick(out.Operations, order)
-	}
-	b.profile.Counters = append(b.profile.Counters, out)
+	b.out.AddCounter(out)
 }

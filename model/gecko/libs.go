@@ -113,26 +113,6 @@ func normalID(id string) string {
 	return id[:guidDigits] + cmp.Or(strings.TrimLeft(id[guidDigits:], "0"), "0")
 }
 
-// libKey is what makes two entries the same library.
-type libKey struct{ id, path, codeID string }
-
-func keyOf(lib *model.Lib) libKey {
-	if lib.ID != "" {
-		return libKey{id: lib.ID}
-	}
-	return libKey{path: lib.Path, codeID: lib.CodeID}
-}
-
-// addLib returns a library's index. Each of its fields comes from the first entry that has it.
-func (b *builder) addLib(entry *model.Lib) model.LibID {
-	id := intern(b.libs, keyOf(entry), &b.profile.Libs, model.Lib{ID: entry.ID})
-	lib := &b.profile.Libs[id]
-	lib.Name, lib.Path = cmp.Or(lib.Name, entry.Name), cmp.Or(lib.Path, entry.Path)
-	lib.DebugName, lib.DebugPath = cmp.Or(lib.DebugName, entry.DebugName), cmp.Or(lib.DebugPath, entry.DebugPath)
-	lib.CodeID, lib.Arch = cmp.Or(lib.CodeID, entry.CodeID), cmp.Or(lib.Arch, entry.Arch)
-	return id
-}
-
 // libList is a "libs" list with each entry's place in the profile.
 type libList struct {
 	entries []libEntry
@@ -143,7 +123,7 @@ type libList struct {
 func (b *builder) addLibs(entries []libEntry) libList {
 	libs := libList{entries: entries, ids: make([]model.LibID, len(entries)), byName: map[string]model.LibID{}}
 	for i := range entries {
-		libs.ids[i] = b.addLib(&entries[i].Lib)
+		libs.ids[i] = b.out.Lib(entries[i].Lib)
 	}
 	for _, id := range slices.Backward(libs.ids) {
 		lib := &b.profile.Libs[id]
@@ -157,7 +137,7 @@ func (b *builder) libNamed(libs libList, name string) model.LibID {
 	if id, found := libs.byName[baseName(name)]; found {
 		return id
 	}
-	return b.addLib(&model.Lib{Name: baseName(name), DebugName: baseName(name), Path: name})
+	return b.out.Lib(model.Lib{Name: baseName(name), DebugName: baseName(name), Path: name})
 }
 
 // memoryMap turns one process's run-time addresses into addresses in libraries.

@@ -2,7 +2,6 @@ package gecko
 
 import (
 	"cmp"
-	"slices"
 
 	"tokay/model"
 )
@@ -12,21 +11,12 @@ type processedState struct {
 	libs    libList
 	shared  *stackMap // nil if each thread has its own tables
 	sources []source
-	namings map[naming]int32 // numbered from 1
-	saved   map[model.LibID]*model.LibNames
 }
 
 type source struct{ file, id string }
 
-// naming is a chain of calls: its last one, and the number of the chain before that.
-type naming struct {
-	outer int32
-	call  model.Call
-}
-
 func (b *builder) beginProcessed(p *process) {
 	state := &b.processed
-	state.namings, state.saved = map[naming]int32{}, map[model.LibID]*model.LibNames{}
 	state.libs = b.addLibs(p.libs)
 	ids := sourceIDs(&p.shared.sources)
 	for row, file := range b.optionalIndexes(&p.shared.sources, "filename", len(p.shared.strings)) {
@@ -66,13 +56,7 @@ func (b *builder) finishProcessed(p *process) {
 		if c := &p.counters[i]; isIndex(c.mainThread, len(b.profile.Threads)) {
 			b.addCounter(c, int(c.mainThread), b.clock(0))
 		} else {
-			b.warn("a counter belongs to a thread that the profile does not have, and is left out")
-		}
-	}
-	for id, names := range b.processed.saved {
-		known := slices.ContainsFunc(names.Locations, func(l model.Location) bool { return l.HasFunc || l.Calls != nil })
-		if known || names.Settled || names.ForcedFile != "" || names.Bias != 0 {
-			b.profile.Libs[id].Saved = names
+			b.out.Warn("a counter belongs to a thread that the profile does not have, and is left out")
 		}
 	}
 }
@@ -182,15 +166,18 @@ func (f *processedFrames) rowsOf(stack int32) []int32 {
 func (f *processedFrames) convert(frame model.Frame, rows []int32, use role) model.FrameID {
 	row, entry := rows[0], f.libOf[rows[0]]
 	if !f.isAddress(row) {
-		frame.Func = f.addFunc(f.funcs.convert(f.funcOf[row], entry))
-		return f.addFrame(frame)
+		return f.addFuncFrame(frame, f.funcs.convert(f.funcOf[row], entry))
 	}
 	note := f.libs.entries[entry].exported
 	address := model.Address{
 		Value: identifier(f.address.at(int(row))), Space: note.space(),
 		Return: use == asCaller, SteppedBack: use == asCaller && f.era.steppedBack,
 	}
-	return f.addNamedAddress(frame, addressKey{lib: f.libs.ids[entry], address: address}, f.location(rows, address), note)
+	lib := f.libs.ids[entry]
+	if f.profile.Libs[lib].Saved == nil {
+		f.profile.Libs[lib].Saved = &model.LibNames{Settled: note.settled, ForcedFile: note.forcedFile, Bias: note.bias}
+	}
+	return f.out.NamedAddressFrame(frame, lib, address, f.location(rows, address))
 }
 
 func (n exportNote) space() model.Space {
@@ -228,26 +215,4 @@ func (f *processedFrames) location(rows []int32, address model.Address) model.Lo
 		l.HasFunc, l.FuncStart = true, identifier(start)
 	}
 	return l
-}
-
-// addNamedAddress is addAddress for an address that comes with what is known of it.
-func (b *builder) addNamedAddress(frame model.Frame, key addressKey, l model.Location, note exportNote) model.FrameID {
-	state := &b.processed
-	for _, call := range l.Calls {
-		step := naming{key.naming, call}
-		if key.naming = state.namings[step]; key.naming == 0 {
-			key.naming = int32(len(state.namings) + 1)
-			state.namings[step] = key.naming
-		}
-	}
-	id := b.addAddress(frame, key)
-	names := state.saved[key.lib]
-	if names == nil {
-		names = &model.LibNames{Settled: note.settled, ForcedFile: note.forcedFile, Bias: note.bias}
-		state.saved[key.lib] = names
-	}
-	if int(b.profile.Frames[id].Address) == len(names.Locations) {
-		names.Locations = append(names.Locations, l)
-	}
-	return id
 }

@@ -106,7 +106,7 @@ func (f *rawFrames) convert(row int, use role) model.FrameID {
 	if pc, isAddress := parseHex(text, "0x"); isAddress {
 		if entry, address, found := f.raw.memory.locate(pc); found {
 			address.Return = use == asCaller
-			return f.addAddress(frame, addressKey{lib: f.raw.libs.ids[entry], address: address})
+			return f.out.AddressFrame(frame, f.raw.libs.ids[entry], address)
 		}
 	}
 	l := parseLocation(text)
@@ -118,8 +118,7 @@ func (f *rawFrames) convert(row int, use role) model.FrameID {
 	case l.source != model.None:
 		l.SourceID = f.raw.sourceIDs.text(l.source)
 	}
-	frame.Func = f.addFunc(l.Func)
-	return f.addFrame(frame)
+	return f.addFuncFrame(frame, l.Func)
 }
 
 // finishProcesses adds what each raw process holds besides its threads.

@@ -68,13 +68,16 @@ func read(ctx context.Context, r io.Reader, opts Options) (*model.Profile, error
 	case salvaging && (b.err != nil || len(b.profile.Threads) == 0):
 		return nil, fmt.Errorf("%w, and no thread in it is complete", parseErr)
 	case salvaging:
-		b.warn(fmt.Sprintf("%v; only its complete threads (%d) are shown", parseErr, len(b.profile.Threads)))
+		b.out.Warn(fmt.Sprintf("%v; only its complete threads (%d) are shown", parseErr, len(b.profile.Threads)))
 	case b.err != nil:
 		return nil, withVersionNote(b.err, &b.profile.Meta)
 	case parseErr != nil:
 		return nil, parseErr
 	}
-	profile := b.finish()
+	profile, err := b.finish()
+	if err != nil {
+		return nil, err
+	}
 	if opts.Sidecar != nil && profile.Meta.Format == formatProcessed {
 		applySidecar(profile, opts.Sidecar)
 	}

@@ -12,14 +12,19 @@ import (
 // nameIndex leads from a library's entry and an address in it back to what Read made of them.
 type nameIndex struct {
 	profile   *model.Profile
-	libs      map[libKey]model.LibID
+	libs      map[model.LibKey]model.LibID
 	locations map[addressKey]*model.Location // only those with a name
 }
 
+type addressKey struct {
+	lib     model.LibID
+	address model.Address
+}
+
 func newNameIndex(p *model.Profile, symbols model.Symbols) *nameIndex {
-	x := &nameIndex{profile: p, libs: map[libKey]model.LibID{}, locations: map[addressKey]*model.Location{}}
+	x := &nameIndex{profile: p, libs: map[model.LibKey]model.LibID{}, locations: map[addressKey]*model.Location{}}
 	for id := range model.LibID(len(p.Libs)) {
-		x.libs[keyOf(&p.Libs[id])] = id
+		x.libs[p.Libs[id].Key()] = id
 		names := symbols.Of(p, id)
 		for i, address := range p.Libs[id].Addresses {
 			if names != nil && len(names.Locations[i].Calls) > 0 {
@@ -60,7 +65,7 @@ func (n *processNames) callsAt(text string, use role) (calls []namedCall) {
 		return nil
 	}
 	address.Return = use == asCaller
-	lib, known := n.libs[keyOf(&n.entries[entry].Lib)]
+	lib, known := n.libs[n.entries[entry].Key()]
 	location := n.locations[addressKey{lib: lib, address: address}]
 	if !known || location == nil {
 		return nil

@@ -1,7 +1,6 @@
 package gecko
 
 import (
-	"cmp"
 	"slices"
 
 	"tokay/model"
@@ -22,11 +21,7 @@ func (b *builder) addThread(t *thread, strings []string, stacks *stackMap, clock
 	out.JSAllocations = b.allocations(&t.jsAllocations, stacks, clock)
 	out.NativeAllocations = b.allocations(&t.nativeAllocations, stacks, clock)
 	b.addMarkers(&out, t, strings, stacks, clock)
-	for _, samples := range []*model.Samples{&out.Samples, &out.JSAllocations, &out.NativeAllocations} {
-		sortSamples(samples)
-	}
-	out.Markers.Payloads.Finish()
-	b.profile.Threads = append(b.profile.Threads, out)
+	b.out.AddThread(out)
 	t.samples.release()
 	t.markers.release()
 }
@@ -112,27 +107,6 @@ func (b *builder) times(t *table, clock clock) []float64 {
 		times[row], expected = time+clock.shift, time+clock.interval
 	}
 	return times
-}
-
-func sortSamples(s *model.Samples) {
-	if order := timeOrder(s.Time); order != nil {
-		s.Stack, s.Time, s.Weight = pick(s.Stack, order), pick(s.Time, order), pick(s.Weight, order)
-		s.CPU, s.EventDelay = pick(s.CPU, order), pick(s.EventDelay, order)
-		s.Responsiveness = pick(s.Responsiveness, order)
-	}
-}
-
-// timeOrder returns the rows in order of time, or nil if they already are.
-func timeOrder(times []float64) []int32 {
-	if slices.IsSorted(times) {
-		return nil
-	}
-	order := make([]int32, len(times))
-	for row := range order {
-		order[row] = int32(row)
-	}
-	slices.SortFunc(order, func(a, b int32) int { return cmp.Or(cmp.Compare(times[a], times[b]), cmp.Compare(a, b)) })
-	return order
 }
 
 // pick returns the given rows of an optional column.

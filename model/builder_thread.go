@@ -1,0 +1,102 @@
+package model
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// NewThread returns an empty thread that lives, like its process, until the recording ends.
+func NewThread(name string) Thread {
+	return Thread{Name: name, ProcessType: "default", End: math.Inf(1), ProcessEnd: math.Inf(1)}
+}
+
+// AddThread adds a thread, and sorts its samples and allocations by time. Samples without a Unit
+// count as UnitSamples, and allocations as UnitBytes.
+func (b *Builder) AddThread(thread Thread) {
+	thread.Samples.Unit = cmp.Or(thread.Samples.Unit, UnitSamples)
+	thread.JSAllocations.Unit = cmp.Or(thread.JSAllocations.Unit, UnitBytes)
+	thread.NativeAllocations.Unit = cmp.Or(thread.NativeAllocations.Unit, UnitBytes)
+	for _, samples := range thread.sampleTables() {
+		samples.sortByTime()
+	}
+	thread.Markers.Payloads.Finish()
+	b.profile.Threads = append(b.profile.Threads, thread)
+}
+
+// AddCounter adds a counter, and sorts its rows by time.
+func (b *Builder) AddCounter(counter Counter) {
+	order := timeOrder(counter.Time)
+	reorder(&counter.Time, order)
+	reorder(&counter.Count, order)
+	reorder(&counter.Operations, order)
+	b.profile.Counters = append(b.profile.Counters, counter)
+}
+
+func (t *Thread) sampleTables() [3]*Samples {
+	return [3]*Samples{&t.Samples, &t.JSAllocations, &t.NativeAllocations}
+}
+
+func (s *Samples) sortByTime() {
+	order := timeOrder(s.Time)
+	reorder(&s.Stack, order)
+	reorder(&s.Time, order)
+	reorder(&s.Weight, order)
+	reorder(&s.CPU, order)
+	reorder(&s.EventDelay, order)
+	reorder(&s.Responsiveness, order)
+}
+
+// timeOrder returns the rows in order of time, or nil if they are in order already.
+// Rows of equal time keep their order.
+func timeOrder(times []float64) []int32 {
+	if slices.IsSorted(times) {
+		return nil
+	}
+	order := make([]int32, len(times))
+	for row := range order {
+		order[row] = int32(row)
+	}
+	slices.SortFunc(order, func(a, b int32) int {
+		return cmp.Or(cmp.Compare(times[a], times[b]), cmp.Compare(a, b))
+	})
+	return order
+}
+
+// reorder puts a column's cells in the given order. It leaves alone a column of another length,
+// which is either absent or for Validate to refuse.
+func reorder[T any](column *[]T, order []int32) {
+	if order == nil || len(*column) != len(order) {
+		return
+	}
+	cells := make([]T, len(order))
+	for i, row := range order {
+		cells[i] = (*column)[row]
+	}
+	*column = cells
+}
+
+// spanOfData goes by markers only in a thread without samples, since old recordings
+// hold markers from long before they began.
+func spanOfData(p *Profile) (start, end float64) {
+	start = math.Inf(1)
+	end = math.Inf(-1)
+	for i := range p.Threads {
+		thread := &p.Threads[i]
+		for _, samples := range thread.sampleTables() {
+			if len(samples.Time) > 0 {
+				start = min(start, samples.Time[0])
+				end = max(end, samples.Time[len(samples.Time)-1]+p.Meta.Interval)
+			}
+		}
+		markers := &thread.Markers
+		if len(thread.Samples.Time) == 0 && len(markers.Start) > 0 && len(markers.End) > 0 {
+			start = min(start, slices.Min(markers.Start))
+			end = max(end, slices.Max(markers.End)+p.Meta.Interval)
+		}
+	}
+	if !(start <= end) {
+		return 0, 0
+	}
+	return start, end
+}
