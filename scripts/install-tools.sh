@@ -2,7 +2,7 @@
 # Installs under .tools those of the named development tools that are not on PATH.
 # The Makefile puts .tools/bin on PATH.
 #
-#     install-tools.sh golangci-lint ruff mypy profiler-cli samply
+#     install-tools.sh apidiff golangci-lint ruff mypy profiler-cli samply
 set -euo pipefail
 
 tools=$(cd "$(dirname "$0")/.." && pwd)/.tools
@@ -23,6 +23,7 @@ for tool; do
 	command -v "$tool" >/dev/null && continue
 	echo "Installing $tool in .tools"
 	case $tool in
+	apidiff) GOBIN=$tools/bin go install golang.org/x/exp/cmd/apidiff@v0.0.0-20261211212107-2c960c75c82f ;;
 	golangci-lint) GOBIN=$tools/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2 ;;
 	ruff) from_conda ruff ruff=0.16 ;;
 	mypy) from_conda mypy mypy=2.3 ;;
