@@ -16,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"tokay/internal/needtest"
 	"tokay/internal/offlinetest"
 	"tokay/symbolicate/internal/locate"
 )
@@ -63,9 +64,7 @@ func responds(url string) bool {
 }
 
 func TestRealDebuginfod(t *testing.T) {
-	if _, err := exec.LookPath("debuginfod"); err != nil {
-		t.Skip("debuginfod is not installed; make test installs it")
-	}
+	needtest.Programs(t, "debuginfod")
 	// It listens on every interface, and older versions cannot be told otherwise.
 	offlinetest.Run(t, testRealDebuginfod)
 }

@@ -13,6 +13,7 @@ import (
 
 	"tokay/app/cli"
 	"tokay/app/record"
+	"tokay/internal/needtest"
 	"tokay/internal/offlinetest"
 )
 
@@ -28,7 +29,7 @@ func offlineFirefox(t *testing.T) string {
 	t.Helper()
 	firefox, err := record.FindInstalled()
 	if err != nil {
-		t.Skip(err)
+		needtest.Missing(t, "%v", err)
 	}
 	program := filepath.Join(t.TempDir(), "firefox")
 	script := fmt.Sprintf("#!/bin/sh\nexec '%s' '%s' \"$@\"\n", strings.Join(offlinetest.Command(t), "' '"), firefox)

@@ -7,18 +7,21 @@ import (
 	"os"
 	"os/exec"
 	"testing"
+
+	"tokay/internal/needtest"
 )
 
-// Command returns the words that run the command after them in such a network. It skips the
-// test if the system allows none.
+// Command returns the words that run the command after them in such a network. If the system
+// allows none, it ends the test with needtest.Missing.
 func Command(t *testing.T) []string {
 	t.Helper()
 	namespaces := "-rn"
 	if os.Geteuid() == 0 {
 		namespaces = "-n"
 	}
-	if output, err := exec.Command("unshare", namespaces, "ip", "link", "set", "lo", "up").CombinedOutput(); err != nil {
-		t.Skipf("cannot make a network namespace: %v: %s", err, output)
+	output, err := exec.Command("unshare", namespaces, "ip", "link", "set", "lo", "up").CombinedOutput()
+	if err != nil {
+		needtest.Missing(t, "cannot make a network namespace: %v: %s", err, output)
 	}
 	return []string{"unshare", namespaces, "sh", "-c", `ip link set lo up && exec "$@"`, "sh"}
 }
@@ -29,7 +32,8 @@ const restarted = "TOKAY_TEST_RESTARTED"
 func Run(t *testing.T, body func(*testing.T)) {
 	t.Helper()
 	if os.Getenv(restarted) != "" {
-		if interfaces, err := net.Interfaces(); err != nil || !onlyLoopbackIsUp(interfaces) {
+		interfaces, err := net.Interfaces()
+		if err != nil || !onlyLoopbackIsUp(interfaces) {
 			t.Fatalf("the network has more than loopback: %v, %v", interfaces, err)
 		}
 		body(t)
@@ -38,7 +42,8 @@ func Run(t *testing.T, body func(*testing.T)) {
 	words := append(Command(t), os.Args[0], "-test.v", "-test.timeout=5m", "-test.run=^"+t.Name()+"$")
 	command := exec.CommandContext(t.Context(), words[0], words[1:]...)
 	command.Env = append(os.Environ(), restarted+"=1")
-	if output, err := command.CombinedOutput(); err != nil || !bytes.Contains(output, []byte("--- PASS: "+t.Name())) {
+	output, err := command.CombinedOutput()
+	if err != nil || !bytes.Contains(output, []byte("--- PASS: "+t.Name())) {
 		t.Fatalf("it did not pass in a network of its own (%v):\n%s", err, output)
 	}
 }
