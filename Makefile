@@ -8,7 +8,7 @@ RELEASE_LDFLAGS := -X tokay/app/cli.version=$(VERSION)
 export PREFIX DESTDIR VERSION RELEASE_TAGS RELEASE_LDFLAGS
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: run build test lint cross bench install uninstall dist clean
+.PHONY: run build test lint api cross bench install uninstall dist clean
 
 run: build
 	./tokay --demo
@@ -22,7 +22,7 @@ build:
 test:
 	@scripts/install-packages.sh build test
 	go test -timeout 30m ./...
-	go test -timeout 30m -race $$(go list ./app/... ./ui/... | grep -vx tokay/ui/desktop)
+	go test -timeout 30m -race $$(go list ./internal/crash ./model/... ./symbolicate/... ./app/... ./ui/... | grep -vx tokay/ui/desktop)
 
 lint:
 	@scripts/install-packages.sh build lint
@@ -33,6 +33,11 @@ lint:
 	ruff check
 	ruff format --check
 	mypy
+
+# Compares the exported Go names with those of each release.
+api:
+	@scripts/install-tools.sh apidiff
+	scripts/check-api.sh
 
 # Checks the code of the other systems, as far as that needs no C compiler for them. Only on Windows does ui need none.
 cross:
