@@ -8,7 +8,7 @@ RELEASE_LDFLAGS := -X tokay/app/cli.version=$(VERSION)
 export PREFIX DESTDIR VERSION RELEASE_TAGS RELEASE_LDFLAGS
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: run build test lint api cross bench install uninstall dist clean
+.PHONY: run build test lint api cross fuzz bench install uninstall dist clean
 
 run: build
 	./tokay --demo
@@ -43,6 +43,10 @@ api:
 cross:
 	for system in darwin freebsd; do CGO_ENABLED=0 GOOS=$$system go vet $$(go list ./... | grep -v '^tokay/ui') || exit; done
 	CGO_ENABLED=0 GOOS=windows go vet ./...
+
+# Ten minutes for each family of parsers. For less: make fuzz FUZZ='elf profiles' FUZZ_SECONDS=60 FUZZ_WORKERS=1
+fuzz:
+	scripts/fuzz.sh $(FUZZ)
 
 # For some rows or smaller inputs: make bench BENCH='open gzip --scale 0.1'
 bench: build
