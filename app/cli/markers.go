@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
 	"tokay/internal/app/report"
@@ -16,19 +17,20 @@ import (
 )
 
 type markerRow struct {
-	Name       string            `json:"name"`
-	Category   string            `json:"category"`
-	Type       string            `json:"type"`
-	Thread     int32             `json:"thread"`
-	Start      float64           `json:"start"`
-	End        float64           `json:"end"`
-	Duration   float64           `json:"duration"`
-	Instant    bool              `json:"instant"`
-	Incomplete bool              `json:"incomplete"`
-	Label      string            `json:"label"`
-	Fields     map[string]string `json:"fields"`
-	Phases     []phaseRow        `json:"phases,omitempty"`
-	Stack      []string          `json:"stack,omitempty"`
+	Name       string                    `json:"name"`
+	Category   string                    `json:"category"`
+	Type       string                    `json:"type"`
+	Thread     int32                     `json:"thread"`
+	Start      float64                   `json:"start"`
+	End        float64                   `json:"end"`
+	Duration   float64                   `json:"duration"`
+	Instant    bool                      `json:"instant"`
+	Incomplete bool                      `json:"incomplete"`
+	Label      string                    `json:"label"`
+	Values     map[string]jsontext.Value `json:"values"`
+	Fields     map[string]string         `json:"fields"`
+	Phases     []phaseRow                `json:"phases,omitempty"`
+	Stack      []string                  `json:"stack,omitempty"`
 }
 
 type phaseRow struct {
@@ -38,10 +40,11 @@ type phaseRow struct {
 }
 
 type groupRow struct {
-	Key     string  `json:"key"`
-	Count   int     `json:"count"`
-	Total   float64 `json:"total"`
-	Longest float64 `json:"longest"`
+	Key        string  `json:"key"`
+	Count      int     `json:"count"`
+	Total      float64 `json:"total"`
+	Longest    float64 `json:"longest"`
+	Incomplete int     `json:"incomplete,omitzero"`
 }
 
 type markerFlags struct {
@@ -60,11 +63,13 @@ func newMarkersCommand() *cobra.Command {
 		Use:   "markers PROFILE",
 		Short: "List markers, paired and formatted",
 		Long: `List markers, with starts joined to their ends and text from the profile's own schemas.
+Each time that a thread kept events waiting for 50 ms or more is listed as Jank.
 
-Here --search looks in a marker's name, category, type and fields. Commas separate
+Here --search looks in a marker's name, category, type, fields and details. Commas separate
 alternatives, KEY:text looks in one field (or in name, cat or type), and -KEY:text leaves
 markers out. Of the other filters only --thread and --range count.`,
 		Example: `  tokay markers profile.json.gz --search Reflow --sort duration --limit 10
+  tokay markers profile.json.gz --search name:Jank
   tokay markers profile.json.gz --group name
   tokay markers profile.json.gz --search name:DOMEvent --group eventType
   tokay markers profile.json.gz --search type:Network --details`,
@@ -92,7 +97,8 @@ func (f *markerFlags) print(cmd *cobra.Command, o *opened) error {
 	if err != nil {
 		return err
 	}
-	markers = slices.DeleteFunc(slices.Clone(markers), func(m marker.Marker) bool { return f.minDuration > 0 && m.Duration() < f.minDuration })
+	tooShort := func(m marker.Marker) bool { return f.minDuration > 0 && m.Duration() < f.minDuration }
+	markers = slices.DeleteFunc(slices.Clone(markers), tooShort)
 	if f.group != "" {
 		return f.printGroups(cmd, o.document.Markers, markers)
 	}
@@ -105,17 +111,7 @@ func (f *markerFlags) print(cmd *cobra.Command, o *opened) error {
 			return writeJSONList(w, markers, func(m marker.Marker) any { return describeMarker(o, m) })
 		})
 	}
-	header := []string{">Start", ">Duration", ">Thread", "Category", "Name", "Details"}
-	list := tableOf(markers, header, func(m marker.Marker) []string {
-		duration := ""
-		if !m.Instant {
-			duration = milliseconds(m.Duration())
-		}
-		return []string{
-			milliseconds(m.Start - o.Profile.Meta.Start), duration, strconv.Itoa(int(m.Thread)),
-			o.Profile.Categories[m.Category].Name, m.Name, o.document.Markers.Label(m, marker.InTable),
-		}
-	})
+	list := f.markerTable(o, markers)
 	r := results{table: list}
 	if f.details {
 		r.text = func(w *bufio.Writer) {
@@ -125,8 +121,44 @@ func (f *markerFlags) print(cmd *cobra.Command, o *opened) error {
 	return f.style.print(cmd, r)
 }
 
+// markerTable lists markers. In CSV a duration stays a bare number, so incomplete markers need one more column.
+func (f *markerFlags) markerTable(o *opened, markers []marker.Marker) table {
+	header := []string{">Start", ">Duration", ">Thread", "Category", "Name", "Details"}
+	hasColumn := f.style.csv && slices.ContainsFunc(markers, func(m marker.Marker) bool { return m.Incomplete })
+	if hasColumn {
+		header = append(header, "Incomplete")
+	}
+	return tableOf(markers, header, func(m marker.Marker) []string {
+		duration := m.DurationText(milliseconds)
+		if f.style.csv {
+			duration = bareDuration(m)
+		}
+		cells := []string{
+			milliseconds(m.Start - o.Profile.Meta.Start),
+			duration,
+			strconv.Itoa(int(m.Thread)),
+			o.Profile.Categories[m.Category].Name,
+			m.Name,
+			o.document.Markers.Label(m, marker.InTable),
+		}
+		if hasColumn {
+			cells = append(cells, strconv.FormatBool(m.Incomplete))
+		}
+		return cells
+	})
+}
+
+func bareDuration(m marker.Marker) string {
+	if m.Instant {
+		return ""
+	}
+	return milliseconds(m.Duration())
+}
+
 // findMarkers returns the markers of a query's threads that touch its range and match a search.
-func findMarkers(ctx context.Context, index *marker.Index, query analysis.Query, search string) ([]marker.Marker, error) {
+func findMarkers(
+	ctx context.Context, index *marker.Index, query analysis.Query, search string,
+) ([]marker.Marker, error) {
 	markers := index.Markers(query.Threads...)
 	if query.Range != (analysis.Range{}) {
 		markers = marker.Within(markers, query.Range.Start, query.Range.End)
@@ -135,14 +167,28 @@ func findMarkers(ctx context.Context, index *marker.Index, query analysis.Query,
 }
 
 func describeMarker(o *opened, m marker.Marker) markerRow {
-	index, zero := o.document.Markers, o.Profile.Meta.Start
+	index := o.document.Markers
+	zero := o.Profile.Meta.Start
 	row := markerRow{
-		Name: m.Name, Category: o.Profile.Categories[m.Category].Name, Type: index.Type(m), Thread: m.Thread,
-		Start: m.Start - zero, End: m.End - zero, Duration: m.Duration(), Instant: m.Instant, Incomplete: m.Incomplete,
-		Label: index.Label(m, marker.InTable), Fields: map[string]string{}, Stack: index.CauseNames(m, o.Symbols),
+		Name:       m.Name,
+		Category:   o.Profile.Categories[m.Category].Name,
+		Type:       index.Type(m),
+		Thread:     m.Thread,
+		Start:      m.Start - zero,
+		End:        m.End - zero,
+		Duration:   m.Duration(),
+		Instant:    m.Instant,
+		Incomplete: m.Incomplete,
+		Label:      index.Label(m, marker.InTable),
+		Fields:     map[string]string{},
+		Values:     map[string]jsontext.Value{},
+		Stack:      index.CauseNames(m, o.Symbols),
 	}
 	for _, field := range index.Fields(m) {
 		row.Fields[field.Key] = field.Value
+	}
+	for key, value := range index.Values(m) {
+		row.Values[key] = value
 	}
 	for _, phase := range index.Phases(m) {
 		row.Phases = append(row.Phases, phaseRow{phase.Name, phase.Start - zero, phase.End - phase.Start})
@@ -180,12 +226,32 @@ func (f *markerFlags) printGroups(cmd *cobra.Command, index *marker.Index, marke
 		keys := append([]string{"name"}, index.FieldKeys(markers)...)
 		return usageErrorf("these markers have no field %q; they can be grouped by %s", by, strings.Join(keys, ", "))
 	}
+	groups = limited(groups, f.limit)
 	var rows []groupRow
-	for _, group := range limited(groups, f.limit) {
-		rows = append(rows, groupRow{group.Key, group.Count, group.Total, group.Longest})
+	for _, group := range groups {
+		rows = append(rows, groupRow{group.Key, group.Count, group.Total, group.Longest, group.Incomplete})
 	}
-	return f.style.print(cmd, results{json: rows, table: tableOf(rows, []string{">Count", ">Total ms", ">Longest ms", "Group"},
-		func(row groupRow) []string {
-			return []string{strconv.Itoa(row.Count), milliseconds(row.Total), milliseconds(row.Longest), cmp.Or(row.Key, "(none)")}
-		})})
+	return f.style.print(cmd, results{json: rows, table: f.groupTable(groups)})
+}
+
+// groupTable lists groups. It sets incomplete markers apart as markerTable does.
+func (f *markerFlags) groupTable(groups []marker.Group) table {
+	header := []string{">Count", ">Total ms", ">Longest ms", "Group"}
+	hasColumn := f.style.csv && slices.ContainsFunc(groups, func(g marker.Group) bool { return g.Incomplete > 0 })
+	if hasColumn {
+		header = append(header, "Incomplete")
+	}
+	return tableOf(groups, header, func(g marker.Group) []string {
+		total := g.TotalText(milliseconds)
+		longest := g.LongestText(milliseconds)
+		if f.style.csv {
+			total = milliseconds(g.Total)
+			longest = milliseconds(g.Longest)
+		}
+		cells := []string{strconv.Itoa(g.Count), total, longest, cmp.Or(g.Key, "(none)")}
+		if hasColumn {
+			cells = append(cells, strconv.Itoa(g.Incomplete))
+		}
+		return cells
+	})
 }

@@ -73,6 +73,8 @@ func TestJank(t *testing.T) {
 	nan := float32(math.NaN())
 	spans := jankSpans([]float64{100, 130, 140, 160, 170, 180, 190, 300}, []float32{0, 30, nan, 60, 0, 10, 0, 80})
 	expect(t, "spans", spans, "[{100 160} {220 300}]")
+	spans = jankSpans([]float64{100, 110, 120, 130}, []float32{90, 70, 60, 0})
+	expect(t, "a backlog that drains is one freeze", spans, "[{10 120}]")
 }
 
 func TestBusiestThreadPrefersThePage(t *testing.T) {

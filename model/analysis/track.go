@@ -1,9 +1,6 @@
 package analysis
 
-import (
-	"math"
-	"sort"
-)
+import "sort"
 
 // Track is the data of one thread's row in the timeline.
 type Track struct {
@@ -16,10 +13,7 @@ type Track struct {
 	checkpoints []float64
 }
 
-const (
-	trackBlock    = 32
-	jankThreshold = 50 // ms
-)
+const trackBlock = 32
 
 // Track returns a thread's track. The first call reads its samples; drawing then costs the
 // same at any zoom.
@@ -35,33 +29,8 @@ func (r *recording) newTrack(thread int) *Track {
 		category, _, busy := t.usage.at(row)
 		sums[category] += busy
 	}
-	delays := samples.EventDelay
-	if delays == nil {
-		delays = samples.Responsiveness
-	}
-	t.Jank = jankSpans(samples.Time, delays)
+	t.Jank = Jank(samples)
 	return t
-}
-
-// jankSpans finds the peaks of a delay that grows for as long as the thread is blocked.
-func jankSpans(times []float64, delays []float32) []Range {
-	var spans []Range
-	var peak, peakTime float64
-	finish := func() {
-		if peak >= jankThreshold {
-			spans = append(spans, Range{peakTime - peak, peakTime})
-		}
-	}
-	for row, cell := range delays {
-		if delay := float64(cell); !math.IsNaN(delay) {
-			if delay < peak {
-				finish()
-			}
-			peak, peakTime = delay, times[row]
-		}
-	}
-	finish()
-	return spans
 }
 
 // Columns returns, for each pixel column of a span, the share of a CPU that went to each

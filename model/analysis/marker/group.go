@@ -16,6 +16,7 @@ type Group struct {
 	Count          int
 	Total, Longest float64 // durations
 	Markers        []Marker
+	Incomplete     int // how many of them are, which makes the durations lower bounds
 }
 
 // Group returns the groups of a list, the longest in total first, then the most frequent.
@@ -34,11 +35,17 @@ func (x *Index) Group(ctx context.Context, markers []Marker, by string) ([]Group
 		}
 		position, ok := positions[key]
 		if !ok {
-			position, groups = int32(len(groups)), append(groups, Group{Key: key})
+			position = int32(len(groups))
+			groups = append(groups, Group{Key: key})
 			positions[key] = position
 		}
 		g := &groups[position]
-		g.Count, g.Total, g.Longest = g.Count+1, g.Total+m.Duration(), max(g.Longest, m.Duration())
+		g.Count++
+		g.Total += m.Duration()
+		g.Longest = max(g.Longest, m.Duration())
+		if m.Incomplete {
+			g.Incomplete++
+		}
 		groupOf[i] = position
 	}
 	for i, position := range groupOf {

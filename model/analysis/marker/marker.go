@@ -25,7 +25,7 @@ type Marker struct {
 	Instant    bool
 	Incomplete bool // its start or its end lies outside the recording
 
-	// The rows that it was made from, which may be one and the same.
+	// The rows that it was made from, which may be one and the same. Jank has noRow.
 	first, last int32
 }
 
@@ -71,6 +71,7 @@ func NewIndex(p *model.Profile) *Index {
 }
 
 // Markers returns the markers of the given threads, or of all if none is given.
+// Besides the recorded ones, there is one named "Jank" for each span of analysis.Jank.
 func (x *Index) Markers(threads ...int) []Marker {
 	var chosen []int
 	var lists [][]Marker
@@ -165,7 +166,10 @@ func (x *Index) Rows(thread int, span analysis.Range) []int32 {
 	}
 	needed := make([]bool, rows.Len())
 	for _, m := range Within(x.Markers(thread), start, end) {
-		needed[m.first], needed[m.last] = true, true
+		if m.first != noRow {
+			needed[m.first] = true
+			needed[m.last] = true
+		}
 	}
 	return slices.DeleteFunc(order, func(row int32) bool {
 		time := rowTime(rows, row)

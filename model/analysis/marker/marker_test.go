@@ -148,7 +148,8 @@ func TestSearchAndGroup(t *testing.T) {
 		"GRÖ":        "A 1-2",
 		"ä, type:al": "A 1-2, B 3-9",
 		"http://x":   "B 3-9",
-		"url":        "",
+		"url":        "B 3-9",
+		"type":       "",
 		"i:7":        "A 1-2, B 3-9",
 		"u:7":        "",
 		"-name:b":    "A 1-2",
@@ -182,13 +183,14 @@ func realRecording(t testing.TB) *model.Profile {
 	return p
 }
 
-// The figures are those of `profiler-cli thread markers` 0.10.0, less the Jank markers that it derives from samples.
+// The figures are those of `profiler-cli thread markers` 0.10.0, less its Jank markers.
 // Threads 0 and 3 have one more: three IPC messages share a number, and it shows only the first.
 func TestRealRecordingAgreesWithTheFirefoxProfiler(t *testing.T) {
 	x := NewIndex(realRecording(t))
 	var counts []int
 	for thread := range x.profile.Threads {
-		counts = append(counts, len(Within(x.Markers(thread), x.profile.Meta.Start, x.profile.Meta.End)))
+		recorded := filter(x.Markers(thread), func(m *Marker) bool { return m.first != noRow })
+		counts = append(counts, len(Within(recorded, x.profile.Meta.Start, x.profile.Meta.End)))
 	}
 	prints(t, counts, "[13662 205 8 66 6050 1 5988 1 5983 2 5984 1 10473 1 14104 69]")
 	groups, _ := x.Group(t.Context(), x.Markers(14), ByName)
@@ -219,11 +221,12 @@ func BenchmarkMillionMarkers(b *testing.B) {
 	markers := x.Markers(14)
 	lanes := x.Lanes(markers)
 	for name, work := range map[string]func(){
-		"pair":   func() { NewIndex(p).Markers(14) },
-		"search": func() { _, _ = x.Search(b.Context(), markers, "reflow") },
-		"range":  func() { Within(markers, 1e5, 6e5) },
-		"group":  func() { _, _ = x.Group(b.Context(), markers, ByName) },
-		"lanes":  func() { x.Lanes(markers) },
+		"pair":                func() { NewIndex(p).Markers(14) },
+		"search":              func() { _, _ = x.Search(b.Context(), markers, "reflow") },
+		"search for a number": func() { _, _ = x.Search(b.Context(), markers, "2.38") },
+		"range":               func() { Within(markers, 1e5, 6e5) },
+		"group":               func() { _, _ = x.Group(b.Context(), markers, ByName) },
+		"lanes":               func() { x.Lanes(markers) },
 		"boxes": func() {
 			for _, lane := range lanes {
 				lane.Boxes(0, 7e5, 1500)

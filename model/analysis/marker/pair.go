@@ -85,6 +85,7 @@ func (x *Index) pair(thread int) []Marker {
 			p.addByPhase(row)
 		}
 	}
+	p.addJank()
 	order := sortedOrder(len(p.markers), func(i int32) float64 { return p.markers[i].Start }, func(a, b int32) int {
 		return cmp.Or(byStart(&p.markers[a], &p.markers[b]), cmp.Compare(a, b))
 	})

@@ -1,6 +1,7 @@
 package marker
 
 import (
+	"regexp"
 	"slices"
 
 	"tokay/model"
@@ -23,6 +24,7 @@ type schema struct {
 	labels    map[Place]template
 	fields    map[string]*model.MarkerField
 	indexKeys []string
+	added     addedText
 }
 
 var untyped = compileSchema(model.MarkerSchema{Display: inChartAndTable})
@@ -37,9 +39,14 @@ func compileSchemas(recorded []model.MarkerSchema) map[string]*schema {
 	return schemas
 }
 
+// leadingName matches the start of a table label that repeats the name, which has a column of its own.
+var leadingName = regexp.MustCompile(`^\{\s*marker\.name\s*\}\s+[-–—]\s+`)
+
 func compileSchema(s model.MarkerSchema) *schema {
 	compiled := &schema{MarkerSchema: s, fields: map[string]*model.MarkerField{}, labels: map[Place]template{
-		InChart: parseTemplate(s.ChartLabel), InTable: parseTemplate(s.TableLabel), InTooltip: parseTemplate(s.TooltipLabel),
+		InChart:   parseTemplate(s.ChartLabel),
+		InTable:   parseTemplate(leadingName.ReplaceAllString(s.TableLabel, "")),
+		InTooltip: parseTemplate(s.TooltipLabel),
 	}}
 	for i, field := range s.Fields {
 		compiled.fields[field.Key] = &s.Fields[i]
@@ -47,6 +54,7 @@ func compileSchema(s model.MarkerSchema) *schema {
 			compiled.indexKeys = append(compiled.indexKeys, field.Key)
 		}
 	}
+	compiled.added = describeAddedText(compiled)
 	return compiled
 }
 
@@ -58,6 +66,9 @@ func (x *Index) schemaOfRow(thread, row int32) *schema {
 }
 
 func (x *Index) schemaOf(m *Marker) *schema {
+	if m.last == noRow {
+		return jankSchema
+	}
 	if s := x.schemaOfRow(m.Thread, m.last); s != untyped {
 		return s
 	}

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"tokay/internal/crash"
 	"tokay/model"
 	"tokay/model/internal/rawjson"
 )
@@ -20,43 +21,50 @@ type term struct {
 	key        string // empty if there is no colon
 	restricted []byte // what follows the colon
 	excludes   bool
+	// word is a part of restricted that every match holds; see longestWord.
+	word []byte
 }
 
-func parseSearch(search string) (terms []term) {
+func parseSearch(search string) []term {
+	var terms []term
 	for part := range strings.SplitSeq(strings.ToLower(search), ",") {
-		if part = strings.TrimSpace(part); part == "" {
+		part = strings.TrimSpace(part)
+		if part == "" {
 			continue
 		}
 		t := term{whole: []byte(part), restricted: []byte(part)}
-		if key, text, _ := strings.Cut(part, ":"); text != "" && text[0] != ':' {
+		key, text, _ := strings.Cut(part, ":")
+		if text != "" && text[0] != ':' {
 			t.key, t.excludes = strings.CutPrefix(key, "-")
 			t.restricted = []byte(text)
 		}
+		t.word = longestWord(t.restricted)
 		terms = append(terms, t)
 	}
 	return terms
 }
 
-// Search returns the markers whose name, category, type or any field holds the text, in
-// any case. Commas separate alternatives. "KEY:text" looks only in the field KEY or in
-// "name", "cat" or "type", and "-KEY:text" leaves such markers out.
+// Search returns the markers that hold the text, in any case. It looks in their names, categories and types,
+// in their fields both as stored and as shown, and in their labels for the table and the chart.
+// Commas separate alternatives. "KEY:text" looks only in the field KEY or in "name", "cat" or "type",
+// and "-KEY:text" leaves such markers out.
 func (x *Index) Search(ctx context.Context, markers []Marker, search string) ([]Marker, error) {
 	terms := parseSearch(search)
 	if len(terms) == 0 {
 		return markers, nil
 	}
 	const chunkSize = 1 << 14
-	found := make([][]Marker, (len(markers)+chunkSize-1)/chunkSize)
+	chunks := slices.Collect(slices.Chunk(markers, chunkSize))
+	found := make([][]Marker, len(chunks))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range found {
-		group.Go(func() error {
+	for i, chunk := range chunks {
+		group.Go(crash.Catching(func() error {
 			if ctx.Err() == nil {
-				s := searcher{Index: x, terms: terms}
-				found[i] = filter(markers[i*chunkSize:min(len(markers), (i+1)*chunkSize)], s.matches)
+				found[i] = filter(chunk, x.newSearcher(terms).matches)
 			}
 			return ctx.Err()
-		})
+		}))
 	}
 	if err := group.Wait(); err != nil {
 		return nil, err
@@ -64,36 +72,83 @@ func (x *Index) Search(ctx context.Context, markers []Marker, search string) ([]
 	return slices.Concat(found...), nil
 }
 
+// searcher matches markers on one goroutine.
 type searcher struct {
 	*Index
-	terms   []term
-	scratch []byte
+	terms []term
+	// supplied remembers, for each term, which schemas can supply its word.
+	supplied []map[*schema]bool
+	scratch  []byte
+}
+
+func (x *Index) newSearcher(terms []term) *searcher {
+	s := &searcher{Index: x, terms: terms}
+	for range terms {
+		s.supplied = append(s.supplied, map[*schema]bool{})
+	}
+	return s
 }
 
 func (s *searcher) matches(m *Marker) bool {
-	wanted, found := false, false
+	wanted := false
+	found := false
 	for i := range s.terms {
-		t := &s.terms[i]
-		if t.excludes && s.holds(m, t) {
+		switch {
+		case !s.terms[i].excludes:
+			wanted = true
+			found = found || s.holds(m, i)
+		case s.holds(m, i):
 			return false
-		}
-		if !t.excludes && !found {
-			wanted, found = true, s.holds(m, t)
 		}
 	}
 	return found || !wanted
 }
 
-func (s *searcher) holds(m *Marker, t *term) bool {
+// holds reports whether a marker holds the term with some index.
+func (s *searcher) holds(m *Marker, index int) bool {
+	t := &s.terms[index]
 	schema := s.schemaOf(m)
-	if in(s, t, "name", m.Name) || in(s, t, "cat", s.profile.Categories[m.Category].Name) || in(s, t, "type", schema.Name) {
+	category := s.profile.Categories[m.Category].Name
+	if in(s, t, "name", m.Name) || in(s, t, "cat", category) || in(s, t, "type", schema.Name) {
 		return true
 	}
+	// Taking a payload apart and formatting it is slow, so it is done only if the word can occur at all.
+	possible := s.schemaSupplies(schema, index) || s.payloadMayHold(m, schema, t.word) ||
+		schema.added.repeatsName && (contains(s, m.Name, t.word) || contains(s, category, t.word))
+	return possible && (s.inStored(m, t, schema) || s.inShown(m, t, schema))
+}
+
+func (s *searcher) schemaSupplies(schema *schema, index int) bool {
+	supplies, ok := s.supplied[index][schema]
+	if !ok {
+		supplies = s.canSupply(&schema.added, string(s.terms[index].word))
+		s.supplied[index][schema] = supplies
+	}
+	return supplies
+}
+
+// payloadMayHold reports false only if no key or value of a marker's payloads holds a word.
+func (s *searcher) payloadMayHold(m *Marker, schema *schema, word []byte) bool {
 	for _, payload := range s.payloads(m) {
-		// Most payloads spell their text out, so one that lacks it anywhere need not be taken apart.
-		if len(schema.indexKeys) == 0 && bytes.IndexByte(payload, '\\') < 0 && !bytes.Contains(lower(s, payload), t.restricted) {
+		hasEscapes := bytes.IndexByte(payload, '\\') >= 0
+		if hasEscapes || contains(s, payload, word) {
+			return true
+		}
+		if len(schema.indexKeys) == 0 || schema.Name == model.ScreenshotType {
 			continue
 		}
+		for key, value := range rawjson.Members(payload) {
+			if slices.Contains(schema.indexKeys, string(key)) && contains(s, s.stringAt(m.Thread, value), word) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// inStored looks in the values of a marker's payloads as they were recorded.
+func (s *searcher) inStored(m *Marker, t *term, schema *schema) bool {
+	for _, payload := range s.payloads(m) {
 		for key, value := range rawjson.Members(payload) {
 			if s.inField(m, t, schema, key, value) {
 				return true
@@ -108,16 +163,43 @@ func (s *searcher) inField(m *Marker, t *term, schema *schema, key, value []byte
 	case !slices.Contains(schema.indexKeys, string(key)):
 		return !rawjson.IsNull(value) && in(s, t, string(key), rawjson.Unquote(value))
 	case schema.Name == model.ScreenshotType:
-		return false // every short word occurs in an encoded image
+		return false // Every short word occurs in an encoded image.
 	}
 	return in(s, t, string(key), s.stringAt(m.Thread, value))
 }
 
-func in[Text string | []byte](s *searcher, t *term, key string, text Text) bool {
-	wanted := t.whole
-	if t.key != "" && strings.EqualFold(t.key, key) {
-		wanted = t.restricted
+// inShown looks in a marker's formatted fields and in its labels.
+func (s *searcher) inShown(m *Marker, t *term, schema *schema) bool {
+	details := s.payloadDetails(m)
+	for _, d := range details {
+		if in(s, t, d.Key, d.Value) {
+			return true
+		}
 	}
+	for _, place := range searchedPlaces {
+		var label string
+		if schema.labels[place] != nil {
+			label = s.fill(m, schema.labels[place])
+		} else {
+			label = labelFromDetails(details, place)
+		}
+		if contains(s, label, t.whole) {
+			return true
+		}
+	}
+	return false
+}
+
+// in reports whether the text that a marker has under some key holds a term.
+func in[Text string | []byte](s *searcher, t *term, key string, text Text) bool {
+	if t.key != "" && strings.EqualFold(t.key, key) {
+		return contains(s, text, t.restricted)
+	}
+	return contains(s, text, t.whole)
+}
+
+// contains reports whether text, in any case, holds wanted, which is in lower case.
+func contains[Text string | []byte](s *searcher, text Text, wanted []byte) bool {
 	return len(text) >= len(wanted) && bytes.Contains(lower(s, text), wanted)
 }
 

@@ -37,6 +37,16 @@ func parseTemplate(label string) template {
 	return parts
 }
 
+// fill returns a template's text for one marker.
+func (x *Index) fill(m *Marker, label template) string {
+	var text strings.Builder
+	for _, part := range label {
+		text.WriteString(part.text)
+		text.WriteString(x.evaluate(m, part))
+	}
+	return strings.TrimSpace(text.String())
+}
+
 func (x *Index) evaluate(m *Marker, part templatePart) string {
 	key, isField := strings.CutPrefix(part.expression, "marker.data.")
 	switch {

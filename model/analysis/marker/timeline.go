@@ -8,19 +8,21 @@ import (
 	"tokay/model"
 )
 
-// Marks are what a thread's track in the timeline shows of its markers. Jank comes from
-// samples, and is in analysis.Track.
+// Marks are what a thread's track in the timeline shows of its markers.
 type Marks struct {
 	LongTasks Lane
 	Overview  Lane // the outermost of the markers whose schemas ask for the timeline
+	Jank      Lane
 }
 
 // Marks returns the timeline's marks for one thread.
 func (x *Index) Marks(thread int) Marks {
-	marks := Marks{LongTasks: Lane{Name: "Long tasks"}, Overview: Lane{Name: "Markers"}}
+	marks := Marks{LongTasks: Lane{Name: "Long tasks"}, Overview: Lane{Name: "Markers"}, Jank: Lane{Name: "Jank"}}
 	markers := x.Markers(thread)
 	for i := range markers {
 		switch s := x.schemaOf(&markers[i]); {
+		case s == jankSchema:
+			marks.Jank.addOutermost(markers[i])
 		case s.Name == "MainThreadLongTask":
 			marks.LongTasks.addOutermost(markers[i])
 		// One without a start or an end would enclose all the rest.
