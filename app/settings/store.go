@@ -142,6 +142,7 @@ func (s *Store) read() (Settings, error) {
 	}
 	saved := defaults()
 	err = json.Unmarshal(bytes.TrimPrefix(text, []byte("\uFEFF")), &saved)
+	saved.forgetAbsurdValues()
 	switch {
 	case saved.Version > version:
 		return saved.clone(), errNewer
