@@ -15,9 +15,15 @@ var (
 	errRecordInterrupted = errors.New("interrupted, so nothing was saved; quit Firefox to keep a recording")
 )
 
-// interruptibly lets Ctrl+C end a job that has temporary files to remove. A second one kills it.
+// interruptibly lets Ctrl+C, a request to end or a closed terminal stop a job that has temporary files
+// to remove. A second signal kills it.
 func interruptibly(cmd *cobra.Command, ifInterrupted error, job func(context.Context) error) error {
-	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	// Under nohup the job is meant to outlive its terminal.
+	if !signal.Ignored(syscall.SIGHUP) {
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(cmd.Context(), signals...)
 	defer stop()
 	context.AfterFunc(ctx, stop)
 	err := job(ctx)

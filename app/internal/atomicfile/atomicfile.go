@@ -1,9 +1,8 @@
-// Package atomicfile replaces a file whole or not at all.
+// Package atomicfile replaces a file whole or not at all. It touches only that file, and a draft in its folder.
 package atomicfile
 
 import (
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"io"
 	"io/fs"
@@ -24,7 +23,6 @@ func Write(path string, fill func(io.Writer) error) error {
 	old, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return replace(path, nil, fill)
 	case err != nil:
 		return err
 	case old.IsDir():
@@ -34,10 +32,34 @@ func Write(path string, fill func(io.Writer) error) error {
 	case old.Mode().Perm()&0o222 == 0:
 		return fs.ErrPermission
 	}
-	if path, err = filepath.EvalSymlinks(path); err != nil {
+	target, err := followLinks(path)
+	if err != nil {
 		return err
 	}
-	return replace(path, old, fill)
+	return replace(target, old, fill)
+}
+
+// followLinks is filepath.EvalSymlinks for a path whose last link may lead to a file that does not exist yet.
+func followLinks(path string) (string, error) {
+	const maxLinks = 255
+	for range maxLinks {
+		// Split does not clean the path, in which "link/.." is the parent of the link's target.
+		dir, name := filepath.Split(path)
+		dir, err := filepath.EvalSymlinks(cmp.Or(dir, "."))
+		if err != nil {
+			return "", err
+		}
+		path = filepath.Join(dir, name)
+		target, err := os.Readlink(path)
+		if err != nil {
+			return path, nil // It is no link.
+		}
+		path = target
+		if !filepath.IsAbs(target) {
+			path = dir + string(filepath.Separator) + target
+		}
+	}
+	return "", syscall.ELOOP
 }
 
 func stream(path string, fill func(io.Writer) error) error {
@@ -49,30 +71,29 @@ func stream(path string, fill func(io.Writer) error) error {
 	return fill(file)
 }
 
+// replace writes a draft and moves it to path. The old file's information is nil if there is none.
 func replace(path string, old fs.FileInfo, fill func(io.Writer) error) error {
-	name := filepath.Join(filepath.Dir(path), ".tokay-"+rand.Text()+".tmp")
-	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	draft, err := newDraft(filepath.Dir(path))
 	if err != nil {
 		return err
 	}
-	defer os.Remove(name)
-	defer file.Close()
+	defer draft.discard()
 	if old != nil {
 		// Some file systems have no permissions to copy, which is no reason to fail.
-		_ = file.Chmod(old.Mode().Perm())
+		_ = draft.file.Chmod(old.Mode().Perm())
 	}
-	writer := &earlySyncer{file: file}
+	writer := &earlySyncer{file: draft.file}
 	if err := cmp.Or(fill(writer), writer.wait()); err != nil {
 		return err
 	}
 	// Only an old file could be lost to a power cut, so a new one need not wait for the disk.
 	if old != nil {
-		if err := file.Sync(); err != nil {
+		if err := draft.file.Sync(); err != nil {
 			return err
 		}
 	}
-	if err := file.Close(); err != nil {
+	if err := draft.finish(); err != nil {
 		return err
 	}
-	return atomic.ReplaceFile(name, path)
+	return atomic.ReplaceFile(draft.path, path)
 }

@@ -80,3 +80,46 @@ func TestSymlinkAndPermissionsStay(t *testing.T) {
 		t.Errorf("the mode is %v", info.Mode())
 	}
 }
+
+func TestDanglingLinksLeadToTheNewFile(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs the right to make links")
+	}
+	t.Chdir(t.TempDir())
+	// The second link lies in a linked folder, so its ".." is deep and not the working folder.
+	err := errors.Join(
+		os.MkdirAll("deep/links", 0o700),
+		os.MkdirAll("deep/site", 0o700),
+		os.Symlink("deep/links", "short"),
+		os.Symlink("../site/flame.svg", "deep/links/second"),
+		os.Symlink("short/second", "first"),
+		Write("first", writing("new", nil)),
+	)
+	if err != nil {
+		t.Fatal(err)
+	}
+	expectOnly(t, "deep/site/flame.svg", "new")
+	if _, err := os.Readlink("first"); err != nil {
+		t.Errorf("the link is gone: %v", err)
+	}
+}
+
+func TestDraftHasNoNameWhereTheSystemAllows(t *testing.T) {
+	path := oldFile(t)
+	probe, unsupported := createUnnamed(filepath.Dir(path))
+	want := 2
+	if unsupported == nil {
+		probe.Close()
+		want = 1
+	}
+	err := Write(path, func(io.Writer) error {
+		entries, err := os.ReadDir(filepath.Dir(path))
+		if len(entries) != want {
+			t.Errorf("in mid-write the folder holds %v", entries)
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}

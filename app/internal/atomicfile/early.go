@@ -1,6 +1,10 @@
 package atomicfile
 
-import "os"
+import (
+	"os"
+
+	"tokay/internal/crash"
+)
 
 // earlySyncBytes is how much may be written before the disk is set to work on it.
 const earlySyncBytes = 8 << 20
@@ -19,8 +23,9 @@ func (s *earlySyncer) Write(p []byte) (int, error) {
 			return 0, err
 		}
 		done := make(chan error, 1)
-		s.unsynced, s.running = 0, done
-		go func() { done <- s.file.Sync() }()
+		s.unsynced = 0
+		s.running = done
+		go func() { done <- crash.Catch(s.file.Sync) }()
 	}
 	s.unsynced += len(p)
 	return s.file.Write(p)
