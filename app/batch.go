@@ -40,6 +40,7 @@ type Batch struct {
 	pool       libraryPool
 	entries    []batchEntry // by job
 	kept       atomic.Int64
+	inputs     inputFiles // filled in between the passes
 	dictionary func() *export.Dictionary
 }
 
@@ -59,9 +60,11 @@ type Outcome struct {
 // Run keeps each profile's failure in its Job. It fails as a whole only if ctx ends, or if a bug in
 // Tokay stops work that the profiles share.
 func (b *Batch) Run(ctx context.Context) ([]Outcome, error) {
+	var zips zipCache
+	defer zips.close()
 	b.entries = make([]batchEntry, len(b.Jobs))
 	for i := range b.entries {
-		b.entries[i].source = &source{input: b.Jobs[i].Input}
+		b.entries[i].source = &source{input: b.Jobs[i].Input, zips: &zips}
 		defer b.entries[i].source.close()
 	}
 	if err := b.eachJob(ctx, "Reading", b.gather); err != nil {
@@ -71,6 +74,7 @@ func (b *Batch) Run(ctx context.Context) ([]Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
+	b.inputs = b.listInputs(libraries)
 	b.dictionary = sync.OnceValue(b.pool.dictionary)
 	if err := b.eachJob(ctx, "Writing", b.write); err != nil {
 		return nil, err
@@ -90,6 +94,15 @@ func (b *Batch) symbolicate(ctx context.Context) ([]Outcome, error) {
 		return new(symbolicate.Session).Run(ctx, b.Options.Symbols, requests, nil, onResult)
 	})
 	return libraries, err
+}
+
+func (b *Batch) listInputs(libraries []Outcome) inputFiles {
+	inputs := profilesOf(b.Jobs)
+	inputs.addSymbolOptions(b.Options)
+	for _, library := range libraries {
+		inputs.addResult(library.Result)
+	}
+	return inputs
 }
 
 func (b *Batch) showProgress(stage string, done, total int) {
@@ -122,7 +135,7 @@ func (b *Batch) eachJob(ctx context.Context, stage string, step func(context.Con
 func (b *Batch) gather(ctx context.Context, job *Job, entry *batchEntry) error {
 	profile, err := entry.source.read(ctx, b.Options)
 	if err != nil {
-		job.Skipped = job.found && errors.Is(err, gecko.ErrNotProfile) && isOtherJSON(job.Input)
+		job.Skipped = job.found && errors.Is(err, gecko.ErrNotProfile) && entry.source.isOtherJSON()
 		return err
 	}
 	job.Warnings = profile.Warnings
@@ -146,8 +159,12 @@ func (b *Batch) gather(ctx context.Context, job *Job, entry *batchEntry) error {
 func (b *Batch) write(ctx context.Context, job *Job, entry *batchEntry) (err error) {
 	profile := entry.profile
 	entry.profile = nil
+	if err := b.inputs.checkPath(ctx, job.output); err != nil {
+		return err
+	}
 	if profile == nil {
-		if profile, err = entry.source.readAgain(ctx, b.Options); err != nil {
+		profile, err = entry.source.readAgain(ctx, b.Options)
+		if err != nil {
 			return err
 		}
 	}

@@ -31,14 +31,12 @@ type Job struct {
 // PlanBatch finds the profiles among files, folders and zips, and gives each an output under
 // outDir: its path from the deepest folder that holds all the inputs.
 func PlanBatch(inputs []Input, outDir string, format export.Format) []Job {
-	plan := batchPlan{outDir: absolute(outDir)}
+	plan := batchPlan{outDir: statPath(outDir)}
 	for _, input := range inputs {
 		plan.add(input)
 	}
-	sources, taken := map[string]bool{}, map[string]bool{}
-	for _, job := range plan.jobs {
-		sources[absolute(job.Input.Path)] = true
-	}
+	profiles := profilesOf(plan.jobs)
+	taken := map[string]int{}
 	for i := range plan.jobs {
 		job := &plan.jobs[i]
 		if job.Err != nil {
@@ -50,16 +48,27 @@ func PlanBatch(inputs []Input, outDir string, format export.Format) []Job {
 		job.output = filepath.Join(outDir, outputName(relative, format, taken))
 		if !filepath.IsLocal(relative) {
 			job.Err = &FileError{job.Input.String(), errors.New("its name cannot be a file's on this system")}
-		} else if sources[absolute(job.output)] {
-			job.Err = &FileError{job.Input.String(), errors.New("its export would replace an input; choose another folder")}
+		} else if profiles.roleOf(statPath(job.output)) != "" {
+			job.Err = &FileError{job.Input.String(), errReplacesInput}
 		}
 	}
 	return plan.jobs
 }
 
+var errReplacesInput = errors.New("its export would replace an input; choose another folder")
+
+// profilesOf gathers the files that jobs read, with their sidecars.
+func profilesOf(jobs []Job) inputFiles {
+	var profiles inputFiles
+	for _, job := range jobs {
+		profiles.addProfile(job.Input)
+	}
+	return profiles
+}
+
 type batchPlan struct {
-	outDir string
-	base   string // the deepest folder that holds every input so far
+	outDir fs.FileInfo // nil if it does not exist yet
+	base   string      // the deepest folder that holds every input so far
 	jobs   []Job
 }
 
@@ -103,7 +112,8 @@ func (p *batchPlan) addFolder(root string) {
 		case err != nil:
 			p.jobs = append(p.jobs, Job{Input: Input{Path: name}, Err: &FileError{name, err}})
 		case entry.IsDir():
-			if absolute(name) == p.outDir && absolute(root) != p.outDir {
+			// The exports of an earlier run are no inputs.
+			if p.isOutDir(name) && !p.isOutDir(root) {
 				return fs.SkipDir
 			}
 		case isCompanion(filepath.ToSlash(name)) || p.addZip(name):
@@ -114,9 +124,14 @@ func (p *batchPlan) addFolder(root string) {
 	})
 }
 
+func (p *batchPlan) isOutDir(path string) bool {
+	return p.outDir != nil && os.SameFile(p.outDir, statPath(path))
+}
+
 // addZip reports whether the file is a zip with profiles.
 func (p *batchPlan) addZip(name string) bool {
-	members, _ := zipMembers(name, func(member *zip.File) bool { return namedLikeProfile(member.Name) || sniff(member.Open) })
+	mayBeProfile := func(member *zip.File) bool { return namedLikeProfile(member.Name) || sniff(member.Open) }
+	members, _ := zipMembers(name, mayBeProfile) // Any other file has none.
 	for _, member := range members {
 		p.jobs = append(p.jobs, Job{Input: member, found: true, place: memberPlace(member)})
 	}
@@ -133,7 +148,8 @@ func memberPlace(member Input) string {
 
 // outputName gives a name the format's extension, with a profile staying compressed if it
 // was. It numbers names that would collide, even on a file system that ignores case.
-func outputName(relative string, format export.Format, taken map[string]bool) string {
+// The map holds each name that is taken, with the last number that was tried for it.
+func outputName(relative string, format export.Format, taken map[string]int) string {
 	stem := knownExtensions.ReplaceAllString(relative, "")
 	extension := relative[len(stem):]
 	switch {
@@ -144,9 +160,11 @@ func outputName(relative string, format export.Format, taken map[string]bool) st
 		extension = format.Extension()
 	}
 	name := stem + extension
-	for number := 2; taken[strings.ToLower(name)]; number++ {
-		name = fmt.Sprintf("%s-%d%s", stem, number, extension)
+	wanted := strings.ToLower(name)
+	for taken[strings.ToLower(name)] > 0 {
+		taken[wanted]++
+		name = fmt.Sprintf("%s-%d%s", stem, taken[wanted], extension)
 	}
-	taken[strings.ToLower(name)] = true
+	taken[strings.ToLower(name)] = 1
 	return name
 }

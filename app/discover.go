@@ -43,22 +43,17 @@ func holdsProfiles(name string) bool {
 func ZipProfiles(name string) ([]Input, error) { return zipMembers(name, gecko.HoldsProfile) }
 
 func zipMembers(name string, wanted func(*zip.File) bool) ([]Input, error) {
-	// Opening a pipe would take away its first bytes.
-	if !isRegular(name) {
-		return nil, &FileError{name, zip.ErrFormat}
-	}
-	archive, err := zip.OpenReader(name)
+	archive, err := openZip(name)
 	if err != nil {
 		return nil, &FileError{name, err}
 	}
-	defer archive.Close()
 	var inputs []Input
-	for _, member := range archive.File {
+	for i, member := range archive.reader.File {
 		if !isCompanion(member.Name) && wanted(member) {
-			inputs = append(inputs, Input{Path: name, Member: member.Name})
+			inputs = append(inputs, Input{Path: name, Member: archive.names[i]})
 		}
 	}
-	return inputs, nil
+	return inputs, archive.release()
 }
 
 var profileExtension = regexp.MustCompile(`(?i)\.(json|jslb|sps|profile)(\.gz)?$`)
@@ -82,8 +77,8 @@ func sniff(open func() (io.ReadCloser, error)) bool {
 }
 
 // isOtherJSON tells a file such as a test farm's results from a profile that is damaged.
-func isOtherJSON(input Input) bool {
-	file, err := input.open()
+func (s *source) isOtherJSON() bool {
+	file, err := s.openText()
 	if err != nil {
 		return false
 	}

@@ -20,15 +20,26 @@ import (
 // Export writes the profile with the names that it has at this moment, and compresses it
 // if the path ends in ".gz". An export that fails, is cancelled or is killed leaves an
 // existing file as it was. The options need no Source.
+//
+// It refuses a path that leads to a file which the document was made from. The exception is the
+// profile's own file, if the export is the whole recording and the file holds nothing else.
 func (d *Document) Export(ctx context.Context, path string, options export.Options) error {
 	return d.export(ctx, func(ctx context.Context, named namedProfile) error {
+		if err := d.checkExport(ctx, path, options); err != nil {
+			return err
+		}
 		return named.writeFile(ctx, path, options)
 	})
 }
 
-// ExportTo is Export to a stream, which it does not compress.
+// ExportTo is Export to a stream, which it does not compress. The stream may lead to none of the inputs.
 func (d *Document) ExportTo(ctx context.Context, w io.Writer, options export.Options) error {
 	return d.export(ctx, func(ctx context.Context, named namedProfile) error {
+		var inputs inputFiles
+		inputs.addDocument(d)
+		if err := inputs.checkStream(w); err != nil {
+			return err
+		}
 		return named.write(ctx, w, options)
 	})
 }
@@ -59,8 +70,21 @@ func (d *Document) ExportName(format export.Format) string {
 	return knownExtensions.ReplaceAllString(d.Input.Name(), "") + "-symbolicated" + format.Extension()
 }
 
-// ExportCSV writes a table to a file, as safely as Export does.
+// ExportCSV is ExportTable for a table that comes from no document.
 func ExportCSV(path string, header []string, rows [][]string) error {
+	return ExportTable(context.Background(), path, header, rows)
+}
+
+// ExportTable writes a table to a file as CSV, as safely as Export does. It refuses a path that leads
+// to any file which the documents were made from.
+func ExportTable(ctx context.Context, path string, header []string, rows [][]string, from ...*Document) error {
+	var inputs inputFiles
+	for _, document := range from {
+		inputs.addDocument(document)
+	}
+	if err := inputs.checkPath(ctx, path); err != nil {
+		return err
+	}
 	return writeFile(path, func(w io.Writer) error { return export.WriteCSV(w, header, rows) })
 }
 

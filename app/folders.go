@@ -1,19 +1,35 @@
 package app
 
 import (
+	"context"
 	"slices"
 
 	"tokay/app/settings"
+	"tokay/symbolicate"
 )
 
 // AddFolders puts folders, binaries, symbol files or archives at the top of the search,
 // and symbolicates again. As with every change to a Document, an error means only that the
-// settings could not be saved.
+// settings could not be saved. A file that holds no symbols is not saved in them.
 func (d *Document) AddFolders(paths ...string) error {
 	added := absolutePaths(paths)
 	// The paths may be new and yet lie in a folder that was read before they were there.
 	d.session.Rescan()
-	return d.changeFolders(func(folders []string) []string { return union(added, folders) })
+	d.change(func() {
+		d.folders = union(added, d.folders)
+		d.restart()
+	})
+	kept := slices.DeleteFunc(slices.Clone(added), isFileWithoutSymbols)
+	return d.remember(func(s *settings.Settings) { s.SymbolFolders = union(kept, s.SymbolFolders) })
+}
+
+// isFileWithoutSymbols is false for any folder, since a build may yet fill it.
+func isFileWithoutSymbols(path string) bool {
+	if !isRegular(path) {
+		return false
+	}
+	_, err := symbolicate.Probe(context.Background(), path)
+	return err != nil
 }
 
 // RemoveFolder takes a path out of the search, and with it the names that it gave.

@@ -87,3 +87,5 @@ func isRegular(name string) bool {
 	info, err := os.Stat(name)
 	return err == nil && info.Mode().IsRegular()
 }
+
+func exists(name string) bool { return statPath(name) != nil }

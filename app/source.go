@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 
 	"tokay/model"
@@ -15,35 +16,52 @@ import (
 type source struct {
 	input Input
 	file  fs.FileInfo // as it was when read; nil for a pipe and for the demo
-	copy  string      // a temporary file with what came through a pipe
+	copy  *os.File    // what came through a pipe, in a file that vanishes when it is closed
+	zips  *zipCache   // nil unless other sources share it
 }
 
 func (s *source) read(ctx context.Context, options Options) (*model.Profile, error) {
 	profile, err := s.decode(ctx, options)
 	if err != nil {
-		return nil, &FileError{s.input.String(), err}
+		return nil, &FileError{s.input.String(), s.withMemberNames(err)}
 	}
 	return profile, nil
 }
 
+// withMemberNames makes the error for a zip of several profiles list a name of its own for each.
+func (s *source) withMemberNames(err error) error {
+	several, ok := errors.AsType[*gecko.ArchiveError](err)
+	if !ok || s.input.Member != "" {
+		return err
+	}
+	members, _ := ZipProfiles(s.input.Path) // A zip in a pipe or under gzip keeps the names that it has.
+	if len(members) > 1 {
+		several.Names = nil
+		for _, member := range members {
+			several.Names = append(several.Names, member.Member)
+		}
+	}
+	return err
+}
+
 func (s *source) decode(ctx context.Context, options Options) (*model.Profile, error) {
-	in, err := s.input.open()
+	in, err := s.open()
 	if err != nil {
 		return nil, err
 	}
 	defer in.Close()
 
 	reading := gecko.Options{Salvage: options.Salvage}
-	if info, err := os.Stat(s.input.Path); err == nil && info.Mode().IsRegular() {
+	info := statPath(s.input.Path)
+	if info != nil && info.Mode().IsRegular() {
 		s.file = info
-		reading.Sidecar = s.input.openSidecar
+		reading.Sidecar = s.openSidecar
 	} else if options.KeepStream && !s.input.Demo {
-		kept, err := os.CreateTemp("", "tokay-input-")
+		s.copy, err = createScratch()
 		if err != nil {
 			return nil, err
 		}
-		defer kept.Close()
-		s.copy, in.Reader = kept.Name(), io.TeeReader(in.Reader, kept)
+		in.Reader = io.TeeReader(in.Reader, s.copy)
 	}
 	if options.Progress != nil {
 		in.Reader = &progressReader{source: in.Reader, total: in.size, report: options.Progress}
@@ -54,17 +72,17 @@ func (s *source) decode(ctx context.Context, options Options) (*model.Profile, e
 // reopen yields the bytes that were read before.
 func (s *source) reopen() (stream, error) {
 	switch {
-	case s.copy != "":
-		return openFile(s.copy)
+	case s.copy != nil:
+		return stream{io.NewSectionReader(s.copy, 0, math.MaxInt64), 0, closeNothing}, nil
 	case s.input.Demo:
-		return s.input.open()
+		return s.open()
 	case s.file == nil:
 		return stream{}, errors.New("a pipe cannot be read a second time")
 	}
 	if err := s.checkUnchanged(); err != nil {
 		return stream{}, err
 	}
-	return s.input.open()
+	return s.open()
 }
 
 // readAgain reads a file's profile a second time.
@@ -84,7 +102,7 @@ func (s *source) checkUnchanged() error {
 }
 
 func (s *source) close() {
-	if s.copy != "" {
-		_ = os.Remove(s.copy) // what cannot be removed is left to the system's clean-up
+	if s.copy != nil {
+		s.copy.Close()
 	}
 }

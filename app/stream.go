@@ -8,8 +8,6 @@ import (
 	"os"
 	"syscall"
 
-	"github.com/klauspost/compress/zip"
-
 	"tokay/assets"
 	"tokay/model/gecko"
 )
@@ -21,35 +19,55 @@ type stream struct {
 	close func() error
 }
 
-func closeNothing() error { return nil }
-
-func (in Input) open() (stream, error) {
-	switch {
-	case in.Demo:
-		return stream{bytes.NewReader(assets.DemoProfile), int64(len(assets.DemoProfile)), closeNothing}, nil
-	case in.stdin != nil:
-		return stream{in.stdin, 0, closeNothing}, nil
-	case in.Member != "":
-		return openMember(in.Path, in.Member)
-	}
-	return openFile(in.Path)
-}
-
-func (in Input) openSidecar() (io.ReadCloser, error) {
-	sidecar := in
-	if in.Member != "" {
-		sidecar.Member = gecko.SidecarPath(in.Member)
-	} else {
-		sidecar.Path = gecko.SidecarPath(in.Path)
-	}
-	if !isRegular(sidecar.Path) {
-		return nil, fs.ErrNotExist
-	}
-	return sidecar.open()
-}
-
 // Close releases the file behind the stream.
 func (s stream) Close() error { return s.close() }
+
+func closeNothing() error { return nil }
+
+// open yields the bytes for the profile reader, which may be compressed.
+func (s *source) open() (stream, error) {
+	switch {
+	case s.input.Demo:
+		return stream{bytes.NewReader(assets.DemoProfile), int64(len(assets.DemoProfile)), closeNothing}, nil
+	case s.input.stdin != nil:
+		return stream{s.input.stdin, 0, closeNothing}, nil
+	case s.input.Member != "":
+		return s.openInZip((*zipArchive).openProfile)
+	}
+	return openFile(s.input.Path)
+}
+
+// openText yields a file's own bytes, or those that a zip's member had before it was zipped.
+func (s *source) openText() (stream, error) {
+	if s.input.Member != "" {
+		return s.openInZip((*zipArchive).openText)
+	}
+	return openFile(s.input.Path)
+}
+
+func (s *source) openSidecar() (io.ReadCloser, error) {
+	if s.input.Member != "" {
+		return s.openInZip((*zipArchive).openSidecar)
+	}
+	path := gecko.SidecarPath(s.input.Path)
+	if !isRegular(path) {
+		return nil, fs.ErrNotExist
+	}
+	return openFile(path)
+}
+
+// openInZip opens a stream that holds the input's zip open until it is closed.
+func (s *source) openInZip(open func(*zipArchive, string) (io.Reader, int64, error)) (stream, error) {
+	archive, err := s.zips.open(s.input.Path)
+	if err != nil {
+		return stream{}, err
+	}
+	content, size, err := open(archive, s.input.Member)
+	if err != nil {
+		return stream{}, errors.Join(err, archive.release())
+	}
+	return stream{content, size, archive.release}, nil
+}
 
 func openFile(path string) (stream, error) {
 	info, err := os.Stat(path)
@@ -61,25 +79,6 @@ func openFile(path string) (stream, error) {
 	}
 	file, err := os.Open(path)
 	return stream{file, info.Size(), file.Close}, err
-}
-
-func openMember(path, name string) (stream, error) {
-	archive, err := zip.OpenReader(path)
-	if err != nil {
-		return stream{}, err
-	}
-	// The zip's own Open refuses names such as "./a.json", which real archives have.
-	for _, member := range archive.File {
-		if member.Name != name {
-			continue
-		}
-		content, err := member.Open()
-		if err != nil {
-			return stream{}, errors.Join(err, archive.Close())
-		}
-		return stream{content, int64(member.UncompressedSize64), archive.Close}, nil
-	}
-	return stream{}, errors.Join(fs.ErrNotExist, archive.Close())
 }
 
 type progressReader struct {
