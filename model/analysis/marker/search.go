@@ -130,7 +130,8 @@ func (s *searcher) schemaSupplies(schema *schema, index int) bool {
 // payloadMayHold reports false only if no key or value of a marker's payloads holds a word.
 func (s *searcher) payloadMayHold(m *Marker, schema *schema, word []byte) bool {
 	for _, payload := range s.payloads(m) {
-		hasEscapes := bytes.IndexByte(payload, '\\') >= 0
+		// Only this kind of escape can stand for a letter or a digit.
+		hasEscapes := bytes.Contains(payload, []byte(`\u`))
 		if hasEscapes || contains(s, payload, word) {
 			return true
 		}
