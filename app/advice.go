@@ -35,7 +35,7 @@ func summarize(counts analysis.StackCounts) string {
 	share := Shares(counts)
 	switch {
 	case share == analysis.StackCounts{}:
-		return "No sample has a native frame, so there is nothing to judge."
+		return "No sample has a native frame that an unwinder found, so there is nothing to judge."
 	case share.Complete >= healthyShare:
 		return fmt.Sprintf("These stacks can be trusted: %.1f%% reach their thread's entry point.", 100*share.Complete)
 	case share.Broken > 1-healthyShare:

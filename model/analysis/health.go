@@ -5,7 +5,6 @@ import (
 	"context"
 	"math"
 	"slices"
-	"strings"
 
 	"tokay/model"
 )
@@ -20,7 +19,8 @@ const (
 	NotEntry
 )
 
-// StackCounts sorts the weight of samples that have a frame in a library by their outermost one.
+// StackCounts sorts the weight of samples by their outermost frame in a library.
+// It leaves out the stacks that have none, or that no unwinder made.
 type StackCounts struct {
 	Complete float64 // it is a thread's entry point
 	Broken   float64 // it is something else
@@ -141,37 +141,10 @@ func (a *Analyzer) judge(id model.FrameID, entryAt func(model.LibID, int32) Entr
 	return entry
 }
 
-// isEntryName ignores the underscores, aliases and decorations that C libraries add.
-func isEntryName(name string) bool {
-	name, _, _ = strings.Cut(strings.TrimLeft(strings.TrimPrefix(name, "__GI_"), "_"), "@")
-	switch name {
-	case "start", "clone", "clone2", "clone3", "start_thread", "thread_start", "dl_start_user", // Linux, the BSDs
-		"libc_start_main", "libc_start_main_impl", // glibc, whose callers a frame pointer does not reach
-		"start_main", "libc_init", "bionic_clone", "pthread_start", // Android
-		"start_wqthread", "dyld_start", // macOS
-		"RtlUserThreadStart", "BaseThreadInitThunk", "BaseThreadStart", "BaseProcessStart", "LdrInitializeThunk":
-		return true
-	}
-	return false
-}
-
 func libOfFrame(p *model.Profile, id model.FrameID) model.LibID {
 	frame := &p.Frames[id]
 	if frame.Func != none {
 		return p.Funcs[frame.Func].Lib
 	}
 	return frame.Lib
-}
-
-func outermostLibFrames(p *model.Profile) []model.FrameID {
-	outermost := make([]model.FrameID, len(p.Stacks.Frame))
-	for stack, frame := range p.Stacks.Frame {
-		if parent := p.Stacks.Parent[stack]; parent != none && outermost[parent] != none {
-			frame = outermost[parent]
-		} else if libOfFrame(p, frame) == none {
-			frame = none
-		}
-		outermost[stack] = frame
-	}
-	return outermost
 }
