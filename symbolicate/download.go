@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
 
@@ -13,16 +14,18 @@ import (
 	"tokay/symbolicate/internal/server"
 )
 
-// downloads is one library's dealings with the servers.
+// downloads holds what one library has asked of the servers, and what came of it.
 type downloads struct {
 	run     *run
 	group   []int // indexes into the requests
 	network context.Context
 	skip    context.CancelFunc
 
-	mutex    sync.Mutex // readers ask for supplements from their own goroutines
-	asked    map[attempt]bool
-	failures []server.Failure
+	// mutex guards the rest, because readers ask for supplements from their own goroutines.
+	mutex     sync.Mutex
+	asked     map[attempt]bool
+	failures  []server.Failure
+	apiErrors []error
 }
 
 // attempt is what is asked of the servers only once in a job.
@@ -47,8 +50,32 @@ func (d *downloads) fetch(need server.Need) bool {
 	}
 	d.asked[key] = true
 	need.OnProgress = d.reportDownload
-	d.failures = append(d.failures, d.run.client.Fetch(d.network, d.run.servers, d.run.cache, need)...)
+	failures := d.run.client.Fetch(d.network, d.run.servers, d.run.cache, need)
+	d.failures = append(d.failures, failures...)
 	return true
+}
+
+// localPlaces returns the places on disk that every search looks at.
+func (d *downloads) localPlaces(profileDir string) locate.Places {
+	return locate.Places{
+		ProfileDir:  absolute(profileDir),
+		System:      locate.SystemFolders,
+		Environment: locate.ReadEnvironment(),
+		Cached:      d.cachedFiles,
+	}
+}
+
+// cachedFiles lists the downloads kept under an ID. One that may have been cut off is held back
+// until the servers have been asked, so that a whole copy can replace it.
+func (d *downloads) cachedFiles(id string) []string {
+	whole, doubtful := d.run.cache.Files(id)
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	asked := d.asked[attempt{id, false}] || d.asked[attempt{id, true}]
+	if d.run.client != nil && !asked {
+		return whole
+	}
+	return append(whole, doubtful...)
 }
 
 func (d *downloads) reportDownload(host string, done, total int64) {
@@ -58,12 +85,18 @@ func (d *downloads) reportDownload(host string, done, total int64) {
 // fetchSupplement gets the file that dwz split off a debug file.
 func (d *downloads) fetchSupplement(buildID string) []string {
 	d.fetch(server.Need{Module: locate.Module{CodeID: buildID}, HasBinary: true})
-	return d.run.cache.Files(buildID)
+	return d.cachedFiles(buildID)
 }
 
 func (d *downloads) askAPI(api server.Server, m locate.Module, addresses []uint64) (object.Answer, error) {
 	d.reportDownload(api.Host(), 0, 0)
-	return d.run.client.Ask(d.network, api, m, addresses)
+	answer, err := d.run.client.Ask(d.network, api, m, addresses)
+	if err != nil {
+		d.mutex.Lock()
+		defer d.mutex.Unlock()
+		d.apiErrors = append(d.apiErrors, err)
+	}
+	return answer, err
 }
 
 // need says what the servers could add to the search's files.
@@ -95,7 +128,7 @@ func (s *search) addAPIs() {
 }
 
 func serverVerdict(err error) Verdict {
-	if errors.Is(err, server.ErrNotFound) {
+	if server.IsAbsent(err) {
 		return Absent
 	}
 	return Failed
@@ -112,4 +145,41 @@ func (d *downloads) failedDownloads() []Candidate {
 		candidates = append(candidates, c)
 	}
 	return candidates
+}
+
+// skippedPlaces lists the network paths and the pointers that could not be followed, unless the
+// search has found all that they could have given.
+func (s *search) skippedPlaces() []Candidate {
+	need := s.need()
+	if need.Met() {
+		return nil
+	}
+	var candidates []Candidate
+	for _, skipped := range s.where.Skipped(s.module) {
+		candidates = append(candidates, Candidate{Path: skipped.Path, Verdict: Absent, Reason: skipped.Reason.Error()})
+	}
+	return candidates
+}
+
+// explainDownloadFailure says why the servers gave no file, and what may help. It returns "" if
+// they merely have none.
+func (d *downloads) explainDownloadFailure() string {
+	errs := slices.Clone(d.apiErrors)
+	for _, failure := range d.failures {
+		errs = append(errs, failure.Err)
+	}
+	passing := slices.IndexFunc(errs, server.MayPass)
+	lasting := slices.IndexFunc(errs, func(err error) bool { return !server.IsAbsent(err) && !server.NeedsLogin(err) })
+	refused := slices.IndexFunc(errs, server.NeedsLogin)
+	switch {
+	case passing >= 0:
+		return fmt.Sprintf("No file was found, and a download failed: %v. Try again, or add the folder that holds it.",
+			errs[passing])
+	case lasting >= 0:
+		return fmt.Sprintf("No file was found, and none was downloaded: %v. Add the folder that holds it.", errs[lasting])
+	case refused >= 0:
+		return fmt.Sprintf("No file was found, and %v. It lacks the file or wants a login. "+
+			"Add the folder that holds the file, or give the login.", errs[refused])
+	}
+	return ""
 }

@@ -38,7 +38,7 @@ func (s *search) explain(r *Result) string {
 	case r.Status == Forced || r.Status == Embedded:
 		return explainSaved(s.lib, r.Status)
 	case r.Status == Missing:
-		return s.explainMissing(r)
+		return s.explainMissing()
 	}
 	kept := ""
 	if r.Named > 0 {
@@ -103,12 +103,12 @@ func (s *search) debugAdvice() string {
 	return "Add this build's " + file + ", or download its symbols."
 }
 
-func (s *search) explainMissing(r *Result) string {
+func (s *search) explainMissing() string {
 	name := s.lib.Name
-	failed := slices.IndexFunc(r.Candidates, func(c Candidate) bool { return c.Verdict == Failed || c.Verdict == OtherBuild })
+	downloadFailure := s.job.explainDownloadFailure()
 	switch {
-	case failed >= 0:
-		return fmt.Sprintf("No file was found, and a download failed: %s. Try again, or add the folder that holds it.", r.Candidates[failed].Reason)
+	case downloadFailure != "":
+		return downloadFailure
 	case inSharedCache(s.lib.Path) && s.module.HasID():
 		return "On macOS 11 and later this system library exists only inside the dyld shared cache, so there is no file to read. " +
 			"Add a Breakpad .sym file for it, or download its symbols."

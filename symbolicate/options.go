@@ -10,12 +10,13 @@ import (
 	"tokay/symbolicate/internal/server"
 )
 
-// Options say where to look. The zero value looks at the recorded paths and the system's
-// debug folders, and opens no connection.
+// Options say where to look. The zero value looks at the recorded paths, the system's debug
+// folders and the folders that the variables of other debuggers name, and opens no connection.
 type Options struct {
 	// Paths are the user's folders, files and archives, most preferred first.
 	Paths []string
-	// Download allows the usual servers: those in DEBUGINFOD_URLS, Mozilla's and Microsoft's.
+	// Download allows the usual servers: those in DEBUGINFOD_URLS and _NT_SYMBOL_PATH, Mozilla's
+	// and Microsoft's.
 	Download bool
 	// Servers are asked before the usual ones, whether or not Download is set. Each is a
 	// debuginfod server, a Breakpad or Microsoft store, or a URL ending in /symbolicate/v5.

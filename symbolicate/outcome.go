@@ -155,5 +155,5 @@ func (s *search) tried() []Candidate {
 			tried = append(tried, discarded)
 		}
 	}
-	return append(tried, s.job.failedDownloads()...)
+	return slices.Concat(tried, s.skippedPlaces(), s.job.failedDownloads())
 }

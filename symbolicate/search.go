@@ -83,7 +83,7 @@ func (j *job) newSearch(index int) (*search, error) {
 		fix:    fix,
 		module: moduleOf(request.Lib),
 		arch:   formats.Arch(request.Lib.Arch),
-		where:  locate.Places{ProfileDir: absolute(request.ProfileDir), System: locate.SystemFolders, Cached: j.cache.Files},
+		where:  j.localPlaces(request.ProfileDir),
 		seen:   map[string][]*candidate{},
 	}
 	for _, path := range j.paths {

@@ -33,7 +33,10 @@ func (c *Catalog) index(ctx context.Context, s scope) (*Index, error) {
 }
 
 // Forget drops every index.
-func (c *Catalog) Forget() { c.indexes.Clear() }
+func (c *Catalog) Forget() {
+	c.indexes.Clear()
+	directories.clear()
+}
 
 // shared is a value that the first caller computes for all. Unlike sync.Once it lets a
 // waiting caller leave, and has the next one start over if the first is cancelled.

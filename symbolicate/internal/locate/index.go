@@ -92,8 +92,8 @@ func (t *table) find(m Module) []string {
 }
 
 // Find returns the files that have one of a module's IDs, and then those with one of its
-// names. A compressed file is found by its path alone.
-func (x *Index) Find(m Module) []string { return x.plain.find(m) }
+// names. A compressed file is found by its path alone, and a store's pointer is followed.
+func (x *Index) Find(m Module) []string { return followPointers(x.plain.find(m)) }
 
 // FindPacked returns the compressed files that are a module's by their content.
 func (x *Index) FindPacked(ctx context.Context, m Module) []string {
@@ -103,7 +103,7 @@ func (x *Index) FindPacked(ctx context.Context, m Module) []string {
 
 // SymbolFiles returns all the binaries and symbol files.
 func (x *Index) SymbolFiles(ctx context.Context) []string {
-	return slices.Concat(x.plain.symbolFiles, x.unpacked(ctx).symbolFiles)
+	return followPointers(slices.Concat(x.plain.symbolFiles, x.unpacked(ctx).symbolFiles))
 }
 
 // unpacked looks into the compressed files the first time. It is empty if ctx ends.

@@ -13,6 +13,7 @@ import (
 	"github.com/edsrzf/mmap-go"
 
 	"tokay/symbolicate/internal/object"
+	"tokay/symbolicate/internal/tempfile"
 )
 
 // Loader maps files into memory, each once, until Close. The zero value is ready, and it
@@ -28,7 +29,6 @@ type loaded struct {
 	data    []byte
 	stat    fs.FileInfo // of the file on disk when it was opened
 	mapping mmap.MMap
-	spool   string // a temporary file that could not be deleted while it was open
 
 	checksum func() (uint32, error)
 }
@@ -84,9 +84,6 @@ func (f *loaded) release() {
 	if f.mapping != nil {
 		_ = f.mapping.Unmap() // fails only for an address that is not mapped
 	}
-	if f.spool != "" {
-		os.Remove(f.spool)
-	}
 }
 
 func (f *loaded) open(ctx context.Context, path string) error {
@@ -129,14 +126,11 @@ func (f *loaded) unpack(ctx context.Context, s *stored) error {
 	if err != nil {
 		return err
 	}
-	spool, err := os.CreateTemp("", "tokay-unpacked-")
+	spool, err := tempfile.Create(os.TempDir())
 	if err != nil {
 		return fmt.Errorf("it could not be unpacked into %s (%w)", os.TempDir(), Cause(err))
 	}
 	defer spool.Close()
-	if os.Remove(spool.Name()) != nil {
-		f.spool = spool.Name()
-	}
 	for size := int64(0); ctx.Err() == nil; {
 		n, err := io.CopyN(spool, content, 8<<20)
 		size += n

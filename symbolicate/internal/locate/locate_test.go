@@ -52,7 +52,8 @@ func TestStoreFiles(t *testing.T) {
 		want   string
 	}{
 		{Module{Name: "Xul.dll", DebugName: "Xul.pdb", ID: guid + "1A", CodeID: "5abcdef01a000"},
-			"Xul.pdb/#1a/Xul.sym Xul.pdb/#1A/Xul.pdb Xul.pdb/#1A/Xul.pd_ Xul.dll/5ABCDEF01a000/Xul.dll Xul.dll/5ABCDEF01a000/Xul.dl_"},
+			"Xul.pdb/#1a/Xul.sym Xul.pdb/#1A/Xul.pdb Xul.pdb/#1A/Xul.pd_ Xul.pdb/#1A/file.ptr " +
+				"Xul.dll/5ABCDEF01a000/Xul.dll Xul.dll/5ABCDEF01a000/Xul.dl_ Xul.dll/5ABCDEF01a000/file.ptr"},
 		{Module{Name: "libstdc++.so", ID: guid + "0", CodeID: "abcdef0123"},
 			"buildid/abcdef0123/debuginfo libstdc++.so/#0/libstdc++.so.sym libstdc++.so/#0/libstdc++.so.dbg.gz buildid/abcdef0123/executable"},
 		{Module{Name: "XUL", ID: guid + "0", CodeID: strings.ToLower(guid)}, "XUL/#0/XUL.sym"},

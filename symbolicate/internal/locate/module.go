@@ -3,8 +3,6 @@ package locate
 import (
 	"cmp"
 	"path"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -50,7 +48,7 @@ func (m Module) fileNames() []string {
 	names := []string{name, debugName, symName(debugName), name + ".sym"}
 	if m.Windows() {
 		stem := strings.TrimSuffix(name, path.Ext(name))
-		names = append(names, stem+".pdb", stem+".pd_", stem+".sym", cabinetName(debugName), cabinetName(name))
+		names = append(names, stem+".pdb", stem+".pd_", stem+".sym", compressedName(debugName), compressedName(name))
 	}
 	names = append(names, name+".debug", name+".dbg")
 	var distinct []string
@@ -87,87 +85,4 @@ func symName(debugName string) string {
 		debugName = debugName[:len(debugName)-len(".pdb")]
 	}
 	return debugName + ".sym"
-}
-
-func cabinetName(name string) string {
-	if name == "" {
-		return ""
-	}
-	return name[:len(name)-1] + "_"
-}
-
-// Layout is a way to arrange a store of symbol files, on disk or on a server.
-type Layout uint8
-
-// The layouts, which can be combined as a set.
-const (
-	Debuginfod Layout = 1 << iota
-	BreakpadStore
-	Symstore
-)
-
-// StoreFile is a place where a store may keep one of a module's files.
-type StoreFile struct {
-	Layout Layout
-	Path   string // relative, with slashes; each part is safe in a URL and on disk
-	Name   string // for the file once it is unpacked
-	Binary bool
-}
-
-var (
-	safeName = regexp.MustCompile(`^[A-Za-z0-9_~+-][A-Za-z0-9._~+-]{0,199}$`)
-	hexID    = regexp.MustCompile(`^[0-9A-Fa-f]{8,128}$`)
-)
-
-// IsID reports whether text has the shape of an ID, and so is safe as a file's name.
-func IsID(text string) bool { return hexID.MatchString(text) }
-
-const guidDigits = 32
-
-// StoreFiles lists the places in order of preference, binaries last. Names and IDs that
-// could change the shape of a path have none.
-func (m Module) StoreFiles() []StoreFile {
-	var symbols, binaries []StoreFile
-	name, debugName := m.Name, cmp.Or(m.DebugName, m.Name)
-	// A Mach-O file's code ID is its UUID, which starts its Breakpad ID unswapped.
-	machO := len(m.CodeID) == guidDigits && strings.HasPrefix(m.ID, strings.ToUpper(m.CodeID))
-	if IsID(m.CodeID) && !m.Windows() && !machO {
-		local := name
-		if !safeName.MatchString(name) {
-			local = m.CodeID
-		}
-		symbols = append(symbols, StoreFile{Debuginfod, "buildid/" + m.CodeID + "/debuginfo", local + ".debug", false})
-		binaries = append(binaries, StoreFile{Debuginfod, "buildid/" + m.CodeID + "/executable", local, true})
-	}
-	if IsID(m.ID) && len(m.ID) > guidDigits && safeName.MatchString(debugName) {
-		dir := debugName + "/" + m.ID[:guidDigits] + strings.ToLower(m.ID[guidDigits:]) + "/"
-		symbols = append(symbols, StoreFile{BreakpadStore, dir + symName(debugName), symName(debugName), false})
-		if m.Windows() {
-			symbols = append(symbols, symstoreFiles(debugName, m.ID, false)...)
-		} else if !machO {
-			symbols = append(symbols, StoreFile{BreakpadStore, dir + debugName + ".dbg.gz", debugName + ".dbg", false})
-		}
-	}
-	if m.Windows() && IsID(m.CodeID) && safeName.MatchString(name) {
-		binaries = append(binaries, symstoreFiles(name, strings.ToUpper(m.CodeID[:8])+m.CodeID[8:], true)...)
-	}
-	return append(symbols, binaries...)
-}
-
-func symstoreFiles(name, id string, binary bool) []StoreFile {
-	dir := name + "/" + id + "/"
-	return []StoreFile{{Symstore, dir + name, name, binary}, {Symstore, dir + cabinetName(name), name, binary}}
-}
-
-// idInStorePath returns the ID of ".../NAME/ID/NAME.EXTENSION" in lower case, or "".
-func idInStorePath(file string) string {
-	dir, base := filepath.Split(file)
-	id := filepath.Base(dir)
-	if len(id) <= guidDigits || !IsID(id) {
-		return ""
-	}
-	if name := filepath.Base(filepath.Join(dir, "..")); strings.HasPrefix(base, strings.TrimSuffix(name, path.Ext(name))) {
-		return strings.ToLower(id)
-	}
-	return ""
 }

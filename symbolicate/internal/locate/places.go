@@ -12,10 +12,11 @@ import (
 
 // Places is where one search looks, apart from the library's recorded paths.
 type Places struct {
-	Indexes    []*Index // of the user's paths
-	ProfileDir string
-	Profile    *Index // of ProfileDir, or nil
-	System     []string
+	Indexes     []*Index // of the user's paths
+	ProfileDir  string
+	Profile     *Index // of ProfileDir, or nil
+	System      []string
+	Environment Environment
 	// Cached returns the downloads kept under an ID.
 	Cached func(id string) []string
 }
@@ -24,20 +25,43 @@ type Places struct {
 var SystemFolders = []string{"/usr/lib/debug", "/usr/local/lib/debug"}
 
 // Paths lists where a module's files may be, in the order of the search. Most will not exist.
-func (p *Places) Paths(m Module) []string {
-	var paths []string
-	for _, index := range p.Indexes {
-		paths = append(paths, index.Find(m)...)
-	}
-	var recorded []string
-	for _, path := range []string{m.DebugPath, m.Path} {
-		if path = p.Local(path); path != "" && !slices.Contains(recorded, path) {
-			recorded = append(recorded, path)
-			paths = append(append(paths, path), m.beside(path)...)
+func (p *Places) Paths(m Module) []string { return followPointers(p.entries(m)) }
+
+// Skipped lists the places that are named for a module and that Paths leaves out: network paths,
+// and pointers that lead to no file.
+func (p *Places) Skipped(m Module) []Skipped {
+	skipped := p.Environment.skipped(m)
+	seen := map[string]bool{}
+	for _, path := range p.entries(m) {
+		if !isPointer(path) || seen[path] {
+			continue
+		}
+		seen[path] = true
+		_, err := followPointer(path)
+		if err != nil && !IsAbsent(err) {
+			skipped = append(skipped, Skipped{path, Cause(err)})
 		}
 	}
+	return skipped
+}
+
+// entries lists the paths of a module's files, and of the pointers that stand for some of them.
+func (p *Places) entries(m Module) []string {
+	var paths []string
+	for _, index := range p.Indexes {
+		paths = append(paths, index.plain.find(m)...)
+	}
+	recorded := slices.Compact([]string{p.Local(m.DebugPath), p.Local(m.Path)})
+	recorded = slices.DeleteFunc(recorded, func(path string) bool { return path == "" })
+	for _, path := range recorded {
+		paths = append(paths, path)
+		paths = append(paths, m.beside(path)...)
+	}
 	if p.Profile != nil {
-		paths = slices.Concat(paths, p.Profile.Find(m), m.inFolder(p.ProfileDir), m.inStore(p.ProfileDir))
+		paths = append(paths, p.Profile.plain.find(m)...)
+		paths = append(paths, m.inFolder(p.ProfileDir)...)
+		paths = append(paths, m.inBuildIDTree(p.ProfileDir)...)
+		paths = append(paths, m.inStore(p.ProfileDir)...)
 	}
 	for _, root := range p.System {
 		paths = append(paths, m.inBuildIDTree(root)...)
@@ -45,7 +69,7 @@ func (p *Places) Paths(m Module) []string {
 			paths = append(paths, m.inFolder(filepath.Join(root, filepath.Dir(path)))...)
 		}
 	}
-	return slices.Concat(paths, p.Cached(m.ID), p.Cached(m.CodeID))
+	return slices.Concat(paths, p.Environment.paths(m), p.Cached(m.ID), p.Cached(m.CodeID))
 }
 
 // Local returns a recorded path as this machine would open it, or "" if it has no meaning here.
@@ -56,12 +80,23 @@ func (p *Places) Local(recorded string) string {
 	return resolve(p.ProfileDir, recorded)
 }
 
-// resolve takes a relative path from dir. It refuses another system's absolute path, and
-// one that starts with two slashes, which on Windows would contact the host that it names.
+// isNetworkPath reports whether opening a path on Windows could contact the host that it names.
+func isNetworkPath(path string) bool {
+	slashed := strings.ReplaceAll(path, `\`, "/")
+	return strings.HasPrefix(slashed, "//") || strings.HasPrefix(slashed, "/??/")
+}
+
+// isDrivePath reports whether a path starts as `C:\` does.
+func isDrivePath(path string) bool {
+	return len(path) > 2 && path[1] == ':' && (path[2] == '\\' || path[2] == '/')
+}
+
+// resolve takes a relative path from dir. It returns "" for a network path and for another
+// system's absolute path.
 func resolve(dir, path string) string {
 	slashed := strings.ReplaceAll(path, `\`, "/")
 	switch {
-	case path == "" || strings.HasPrefix(slashed, "//") || strings.HasPrefix(slashed, "/??/"):
+	case path == "" || isNetworkPath(path):
 		return ""
 	case filepath.IsAbs(path):
 		return path
@@ -150,22 +185,6 @@ func FilesIn(dir, prefix string) []string {
 	for _, entry := range entries {
 		if strings.HasPrefix(entry.Name(), prefix) {
 			paths = append(paths, filepath.Join(dir, entry.Name()))
-		}
-	}
-	return paths
-}
-
-// inStore lists the places in a folder that is laid out by ID.
-func (m Module) inStore(root string) []string {
-	paths := m.inBuildIDTree(root)
-	for _, file := range m.StoreFiles() {
-		if file.Layout == Debuginfod {
-			continue
-		}
-		path := filepath.Join(root, file.Path)
-		paths = append(paths, path, path+".gz")
-		if file.Layout == Symstore { // a large one has a tier of two-letter folders
-			paths = append(paths, filepath.Join(root, file.Path[:2], file.Path))
 		}
 	}
 	return paths

@@ -49,7 +49,7 @@ func probeFile(ctx context.Context, path string) (object.Format, error) {
 	if err != nil {
 		return "", Cause(err)
 	}
-	if isArchive(head) {
+	if IsArchive(head) {
 		return s.probeMembers(ctx)
 	}
 	return s.probe()
@@ -64,7 +64,7 @@ func (s *stored) probeMembers(ctx context.Context) (object.Format, error) {
 		if ctx.Err() != nil {
 			return "", ctx.Err()
 		}
-		inner, err := s.member(member)
+		inner, err := s.member(s.rangeOf(member))
 		if err != nil {
 			continue
 		}

@@ -1,5 +1,6 @@
 // Package locate finds binaries and symbol files on disk: in folders, in archives, and at
-// the places that a library's path and IDs suggest.
+// the places that a library's path, its IDs and the environment suggest. It writes only temporary
+// files, and opens no connection and no network path.
 //
 // A file is known by its path, which for a member of an archive is "archive!/member".
 // Compressed files are unpacked as they are read.
@@ -7,7 +8,6 @@ package locate
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -16,7 +16,6 @@ import (
 	"syscall"
 
 	"github.com/klauspost/compress/flate"
-	"github.com/klauspost/compress/zip"
 
 	"tokay/symbolicate/internal/packing"
 )
@@ -78,14 +77,34 @@ func openStored(path string) (*stored, error) {
 		return nil, errNotRegular
 	}
 	s, err := openRegular(path)
-	if err != nil || member == "" {
-		return s, err
+	if err != nil {
+		return nil, err
 	}
-	inner, err := s.findMember(member)
+	inner, err := s.inside(path, member)
 	if err != nil {
 		s.file.Close()
 	}
 	return inner, err
+}
+
+// inside returns what a path means within a file: a member, the content of a symbol store's zipped
+// entry, or else the file itself.
+func (s *stored) inside(path, member string) (*stored, error) {
+	if member != "" {
+		return s.findMember(path, member)
+	}
+	if !strings.HasSuffix(path, "_") {
+		return s, nil
+	}
+	head, err := s.head(make([]byte, headSize))
+	if err != nil || !IsArchive(head) {
+		return s, err
+	}
+	entry, err := s.entryMember(Base(path))
+	if err != nil {
+		return nil, err
+	}
+	return s.member(s.rangeOf(entry))
 }
 
 // openRegular opens what was a regular file a moment ago.
@@ -103,44 +122,6 @@ func openRegular(path string) (*stored, error) {
 		return nil, err
 	}
 	return &stored{file: file, stat: stat, size: stat.Size()}, nil
-}
-
-func isArchive(head []byte) bool { return len(head) >= 4 && string(head[:4]) == "PK\x03\x04" }
-
-func (s *stored) members() ([]*zip.File, error) {
-	archive, err := zip.NewReader(s.file, s.size)
-	if err != nil {
-		return nil, fmt.Errorf("the archive is damaged (%w)", err)
-	}
-	return archive.File, nil
-}
-
-// memberName allows for archivers on Windows that write backslashes.
-func memberName(member *zip.File) string { return strings.ReplaceAll(member.Name, `\`, "/") }
-
-func (s *stored) findMember(name string) (*stored, error) {
-	members, err := s.members()
-	if err != nil {
-		return nil, err
-	}
-	for _, member := range members {
-		if memberName(member) == name {
-			return s.member(member)
-		}
-	}
-	return nil, absent{fs.ErrNotExist}
-}
-
-// member shares the archive's open file.
-func (s *stored) member(member *zip.File) (*stored, error) {
-	if member.Flags&1 != 0 || member.Method != zip.Store && member.Method != zip.Deflate {
-		return nil, errors.New("it is encrypted, or packed by a method other than deflate")
-	}
-	offset, err := member.DataOffset()
-	if err != nil || offset < 0 || offset > s.size || member.CompressedSize64 > uint64(s.size-offset) {
-		return nil, errors.New("the archive is damaged")
-	}
-	return &stored{s.file, s.stat, offset, int64(member.CompressedSize64), member.Method == zip.Deflate}, nil
 }
 
 func (s *stored) raw() *io.SectionReader { return io.NewSectionReader(s.file, s.offset, s.size) }

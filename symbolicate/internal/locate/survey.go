@@ -67,7 +67,7 @@ func (v *survey) notedFromHead(path string, buffer []byte) bool {
 	}
 	count, err := syscall.Read(descriptor, buffer)
 	_ = syscall.Close(descriptor) // nothing was written
-	if err != nil || isArchive(buffer[:count]) || packing.IsPacked(buffer[:count]) {
+	if err != nil || IsArchive(buffer[:count]) || packing.IsPacked(buffer[:count]) {
 		return false
 	}
 	infos, enough := formats.Glance(buffer[:count])
@@ -90,7 +90,7 @@ func (v *survey) file(ctx context.Context, path string, buffer []byte) error {
 	switch {
 	case err != nil:
 		return err
-	case isArchive(head):
+	case IsArchive(head):
 		v.archive(ctx, path, s, buffer)
 	default:
 		v.content(ctx, path, s, head)
@@ -107,7 +107,7 @@ func (v *survey) archive(ctx context.Context, path string, archive *stored, buff
 			continue
 		}
 		var head []byte
-		s, err := archive.member(member)
+		s, err := archive.member(archive.rangeOf(member))
 		if err == nil && !s.deflated {
 			head, err = s.head(buffer)
 		}

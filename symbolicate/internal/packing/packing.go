@@ -39,6 +39,9 @@ func methodOf(head []byte) int {
 	return slices.IndexFunc(methods, func(m method) bool { return bytes.HasPrefix(head, []byte(m.magic)) })
 }
 
+// MagicSize is how many of a file's first bytes tell whether it is compressed.
+const MagicSize = 8
+
 // IsPacked reports whether a file that starts with these bytes is compressed.
 func IsPacked(head []byte) bool { return methodOf(head) >= 0 }
 
@@ -52,7 +55,7 @@ func Unpack(packed io.Reader, inflate func(io.Reader) io.Reader) (io.Reader, err
 	}
 	for range maxLayers {
 		buffered := bufio.NewReaderSize(r, bufferSize)
-		head, err := buffered.Peek(8)
+		head, err := buffered.Peek(MagicSize)
 		if err != nil && !errors.Is(err, io.EOF) {
 			return nil, err
 		}
@@ -66,6 +69,16 @@ func Unpack(packed io.Reader, inflate func(io.Reader) io.Reader) (io.Reader, err
 		}
 	}
 	return &limiter{input: input, output: counter{Reader: r}}, nil
+}
+
+// UnpackMember is Unpack for content that an archive has inflated from packedSize bytes, by which
+// the limits are reckoned.
+func UnpackMember(content io.Reader, packedSize int64) (io.Reader, error) {
+	unpacked, err := Unpack(content, nil)
+	if err != nil {
+		return nil, err
+	}
+	return &limiter{input: &counter{bytes: packedSize}, output: counter{Reader: unpacked}}, nil
 }
 
 const bufferSize = 32 << 10

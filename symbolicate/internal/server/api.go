@@ -6,12 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strconv"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"tokay/model"
+	"tokay/symbolicate/internal/breakpad"
 	"tokay/symbolicate/internal/locate"
 	"tokay/symbolicate/internal/object"
 	"tokay/symbolicate/internal/packing"
@@ -40,9 +43,9 @@ type (
 		} `json:"results"`
 	}
 	apiCall struct {
-		Function string `json:"function"`
-		File     string `json:"file"`
-		Line     int32  `json:"line"`
+		Function string  `json:"function"`
+		File     string  `json:"file"`
+		Line     float64 `json:"line"` // The dumpers write values that fit no line number.
 	}
 	apiFrame struct {
 		apiCall
@@ -66,8 +69,9 @@ func (c *Client) Ask(ctx context.Context, api Server, m locate.Module, addresses
 		if err != nil {
 			return object.Answer{}, err
 		}
-		err = c.do(ctx, api.url, body, func(reply io.Reader, _ int64) error {
-			locations, err := readReply(reply, batch)
+		r := request{url: api.url, body: body, terms: terms{Patience: c.patience}}
+		err = c.do(ctx, r, func(content reply) error {
+			locations, err := readReply(content, batch)
 			answer.Locations = append(answer.Locations, locations...)
 			return err
 		})
@@ -82,7 +86,7 @@ func readReply(body io.Reader, addresses []uint64) ([]model.Location, error) {
 	var reply apiReply
 	content, err := packing.Unpack(body, nil)
 	if err == nil {
-		err = json.UnmarshalRead(io.LimitReader(content, apiMaxReply), &reply)
+		err = json.UnmarshalRead(io.LimitReader(content, apiMaxReply), &reply, jsontext.AllowInvalidUTF8(true))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the reply is not the API's JSON (%w)", err)
@@ -109,21 +113,37 @@ func readReply(body io.Reader, addresses []uint64) ([]model.Location, error) {
 	return locations, nil
 }
 
+// location gives what the reader of Breakpad files would, since the server quotes such a file.
 func (f apiFrame) location(address uint64) model.Location {
 	location := model.Location{Address: address}
-	if f.Function == "" {
-		return location
-	}
-	if offset, err := strconv.ParseUint(f.FunctionOffset, 0, 64); err == nil && offset <= address {
-		location.HasFunc, location.FuncStart = true, address-offset
-		if size, err := strconv.ParseUint(f.FunctionSize, 0, 64); err == nil {
+	offset, err := strconv.ParseUint(f.FunctionOffset, 0, 64)
+	if err == nil && offset <= address {
+		location.HasFunc = true
+		location.FuncStart = address - offset
+		size, err := strconv.ParseUint(f.FunctionSize, 0, 64)
+		if err == nil {
 			location.FuncSize = size
 		}
 	}
-	for _, call := range slices.Backward(append(f.Inlines, f.apiCall)) {
-		if call.Function != "" {
-			location.Calls = append(location.Calls, model.Call{Name: call.Function, RawName: call.Function, File: call.File, Line: call.Line})
+	outer, named := f.call()
+	if !named {
+		return location
+	}
+	location.Calls = []model.Call{outer}
+	for _, inline := range slices.Backward(f.Inlines) {
+		call, named := inline.call()
+		if named {
+			location.Calls = append(location.Calls, call)
 		}
 	}
 	return location
+}
+
+func (a apiCall) call() (call model.Call, named bool) {
+	call, named = breakpad.CallNamed(a.Function)
+	call.File = a.File
+	if math.Abs(a.Line) <= math.MaxInt32 {
+		call.Line = breakpad.KnownLine(int64(a.Line))
+	}
+	return call, named
 }

@@ -1,33 +1,35 @@
 package server
 
 import (
-	"cmp"
+	"crypto/rand"
+	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
+	"regexp"
 	"strings"
 	"time"
 
 	"github.com/natefinch/atomic"
 
+	"tokay/symbolicate/internal/formats"
 	"tokay/symbolicate/internal/locate"
+	"tokay/symbolicate/internal/tempfile"
 )
 
-// Cache keeps downloads as Dir/symbols-v1/ID/NAME. A file appears there whole, by a rename,
-// and is never rewritten, so running copies of the program share it without locks.
+// Cache keeps downloads as Dir/symbols-v1/ID/NAME. A file appears there by a rename and is never
+// rewritten, so running copies of the program share the cache without locks.
 type Cache struct {
 	Dir   string // empty if there is nowhere to keep downloads
 	Limit int64
 }
 
 const (
+	// partialPrefix starts the name of a file on its way into the cache.
 	partialPrefix = ".partial-"
-	// abandonedAfter is how long a partial file must lie untouched to count as a dead process's.
-	abandonedAfter = time.Hour
+	// unconfirmedSuffix ends the name of a file that looks whole, with no proof that it is.
+	unconfirmedSuffix = ".unconfirmed"
 )
 
 var errNoCache = errors.New("there is no cache folder to keep it in")
@@ -39,147 +41,141 @@ func (c Cache) folder(id string) (dir string, ok bool) {
 	return filepath.Join(c.root(), strings.ToLower(id)), c.Dir != "" && locate.IsID(id)
 }
 
-// key prefers the Breakpad ID, which every profile with a code ID has too.
-func key(m locate.Module) string {
-	if locate.IsID(m.ID) {
-		return m.ID
+// portableName matches the names that every file system takes, with room for a suffix.
+var portableName = regexp.MustCompile(`^[\w~+@-][\w .~+@-]{0,210}$`)
+
+// pathOf returns where a module's file is kept. The name comes from Module.StoreFiles.
+func (c Cache) pathOf(m locate.Module, name string) (path string, ok bool) {
+	// Every profile that has a code ID has a Breakpad ID too, but a dwz supplement has none.
+	id := m.ID
+	if !locate.IsID(id) {
+		id = m.CodeID
 	}
-	return m.CodeID
+	if !portableName.MatchString(name) {
+		digest := sha256.Sum256([]byte(name))
+		name = fmt.Sprintf("%x", digest[:8])
+	}
+	dir, ok := c.folder(id)
+	return filepath.Join(dir, name), ok
 }
 
-// Files lists the downloads kept under an ID, and marks them as used.
-func (c Cache) Files(id string) []string {
+// Files lists the downloads kept under an ID, and marks them as used. The doubtful ones may have
+// been cut off. They are better than nothing, but should be fetched again where that is allowed.
+func (c Cache) Files(id string) (whole, doubtful []string) {
 	dir, ok := c.folder(id)
 	if !ok {
-		return nil
+		return nil, nil
 	}
 	now := time.Now()
-	_ = os.Chtimes(dir, now, now) // an absent or read-only folder needs no mark
-	return locate.FilesIn(dir, "")
+	_ = os.Chtimes(dir, now, now) // An absent or read-only folder needs no mark.
+	for _, path := range locate.FilesIn(dir, "") {
+		if isWhole(path) {
+			whole = append(whole, path)
+		} else {
+			doubtful = append(doubtful, path)
+		}
+	}
+	return whole, doubtful
 }
 
-// holds reports whether a module's file of that name has been downloaded.
+// isWhole looks into a cached file each time, since not every copy of the program that shares the
+// cache checks a download before it keeps it.
+func isWhole(path string) bool {
+	stat, err := os.Stat(path)
+	if err != nil || !stat.Mode().IsRegular() || strings.HasSuffix(path, unconfirmedSuffix) {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	return formats.IsWhole(formats.Sniff(headOf(file)), file, stat.Size())
+}
+
+// holds reports whether the whole of a module's file has been downloaded.
 func (c Cache) holds(m locate.Module, name string) bool {
-	return slices.ContainsFunc(c.Files(key(m)), func(path string) bool { return filepath.Base(path) == name })
+	path, ok := c.pathOf(m, name)
+	return ok && isWhole(path)
 }
 
 // Discard deletes a file if it is one of the cache's, so that it can be downloaded again.
 // It reports whether it did.
 func (c Cache) Discard(path string) bool {
-	return c.Dir != "" && filepath.Dir(filepath.Dir(path)) == c.root() && os.Remove(path) == nil
+	if c.Dir == "" || filepath.Dir(filepath.Dir(path)) != c.root() {
+		return false
+	}
+	return os.Remove(path) == nil
 }
 
-// store keeps content under a name from Module.StoreFiles, if check accepts the whole of it.
-func (c Cache) store(m locate.Module, name string, content io.Reader, check func(path string) error) error {
-	dir, ok := c.folder(key(m))
+// createTemporary makes a file for a download under way, of which nothing is left if the program ends.
+func (c Cache) createTemporary() (*os.File, error) {
+	if c.Dir == "" {
+		return nil, errNoCache
+	}
+	if err := os.MkdirAll(c.root(), 0o777); err != nil {
+		return nil, err
+	}
+	return tempfile.Create(c.root())
+}
+
+// keep puts a download into the cache.
+func (c Cache) keep(m locate.Module, name string, file *download) error {
+	path, ok := c.pathOf(m, name)
 	if !ok {
 		return errNoCache
 	}
-	partial, err := c.writePartial(content)
+	if err := c.save(file, path); err != nil {
+		return err
+	}
+	os.Remove(path + unconfirmedSuffix)
+	return nil
+}
+
+// keepUnconfirmed puts a download into the cache that may have been cut off without a trace.
+// A second download of the same size confirms it, and a longer one replaces it.
+func (c Cache) keepUnconfirmed(m locate.Module, name string, file *download) error {
+	path, ok := c.pathOf(m, name)
+	if !ok {
+		return errNoCache
+	}
+	earlier, err := os.Stat(path + unconfirmedSuffix)
+	switch {
+	case err == nil && earlier.Size() == file.size:
+		return c.keep(m, name, file)
+	case err == nil && earlier.Size() > file.size:
+		return nil
+	}
+	if err := c.save(file, path+unconfirmedSuffix); err != nil {
+		return err
+	}
+	if !isWhole(path) {
+		os.Remove(path)
+	}
+	return nil
+}
+
+func (c Cache) save(file *download, path string) (err error) {
+	// Another copy of the program may trim or clear the cache between the steps.
+	const attempts = 3
+	for range attempts {
+		err = c.saveOnce(file, path)
+		if err == nil {
+			c.trim(filepath.Dir(path))
+			return nil
+		}
+	}
+	return err
+}
+
+func (c Cache) saveOnce(file *download, path string) error {
+	partial := filepath.Join(c.root(), partialPrefix+rand.Text())
 	defer os.Remove(partial)
-	if err != nil {
+	if err := tempfile.SaveAs(file.File, partial); err != nil {
 		return err
 	}
-	if err := check(partial); err != nil {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	// Another copy may trim the folder away between the two steps.
-	for range 3 {
-		if err = cmp.Or(os.MkdirAll(dir, 0o777), atomic.ReplaceFile(partial, filepath.Join(dir, name))); err == nil {
-			c.trim(dir)
-			break
-		}
-	}
-	return err
-}
-
-func (c Cache) writePartial(content io.Reader) (path string, err error) {
-	if err := os.MkdirAll(c.root(), 0o777); err != nil {
-		return "", err
-	}
-	file, err := os.CreateTemp(c.root(), partialPrefix)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	size, err := io.Copy(file, io.LimitReader(content, c.Limit+1))
-	if size > c.Limit {
-		err = fmt.Errorf("it is larger than the cache's limit of %d bytes", c.Limit)
-	}
-	return file.Name(), cmp.Or(err, file.Sync(), file.Close())
-}
-
-// entry is the folder of one ID, or a partial download.
-type entry struct {
-	path    string
-	size    int64
-	used    time.Time
-	partial bool
-}
-
-func (c Cache) entries() ([]entry, error) {
-	if c.Dir == "" {
-		return nil, nil
-	}
-	listing, err := os.ReadDir(c.root())
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	var entries []entry
-	for _, item := range listing {
-		stat, err := item.Info()
-		if err != nil {
-			continue // another copy has just deleted it
-		}
-		e := entry{path: filepath.Join(c.root(), item.Name()), used: stat.ModTime()}
-		e.partial = strings.HasPrefix(item.Name(), partialPrefix)
-		for _, path := range locate.FilesIn(e.path, "") {
-			if stat, err := os.Stat(path); err == nil {
-				e.size += stat.Size()
-			}
-		}
-		entries = append(entries, e)
-	}
-	return entries, err
-}
-
-// trim deletes what was used longest ago until the rest fits. What cannot be deleted now,
-// such as a file that is open on Windows, is left for the next time.
-func (c Cache) trim(keep string) {
-	entries, _ := c.entries()
-	slices.SortFunc(entries, func(a, b entry) int { return a.used.Compare(b.used) })
-	excess := totalSize(entries) - c.Limit
-	for _, e := range entries {
-		if e.abandoned() || !e.partial && excess > 0 && e.path != keep {
-			if os.RemoveAll(e.path) == nil {
-				excess -= e.size
-			}
-		}
-	}
-}
-
-func (e entry) abandoned() bool { return e.partial && time.Since(e.used) > abandonedAfter }
-
-func totalSize(entries []entry) (size int64) {
-	for _, e := range entries {
-		size += e.size
-	}
-	return size
-}
-
-// Size returns how many bytes the downloads fill.
-func (c Cache) Size() (int64, error) {
-	entries, err := c.entries()
-	return totalSize(entries), err
-}
-
-// Clear deletes the downloads, except those still under way.
-func (c Cache) Clear() error {
-	entries, err := c.entries()
-	for _, e := range entries {
-		if !e.partial || e.abandoned() {
-			err = cmp.Or(err, os.RemoveAll(e.path))
-		}
-	}
-	return err
+	return atomic.ReplaceFile(partial, path)
 }

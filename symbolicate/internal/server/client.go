@@ -1,94 +1,233 @@
 package server
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"net/url"
 	"os"
+	"strconv"
 	"sync"
 	"time"
 
 	"github.com/hashicorp/go-retryablehttp"
-)
 
-// ErrNotFound means that a server does not have what was asked for.
-var ErrNotFound = errors.New("the server does not have it")
+	"tokay/symbolicate/internal/locate"
+)
 
 // Patience bounds how long a client waits.
 type Patience struct {
-	Silence          time.Duration // without a byte, before a server is given up
+	Silence          time.Duration // without a byte, before a server is given up; 0 for no limit
 	MinWait, MaxWait time.Duration // between attempts
 	Retries          int
 }
 
-// UsualPatience leaves a debuginfod server time to extract a file from its package.
-var UsualPatience = Patience{Silence: 30 * time.Second, MinWait: 250 * time.Millisecond, MaxWait: 10 * time.Second, Retries: 2}
+// UsualPatience holds for every server, except where the variables of debuginfod say otherwise.
+var UsualPatience = Patience{
+	Silence: 30 * time.Second,
+	MinWait: 250 * time.Millisecond,
+	MaxWait: 10 * time.Second,
+	Retries: 2,
+}
+
+// terms are the limits and the secrets of one request. A limit of 0 is no limit.
+type terms struct {
+	Patience
+	// startBytes must arrive within Silence of the request. After that, any byte ends a silence.
+	startBytes int64
+	maxTime    time.Duration
+	maxSize    int64
+	// headers go only to the scheme, host and port that are asked first.
+	headers    http.Header
+	headersErr error
+}
 
 // Client talks to servers for the length of one run. It is safe for concurrent use.
 type Client struct {
-	http    *retryablehttp.Client
-	silence time.Duration
+	transport *http.Transport
+	patience  Patience
 	// down maps the hosts that did not answer to the reason, so that each further library
 	// does not wait for them again.
 	down sync.Map
+	// twoTiers maps the URL of a Symstore to whether it has index2.txt at its top.
+	twoTiers sync.Map
+	// debuginfod reads the settings once, since the file of headers may be a pipe.
+	debuginfod func() debuginfodSettings
 }
 
 // NewClient returns a client that honours the proxy variables. It opens no connection yet.
 func NewClient(patience Patience) *Client {
-	client := retryablehttp.NewClient()
-	client.Logger = nil
-	client.RetryMax, client.RetryWaitMin, client.RetryWaitMax = patience.Retries, patience.MinWait, patience.MaxWait
-	client.CheckRetry = shouldRetry
-	client.ErrorHandler = retryablehttp.PassthroughErrorHandler
-	client.Backoff = func(least, most time.Duration, attempt int, response *http.Response) time.Duration {
-		return min(most, retryablehttp.DefaultBackoff(least, most, attempt, response)) // Retry-After has no bound
+	return &Client{
+		transport:  http.DefaultTransport.(*http.Transport).Clone(),
+		patience:   patience,
+		debuginfod: sync.OnceValue(readDebuginfodSettings),
 	}
-	dialer := net.Dialer{Timeout: patience.Silence}
-	client.HTTPClient.Transport.(*http.Transport).DialContext = func(ctx context.Context, network, address string) (net.Conn, error) {
-		conn, err := dialer.DialContext(ctx, network, address)
-		if err != nil {
-			return nil, err
-		}
-		return impatientConn{conn, patience.Silence}, nil
-	}
-	return &Client{http: client, silence: patience.Silence}
 }
 
 // Close drops the idle connections.
-func (c *Client) Close() { c.http.HTTPClient.CloseIdleConnections() }
+func (c *Client) Close() { c.transport.CloseIdleConnections() }
 
-// impatientConn times out on silence, so a large download may take as long as it needs.
-type impatientConn struct {
-	net.Conn
-	silence time.Duration
-}
-
-func (c impatientConn) Read(p []byte) (int, error) {
-	if err := c.SetDeadline(time.Now().Add(c.silence)); err != nil {
-		return 0, err
+// termsFor returns the terms of a request in one layout.
+func (c *Client) termsFor(server Server, layout locate.Layout) terms {
+	t := terms{Patience: c.patience}
+	if layout == locate.Debuginfod {
+		return c.debuginfod().adapt(t, server)
 	}
-	return c.Conn.Read(p)
+	return t
 }
 
-func (c impatientConn) Write(p []byte) (int, error) {
-	if err := c.SetDeadline(time.Now().Add(c.silence)); err != nil {
-		return 0, err
+// request is a GET, or a POST of JSON if it has a body.
+type request struct {
+	url   *url.URL
+	body  []byte
+	terms terms
+}
+
+// reply is the body of an answer with the status 200.
+type reply struct {
+	io.Reader
+	// size is 0 if the server does not state it.
+	size int64
+	// endsWithConnection is set if nothing but a closed connection marks the end, so that a reply
+	// that was cut off looks whole.
+	endsWithConnection bool
+}
+
+// do sends a request and hands the reply to receive. If the connection fails meanwhile, receive may
+// be called again with a new reply.
+func (c *Client) do(ctx context.Context, r request, receive func(reply) error) error {
+	if reason, ok := c.down.Load(r.url.Host); ok {
+		return reason.(error)
 	}
-	return c.Conn.Write(p)
+	if r.terms.maxTime > 0 {
+		tooSlow := OverLimit{fmt.Sprintf("it takes longer than the %v of DEBUGINFOD_MAXTIME", r.terms.maxTime)}
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, r.terms.maxTime, tooSlow)
+		defer cancel()
+	}
+	prepared, err := r.prepare(ctx)
+	if err != nil {
+		return err
+	}
+	prepared.SetResponseHandler(func(response *http.Response) error { return handle(response, receive) })
+	response, err := c.retryingClient(r).Do(prepared)
+	if response != nil {
+		response.Body.Close()
+	}
+	tooSlow, isTooSlow := errors.AsType[OverLimit](context.Cause(ctx))
+	switch {
+	case err == nil:
+		return r.errorOfStatus(response.StatusCode)
+	case isTooSlow:
+		return tooSlow
+	case ctx.Err() != nil:
+		return errors.New("the download was cancelled")
+	}
+	return c.explain(r.url.Host, err)
 }
 
-// refusal is a fault in a reply's content, which asking again would not mend.
-type refusal struct{ error }
+func (r request) prepare(ctx context.Context) (*retryablehttp.Request, error) {
+	method := http.MethodGet
+	var content any
+	if r.body != nil {
+		method = http.MethodPost
+		content = r.body
+	}
+	prepared, err := retryablehttp.NewRequestWithContext(ctx, method, r.url.String(), content)
+	if err != nil {
+		return nil, err
+	}
+	if r.body != nil {
+		prepared.Header.Set("Content-Type", "application/json")
+	}
+	if r.terms.maxSize > 0 {
+		// The server then refuses a larger file with 406, before it sends any of it.
+		prepared.Header.Set("X-Debuginfod-Maxsize", strconv.FormatInt(r.terms.maxSize, 10))
+	}
+	// Asking for gzip ourselves keeps the transport from inflating it, so progress counts
+	// the bytes that Content-Length promises.
+	prepared.Header.Set("Accept-Encoding", "gzip")
+	// Microsoft's server answers only clients that call themselves by its name.
+	prepared.Header.Set("User-Agent", "Microsoft-Symbol-Server/6.3.0.0 Tokay")
+	return prepared, nil
+}
 
-func (r refusal) Unwrap() error { return r.error }
+func (r request) errorOfStatus(status int) error {
+	err := statusError(status)
+	switch {
+	case status == http.StatusOK:
+		return nil
+	case status == http.StatusNotFound:
+		return ErrNotFound
+	case status == http.StatusNotAcceptable && r.terms.maxSize > 0:
+		return r.terms.tooLarge()
+	case NeedsLogin(err) && r.terms.headersErr != nil:
+		return fmt.Errorf("%w, and %w", err, r.terms.headersErr)
+	}
+	return err
+}
+
+func (t terms) tooLarge() error {
+	return OverLimit{fmt.Sprintf("it is larger than the %d bytes of DEBUGINFOD_MAXSIZE", t.maxSize)}
+}
+
+// retryingClient returns a client for one request. All such clients share their connections.
+func (c *Client) retryingClient(r request) *retryablehttp.Client {
+	return &retryablehttp.Client{
+		HTTPClient:   &http.Client{Transport: termsTransport{c.transport, r.terms, r.url}},
+		RetryMax:     r.terms.Retries,
+		RetryWaitMin: r.terms.MinWait,
+		RetryWaitMax: r.terms.MaxWait,
+		CheckRetry:   shouldRetry,
+		ErrorHandler: retryablehttp.PassthroughErrorHandler,
+		Backoff: func(least, most time.Duration, attempt int, response *http.Response) time.Duration {
+			// The default follows a Retry-After header however long that is.
+			return min(most, retryablehttp.DefaultBackoff(least, most, attempt, response))
+		},
+	}
+}
+
+// handle passes a reply to receive, and tells a failing connection from bad content.
+func handle(response *http.Response, receive func(reply) error) error {
+	if response.StatusCode != http.StatusOK {
+		return nil
+	}
+	body := &failureRecorder{Reader: response.Body}
+	isChunked := len(response.TransferEncoding) > 0
+	endsWithConnection := response.ContentLength < 0 && !isChunked && response.ProtoMajor == 1
+	err := receive(reply{body, max(0, response.ContentLength), endsWithConnection})
+	endsEarly := errors.Is(err, errCutOff) || errors.Is(err, io.ErrUnexpectedEOF)
+	switch {
+	case err == nil:
+		return nil
+	case body.err != nil:
+		return body.err
+	case endsEarly && endsWithConnection:
+		return errCutOff
+	}
+	return contentError{err}
+}
+
+// failureRecorder keeps the error of a reader.
+type failureRecorder struct {
+	io.Reader
+	err error
+}
+
+func (r *failureRecorder) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) {
+		r.err = err
+	}
+	return n, err
+}
 
 func shouldRetry(ctx context.Context, response *http.Response, err error) (bool, error) {
-	if _, final := errors.AsType[refusal](err); final || os.IsTimeout(err) {
+	_, badContent := errors.AsType[contentError](err)
+	_, silent := errors.AsType[silenceError](err)
+	if badContent || silent || os.IsTimeout(err) {
 		return false, ctx.Err()
 	}
 	if err == nil && isUnknownPath(response) {
@@ -108,77 +247,16 @@ func isUnknownPath(response *http.Response) bool {
 	return string(start) == message
 }
 
-// do sends a request, which is a POST if it has a body, and hands a 200 reply to receive.
-// If the connection fails meanwhile, receive may be called again with a new reply.
-func (c *Client) do(ctx context.Context, u *url.URL, body []byte, receive func(body io.Reader, size int64) error) error {
-	if reason, down := c.down.Load(u.Host); down {
-		return reason.(error)
-	}
-	request, err := newRequest(ctx, u, body)
-	if err != nil {
-		return err
-	}
-	request.SetResponseHandler(func(response *http.Response) error {
-		if response.StatusCode != http.StatusOK {
-			return nil
-		}
-		wire := &watchedReader{Reader: response.Body}
-		if err := receive(wire, max(0, response.ContentLength)); err != nil {
-			return cmp.Or(wire.err, error(refusal{err}))
-		}
-		return nil
-	})
-	response, err := c.http.Do(request)
-	if response != nil {
-		response.Body.Close()
-	}
-	switch {
-	case ctx.Err() != nil:
-		return errors.New("the download was cancelled")
-	case err != nil:
-		return c.explain(u.Host, err)
-	case response.StatusCode == http.StatusOK:
-		return nil
-	case response.StatusCode == http.StatusNotFound:
-		return ErrNotFound
-	}
-	return statusError(response.StatusCode)
-}
-
-func newRequest(ctx context.Context, u *url.URL, body []byte) (*retryablehttp.Request, error) {
-	method, content := http.MethodGet, any(nil)
-	if body != nil {
-		method, content = http.MethodPost, body
-	}
-	request, err := retryablehttp.NewRequestWithContext(ctx, method, u.String(), content)
-	if err != nil {
-		return nil, err
-	}
-	if body != nil {
-		request.Header.Set("Content-Type", "application/json")
-	}
-	// Asking for gzip ourselves keeps the transport from inflating it, so progress counts
-	// the bytes that Content-Length promises.
-	request.Header.Set("Accept-Encoding", "gzip")
-	// Microsoft's server answers only clients that call themselves by its name.
-	request.Header.Set("User-Agent", "Microsoft-Symbol-Server/6.3.0.0 Tokay")
-	return request, nil
-}
-
-type statusError int
-
-func (s statusError) Error() string {
-	return fmt.Sprintf("the server answered %d %s", int(s), http.StatusText(int(s)))
-}
-
+// explain words the error of a request. It notes the host as down if that did not answer.
 func (c *Client) explain(host string, err error) error {
-	if _, refused := errors.AsType[refusal](err); refused {
+	if _, ok := errors.AsType[contentError](err); ok {
 		return err
 	}
+	silence, silent := errors.AsType[silenceError](err)
 	request, unreached := errors.AsType[*url.Error](err)
 	switch {
-	case os.IsTimeout(err):
-		err = fmt.Errorf("the server was silent for %v", c.silence)
+	case silent:
+		err = silence
 	case unreached:
 		err = fmt.Errorf("the server could not be reached (%w)", request.Err)
 	default:
@@ -188,16 +266,7 @@ func (c *Client) explain(host string, err error) error {
 	return err
 }
 
-// watchedReader tells a failing connection from bad content.
-type watchedReader struct {
-	io.Reader
-	err error
-}
-
-func (r *watchedReader) Read(p []byte) (int, error) {
-	n, err := r.Reader.Read(p)
-	if err != nil && err != io.EOF {
-		r.err = err
-	}
-	return n, err
+func (c *Client) isDown(server Server) bool {
+	_, down := c.down.Load(server.Host())
+	return down
 }

@@ -3,9 +3,7 @@ package server
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"slices"
 	"time"
 
 	"tokay/symbolicate/internal/locate"
@@ -35,83 +33,107 @@ func (n *Need) wants(binary bool) bool {
 	return n.Has < object.DebugInfo
 }
 
-// Failure is a URL that gave nothing.
-type Failure struct {
-	URL string
-	Err error
-}
-
-// WrongFile is the error for a download that describes another build.
-type WrongFile struct{ Info object.Info }
-
-func (WrongFile) Error() string { return "the server sent a file with another ID" }
-
 // Fetch asks the servers in turn and puts what they have into the cache. Binaries are asked
 // for only after every server has been asked for symbols.
 func (c *Client) Fetch(ctx context.Context, servers []Server, cache Cache, need Need) []Failure {
-	var failures []Failure
+	f := &fetcher{client: c, cache: cache, need: need, fetched: map[string]bool{}}
 	for _, binaries := range []bool{false, true} {
 		for _, server := range servers {
-			failures = append(failures, c.fetchFrom(ctx, server, cache, &need, binaries)...)
+			f.askServer(ctx, server, binaries)
 		}
 	}
-	return failures
+	return f.failures
 }
 
-func (c *Client) fetchFrom(ctx context.Context, server Server, cache Cache, need *Need, binaries bool) (failures []Failure) {
-	for _, file := range server.files(need.Module) {
-		if file.Binary != binaries || !need.wants(binaries) || ctx.Err() != nil {
-			continue
-		}
-		if cache.holds(need.Module, file.Name) { // and it has too little detail, or it would not be wanted
-			continue
-		}
-		u := server.url.JoinPath(file.Path)
-		need.OnProgress(server.Host(), 0, 0)
-		err := c.do(ctx, u, nil, func(body io.Reader, size int64) error {
-			meter := &meter{Reader: body, report: func(done int64) { need.OnProgress(server.Host(), done, size) }}
-			return need.receive(ctx, cache, file.Name, meter)
-		})
-		if err != nil {
-			failures = append(failures, Failure{u.Redacted(), err})
-		}
-		if _, down := c.down.Load(server.Host()); down {
-			break
-		}
-	}
-	return failures
+// fetcher is the state of one Fetch.
+type fetcher struct {
+	client *Client
+	cache  Cache
+	need   Need
+	// fetched holds the names of the files that have arrived.
+	fetched  map[string]bool
+	failures []Failure
 }
 
-// receive stores a reply if it is one of the module's files.
-func (n *Need) receive(ctx context.Context, cache Cache, name string, body io.Reader) error {
-	content, err := packing.Unpack(body, nil)
-	if err != nil {
-		return fmt.Errorf("the reply could not be unpacked (%w)", err)
+// askServer asks one server for the module's symbol files, or for its binary.
+func (f *fetcher) askServer(ctx context.Context, server Server, binaries bool) {
+	var secondTier []locate.StoreFile
+	for _, file := range server.files(f.need.Module) {
+		if file.Binary != binaries || !f.wants(ctx, file) {
+			continue
+		}
+		f.askFor(ctx, server, file)
+		if f.client.isDown(server) {
+			return
+		}
+		secondTier = append(secondTier, file.InTwoTiers()...)
 	}
-	var info object.Info
-	err = cache.store(n.Module, name, content, func(path string) (err error) {
-		info, err = n.check(ctx, path)
-		return err
+	for _, file := range secondTier {
+		if !f.wants(ctx, file) || !f.client.hasTwoTiers(ctx, server) || f.client.isDown(server) {
+			return
+		}
+		f.askFor(ctx, server, file)
+	}
+}
+
+// wants reports whether a file is worth asking for. One that is at hand is not, although it has too
+// little detail, because every server has the same file under that name.
+func (f *fetcher) wants(ctx context.Context, file locate.StoreFile) bool {
+	if ctx.Err() != nil || !f.need.wants(file.Binary) {
+		return false
+	}
+	return !f.fetched[file.Name] && !f.cache.holds(f.need.Module, file.Name)
+}
+
+func (f *fetcher) askFor(ctx context.Context, server Server, file locate.StoreFile) {
+	r := request{url: server.urlOf(file.Path), terms: f.client.termsFor(server, file.Layout)}
+	f.need.OnProgress(server.Host(), 0, 0)
+	err := f.client.do(ctx, r, func(answer reply) error {
+		if file.IsPointer() {
+			return readPointer(answer)
+		}
+		report := func(done int64) { f.need.OnProgress(server.Host(), done, answer.size) }
+		answer.Reader = &meter{Reader: answer.Reader, report: report}
+		return f.receive(answer, file.Name, r.terms)
 	})
-	if err == nil {
-		n.Has, n.HasBinary = max(n.Has, info.Detail), n.HasBinary || info.HasCode
+	// Few stores have pointers, so the lack of one is not worth listing.
+	lacksPointer := file.IsPointer() && IsAbsent(err)
+	if err != nil && !lacksPointer {
+		f.failures = append(f.failures, Failure{r.url.Redacted(), err})
 	}
-	return err
 }
 
-func (n *Need) check(ctx context.Context, path string) (object.Info, error) {
-	infos, err := locate.Identify(ctx, path)
+// readPointer returns the error that tells what a server's file.ptr says.
+func readPointer(answer reply) error {
+	content, err := packing.Unpack(answer, nil)
 	if err != nil {
-		return object.Info{}, fmt.Errorf("the reply is unusable: %w", err)
+		return err
 	}
-	if i := slices.IndexFunc(infos, n.Module.Fits); i >= 0 {
-		return infos[i], nil
+	path, err := locate.ReadPointer(content)
+	if errors.Is(err, locate.ErrNoPointer) {
+		return ErrNotFound
 	}
-	if len(infos) == 0 {
-		return object.Info{}, errors.New("the reply is empty")
+	if err != nil {
+		return Unfollowed{err.Error()}
 	}
-	return object.Info{}, WrongFile{infos[0]}
+	return Unfollowed{"the server only points to " + path + ", and a server's pointer is not followed"}
 }
+
+// hasTwoTiers reports whether a Symstore has index2.txt at its top. A clear answer is kept.
+func (c *Client) hasTwoTiers(ctx context.Context, server Server) bool {
+	if known, ok := c.twoTiers.Load(server.url.String()); ok {
+		return known.(bool)
+	}
+	r := request{url: server.urlOf("index2.txt"), terms: c.termsFor(server, locate.Symstore)}
+	err := c.do(ctx, r, func(reply) error { return nil })
+	if err == nil || !MayPass(err) {
+		c.twoTiers.Store(server.url.String(), err == nil)
+	}
+	return err == nil
+}
+
+// progressInterval is the least time between two reports of one download.
+const progressInterval = 100 * time.Millisecond
 
 // meter reports the bytes read, a few times a second and at the end.
 type meter struct {
@@ -124,7 +146,7 @@ type meter struct {
 func (m *meter) Read(p []byte) (int, error) {
 	n, err := m.Reader.Read(p)
 	m.done += int64(n)
-	if err != nil || time.Since(m.reported) > 100*time.Millisecond {
+	if err != nil || time.Since(m.reported) > progressInterval {
 		m.reported = time.Now()
 		m.report(m.done)
 	}

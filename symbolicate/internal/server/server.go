@@ -1,11 +1,11 @@
 // Package server fetches symbols from debuginfod servers, Breakpad and Microsoft stores and
-// Mozilla's symbolication API, and keeps the downloads.
+// Mozilla's symbolication API, and keeps the downloads. It is the only package of the symbolicator
+// that opens connections, and it writes only to the cache's folder.
 package server
 
 import (
 	"fmt"
 	"net/url"
-	"os"
 	"slices"
 	"strings"
 
@@ -35,21 +35,57 @@ func parse(text string, layouts locate.Layout) (Server, error) {
 	return Server{u, layouts}, nil
 }
 
-// Usual returns the servers in DEBUGINFOD_URLS, then Mozilla's and Microsoft's.
-func Usual() []Server {
+// parseAll passes over the URLs that cannot be used.
+func parseAll(urls []string, layouts locate.Layout) []Server {
 	var servers []Server
-	add := func(text string, layouts locate.Layout) {
-		// The variable may also hold options and file: URLs, which are for other clients.
-		if server, err := parse(text, layouts); err == nil {
+	for _, text := range urls {
+		server, err := parse(text, layouts)
+		if err == nil {
 			servers = append(servers, server)
 		}
 	}
-	for text := range strings.FieldsSeq(os.Getenv("DEBUGINFOD_URLS")) {
-		add(text, locate.Debuginfod)
-	}
-	add("https://symbols.mozilla.org", locate.BreakpadStore|locate.Symstore)
-	add("https://msdl.microsoft.com/download/symbols", locate.Symstore)
 	return servers
+}
+
+const (
+	// mozillaURL serves the symbols of try builds as well as those of releases.
+	mozillaURL   = "https://symbols.mozilla.org/try"
+	microsoftURL = "https://msdl.microsoft.com/download/symbols"
+)
+
+// Usual returns the servers in DEBUGINFOD_URLS and in the symbol path of Windows debuggers, and then
+// Mozilla's and Microsoft's. It opens no connection.
+func Usual() []Server {
+	environment := locate.ReadEnvironment()
+	listed := slices.Concat(
+		parseAll(environment.DebuginfodURLs, locate.Debuginfod),
+		parseAll(environment.SymstoreURLs, locate.Symstore),
+		parseAll([]string{mozillaURL}, locate.BreakpadStore|locate.Symstore),
+		parseAll([]string{microsoftURL}, locate.Symstore),
+	)
+	var servers []Server
+	for _, server := range listed {
+		repeated := slices.ContainsFunc(servers, func(earlier Server) bool {
+			return earlier.layouts == server.layouts && earlier.hasURLOf(server)
+		})
+		if !repeated {
+			servers = append(servers, server)
+		}
+	}
+	return servers
+}
+
+func (s Server) hasURLOf(other Server) bool {
+	return strings.TrimRight(s.url.String(), "/") == strings.TrimRight(other.url.String(), "/")
+}
+
+// urlOf returns the URL of a path in the store, with each of its parts escaped.
+func (s Server) urlOf(path string) *url.URL {
+	parts := strings.Split(path, "/")
+	for i, part := range parts {
+		parts[i] = url.PathEscape(part)
+	}
+	return s.url.JoinPath(parts...)
 }
 
 // Host is the server's host name, with its port if the URL has one.

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -220,8 +219,8 @@ func TestServersAreAskedInTurn(t *testing.T) {
 	empty, full, spare := newStore(t, nil), newStore(t, map[string][]byte{"/try" + symPath: symFile}), newStore(t, nil)
 	cache := newCache(t)
 	failures := fetch(t.Context(), NewClient(hasty), cache, xul, strings.Replace(empty.URL, "//", "//me:secret@", 1), full.URL+"/try/", spare.URL)
-	if len(cache.Files(xul.ID)) != 1 || len(spare.asked()) > 0 || !errors.Is(failures[0].Err, ErrNotFound) {
-		t.Errorf("kept %v, with the failures %v", cache.Files(xul.ID), failures)
+	if len(wholeFiles(cache, xul.ID)) != 1 || len(spare.asked()) > 0 || !errors.Is(failures[0].Err, ErrNotFound) {
+		t.Errorf("kept %v, with the failures %v", wholeFiles(cache, xul.ID), failures)
 	}
 	if strings.Contains(failures[0].URL, "secret") {
 		t.Errorf("%s shows the password", failures[0].URL)
@@ -231,7 +230,7 @@ func TestServersAreAskedInTurn(t *testing.T) {
 func TestProxy(t *testing.T) {
 	origin, proxy := newStore(t, nil), newStore(t, map[string][]byte{symPath: symFile})
 	client, cache := NewClient(hasty), newCache(t)
-	transport := client.http.HTTPClient.Transport.(*http.Transport)
+	transport := client.transport
 	if transport.Proxy == nil {
 		t.Fatal("the proxy variables are not read")
 	}
@@ -261,10 +260,10 @@ func TestSymstore(t *testing.T) {
 
 func TestNamesCannotShapeAURL(t *testing.T) {
 	server, cache := newStore(t, nil), newCache(t)
-	for _, text := range []string{"..", ".", "../x", `a\b`, "a?b", "a#b", "a%2fb", "[vdso]", "a b", "a\n", "C:x", ""} {
+	for _, text := range []string{"..", ".", "../x", `a\b`, ".. ", "[vdso]", "a\n", "\xff", ""} {
 		fetch(t.Context(), NewClient(hasty), cache, locate.Module{Name: text, DebugName: text, ID: xul.ID}, server.URL)
 		fetch(t.Context(), NewClient(hasty), cache, locate.Module{Name: "xul.dll", ID: xul.ID + text + "/", CodeID: "12345678/" + text}, server.URL)
-		if files := cache.Files(text); files != nil {
+		if files := wholeFiles(cache, text); files != nil {
 			t.Errorf("%q reads %v from the cache", text, files)
 		}
 	}
@@ -292,8 +291,21 @@ func TestParse(t *testing.T) {
 	}
 }
 
+func wholeFiles(cache Cache, id string) []string {
+	whole, _ := cache.Files(id)
+	return whole
+}
+
+// store keeps a Breakpad file of some size under an ID.
 func store(cache Cache, id string, size int) error {
-	return cache.store(locate.Module{ID: id}, "file", io.LimitReader(strings.NewReader(strings.Repeat(id, size)), int64(size)), func(string) error { return nil })
+	const start = "MODULE "
+	content := start + strings.Repeat("\n", size-len(start))
+	file, err := (&fetcher{cache: cache}).write(strings.NewReader(content), terms{})
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return cache.keep(locate.Module{ID: id}, "file", file)
 }
 
 func TestCacheDropsWhatWasUsedLongestAgo(t *testing.T) {
@@ -305,7 +317,7 @@ func TestCacheDropsWhatWasUsedLongestAgo(t *testing.T) {
 	}
 	cache.Files("AAAAAAAA")
 	must(0, store(cache, "CCCCCCCC", 100))
-	if len(cache.Files("AAAAAAAA")) != 1 || len(cache.Files("BBBBBBBB")) != 0 || must(cache.Size()) != 200 {
+	if len(wholeFiles(cache, "AAAAAAAA")) != 1 || len(wholeFiles(cache, "BBBBBBBB")) != 0 || must(cache.Size()) != 200 {
 		t.Errorf("the cache holds %v", must(cache.entries()))
 	}
 	if err := store(cache, "DDDDDDDD", 251); err == nil || must(cache.Size()) != 200 {
@@ -316,13 +328,17 @@ func TestCacheDropsWhatWasUsedLongestAgo(t *testing.T) {
 func TestClearSparesOtherFilesAndRunningDownloads(t *testing.T) {
 	cache := newCache(t)
 	must(0, store(cache, "AAAAAAAA", 100))
-	dead := filepath.Join(cache.root(), partialPrefix+"dead")
-	for _, path := range []string{filepath.Join(cache.Dir, "notes"), filepath.Join(cache.root(), partialPrefix+"live"), dead} {
+	for _, path := range []string{filepath.Join(cache.Dir, "notes"), filepath.Join(cache.root(), partialPrefix+"left")} {
 		must(0, os.WriteFile(path, []byte("x"), 0o666))
 	}
-	must(0, os.Chtimes(dead, time.Time{}, time.Now().Add(-2*abandonedAfter)))
+	if size := must(cache.Size()); size != 101 {
+		t.Errorf("a download and a partial file count as %d bytes", size)
+	}
+	running := must((&fetcher{cache: cache}).write(bytes.NewReader(symFile), terms{}))
+	defer running.Close()
 	must(0, cache.Clear())
-	if left := contents(cache); len(left) != 2 || left["notes"] == nil || left[partialPrefix+"live"] == nil {
+	must(0, cache.keep(xul, "running", running))
+	if left := contents(cache); len(left) != 2 || left["notes"] == nil || !bytes.Equal(left["running"], symFile) {
 		t.Errorf("left %v", left)
 	}
 }
@@ -339,7 +355,7 @@ func TestCopiesSharingACacheSeeOnlyWholeFiles(t *testing.T) {
 				if err := store(cache, id, size); err != nil {
 					t.Error(err)
 				}
-				for _, path := range cache.Files(id) {
+				for _, path := range wholeFiles(cache, id) {
 					if data, err := os.ReadFile(path); err == nil && len(data) != size {
 						t.Errorf("%s has %d bytes", path, len(data))
 					}
