@@ -24,7 +24,7 @@ func Probe(ctx context.Context, path string) (object.Format, error) {
 	}
 	var w walker
 	w.walk(ctx, path)
-	for _, file := range w.files {
+	for _, file := range followPointers(w.files) {
 		if ctx.Err() != nil {
 			break
 		}

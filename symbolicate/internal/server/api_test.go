@@ -71,3 +71,24 @@ func FuzzReadReply(f *testing.F) {
 		}
 	})
 }
+
+func TestReplyIsReadAsABreakpadFileIs(t *testing.T) {
+	const reply = `{"results": [{"found_modules": {"m": true}, "stacks": [[
+		{"function": "parse [clone .cold]", "line": 4294967295, "inlines": [
+			{"function": "demo::render::h0123456789abcdef", "line": 18446744073709551615},
+			{"function": "<name omitted>", "line": 4},
+			{"function": "draw", "line": -1}]},
+		{"function": "<name omitted>", "function_offset": "0x4", "function_size": "0x10", "line": 7}]]}]}`
+	got := must(readReply(strings.NewReader(reply), []uint64{0x10, 0x1104}))
+	want := []model.Location{
+		{Address: 0x10, Calls: []model.Call{
+			{Name: "parse", RawName: "parse [clone .cold]"},
+			{Name: "draw", RawName: "draw"},
+			{Name: "demo::render", RawName: "demo::render::h0123456789abcdef"},
+		}},
+		{Address: 0x1104, HasFunc: true, FuncStart: 0x1100, FuncSize: 0x10},
+	}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v", got)
+	}
+}
