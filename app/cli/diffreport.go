@@ -21,6 +21,7 @@ type diffRow struct {
 	TotalAfter  float64 `json:"totalAfter"`
 	SelfNoise   bool    `json:"selfNoise"`
 	TotalNoise  bool    `json:"totalNoise"`
+	Forced      bool    `json:"forced,omitzero"`
 }
 
 func (f *diffFlags) results(sides [2]*opened, times *diff.Comparison, rows []diff.Row) results {
@@ -46,6 +47,7 @@ func (f *diffFlags) results(sides [2]*opened, times *diff.Comparison, rows []dif
 			TotalAfter:  row.Total.After,
 			SelfNoise:   row.Self.Noise,
 			TotalNoise:  row.Total.Noise,
+			Forced:      row.Function.Forced,
 		}
 	}
 	header := []string{

@@ -72,8 +72,9 @@ func (r *recordedFuncs) add(p *model.Profile, fn *model.Func) FuncID {
 	} else if _, ok := r.scripts[fn.File]; !ok && fn.File != "" && fn.Kind == model.Script {
 		r.scripts[fn.File] = group.add(Function{Name: fn.File, Kind: model.Script, Lib: none, File: fn.File, collapsed: true})
 	}
+	forced := fn.Lib != none && p.Libs[fn.Lib].Saved != nil && p.Libs[fn.Lib].Saved.ForcedFile != ""
 	return group.add(Function{
-		Name: fn.Name, Kind: fn.Kind, Lib: fn.Lib, Library: library,
+		Name: fn.Name, Kind: fn.Kind, Lib: fn.Lib, Library: library, Forced: forced,
 		File: fn.File, Line: fn.Line, Column: fn.Column, relevantForJS: fn.RelevantForJS,
 	})
 }

@@ -45,6 +45,8 @@ type job struct {
 	profile *model.Profile
 	symbols model.Symbols
 	redact  *redact.Redactor
+	// omitsForcedMark is set for lines that a command prints, beside which it warns of forced names.
+	omitsForcedMark bool
 	// narrowed is set if a thread or a time is left out.
 	narrowed bool
 	// kept is Range with no bounds for the zero value, and span its part within the recording.

@@ -89,7 +89,7 @@ func TestExportOfAnExportIsTheSame(t *testing.T) {
 	if !bytes.Equal(second.source, second.export(t, Options{})) {
 		t.Error("a third export differs from the second")
 	}
-	if n := bytes.Count(second.source, []byte(fixesLabel)); n != 1 {
+	if n := bytes.Count(second.source, []byte("Symbols chosen by hand in Tokay")); n != 1 {
 		t.Errorf("the fixes are listed %d times", n)
 	}
 }

@@ -17,9 +17,11 @@ import (
 
 // WriteFolded writes "root;caller;leaf WEIGHT" for each stack of a view, cut to its first
 // depth functions unless that is 0. Functions of one name, in two libraries or two scripts,
-// share their lines, and a semicolon in a name becomes a colon.
+// share their lines, and a semicolon in a name becomes a colon. Unlike a Folded export,
+// it does not mark forced names.
 func WriteFolded(ctx context.Context, w io.Writer, view *analysis.View, inverted bool, depth int) error {
-	j := &job{Options: Options{Inverted: inverted}, redact: redact.New(view.Analyzer().Profile(), Removal{})}
+	j := &job{Options: Options{Inverted: inverted}, omitsForcedMark: true}
+	j.redact = redact.New(view.Analyzer().Profile(), Removal{})
 	return j.fold(ctx, w, view, cmp.Or(depth, math.MaxInt))
 }
 

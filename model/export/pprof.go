@@ -31,7 +31,11 @@ func (j *job) writePprof(ctx context.Context, w *bufio.Writer, view *analysis.Vi
 		mapping := &profile.Mapping{ID: uint64(len(out.Mapping) + 1), HasFunctions: true}
 		if id != model.None {
 			lib := j.redact.Lib(j.profile.Libs[id])
-			mapping.File, mapping.BuildID = cmp.Or(lib.Path, lib.Name), lib.CodeID
+			mapping.File = cmp.Or(lib.Path, lib.Name)
+			mapping.BuildID = lib.CodeID
+			for _, note := range j.fixNotes(id) {
+				out.Comments = append(out.Comments, Printable(lib.Name+": "+note))
+			}
 		}
 		out.Mapping = append(out.Mapping, mapping)
 		return mapping
@@ -40,7 +44,7 @@ func (j *job) writePprof(ctx context.Context, w *bufio.Writer, view *analysis.Vi
 		fn, number := view.Functions().At(id), uint64(len(out.Location)+1)
 		function := &profile.Function{ID: number, Name: j.funcName(fn), Filename: j.redact.File(fn.File), StartLine: int64(fn.Line)}
 		// pprof takes a name that equals its system name for mangled, and cuts it down.
-		if fn.RawName != fn.Name && function.Name == fn.Name {
+		if fn.RawName != fn.Name && j.redact.Func(fn.Kind, fn.Name) == fn.Name {
 			function.SystemName = j.redact.FuncName(fn.RawName)
 		}
 		location := &profile.Location{ID: number, Mapping: mappingOf(fn.Lib), Line: []profile.Line{{Function: function, Line: int64(fn.Line)}}}

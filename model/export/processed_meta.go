@@ -2,14 +2,12 @@ package export
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"tokay/model"
-	"tokay/model/internal/rawjson"
 )
 
 // The versions that are written. Version 60 is the first with shared tables, and the
@@ -20,9 +18,6 @@ const (
 	// extensionVersion is that of a library's "tokay" member.
 	extensionVersion = 1
 )
-
-// fixesLabel heads the section of meta.extra that lists forced matches and offsets.
-const fixesLabel = "Symbols chosen by hand in Tokay"
 
 func restOf(rest map[string][]byte) object {
 	members := object{}
@@ -120,32 +115,6 @@ func schemaField(f model.MarkerField) object {
 		field["format"] = object{"type": "table", "columns": columns}
 	}
 	return field
-}
-
-// extra returns the sections of the profile's info panel, with ours made anew.
-func (j *job) extra(libs []model.LibID) (sections []any) {
-	for section := range rawjson.Elements(j.profile.Meta.Rest["extra"]) {
-		if rawjson.Text(rawjson.Get(section, "label")) != fixesLabel {
-			sections = append(sections, jsontext.Value(section))
-		}
-	}
-	var entries []object
-	for _, id := range libs {
-		note := func(text string) {
-			entries = append(entries, object{"label": j.redact.Lib(j.profile.Libs[id]).Name, "format": "string", "value": text})
-		}
-		names := j.symbols.Of(j.profile, id)
-		if names != nil && names.ForcedFile != "" {
-			note("Forced match, so its names may be wrong: " + j.redact.File(names.ForcedFile))
-		}
-		if names != nil && names.Bias != 0 {
-			note(fmt.Sprintf("Addresses moved by %+#x", names.Bias))
-		}
-	}
-	if len(entries) > 0 {
-		sections = append(sections, object{"label": fixesLabel, "entries": entries})
-	}
-	return sections
 }
 
 func (p *processed) libs() (list []object) {

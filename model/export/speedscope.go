@@ -13,6 +13,10 @@ import (
 
 var speedscopeUnits = map[model.WeightUnit]string{model.UnitMilliseconds: "milliseconds", model.UnitBytes: "bytes"}
 
+// speedscopeNoSamples stands in for the threads if none has a sample, since speedscope needs a first profile.
+const speedscopeNoSamples = `{"type":"sampled","name":"No samples","unit":"none",` +
+	`"startValue":0,"endValue":0,"samples":[],"weights":[]}`
+
 // speedscope is an export with a sampled profile for each thread, in order of time.
 type speedscope struct {
 	*job
@@ -31,13 +35,19 @@ func (j *job) writeSpeedscope(ctx context.Context, w *bufio.Writer, view *analys
 	s := &speedscope{job: j, tree: view.Tree(false), calls: map[analysis.NodeID]speedscopeCall{}}
 	s.add(`{"$schema":"https://www.speedscope.app/file-format-schema.json","exporter":"Tokay","profiles":[`)
 	inView := s.tree.Samples(analysis.Root)
+	hasProfile := false
 	for _, thread := range j.Threads {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if leaves, weights := s.runsOf(thread, inView); len(leaves) > 0 {
+		leaves, weights := s.runsOf(thread, inView)
+		if len(leaves) > 0 {
 			s.addThread(&j.profile.Threads[thread], leaves, weights)
+			hasProfile = true
 		}
+	}
+	if !hasProfile {
+		s.add(speedscopeNoSamples)
 	}
 	s.add(`],"shared":{"frames":`)
 	var frames []object

@@ -25,4 +25,11 @@ func fromView(write viewWriter) formatWriter {
 	}
 }
 
-func (j *job) funcName(fn *analysis.Function) string { return j.redact.Func(fn.Kind, fn.Name) }
+// funcName returns a function's name as a file that holds a call tree spells it.
+func (j *job) funcName(fn *analysis.Function) string {
+	name := j.redact.Func(fn.Kind, fn.Name)
+	if fn.Forced && !j.omitsForcedMark {
+		return name + forcedSuffix
+	}
+	return name
+}

@@ -91,6 +91,7 @@ func TestSpeedscopeKeepsTheOrderOfTime(t *testing.T) {
 	}
 	sameLines(t, lines(Options{Range: analysis.Range{End: 4.5}}), "default 10: GeckoMain none 4\n", "3inlined1", "4pay1", "20x201", "20x201")
 	sameLines(t, lines(Options{Filters: analysis.Query{Source: analysis.NativeAllocations}}), "default 10: GeckoMain bytes 64\n", "3inlined64")
+	sameLines(t, lines(Options{Filters: analysis.Query{Search: "absent"}}), "No samples none 0\n")
 }
 
 func TestSVGKeepsMarkupAsText(t *testing.T) {

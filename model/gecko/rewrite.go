@@ -14,11 +14,11 @@ import (
 	"tokay/model/internal/redact"
 )
 
-// Edits say how Rewrite changes a raw profile. Every field must be set.
+// Edits say how Rewrite changes a raw profile.
 type Edits struct {
 	Profile *model.Profile // what Read made of the source
 	Symbols model.Symbols
-	Redact  *redact.Redactor
+	Redact  *redact.Redactor  // nil removes nothing
 	Meta    map[string][]byte // JSON for members of the outermost profile's meta
 
 	// Threads are the indexes of those to keep, in order. Start and End bound the times
@@ -26,11 +26,36 @@ type Edits struct {
 	Threads    []int
 	Start, End float64
 	Narrowed   bool
-	// MarkerRows returns which of a thread's rows to keep.
+	// MarkerRows returns which of a thread's rows to keep. Nil keeps them all.
 	MarkerRows func(thread int) []int32
 	// StringKeys returns the keys of one type of payload that index the string table.
+	// It may be nil if nothing is removed or left out.
 	StringKeys func(payloadType string) []string
-	Progress   func(done float64)
+	// Progress, if set, is told the share that is written.
+	Progress func(done float64)
+}
+
+// withDefaults fills in the fields that may be nil.
+func (e Edits) withDefaults() Edits {
+	if e.Redact == nil {
+		e.Redact = redact.New(e.Profile, redact.Options{})
+	}
+	if e.MarkerRows == nil {
+		e.MarkerRows = func(thread int) []int32 {
+			rows := make([]int32, e.Profile.Threads[thread].Markers.Len())
+			for row := range rows {
+				rows[row] = int32(row)
+			}
+			return rows
+		}
+	}
+	if e.StringKeys == nil {
+		e.StringKeys = func(string) []string { return nil }
+	}
+	if e.Progress == nil {
+		e.Progress = func(float64) {}
+	}
+	return e
 }
 
 var errChanged = errors.New("the file has changed since it was opened")
@@ -39,7 +64,12 @@ var errChanged = errors.New("the file has changed since it was opened")
 // address that has a name. It holds one thread in memory at a time, as long as each process
 // has its meta and libs before its threads and those before its children, as Firefox has them.
 func Rewrite(ctx context.Context, w io.Writer, source io.Reader, edits Edits) error {
-	switch meta := &edits.Profile.Meta; {
+	if edits.Profile == nil {
+		return errors.New("the edits name no profile")
+	}
+	edits = edits.withDefaults()
+	meta := &edits.Profile.Meta
+	switch {
 	case meta.Format == formatProcessed:
 		return errors.New("a processed profile cannot be written as a raw Gecko one: it no longer has run-time addresses or each process's libraries")
 	case meta.Format != "gecko" && meta.Format != "cleopatra":

@@ -164,7 +164,10 @@ func (c *Comparison) matchFunctions() []Row {
 				rows = append(rows, Row{})
 			}
 			s.groupOf[fn.Func] = index
-			rows[index].Function = s.standIn(fn.Func)
+			// A row is marked as forced if either side is.
+			if rows[index].Function == nil || !rows[index].Function.Forced {
+				rows[index].Function = s.standIn(fn.Func)
+			}
 			rows[index].Category = s.category[fn.Category]
 		}
 	}
