@@ -6,6 +6,7 @@ type Thread struct {
 	PID, TID                       string
 	IsMain                         bool
 	Site                           string // the eTLD+1 that an isolated content process serves
+	Private                        bool   // its process serves only private windows
 
 	// Lifetimes on the profile's axis. An end is +Inf if it came after the recording's.
 	Start, End               float64

@@ -131,6 +131,7 @@ func (p *processed) addThread(t *keptThread) {
 	}
 	setIfAny(members, "processName", t.ProcessName)
 	setIfAny(members, "eTLD+1", t.Site)
+	setIfAny(members, "isPrivateBrowsing", t.Private)
 	p.openObject(p.redact, members)
 	p.addSamples("samples", &t.Samples, model.UnitSamples)
 	if len(t.JSAllocations.Time) > 0 {

@@ -63,6 +63,8 @@ func (d *decoder) threadMember(t *thread, key string) {
 		t.TID = d.text()
 	case "eTLD+1":
 		t.Site = d.text()
+	case "isPrivateBrowsing":
+		t.Private = d.flag()
 	case "registerTime":
 		t.Start = orElse(d.float(), t.Start)
 	case "unregisterTime":
