@@ -1,34 +1,16 @@
 package listing
 
 import (
-	"net/url"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"tokay/app/settings"
+	"tokay/internal/app/sourcepath"
 )
-
-// repositoryPath is how Mozilla's symbol files name a source: "hg:REPOSITORY:PATH:REVISION".
-var repositoryPath = regexp.MustCompile(`^((?:hg|git|s3):[^:]+):([^:]+):[^:]*$`)
-
-// plainPath reduces a recorded path or URL, from any system, to parts between slashes.
-func plainPath(recorded string) string {
-	if parts := repositoryPath.FindStringSubmatch(recorded); parts != nil {
-		return parts[1] + "/" + parts[2]
-	}
-	if u, err := url.Parse(recorded); err == nil && strings.Contains(recorded, "://") {
-		if u.Scheme == "file" {
-			return u.Path
-		}
-		return u.Scheme + "://" + u.Host + u.Path
-	}
-	return strings.ReplaceAll(recorded, `\`, "/")
-}
 
 // localPaths lists where a recorded source may lie on this machine, likeliest first.
 func localPaths(recorded string, prefixes []settings.Prefix) []string {
-	plain := plainPath(recorded)
+	plain := sourcepath.Plain(recorded)
 	var paths []string
 	for _, prefix := range prefixes {
 		if rest, ok := strings.CutPrefix(plain, prefix.From); ok {
@@ -47,7 +29,7 @@ func localPaths(recorded string, prefixes []settings.Prefix) []string {
 // that source tree too: /builds/gecko/dom/a.cpp and /home/me/src/dom/a.cpp give
 // "/builds/gecko/" to "/home/me/src/".
 func Locate(recorded, chosen string) settings.Prefix {
-	from := strings.SplitAfter(plainPath(recorded), "/")
+	from := strings.SplitAfter(sourcepath.Plain(recorded), "/")
 	to := strings.SplitAfter(filepath.ToSlash(chosen), "/")
 	for len(from) > 0 && len(to) > 1 && from[len(from)-1] == to[len(to)-1] {
 		from, to = from[:len(from)-1], to[:len(to)-1]
