@@ -24,10 +24,14 @@ func (d *Document) ChooseFile(lib model.LibID, path string) error {
 
 // UseCandidate uses one of the files, slices or ABIs that were tried, even another build.
 func (d *Document) UseCandidate(lib model.LibID, candidate symbolicate.Candidate) error {
-	action, choice := "Use Anyway", candidate.Fix()
-	if candidate.Container != "" {
+	action := "Use Anyway"
+	switch {
+	case candidate.Container != "":
 		action = "Choose Architecture"
+	case candidate.Verdict == symbolicate.NotChosen:
+		action = "Choose File"
 	}
+	choice := candidate.Fix()
 	return d.fix(action, lib, func(l *Library) { l.Fix.File, l.Fix.Arch = choice.File, choice.Arch })
 }
 

@@ -11,7 +11,7 @@ package report
 // Tone says how a verdict should strike the user. The window gives each tone a colour.
 type Tone uint8
 
-// The tones.
+// The tones, from the mildest to the gravest.
 const (
 	Neutral Tone = iota
 	Busy         // Work is under way.

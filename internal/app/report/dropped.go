@@ -1,0 +1,43 @@
+package report
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"tokay/internal/app/drop"
+)
+
+// kindNames says what each kind of dropped path is taken for. FORMAT stands for a symbol file's format.
+var kindNames = map[drop.Kind]string{
+	drop.Profile:       "a profile",
+	drop.SymbolFile:    "a binary or symbol file (FORMAT)",
+	drop.SymbolArchive: "an archive of symbols",
+	drop.SymbolFolder:  "a folder of symbols",
+	drop.Sources:       "source code",
+}
+
+// DescribeDropped says what a dropped path was taken for, or why it is of no use.
+func DescribeDropped(item drop.Item) string {
+	name := filepath.Base(item.Path)
+	if item.Kind == drop.Unusable {
+		return fmt.Sprintf("%s was not used, because %s.", name, item.Reason)
+	}
+	kind := strings.Replace(kindNames[item.Kind], "FORMAT", item.Format, 1)
+	if item.HasSymbols() && item.HasSources {
+		kind += " and sources"
+	}
+	return fmt.Sprintf("%s was taken for %s.", name, kind)
+}
+
+// DescribeSourceMatch says what a drop of sources has changed.
+func DescribeSourceMatch(match drop.SourceMatch) string {
+	recorded := Counted(match.Recorded, "source file", "source files")
+	switch {
+	case match.Recorded == 0:
+		return "This profile names no source files. Native code needs debug info for that."
+	case match.Found == 0:
+		return "It holds none of this profile's " + recorded + "."
+	}
+	return fmt.Sprintf("The source view can show %s of this profile's %s from it.", Count(match.Found), recorded)
+}
