@@ -13,6 +13,9 @@ type Thread struct {
 	ProcessStart, ProcessEnd float64
 	Paused                   []PausedRange
 
+	// Sampling says how Samples were taken, if the file or its reader knows. It is inferred if its Tick is 0.
+	Sampling Sampling
+
 	Samples           Samples
 	JSAllocations     Samples
 	NativeAllocations Samples

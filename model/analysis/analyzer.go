@@ -8,7 +8,7 @@
 //	rows       one row for each inlined call               symbols
 //	shape      each row's function, or none if hidden      transforms and frame filters
 //	filter     the stacks that count                       search, idle
-//	View       running sums of their weights               range
+//	View       running sums of their weights and times     range
 //
 // No stage merges equal call paths. A Tree does that for a node when it is first opened.
 package analysis
@@ -30,27 +30,29 @@ type Analyzer struct {
 
 // recording holds what does not depend on symbols, and so outlives a change of them.
 type recording struct {
-	profile    *model.Profile
-	categories func() []model.CategoryID // of each stack
-	outermost  func() []model.FrameID    // each stack's outermost frame in a library
-	recorded   func() *recordedFuncs
-	libFuncs   []memo[*model.LibNames, *funcGroup]
-	selections memo[string, *selection]
-	cpuScale   func() float64
-	tracks     []func() *Track
-	summaries  func() []ThreadSummary
+	profile     *model.Profile
+	categories  func() []model.CategoryID // of each stack
+	outermost   func() []model.FrameID    // each stack's outermost frame in a library
+	recorded    func() *recordedFuncs
+	libFuncs    []memo[*model.LibNames, *funcGroup]
+	selections  memo[string, *selection]
+	sampleTimes func() []model.SampleTimes // of each thread
+	cpuScale    func() float64
+	tracks      []func() *Track
+	summaries   func() []ThreadSummary
 }
 
 // New returns an Analyzer. It does no work until it is asked something.
 func New(p *model.Profile, symbols model.Symbols) *Analyzer {
 	r := &recording{
-		profile:    p,
-		categories: sync.OnceValue(func() []model.CategoryID { return stackCategories(p) }),
-		outermost:  sync.OnceValue(func() []model.FrameID { return outermostLibFrames(p) }),
-		recorded:   sync.OnceValue(func() *recordedFuncs { return groupRecordedFuncs(p) }),
-		cpuScale:   sync.OnceValue(func() float64 { return cpuPerMillisecond(p) }),
-		libFuncs:   make([]memo[*model.LibNames, *funcGroup], len(p.Libs)),
-		tracks:     make([]func() *Track, len(p.Threads)),
+		profile:     p,
+		categories:  sync.OnceValue(func() []model.CategoryID { return stackCategories(p) }),
+		outermost:   sync.OnceValue(func() []model.FrameID { return outermostLibFrames(p) }),
+		recorded:    sync.OnceValue(func() *recordedFuncs { return groupRecordedFuncs(p) }),
+		sampleTimes: sync.OnceValue(p.SampleTimes),
+		cpuScale:    sync.OnceValue(func() float64 { return cpuPerMillisecond(p) }),
+		libFuncs:    make([]memo[*model.LibNames, *funcGroup], len(p.Libs)),
+		tracks:      make([]func() *Track, len(p.Threads)),
 	}
 	r.summaries = sync.OnceValue(r.summarizeThreads)
 	for thread := range r.tracks {
@@ -71,6 +73,9 @@ func (r *recording) analyzer(symbols model.Symbols) *Analyzer {
 
 // Profile returns the recording.
 func (a *Analyzer) Profile() *model.Profile { return a.profile }
+
+// SampleTimes returns the start and duration of each of a thread's timing samples.
+func (a *Analyzer) SampleTimes(thread int) *model.SampleTimes { return &a.sampleTimes()[thread] }
 
 // Symbols returns the names in force.
 func (a *Analyzer) Symbols() model.Symbols { return a.symbols }

@@ -36,8 +36,8 @@ func (t *Tree) Anchor(id NodeID) Anchor {
 func (v *View) anchorOf(row int32) Anchor {
 	lo, hi := v.shape.tipsUnder(row)
 	if v.self(row).count == 0 {
-		middle := (v.before[lo].count + v.before[hi].count) / 2
-		lo += int32(sort.Search(int(hi-lo), func(i int) bool { return v.before[int(lo)+i+1].count > middle }))
+		middle := (v.before.cells[lo].count + v.before.cells[hi].count) / 2
+		lo += int32(sort.Search(int(hi-lo), func(i int) bool { return v.before.cells[int(lo)+i+1].count > middle }))
 	}
 	return v.anchorThrough(row, lo)
 }

@@ -39,7 +39,7 @@ const shortlist = 2000
 // NewFinder prepares to search a View's FunctionList.
 func NewFinder(list []FuncWeights) *Finder {
 	f := &Finder{list: slices.Clone(list), names: make([][]byte, len(list)), letters: make([]uint64, len(list))}
-	slices.SortStableFunc(f.list, func(a, b FuncWeights) int { return byTotal(a.Weights, b.Weights) })
+	slices.SortStableFunc(f.list, func(a, b FuncWeights) int { return ByTotal(a.Weights, b.Weights) })
 	inParallel(len(list), func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			name := f.list[i].Function.ShortName()

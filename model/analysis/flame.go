@@ -61,16 +61,24 @@ func FlameBoxOf(t CallTree, id NodeID) FlameBox {
 
 func flameRoot(t CallTree) FlameBox { return FlameBox{ID: Root, Node: t.Node(Root), Right: 1} }
 
-// eachFlameChild lays a box's children out from its left. Where weights of both signs cancel
-// out in the parent, the children are cut off at its right.
+// eachFlameChild lays a box's children out from its left. Their widths follow their durations, or their
+// weights if they have none. Where both signs cancel out in the parent, they are cut off at its right.
 func eachFlameChild(t CallTree, parent *FlameBox, visit func(FlameBox) bool) {
-	scale, left := 0.0, parent.Left
-	if parent.Total != 0 {
-		scale = (parent.Right - parent.Left) / math.Abs(parent.Total)
+	timed := parent.TotalMs != 0
+	size := func(node *Node) float64 {
+		if timed {
+			return math.Abs(node.TotalMs)
+		}
+		return math.Abs(node.Total)
 	}
+	scale := 0.0
+	if size(&parent.Node) != 0 {
+		scale = (parent.Right - parent.Left) / size(&parent.Node)
+	}
+	left := parent.Left
 	for _, id := range t.Children(parent.ID) {
 		node := t.Node(id)
-		right := min(parent.Right, left+math.Abs(node.Total)*scale)
+		right := min(parent.Right, left+size(&node)*scale)
 		if !visit(FlameBox{id, node, left, right}) {
 			return
 		}

@@ -107,7 +107,7 @@ func (t *Tree) sorted(first NodeID, nodes []node) []NodeID {
 	}
 	keys := make([]key, len(nodes))
 	for i := range nodes {
-		keys[i] = key{nodes[i].total.size(), t.view.shape.functions.At(nodes[i].fn).Name, first + NodeID(i)}
+		keys[i] = key{nodes[i].total.magnitude(), t.view.shape.functions.At(nodes[i].fn).Name, first + NodeID(i)}
 	}
 	slices.SortFunc(keys, func(a, b key) int {
 		if a.size != b.size {

@@ -52,6 +52,7 @@ type Health struct {
 	StackCounts
 	Threads []StackCounts // for each of the profile's threads; zero for those left out
 	Libs    []LibEnds     // those in which some stack ends, by Broken and then Unknown
+	Lags    []Lag         // those that miss most samples first
 }
 
 // LibEnds counts the stacks that end in one library.
@@ -72,12 +73,13 @@ func (a *Analyzer) Health(ctx context.Context, q Query, entryAt func(lib model.L
 	}
 	p, outermost, times := a.profile, a.outermost(), unite(q.During, q.Range)
 	health := &Health{Threads: make([]StackCounts, len(p.Threads))}
+	health.Lags = a.findLags(threads, times)
 	entries, libs := map[model.FrameID]Entry{}, make([]LibEnds, len(p.Libs))
 	for _, thread := range threads {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		for frame, weight := range weighEnds(&p.Threads[thread].Samples, times, outermost) {
+		for frame, weight := range weighEnds(&p.Threads[thread].Samples, a.SampleTimes(thread), times, outermost) {
 			lib := &libs[libOfFrame(p, frame)]
 			entry, known := entries[frame]
 			if !known {
@@ -113,15 +115,26 @@ func (l *LibEnds) note(entry Entry, frame model.FrameID) {
 }
 
 // weighEnds sums samples by their outermost frame in a library.
-func weighEnds(samples *model.Samples, times timeSet, outermost []model.FrameID) map[model.FrameID]float64 {
+func weighEnds(
+	samples *model.Samples, times *model.SampleTimes, set timeSet, outermost []model.FrameID,
+) map[model.FrameID]float64 {
 	ends := map[model.FrameID]float64{}
-	for lo, hi := range times.rows(samples.Time) {
-		for row := lo; row < hi; row++ {
-			if weight, counts := Timing.weight(samples, row); counts && outermost[samples.Stack[row]] != none {
-				ends[outermost[samples.Stack[row]]] += math.Abs(weight)
-			}
+	add := func(row int, weight float64) {
+		_, counts := Timing.weight(samples, row)
+		if counts && weight != 0 && outermost[samples.Stack[row]] != none {
+			ends[outermost[samples.Stack[row]]] += math.Abs(weight)
 		}
 	}
+	whole := func(lo, hi int) {
+		for row := lo; row < hi; row++ {
+			add(row, samples.WeightOf(row))
+		}
+	}
+	partial := func(row int) {
+		weight, _ := set.part(times, row, samples.Time[row])
+		add(row, weight)
+	}
+	set.cover(times, samples.Time, whole, partial)
 	return ends
 }
 

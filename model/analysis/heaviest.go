@@ -18,7 +18,7 @@ func (t *Tree) heaviestChild(id NodeID) NodeID {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	children := t.children(id)
-	if len(children) == 0 || t.nodes[children[0]].total.size() < t.nodes[id].ending.size() {
+	if len(children) == 0 || t.nodes[children[0]].total.magnitude() < t.nodes[id].ending.magnitude() {
 		return Root
 	}
 	return children[0]
@@ -68,7 +68,7 @@ func (v *View) heaviestRowOf(ctx context.Context, fn FuncID) (int32, error) {
 	})
 	best := path{row: none}
 	for _, p := range paths {
-		if err == nil && (best.row == none || p.total.size() > best.total.size()) {
+		if err == nil && (best.row == none || p.total.magnitude() > best.total.magnitude()) {
 			best = p
 		}
 	}

@@ -11,7 +11,7 @@ import (
 // Heat says where a whole recording's samples fall, before any name is known.
 type Heat struct {
 	// Addresses holds the weights of each of each library's Addresses. Recursion counts
-	// each time in Total, which is good enough for ranking.
+	// each time in Total, which is good enough for ranking. They have no durations.
 	Addresses [][]Weights
 	// Libs lists the libraries that have addresses, hottest first. Waiting is not heat,
 	// so libraries that only idle samples reach come last.
@@ -47,7 +47,7 @@ func MeasureHeat(p *model.Profile) *Heat {
 			}
 		}
 	}
-	slices.SortStableFunc(heat.Libs, func(a, b model.LibID) int { return bySelf(libs[a], libs[b]) })
+	slices.SortStableFunc(heat.Libs, func(a, b model.LibID) int { return BySelf(libs[a], libs[b]) })
 	return heat
 }
 
@@ -60,6 +60,6 @@ func (h *Heat) Hottest(lib model.LibID, limit int) []int32 {
 	for i := range order {
 		order[i] = int32(i)
 	}
-	slices.SortFunc(order, func(a, b int32) int { return cmp.Or(bySelf(weights[a], weights[b]), cmp.Compare(a, b)) })
+	slices.SortFunc(order, func(a, b int32) int { return cmp.Or(BySelf(weights[a], weights[b]), cmp.Compare(a, b)) })
 	return order[:min(limit, len(order))]
 }

@@ -36,9 +36,9 @@ type plainCall struct {
 
 type plainSample struct {
 	Sample
-	calls    []plainCall
-	weight   float64
-	category model.CategoryID
+	calls      []plainCall
+	weight, ms float64
+	category   model.CategoryID
 }
 
 // plainStep is a transform spelled out as the functions that the user saw.
@@ -243,7 +243,7 @@ func (o oracle) samples(q *Query, steps []plainStep) (samples []plainSample) {
 			}
 			calls, _ = o.see(q, calls)
 			if len(calls) > 0 && o.matchesSearch(q.Search, calls) && (!q.NoIdle || !o.Categories[category].Idle()) {
-				samples = append(samples, plainSample{Sample{thread, row}, calls, table.WeightOf(row), category})
+				samples = append(samples, plainSample{Sample{thread, row}, calls, table.WeightOf(row), table.WeightOf(row) * o.Threads[thread].Sampling.Tick, category})
 			}
 		}
 	}
@@ -264,15 +264,22 @@ func (s *plainSample) paths(inverted bool) (keys []string) {
 	return keys
 }
 
+func (s *plainSample) addTo(sum *Weights, isSelf bool) {
+	sum.Total += s.weight
+	sum.TotalMs += s.ms
+	if isSelf {
+		sum.Self += s.weight
+		sum.SelfMs += s.ms
+	}
+}
+
 func plainTree(samples []plainSample, inverted bool) map[string]Weights {
 	nodes := map[string]Weights{}
 	for _, sample := range samples {
 		keys := sample.paths(inverted)
 		for depth, key := range keys {
 			node := nodes[key]
-			if node.Total += sample.weight; inverted && depth == 0 || !inverted && depth == len(keys)-1 {
-				node.Self += sample.weight
-			}
+			sample.addTo(&node, inverted && depth == 0 || !inverted && depth == len(keys)-1)
 			nodes[key] = node
 		}
 	}
@@ -287,9 +294,7 @@ func plainTally(samples []plainSample, keyOf func(calls []plainCall, i int) stri
 		for i := range slices.Backward(sample.calls) {
 			if key := keyOf(sample.calls, i); !counted[key] {
 				sum := sums[key]
-				if sum.Total += sample.weight; i == len(sample.calls)-1 {
-					sum.Self += sample.weight
-				}
+				sample.addTo(&sum, i == len(sample.calls)-1)
 				sums[key], counted[key] = sum, true
 			}
 		}

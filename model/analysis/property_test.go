@@ -28,9 +28,9 @@ func TestTreesEqualPlainStacks(t *testing.T) {
 			for _, id := range allNodes(tree) {
 				n, children := tree.Node(id), tree.Children(id)
 				keys[id] = keys[n.Parent] + ";" + plainOf(n.Function).String()
-				got[keys[id]] = Weights{n.Self, n.Total}
+				got[keys[id]] = n.Weights()
 				sorted := slices.IsSortedFunc(children, func(a, b NodeID) int {
-					return int(4 * (math.Abs(tree.Node(b).Total) - math.Abs(tree.Node(a).Total)))
+					return int(4 * (math.Abs(tree.Node(b).TotalMs) - math.Abs(tree.Node(a).TotalMs)))
 				})
 				if !sorted || n.HasChildren != (len(children) > 0) || n.Depth != strings.Count(keys[id], ";")-1 {
 					t.Fatalf("%s is %+v with children %v", keys[id], n, children)
@@ -47,7 +47,7 @@ func TestWalksEqualPlainStacks(t *testing.T) {
 		nodes, keys := map[string]Weights{}, []string{""}
 		must(0, v.Walk(t.Context(), inverted, func(n Node) error {
 			keys = append(keys[:n.Depth+1], keys[n.Depth]+";"+plainOf(n.Function).String())
-			nodes[keys[n.Depth+1]] = Weights{n.Self, n.Total}
+			nodes[keys[n.Depth+1]] = n.Weights()
 			return nil
 		}))
 		sameMap(t, "nodes", nodes, plainTree(samples, inverted))
@@ -205,10 +205,10 @@ func TestHeaviestOfIsTheHeaviestNode(t *testing.T) {
 		tree, heaviest := v.Tree(false), map[FuncID]float64{}
 		for _, id := range allNodes(tree) {
 			n := tree.Node(id)
-			heaviest[n.Func] = max(heaviest[n.Func], math.Abs(n.Total))
+			heaviest[n.Func] = max(heaviest[n.Func], math.Abs(n.TotalMs))
 		}
 		for fn, want := range heaviest {
-			if n := tree.Node(must(tree.HeaviestOf(t.Context(), fn))); n.Func != fn || math.Abs(n.Total) != want {
+			if n := tree.Node(must(tree.HeaviestOf(t.Context(), fn))); n.Func != fn || math.Abs(n.TotalMs) != want {
 				t.Fatalf("got %+v, want a total of %v", n, want)
 			}
 			if inverted := v.Tree(true); inverted.Node(must(inverted.HeaviestOf(t.Context(), fn))).Func != fn {
@@ -255,16 +255,16 @@ func TestFlameShowsExactlyTheVisibleBoxes(t *testing.T) {
 		view := Viewport{Left: 0.2001, Right: 0.7001, MinDepth: 1, MaxDepth: 6, MinWidth: 0.0301}
 		got, want, lefts := map[string]string{}, map[string]string{}, map[NodeID]float64{}
 		for _, box := range must(Flame(t.Context(), tree, view)) {
-			got[keyOf(tree, box.ID)] = fmt.Sprintf("%.0f %.0f", 4*v.Total()*box.Left, 4*v.Total()*box.Right)
+			got[keyOf(tree, box.ID)] = fmt.Sprintf("%.0f %.0f", 4*v.TotalMs()*box.Left, 4*v.TotalMs()*box.Right)
 			if alone := FlameBoxOf(tree, box.ID); alone != box {
 				t.Fatalf("alone it is %+v, want %+v", alone, box)
 			}
 		}
 		for _, id := range allNodes(tree) {
 			n := tree.Node(id)
-			left, right := lefts[n.Parent], lefts[n.Parent]+n.Total
+			left, right := lefts[n.Parent], lefts[n.Parent]+n.TotalMs
 			lefts[id], lefts[n.Parent] = left, right
-			if all := v.Total(); right/all > view.Left && left/all < view.Right && n.Total/all >= view.MinWidth && n.Depth >= 1 && n.Depth <= 6 {
+			if all := v.TotalMs(); right/all > view.Left && left/all < view.Right && n.TotalMs/all >= view.MinWidth && n.Depth >= 1 && n.Depth <= 6 {
 				want[keyOf(tree, id)] = fmt.Sprintf("%.0f %.0f", 4*left, 4*right)
 			}
 		}

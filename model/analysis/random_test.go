@@ -55,7 +55,13 @@ func randomProfile(r *rand.Rand) *model.Profile {
 				samples.Weight = append(samples.Weight, pick(r, 0, 0.25, 3, 1000, -3))
 			}
 		}
-		p.Threads = append(p.Threads, model.Thread{Samples: samples})
+		// The last row has no stack, so that it only ends the one before it.
+		if rows := len(samples.Stack); rows > 0 {
+			samples.Stack[rows-1] = none
+		}
+		// A sample fills the millisecond after its stamp. With two ticks, time is not in proportion to weight.
+		sampling := model.Sampling{Tick: pick(r, 1.0, 1.0, 2.0), StampedAtStart: true}
+		p.Threads = append(p.Threads, model.Thread{Samples: samples, Sampling: sampling})
 	}
 	return p
 }

@@ -4,6 +4,8 @@ import (
 	"iter"
 	"math"
 	"sort"
+
+	"tokay/model"
 )
 
 // Range is a span of the profile's time axis, without its End. In a Query, the zero Range is all time.
@@ -79,4 +81,59 @@ func (s timeSet) rows(times []float64) iter.Seq2[int, int] {
 			row += hi
 		}
 	}
+}
+
+// cover visits, in order and once each, the samples that may have a part in the set. Those that lie
+// wholly in one of its spans come as runs of rows. Like rows, it skips ahead in both.
+func (s timeSet) cover(times *model.SampleTimes, stamps []float64, whole func(lo, hi int), partial func(row int)) {
+	next := 0 // the first row that has not been visited
+	for rest := s; next < times.Len(); rest = rest[1:] {
+		rest = rest.from(min(times.At(next).Start, stamps[next]))
+		if len(rest) == 0 {
+			return
+		}
+		span := rest[0]
+		lo, after := times.Rows(span.Start, span.End)
+		lo = max(lo, next)
+		for ; lo < after && !times.Within(lo, span.Start, span.End); lo++ {
+			partial(lo)
+		}
+		hi := after
+		for hi > lo && !times.Within(hi-1, span.Start, span.End) {
+			hi--
+		}
+		if lo < hi {
+			whole(lo, hi)
+		}
+		for row := max(lo, hi); row < after; row++ {
+			partial(row)
+		}
+		next = max(next, after)
+	}
+}
+
+// part returns the weight and the duration that a sample gives to the set.
+func (s timeSet) part(times *model.SampleTimes, row int, stamp float64) (weight, ms float64) {
+	time := times.At(row)
+	for _, span := range s.from(min(time.Start, stamp)) {
+		if span.Start > time.End {
+			break
+		}
+		partWeight, partMs := times.Part(row, span.Start, span.End)
+		weight += partWeight
+		ms += partMs
+	}
+	return weight, ms
+}
+
+// overlap returns how much of a range lies in the set.
+func (s timeSet) overlap(r Range) float64 {
+	length := 0.0
+	for _, span := range s.from(r.Start) {
+		if span.Start >= r.End {
+			break
+		}
+		length += max(0, min(span.End, r.End)-max(span.Start, r.Start))
+	}
+	return length
 }

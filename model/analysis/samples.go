@@ -9,16 +9,18 @@ import (
 
 // SampleSet is the samples that pass through one node.
 type SampleSet struct {
-	view *View
-	tips bitset
+	view  *View
+	tips  bitset
+	total amount
 }
 
 // Samples returns the samples that make up a node's total; for Root, all those in the view.
 func (t *Tree) Samples(id NodeID) *SampleSet {
 	s := t.view.shape
-	set := &SampleSet{t.view, newBitset(len(s.tipRow))}
+	set := &SampleSet{view: t.view, tips: newBitset(len(s.tipRow))}
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	set.total = t.nodes[id].total
 	if id == Root {
 		set.tips.addRange(0, int32(len(s.tipRow)))
 	}
@@ -32,32 +34,64 @@ func (t *Tree) Samples(id NodeID) *SampleSet {
 	return set
 }
 
-// Has reports whether a sample is in the set.
+// Has reports whether a sample, or a part of it, is in the set.
 func (s *SampleSet) Has(sample Sample) bool {
-	tip := s.view.tip(sample)
-	return tip != none && s.tips.has(tip) && s.view.times.has(s.view.samples(sample.Thread).Time[sample.Row])
+	if !s.passes(sample) {
+		return false
+	}
+	if s.view.times.has(s.view.samples(sample.Thread).Time[sample.Row]) {
+		return true
+	}
+	weight, ms := s.Part(sample)
+	return weight != 0 || ms != 0
 }
 
-// Columns returns, for each pixel column of a thread's track, the share of its samples that
-// are in the set. It looks at no more than 16 samples in a column, evenly spread.
+// passes reports whether a sample's stack is in the set, whatever its time.
+func (s *SampleSet) passes(sample Sample) bool {
+	tip := s.view.tip(sample)
+	return tip != none && s.tips.has(tip)
+}
+
+// Part returns the weight and the duration that a sample gives to the set. At the edge of the view's
+// range they are less than the sample's own.
+func (s *SampleSet) Part(sample Sample) (weight, ms float64) {
+	v := s.view
+	if !s.passes(sample) {
+		return 0, 0
+	}
+	if v.Timed() {
+		weight, ms, _ = v.part(sample.Thread, sample.Row)
+		return weight, ms
+	}
+	samples := v.samples(sample.Thread)
+	if v.times.has(samples.Time[sample.Row]) {
+		weight, _ = v.query.Source.weight(samples, sample.Row)
+	}
+	return weight, 0
+}
+
+// Columns returns, for each pixel column of a thread's track, the share of its sampled time that
+// is in the set. It looks at no more than 16 samples in a column, evenly spread.
 func (s *SampleSet) Columns(thread int, span Range, width int) []float32 {
 	const probes = 16
-	times, shares := s.view.samples(thread).Time, make([]float32, max(0, width))
+	times := s.view.timesOf(thread)
+	shares := make([]float32, max(0, width))
 	for x := range shares {
 		column := span.column(x, width)
-		lo, hi := column.rows(times)
-		if lo == hi {
-			// The column lies within the time that the next sample stands for, if any.
-			if lo == len(times) || times[lo]-covered(times, lo, s.view.analyzer.interval()) >= column.End {
-				continue
-			}
-			hi++
-		}
+		lo, hi := times.Rows(column.Start, column.End)
 		count := min(probes, hi-lo)
+		var sampled, inSet float64
 		for probe := range count {
-			if s.Has(Sample{thread, lo + (hi-lo)*probe/count}) {
-				shares[x] += 1 / float32(count)
+			row := lo + (hi-lo)*probe/count
+			time := times.At(row)
+			visible := Range{max(time.Start, column.Start), min(time.End, column.End)}
+			sampled += max(0, visible.Duration())
+			if s.passes(Sample{thread, row}) {
+				inSet += s.view.times.overlap(visible)
 			}
+		}
+		if sampled > 0 {
+			shares[x] = float32(inSet / sampled)
 		}
 	}
 	return shares
@@ -67,6 +101,7 @@ func (s *SampleSet) Columns(thread int, span Range, width int) []float32 {
 type CategoryWeight struct {
 	Category model.CategoryID
 	Weight   float64
+	Ms       float64 // 0 if the weight is in bytes
 }
 
 // Categories splits the samples by the category of their innermost recorded frame, heaviest first.
@@ -75,33 +110,20 @@ func (s *SampleSet) Categories() []CategoryWeight {
 	sums := make([]amount, len(v.analyzer.profile.Categories))
 	for leaf, category := range v.shape.rows.selection.leafCategory {
 		if tip := v.tipOf[leaf]; tip != none && s.tips.has(tip) {
-			sums[category] = sums[category].plus(v.load[leaf])
+			sums[category] = sums[category].plus(v.load.at(int32(leaf)))
 		}
 	}
 	var list []CategoryWeight
 	for category, sum := range sums {
 		if sum.count > 0 {
-			list = append(list, CategoryWeight{model.CategoryID(category), v.weight(sum)})
+			list = append(list, CategoryWeight{model.CategoryID(category), v.weight(sum), v.ms(sum)})
 		}
 	}
-	slices.SortStableFunc(list, func(a, b CategoryWeight) int { return cmp.Compare(b.Weight, a.Weight) })
+	slices.SortStableFunc(list, func(a, b CategoryWeight) int {
+		return cmp.Compare(sums[b.Category].size, sums[a.Category].size)
+	})
 	return list
 }
 
-// Duration returns the time that the samples stand for on the timeline. Unlike their number
-// times the interval, it holds where the profiler fell behind.
-func (s *SampleSet) Duration() (total float64) {
-	v := s.view
-	selected, interval := v.shape.rows.selection, v.analyzer.interval()
-	for at, thread := range selected.threads {
-		times := v.samples(thread).Time
-		for lo, hi := range v.times.rows(times) {
-			for i, leaf := range selected.leafOf[at][lo:hi] {
-				if leaf != none && v.tipOf[leaf] != none && s.tips.has(v.tipOf[leaf]) {
-					total += covered(times, lo+i, interval)
-				}
-			}
-		}
-	}
-	return total
-}
+// Duration returns the time that the samples stand for, which is the TotalMs of their node.
+func (s *SampleSet) Duration() float64 { return s.view.ms(s.total) }

@@ -91,7 +91,7 @@ func spellTree(v *View) map[string]Weights {
 	tree := v.Tree(false)
 	nodes := map[string]Weights{fmt.Sprint(v.Breadcrumbs()): {}}
 	for _, id := range allNodes(tree) {
-		nodes[spellPath(tree, id)] = Weights{Self: tree.Node(id).Self, Total: tree.Node(id).Total}
+		nodes[spellPath(tree, id)] = tree.Node(id).Weights()
 	}
 	return nodes
 }

@@ -26,8 +26,7 @@ type selection struct {
 	leafCategory []model.CategoryID
 	leafOf       [][]int32 // for each of threads and each of its samples; none if it does not count
 
-	// scale turns weights into integers, whose running sums can be subtracted exactly.
-	scale float64
+	scales
 }
 
 // selectionFor returns the stacks of a query's threads, and those that its transforms point at.
@@ -135,18 +134,7 @@ func (s *selection) findLeaves(r *recording) {
 	for leaf, row := range s.leafRow {
 		s.leafCategory[leaf] = categories[s.stack[row]]
 	}
-	s.scale = weightScale(magnitude)
-}
-
-// weightScale returns the power of ten that keeps most digits while a sum of this size
-// stays exact as a float64. Whole weights keep all of theirs.
-func weightScale(sum float64) float64 {
-	const exact, mostDigits = 1 << 53, 12
-	return math.Pow10(int(min(mostDigits, math.Floor(math.Log10(exact/min(sum, math.MaxFloat64))))))
-}
-
-func (s *selection) amount(weight float64) amount {
-	return amount{int64(math.Round(weight * s.scale)), 1}
+	s.chooseScales(r, magnitude)
 }
 
 // leaf returns the leaf at which a sample was taken, or none.

@@ -97,7 +97,7 @@ func (v *View) Lines(ctx context.Context, fn FuncID) ([]LineWeights, error) {
 	var list []LineWeights
 	for key, line := range lines {
 		if t := &tallies[key]; t.sampled() {
-			list = append(list, LineWeights{line, v.weights(t)})
+			list = append(list, LineWeights{line, v.weightsOf(t)})
 		}
 	}
 	slices.SortFunc(list, func(a, b LineWeights) int {
@@ -120,7 +120,7 @@ func (v *View) Addresses(ctx context.Context, fn FuncID) ([]AddressWeights, erro
 	for key := range tallies {
 		if t := &tallies[key]; t.sampled() {
 			frame := s.frame(t.busiest.index())
-			list = append(list, AddressWeights{frame.Lib, v.locate(frame), v.weights(t)})
+			list = append(list, AddressWeights{frame.Lib, v.locate(frame), v.weightsOf(t)})
 		}
 	}
 	slices.SortFunc(list, func(a, b AddressWeights) int { return cmp.Compare(a.Address, b.Address) })

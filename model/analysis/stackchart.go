@@ -33,39 +33,68 @@ func (v *View) StackChart(ctx context.Context, w ChartWindow) ([]StackBox, error
 	if w.Width <= 0 || w.Span.Duration() <= 0 {
 		return nil, nil
 	}
-	times, interval := v.samples(w.Thread).Time, v.analyzer.interval()
-	during, pixel := unite(v.query.During, allTime), w.Span.Duration()/float64(w.Width)
+	times := v.timesOf(w.Thread)
+	during := unite(v.query.During, allTime)
+	pixel := w.Span.Duration() / float64(w.Width)
 	chart := stackChart{view: v, window: w}
-	row, end := w.Span.rows(times)
-	for row = max(0, row-1); row < end; {
+	row, end := times.Rows(w.Span.Start, w.Span.End)
+	for row < end {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
+		// Pixels are counted from time 0, so that panning picks the same samples. A sample that
+		// reaches past the pixel is not passed over, since it may fill many more.
+		first := times.At(row)
+		pixelEnd := (math.Floor(first.Start/pixel) + 1) * pixel
 		next := row + 1
-		if times[row] >= w.Span.Start {
-			// Pixels are counted from time 0, so that panning picks the same samples.
-			next += sort.SearchFloat64s(times[next:end], (math.Floor(times[row]/pixel)+1)*pixel)
+		if first.End < pixelEnd {
+			next = firstEndingAfter(times, next, end, pixelEnd)
 		}
-		sample := Sample{w.Thread, row}
-		if v.tip(sample) == none || !during.has(times[row]) {
-			chart.closeFrom(0, times[row])
-		} else {
-			chart.show(sample, times[row])
-		}
-		if length := covered(times, next, interval); next == end || length < times[next]-times[next-1] {
-			chart.closeFrom(0, times[next-1]+length)
-		}
+		chart.draw(Sample{w.Thread, row}, Range{first.Start, times.At(next - 1).End}, during)
 		row = next
 	}
+	chart.closeFrom(0, chart.drawnUntil)
 	return chart.boxes, nil
 }
 
+// firstEndingAfter returns the first row from lo up to hi that ends after a time, or else hi.
+// It gallops, since the row is usually near lo.
+func firstEndingAfter(times *model.SampleTimes, lo, hi int, time float64) int {
+	step := 1
+	for lo+step <= hi && times.At(lo+step-1).End <= time {
+		lo += step
+		step *= 2
+	}
+	return lo + sort.Search(min(step-1, hi-lo), func(i int) bool { return times.At(lo+i).End > time })
+}
+
+// draw shows a sample's stack for the parts of a span that lie in the query's During.
+func (c *stackChart) draw(sample Sample, span Range, during timeSet) {
+	if c.view.tip(sample) == none {
+		return
+	}
+	for _, allowed := range during.from(max(span.Start, c.window.Span.Start)) {
+		part := Range{max(span.Start, allowed.Start), min(span.End, allowed.End)}
+		if part.Start >= min(part.End, c.window.Span.End) {
+			return
+		}
+		// Ends and starts that should meet may differ by rounding.
+		const nanosecond = 1e-6
+		if part.Start > c.drawnUntil+nanosecond {
+			c.closeFrom(0, c.drawnUntil)
+		}
+		c.show(sample, part.Start)
+		c.drawnUntil = part.End
+	}
+}
+
 type stackChart struct {
-	view   *View
-	window ChartWindow
-	boxes  []StackBox
-	open   []openCall // the last sample's stack, root first
-	fresh  []int32    // scratch
+	view       *View
+	window     ChartWindow
+	boxes      []StackBox
+	open       []openCall // the last sample's stack, root first
+	fresh      []int32    // scratch
+	drawnUntil float64    // the end of the last sample
 }
 
 type openCall struct {

@@ -4,6 +4,7 @@ package analysis
 type ThreadSummary struct {
 	Samples int     // those that have a stack
 	Weight  float64 // their sum
+	Ms      float64 // their duration; 0 if their weights are bytes
 	// Busy is the time in ms that it ran: by CPU use if recorded, else by samples that are not idle.
 	Busy float64
 	// Idle marks a thread that did too little, beside the busiest, to deserve a track at first.
@@ -25,14 +26,17 @@ func (r *recording) summarizeThreads() []ThreadSummary {
 	for thread := range summaries {
 		summary, use := &summaries[thread], r.usageOf(thread)
 		for row := range use.samples.Stack {
+			category, time, busy := use.at(row)
 			if weight, counts := Timing.weight(use.samples, row); counts {
+				summary.Ms += time.Ms
 				summary.Samples++
 				summary.Weight += weight
 			}
-			if category, _, busy := use.at(row); !r.profile.Categories[category].Idle() {
+			if !r.profile.Categories[category].Idle() {
 				summary.Busy += busy
 			}
 		}
+		summary.Ms = roundMs(summary.Ms)
 		busiest = max(busiest, summary.Busy)
 	}
 	for thread := range summaries {

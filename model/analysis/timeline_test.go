@@ -18,7 +18,7 @@ func TestTrackFollowsCPUUse(t *testing.T) {
 	} {
 		p := sketch("a", "a", "a", "a", "wait")
 		p.Meta.CPUUnit, p.Threads[0].Samples.CPU = unit, cpu
-		expect(t, unit, New(p, nil).Track(0).Columns(Range{-1, 5}, 6), "[[0 0 0] [0 0.5 0] [0 1 0] [0 1 0] [0.25 0 0] [0 0 0]]")
+		expect(t, unit, New(p, nil).Track(0).Columns(Range{0, 6}, 6), "[[0 0 0] [0 0.5 0] [0 1 0] [0 1 0] [0.25 0 0] [0 0 0]]")
 	}
 }
 
@@ -31,7 +31,7 @@ func TestTrackEqualsPlainSums(t *testing.T) {
 		samples.Stack, samples.Time = append(samples.Stack, pick(r, stacks...)), append(samples.Time, time)
 		samples.CPU = append(samples.CPU, 500*r.Float64())
 	}
-	p.Meta.CPUUnit, p.Threads[0].Samples = "µs", samples
+	p.Meta.Product, p.Meta.CPUUnit, p.Threads[0].Samples = "Firefox", "µs", samples
 	track := New(p, nil).Track(0)
 	for range 50 {
 		span, width := Range{Start: time*r.Float64() - 100}, 1+r.IntN(20)
@@ -39,7 +39,7 @@ func TestTrackEqualsPlainSums(t *testing.T) {
 		for x, got := range track.Columns(span, width) {
 			column, want := span.column(x, width), [2]float64{}
 			for row := 1; row < len(samples.Time); row++ {
-				from, to := samples.Time[row-1], samples.Time[row]
+				from, to := samples.Time[row-1]+1, samples.Time[row]+1 // The stamped tick lasts 1 ms.
 				overlap := max(0, min(to, column.End)-max(from, column.Start))
 				want[slices.Index(stacks, samples.Stack[row])] += samples.CPU[row] / 1000 * overlap / (to - from) / column.Duration()
 			}
@@ -56,7 +56,7 @@ func TestAPauseIsLeftEmpty(t *testing.T) {
 	v := viewOf(p, Query{})
 	track := v.Analyzer().Track(0)
 	expect(t, "track", track.Columns(Range{0, 400}, 4), "[[0 0.02 0] [0 0 0] [0 0 0] [0 0.02 0]]")
-	for time, want := range map[float64]string{-5: "0 true", 1.2: "1 true", 50: "1 true", 250: "2 true", 999: "3 true"} {
+	for time, want := range map[float64]string{-5: "0 true", 1.2: "0 true", 2.2: "1 true", 50: "1 true", 250: "2 true", 999: "3 true"} {
 		expect(t, fmt.Sprint("the sample at ", time), fmt.Sprint(track.SampleAt(time)), want)
 	}
 	var boxes []Range
@@ -66,7 +66,7 @@ func TestAPauseIsLeftEmpty(t *testing.T) {
 	expect(t, "stack chart", boxes, "[{1 3} {301 302} {302 303}]")
 	a := v.Tree(false).Samples(v.Tree(false).Heaviest(Root))
 	expect(t, "highlight", a.Columns(0, Range{0, 400}, 4), "[1 0 0 0.5]")
-	expect(t, "highlight, zoomed in", a.Columns(0, Range{299, 301}, 4), "[0 0 1 1]")
+	expect(t, "highlight, zoomed in", a.Columns(0, Range{300, 302}, 4), "[0 0 1 1]")
 }
 
 func TestJank(t *testing.T) {

@@ -12,7 +12,12 @@ import (
 
 // Weights is the time spent in something itself, and with all that it calls. A sample counts
 // once in Total however often its stack holds the thing.
-type Weights struct{ Self, Total float64 }
+type Weights struct {
+	// Self and Total are in the view's Unit.
+	Self, Total float64
+	// SelfMs and TotalMs are the durations of the same samples. They are 0 if the weights are bytes.
+	SelfMs, TotalMs float64
+}
 
 // FuncWeights is one row of a list of functions.
 type FuncWeights struct {
@@ -28,11 +33,28 @@ type LibWeights struct {
 	Weights
 }
 
-func bySelf(a, b Weights) int {
-	return cmp.Or(cmp.Compare(math.Abs(b.Self), math.Abs(a.Self)), cmp.Compare(math.Abs(b.Total), math.Abs(a.Total)))
+// sizes returns the magnitudes that lists are ordered by: the durations, or the weights if there are none.
+func (w Weights) sizes() (self, total float64) {
+	if w.SelfMs != 0 || w.TotalMs != 0 {
+		return math.Abs(w.SelfMs), math.Abs(w.TotalMs)
+	}
+	return math.Abs(w.Self), math.Abs(w.Total)
 }
 
-func byTotal(a, b Weights) int { return bySelf(Weights{a.Total, a.Self}, Weights{b.Total, b.Self}) }
+// BySelf orders the greatest self time first, and then the greatest total. It goes by the durations,
+// as shares do, and by the weights if those are bytes.
+func BySelf(a, b Weights) int {
+	selfA, totalA := a.sizes()
+	selfB, totalB := b.sizes()
+	return cmp.Or(cmp.Compare(selfB, selfA), cmp.Compare(totalB, totalA))
+}
+
+// ByTotal is like BySelf, but looks at the total first.
+func ByTotal(a, b Weights) int {
+	selfA, totalA := a.sizes()
+	selfB, totalB := b.sizes()
+	return cmp.Or(cmp.Compare(totalB, totalA), cmp.Compare(selfB, selfA))
+}
 
 // listFunctions tallies each row under the function of another row, which may be none.
 func (v *View) listFunctions(ctx context.Context, order func(a, b Weights) int, subject func(row int32) int32) ([]FuncWeights, error) {
@@ -49,7 +71,7 @@ func (v *View) listFunctions(ctx context.Context, order func(a, b Weights) int, 
 	var list []FuncWeights
 	for id := range FuncID(len(tallies)) {
 		if t := &tallies[id]; t.sampled() {
-			list = append(list, FuncWeights{id, s.functions.At(id), s.category(subject(t.busiest.index())), v.weights(t)})
+			list = append(list, FuncWeights{id, s.functions.At(id), s.category(subject(t.busiest.index())), v.weightsOf(t)})
 		}
 	}
 	slices.SortFunc(list, func(a, b FuncWeights) int {
@@ -64,20 +86,25 @@ func (v *View) listFunctions(ctx context.Context, order func(a, b Weights) int, 
 // FunctionList returns every function in the view's samples, by self, then total, then name.
 // A library's functions are those whose Function.Lib is that library.
 func (v *View) FunctionList(ctx context.Context) ([]FuncWeights, error) {
-	return v.listFunctions(ctx, bySelf, func(row int32) int32 { return row })
+	return v.listFunctions(ctx, BySelf, func(row int32) int32 { return row })
 }
 
 // FunctionWeights returns one function's weights, wherever it is called.
 func (v *View) FunctionWeights(ctx context.Context, fn FuncID) (Weights, error) {
-	var t tally
+	var self, total amount
+	var until int32 // the end of the last subtree counted
 	for i, other := range v.shape.fn {
-		if row := int32(i); other == fn {
-			if t.self += v.self(row).weight; row >= t.until {
-				t.total, t.until = t.total+v.total(row).weight, v.shape.end[row]
-			}
+		if other != fn {
+			continue
+		}
+		row := int32(i)
+		self = self.plus(v.self(row))
+		if row >= until {
+			total = total.plus(v.total(row))
+			until = v.shape.end[row]
 		}
 	}
-	return v.weights(&t), ctx.Err()
+	return v.weights(self, total), ctx.Err()
 }
 
 // GroupWeights treats the functions of each group as one. groupOf gives each FuncID a number
@@ -86,7 +113,7 @@ func (v *View) GroupWeights(ctx context.Context, groupOf []int32, groups int) ([
 	tallies, err := v.tally(ctx, groups, func(row int32) int32 { return groupOf[v.shape.fn[row]] })
 	weights := make([]Weights, groups)
 	for group := range tallies {
-		weights[group] = v.weights(&tallies[group])
+		weights[group] = v.weightsOf(&tallies[group])
 	}
 	return weights, err
 }
@@ -94,7 +121,7 @@ func (v *View) GroupWeights(ctx context.Context, groupOf []int32, groups int) ([
 // Callers lists who calls a function, by total. The weights are the function's own, when
 // called from there.
 func (v *View) Callers(ctx context.Context, fn FuncID) ([]FuncWeights, error) {
-	return v.listFunctions(ctx, byTotal, func(row int32) int32 {
+	return v.listFunctions(ctx, ByTotal, func(row int32) int32 {
 		if v.shape.fn[row] != fn {
 			return none
 		}
@@ -104,7 +131,7 @@ func (v *View) Callers(ctx context.Context, fn FuncID) ([]FuncWeights, error) {
 
 // Callees lists what a function calls, by total, with their weights when called from it.
 func (v *View) Callees(ctx context.Context, fn FuncID) ([]FuncWeights, error) {
-	return v.listFunctions(ctx, byTotal, func(row int32) int32 {
+	return v.listFunctions(ctx, ByTotal, func(row int32) int32 {
 		if caller := v.shape.caller[row]; caller == none || v.shape.fn[caller] != fn {
 			return none
 		}
@@ -140,9 +167,9 @@ func (v *View) listLibraries(ctx context.Context, counts func(*Function) bool) (
 	var list []LibWeights
 	for lib := range tallies {
 		if t := &tallies[lib]; t.sampled() {
-			list = append(list, LibWeights{model.LibID(lib), v.weights(t)})
+			list = append(list, LibWeights{model.LibID(lib), v.weightsOf(t)})
 		}
 	}
-	slices.SortStableFunc(list, func(a, b LibWeights) int { return bySelf(a.Weights, b.Weights) })
+	slices.SortStableFunc(list, func(a, b LibWeights) int { return BySelf(a.Weights, b.Weights) })
 	return list, nil
 }

@@ -1,7 +1,5 @@
 package analysis
 
-import "sort"
-
 // Track is the data of one thread's row in the timeline.
 type Track struct {
 	// Jank holds the spans in which the thread kept events waiting for 50 ms or more.
@@ -65,9 +63,9 @@ type trackReader struct {
 }
 
 func (r *trackReader) busyUntil(time float64, busy []float64) {
-	times := r.usage.samples.Time
-	next := r.row + sort.SearchFloat64s(times[r.row:], time)
-	if block := min(next, len(times)-1) / trackBlock; block*trackBlock > r.row {
+	count := r.usage.times.Len()
+	next := firstEndingAfter(r.usage.times, r.row, count, time)
+	if block := min(next, count-1) / trackBlock; block*trackBlock > r.row {
 		r.row = block * trackBlock
 		copy(r.sums, r.checkpoints[block*r.categories:])
 	}
@@ -76,22 +74,24 @@ func (r *trackReader) busyUntil(time float64, busy []float64) {
 		r.sums[category] += spent
 	}
 	copy(busy, r.sums)
-	if next < len(times) {
-		if category, length, spent := r.usage.at(next); length > 0 {
-			busy[category] += spent * max(0, 1-(times[next]-time)/length)
-		}
+	if next == count {
+		return
+	}
+	category, span, spent := r.usage.at(next)
+	if time > span.Start {
+		busy[category] += spent * (time - span.Start) / (span.End - span.Start)
 	}
 }
 
 // SampleAt returns the row of the sample that the track draws at a time, or else of the
 // nearest. It reports false if the thread has no samples.
 func (t *Track) SampleAt(time float64) (int, bool) {
-	times := t.usage.samples.Time
-	row := sort.SearchFloat64s(times, time)
-	if row == len(times) {
+	times := t.usage.times
+	row := firstEndingAfter(times, 0, times.Len(), time)
+	if row == times.Len() {
 		return row - 1, row > 0
 	}
-	if wait := times[row] - time; row > 0 && wait > covered(times, row, t.usage.interval) && wait > time-times[row-1] {
+	if row > 0 && times.At(row).Start-time > time-times.At(row-1).End {
 		row--
 	}
 	return row, true

@@ -20,9 +20,16 @@ type Node struct {
 	Func        FuncID
 	Function    *Function // nil for Root
 	Total, Self float64   // in an inverted tree, only the top rows have Self
-	Category    model.CategoryID
-	Inlined     bool // the compiler inlined every call that the node stands for
-	HasChildren bool
+	// TotalMs and SelfMs are the durations of the same samples. They are 0 if the weights are bytes.
+	TotalMs, SelfMs float64
+	Category        model.CategoryID
+	Inlined         bool // the compiler inlined every call that the node stands for
+	HasChildren     bool
+}
+
+// Weights returns the node's four figures.
+func (n Node) Weights() Weights {
+	return Weights{Self: n.Self, Total: n.Total, SelfMs: n.SelfMs, TotalMs: n.TotalMs}
 }
 
 // CallTree is what a table or flame graph needs of a tree, be it a Tree or a comparison of two.
@@ -89,16 +96,17 @@ func (t *Tree) Node(id NodeID) Node {
 func (t *Tree) describe(id NodeID) Node {
 	n, v := &t.nodes[id], t.view
 	d := Node{
-		Parent: n.parent, Depth: int(n.depth), Func: n.fn, Total: v.weight(n.total),
+		Parent: n.parent, Depth: int(n.depth), Func: n.fn,
+		Total: v.weight(n.total), TotalMs: v.ms(n.total),
 		Inlined: n.inlined, HasChildren: n.hasChildren(),
 	}
 	if id != Root {
 		d.Function, d.Category = v.shape.functions.At(n.fn), v.shape.category(n.example.at)
 	}
 	if !t.inverted {
-		d.Self = v.weight(n.ending)
+		d.Self, d.SelfMs = v.weight(n.ending), v.ms(n.ending)
 	} else if n.depth == 0 {
-		d.Self = d.Total
+		d.Self, d.SelfMs = d.Total, d.TotalMs
 	}
 	return d
 }
@@ -132,7 +140,7 @@ func (t *Tree) descend(id NodeID) (lo, hi int32) {
 	addTopRows := func(row, end int32) {
 		for row < end {
 			switch {
-			case t.view.total(row).count == 0:
+			case !t.view.sampled(row):
 				row = s.end[row]
 			case s.fn[row] < 0:
 				row++
@@ -156,8 +164,9 @@ func (t *Tree) climb(id NodeID) (lo, hi int32) {
 	s := t.view.shape
 	if id == Root {
 		t.cursors = make([]cursor, 0, len(s.tipRow))
+		sums := t.view.before.cells
 		for tip, row := range s.tipRow {
-			if t.view.atTip(int32(tip)).count > 0 {
+			if sums[tip+1].count > sums[tip].count {
 				t.cursors = append(t.cursors, cursor{row, int32(tip)})
 			}
 		}

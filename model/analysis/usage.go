@@ -6,54 +6,49 @@ import (
 	"tokay/model"
 )
 
-// interval returns the time between samples.
-func (r *recording) interval() float64 {
-	if interval := r.profile.Meta.Interval; interval > 0 {
-		return interval
-	}
-	return 1
-}
-
-// covered returns how long before its time a sample stands for: since the previous one,
-// unless there is none or sampling had stopped.
-func covered(times []float64, row int, interval float64) float64 {
-	const longestGap = 50 // intervals
-	if row == 0 || row == len(times) || times[row]-times[row-1] > longestGap*interval {
-		return interval
-	}
-	return times[row] - times[row-1]
-}
-
 // usage reads a thread's samples as CPU time.
 type usage struct {
 	samples    *model.Samples
+	times      *model.SampleTimes
 	categories []model.CategoryID
 	fallback   model.CategoryID
-	interval   float64
 	perMS      float64 // CPU units in a fully busy millisecond
 }
 
 func (r *recording) usageOf(thread int) usage {
-	return usage{&r.profile.Threads[thread].Samples, r.categories(), r.profile.DefaultCategory(), r.interval(), r.cpuScale()}
+	return usage{
+		samples:    &r.profile.Threads[thread].Samples,
+		times:      &r.sampleTimes()[thread],
+		categories: r.categories(),
+		fallback:   r.profile.DefaultCategory(),
+		perMS:      r.cpuScale(),
+	}
 }
 
-// at returns a sample's category, the time before it that it stands for, and how much of
-// that the thread was running.
-func (u *usage) at(row int) (category model.CategoryID, length, busy float64) {
+// at returns a sample's category, its time, and for how much of that the thread was running.
+// Without a reading of the CPU's use, the thread counts as running.
+func (u *usage) at(row int) (category model.CategoryID, time model.SampleTime, busy float64) {
 	s := u.samples
+	time = u.times.At(row)
 	if s.Stack[row] == none {
-		return u.fallback, 0, 0
+		return u.fallback, time, 0
 	}
 	category = u.categories[s.Stack[row]]
-	switch {
-	case s.CPU == nil || u.perMS == 0 || row > 0 && math.IsNaN(s.CPU[row]):
-		length = covered(s.Time, row, u.interval)
-		return category, length, length
-	case row == 0:
-		return category, 0, 0 // its use is since some unknown time
+	length := time.End - time.Start
+	// A reading covers the time since the previous stamp.
+	reading := row
+	if u.times.StampedAtStart {
+		reading++
 	}
-	length = s.Time[row] - s.Time[row-1]
-	return category, length, max(0, min(length, s.CPU[row]/u.perMS))
+	switch {
+	case !u.times.HasCPU || u.perMS == 0 || reading == len(s.CPU):
+		return category, time, length
+	case reading == 0:
+		return category, time, 0 // Its use is since some unknown time.
+	case math.IsNaN(s.CPU[reading]):
+		return category, time, length
+	}
+	return category, time, max(0, min(length, s.CPU[reading]/u.perMS))
 }
 
 // cpuPerMillisecond returns how many of the profile's CPU units a fully busy thread uses.

@@ -16,22 +16,14 @@ type View struct {
 	times    timeSet
 	tipOf    []int32 // for each leaf, or none if it is filtered out
 
-	load    []amount // of each leaf
-	before  []amount // for each tip and the one past the last, the sum of the earlier tips
-	example []int32  // a sampled leaf of each tip that has samples
+	load amounts // of each leaf
+	// timeOnly holds the leaf of each sample that gives the view some time but no weight.
+	timeOnly []int32
+	before   amounts // for each tip and the one past the last, the sum of the earlier tips
+	example  []int32 // a sampled leaf of each tip that has samples
 
 	forward, inverted func() *Tree
 }
-
-// amount is the total weight and number of some samples. The count is needed because weights can sum to zero.
-type amount struct{ weight, count int64 }
-
-func (a amount) plus(b amount) amount { return amount{a.weight + b.weight, a.count + b.count} }
-
-func (a amount) minus(b amount) amount { return amount{a.weight - b.weight, a.count - b.count} }
-
-// size orders amounts, counting a loss in a difference profile like a gain.
-func (a amount) size() int64 { return max(a.weight, -a.weight) }
 
 // champion is the index with the most samples so far. Both are packed so that max picks it,
 // since a branch on data that is still on its way from memory stalls a whole pass.
@@ -66,49 +58,14 @@ func (a *Analyzer) View(ctx context.Context, q Query) (*View, error) {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		if stage(); err != nil {
+		stage()
+		if err != nil {
 			return nil, err
 		}
 	}
 	v.forward = sync.OnceValue(func() *Tree { return newTree(v, false) })
 	v.inverted = sync.OnceValue(func() *Tree { return newTree(v, true) })
 	return v, nil
-}
-
-func (v *View) weighLeaves(selected *selection) {
-	load, one := make([]amount, len(selected.leafRow)), selected.amount(1)
-	for at, thread := range selected.threads {
-		samples := v.samples(thread)
-		for lo, hi := range v.times.rows(samples.Time) {
-			for i, leaf := range selected.leafOf[at][lo:hi] {
-				if leaf == none {
-					continue
-				}
-				sample := one
-				if samples.Weight != nil {
-					weight, _ := selected.source.weight(samples, lo+i)
-					sample = selected.amount(weight)
-				}
-				load[leaf] = load[leaf].plus(sample)
-			}
-		}
-	}
-	v.load = load
-}
-
-func (v *View) sumTips() {
-	before, example := make([]amount, len(v.shape.tipRow)+1), make([]int32, len(v.shape.tipRow))
-	for leaf, tip := range v.tipOf {
-		if load := v.load[leaf]; tip != none && load.count > 0 {
-			before[tip+1], example[tip] = before[tip+1].plus(load), int32(leaf)
-		}
-	}
-	var sum amount
-	for i, own := range before {
-		sum = sum.plus(own)
-		before[i] = sum
-	}
-	v.before, v.example = before, example
 }
 
 // Analyzer returns what made the view, and so its profile and symbols.
@@ -120,8 +77,39 @@ func (v *View) Functions() *Functions { return v.shape.functions }
 // Total returns the weight of all the samples in the view.
 func (v *View) Total() float64 { return v.weight(v.all()) }
 
-// Samples counts the samples in the view.
-func (v *View) Samples() int { return int(v.all().count) }
+// TotalMs returns the duration of all the samples in the view. It is 0 unless the view is Timed.
+func (v *View) TotalMs() float64 { return v.ms(v.all()) }
+
+// Timed reports whether the samples stand for time, and not for bytes.
+func (v *View) Timed() bool { return v.shape.rows.selection.timed() }
+
+// Share returns which part of the view some samples are, given their weight and their duration.
+// It follows the duration if the view is Timed, as the order of rows and the widths of boxes do.
+func (v *View) Share(weight, ms float64) float64 {
+	part, whole := weight, v.Total()
+	if v.Timed() {
+		part, whole = ms, v.TotalMs()
+	}
+	if whole == 0 {
+		return 0
+	}
+	return part / whole
+}
+
+// Empty reports whether the view holds no part of any sample.
+func (v *View) Empty() bool { return v.all().count == 0 }
+
+// Samples counts the samples in the view. One that only lends it some time from beyond the edge of
+// its range is not counted, so that ranges which adjoin do not both count it.
+func (v *View) Samples() int {
+	count := int(v.all().count)
+	for _, leaf := range v.timeOnly {
+		if v.tipOf[leaf] != none {
+			count--
+		}
+	}
+	return count
+}
 
 // Unit returns what the weights count.
 func (v *View) Unit() model.WeightUnit { return v.shape.rows.selection.unit }
@@ -139,15 +127,36 @@ func (v *View) samples(thread int) *model.Samples {
 	return v.query.Source.Of(&v.analyzer.profile.Threads[thread])
 }
 
-func (v *View) weight(a amount) float64 { return float64(a.weight) / v.shape.rows.selection.scale }
+// timesOf returns where a thread's samples are drawn. An allocation is drawn like a single tick.
+func (v *View) timesOf(thread int) *model.SampleTimes {
+	times := &v.analyzer.sampleTimes()[thread]
+	if v.query.Source == Timing {
+		return times
+	}
+	return times.OfEvents(v.samples(thread))
+}
 
-func (v *View) all() amount { return v.before[len(v.before)-1] }
+func (v *View) weight(a amount) float64 { return v.shape.rows.selection.weightOf(a.weight) }
 
-func (v *View) atTip(tip int32) amount { return v.before[tip+1].minus(v.before[tip]) }
+func (v *View) ms(a amount) float64 { return v.shape.rows.selection.msOf(a.size) }
+
+func (v *View) weights(self, total amount) Weights {
+	return Weights{Self: v.weight(self), Total: v.weight(total), SelfMs: v.ms(self), TotalMs: v.ms(total)}
+}
+
+func (v *View) all() amount { return v.before.at(int32(len(v.shape.tipRow))) }
+
+func (v *View) atTip(tip int32) amount { return v.before.at(tip + 1).minus(v.before.at(tip)) }
 
 func (v *View) total(row int32) amount {
 	lo, hi := v.shape.tipsUnder(row)
-	return v.before[hi].minus(v.before[lo])
+	return v.before.at(hi).minus(v.before.at(lo))
+}
+
+// sampled reports whether any sample lies under a row. It is quicker than total.
+func (v *View) sampled(row int32) bool {
+	lo, hi := v.shape.tipsUnder(row)
+	return v.before.cells[hi].count > v.before.cells[lo].count
 }
 
 func (v *View) self(row int32) amount {

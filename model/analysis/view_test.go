@@ -171,18 +171,18 @@ func TestSourceAndAddresses(t *testing.T) {
 	for _, row := range must(v.Addresses(t.Context(), f)) {
 		got = append(got, fmt.Sprintf("%x %v", row.Address, row.Weights))
 	}
-	expect(t, "addresses", got, "[10 {2 2} 11 {1 2} 12 {0 1}]")
-	expect(t, "lines", must(v.Lines(t.Context(), f)), "[{{f.c 16} {0 2}} {{f.c 17} {1 2}} {{f.c 18} {0 1}}]")
+	expect(t, "addresses", got, "[10 {2 2 2 2} 11 {1 2 1 2} 12 {0 1 0 1}]")
+	expect(t, "lines", must(v.Lines(t.Context(), f)), "[{{f.c 16} {0 2 0 2}} {{f.c 17} {1 2 1 2}} {{f.c 18} {0 1 0 1}}]")
 	tree := v.Tree(false)
 	g := tree.Heaviest(Root)
 	expect(t, "the heaviest node", fmt.Sprint(tree.Line(g), tree.Node(g).Inlined, tree.Node(tree.Node(g).Parent).Inlined), "{g.c 16} true false")
-	expect(t, "unnamed", must(v.UnnamedLibraries(t.Context())), "[{1 {1 1}}]")
+	expect(t, "unnamed", must(v.UnnamedLibraries(t.Context())), "[{1 {1 1 1 1}}]")
 }
 
 func TestHeatPutsWaitingLast(t *testing.T) {
 	heat := MeasureHeat(sketch("xul!?1;wait;libc!?", "xul!?1;wait;libc!?", "xul!?1;xul!?2"))
 	expect(t, "libraries", heat.Libs, "[0 1]")
-	expect(t, "addresses", heat.Addresses, "[[{0 3} {1 1}] [{2 2}]]")
+	expect(t, "addresses", heat.Addresses, "[[{0 3 0 0} {1 1 0 0}] [{2 2 0 0}]]")
 	expect(t, "hottest", heat.Hottest(0, 1), "[1]")
 }
 

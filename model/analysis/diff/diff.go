@@ -74,7 +74,7 @@ const before, after = 0, 1
 
 type side struct {
 	view     *analysis.View
-	factor   float64 // from a weight to a figure
+	factor   float64 // from a size to a figure
 	sample   float64 // the figure of an average sample
 	list     []analysis.FuncWeights
 	groupOf  []int32 // by FuncID; functions of one identity share a group
@@ -94,7 +94,7 @@ func Compare(ctx context.Context, from, to *analysis.View, scale Scale) (*Compar
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	c.Total = c.change([2]float64{from.Total(), to.Total()})
+	c.Total = c.change([2]float64{c.sides[before].total(), c.sides[after].total()})
 	if err := c.weighRows(ctx, c.matchFunctions()); err != nil {
 		return nil, err
 	}
@@ -115,12 +115,11 @@ func unitOf(v *analysis.View) model.WeightUnit {
 }
 
 func (s *side) prepare(ctx context.Context, scale Scale, palette *model.Profile) (err error) {
-	p, total := s.view.Analyzer().Profile(), math.Abs(s.view.Total())
-	switch s.factor = 1; {
-	case scale == Shares && total != 0:
+	p := s.view.Analyzer().Profile()
+	total := math.Abs(s.total())
+	s.factor = 1
+	if scale == Shares && total != 0 {
 		s.factor = 1 / total
-	case s.view.Unit() == model.UnitSamples && p.Meta.Interval > 0:
-		s.factor = p.Meta.Interval
 	}
 	s.sample = s.factor * total / float64(max(1, s.view.Samples()))
 	for _, category := range p.Categories {
@@ -134,15 +133,28 @@ func (s *side) prepare(ctx context.Context, scale Scale, palette *model.Profile)
 	return err
 }
 
+// sizes returns what is compared: the durations, or the weights if those are bytes.
+func (s *side) sizes(w analysis.Weights) (self, total float64) {
+	if s.view.Timed() {
+		return w.SelfMs, w.TotalMs
+	}
+	return w.Self, w.Total
+}
+
+func (s *side) total() float64 {
+	_, total := s.sizes(analysis.Weights{Total: s.view.Total(), TotalMs: s.view.TotalMs()})
+	return total
+}
+
 // standIn makes one function of a library's unnamed ones, whose names are only addresses.
 func (s *side) standIn(id analysis.FuncID) *analysis.Function {
 	functions := s.view.Functions()
 	return functions.At(functions.Folded(id))
 }
 
-// change turns both sides' weights into figures, and applies NoiseRule.
-func (c *Comparison) change(weights [2]float64) Change {
-	change := Change{Before: weights[before] * c.sides[before].factor, After: weights[after] * c.sides[after].factor}
+// change turns both sides' sizes into figures, and applies NoiseRule.
+func (c *Comparison) change(sizes [2]float64) Change {
+	change := Change{Before: sizes[before] * c.sides[before].factor, After: sizes[after] * c.sides[after].factor}
 	variance := math.Abs(change.Before)*c.sides[before].sample + math.Abs(change.After)*c.sides[after].sample
 	change.Noise = math.Abs(change.Delta()) <= 2*math.Sqrt(variance)
 	return change
@@ -189,8 +201,12 @@ func (c *Comparison) weighRows(ctx context.Context, rows []Row) error {
 		return err
 	}
 	for i := range rows {
-		from, to := weights[before][i], weights[after][i]
-		rows[i].Self, rows[i].Total = c.change([2]float64{from.Self, to.Self}), c.change([2]float64{from.Total, to.Total})
+		var self, total [2]float64
+		for side := range c.sides {
+			self[side], total[side] = c.sides[side].sizes(weights[side][i])
+		}
+		rows[i].Self = c.change(self)
+		rows[i].Total = c.change(total)
 	}
 	slices.SortStableFunc(rows, c.byChange)
 	c.Rows = rows

@@ -10,7 +10,8 @@ import (
 
 // Tree lays two call trees over each other. It is an analysis.CallTree whose weights are the
 // mean of both sides, so that a flame graph has room for calls that only one side makes.
-// Node.Func numbers the matched functions, and points into no table.
+// Node.Func numbers the matched functions, and points into no table. Node.Total and Node.Self
+// are in the comparison's unit, and the node's separate durations are not set.
 type Tree struct {
 	comparison *Comparison
 	sides      [2]*analysis.Tree
@@ -49,10 +50,11 @@ func newTree(c *Comparison, inverted bool) *Tree {
 func (t *Tree) absorb(into analysis.NodeID, side int, id analysis.NodeID, member analysis.Node) {
 	n, s := &t.nodes[into], &t.comparison.sides[side]
 	n.members[side] = append(n.members[side], id)
-	n.self[side] += member.Self
-	n.total[side] += member.Total
-	n.Self += member.Self * s.factor / 2
-	n.Total += member.Total * s.factor / 2
+	self, total := s.sizes(member.Weights())
+	n.self[side] += self
+	n.total[side] += total
+	n.Self += self * s.factor / 2
+	n.Total += total * s.factor / 2
 	n.HasChildren, n.Inlined = n.HasChildren || member.HasChildren, n.Inlined && member.Inlined
 	if into != analysis.Root && len(n.members[side]) == 1 {
 		n.Function, n.Category = s.standIn(member.Func), s.category[member.Category]
