@@ -100,3 +100,19 @@ func spanOfData(p *Profile) (start, end float64) {
 	}
 	return start, end
 }
+
+// FillMissingTimes replaces each NaN with a time that lies one interval from its neighbour's.
+// If all are missing, the first is 0.
+func FillMissingTimes(times []float64, interval float64) {
+	expected := 0.0
+	first := slices.IndexFunc(times, func(time float64) bool { return !math.IsNaN(time) })
+	if first >= 0 {
+		expected = times[first] - float64(first)*interval
+	}
+	for row := range times {
+		if math.IsNaN(times[row]) {
+			times[row] = expected
+		}
+		expected = times[row] + interval
+	}
+}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"tokay/internal/model/location"
+	"tokay/internal/model/unpack"
 	"tokay/model"
 )
 
@@ -67,7 +69,7 @@ func (b *builder) addSchemas(schemas []model.MarkerSchema) {
 // fail records a fault in a table.
 func (b *builder) fail(t *table, format string, args ...any) {
 	if b.err == nil {
-		b.err = &offsetError{offset: t.offset, cause: fmt.Errorf("%s %s", t.name, fmt.Sprintf(format, args...))}
+		b.err = unpack.At(t.offset, fmt.Errorf("%s %s", t.name, fmt.Sprintf(format, args...)))
 	}
 }
 
@@ -111,8 +113,8 @@ func (b *builder) indexes(t *table, name string, count int) []int32 {
 
 // addFuncFrame adds a frame that runs a recorded function.
 func (b *builder) addFuncFrame(frame model.Frame, function model.Func) model.FrameID {
-	if function.Kind == model.Label && b.era.unmarkedLabels {
-		guessRelevance(&function)
+	if b.era.unmarkedLabels {
+		location.GuessRelevance(&function)
 	}
 	return b.out.FuncFrame(frame, b.out.Func(function))
 }

@@ -7,6 +7,8 @@ import (
 	"io"
 	"strings"
 	"testing"
+
+	"tokay/internal/model/cleopatra"
 )
 
 func readError(t *testing.T, text string) error {
@@ -99,9 +101,9 @@ func TestLimits(t *testing.T) {
 	refused(t, `{"threads":[{"samples":{"data":[[`+strings.Repeat("0,", maxColumns)+"0]", "over the limit of 32 cells in one row")
 	refused(t, gzipped(gzipped(gzipped(gzipped(gzipped("{}"))))), "over the limit of 4 layers of compression")
 	refused(t, `{"processes":[`+strings.Repeat("{},", maxThreads+1), "over the limit of 200000 threads and processes")
-	refused(t, "s-a\n"+strings.Repeat("c-a\n", maxListedFrames+1), "over the limit of 1000000 frames in one sample")
-	refused(t, `{"threads":[{"samples":[{"frames":[`+strings.Repeat(`"a",`, maxListedFrames+1), "over the limit of 1000000 frames in one sample")
-	refused(t, `{"threads":[{"samples":[`+strings.Repeat("{},", maxListedRows+1), "over the limit of 2000000 samples or markers")
+	refused(t, "s-a\n"+strings.Repeat("c-a\n", cleopatra.MaxFrames+1), "over the limit of 1000000 frames in one sample")
+	refused(t, `{"threads":[{"samples":[{"frames":[`+strings.Repeat(`"a",`, cleopatra.MaxFrames+1), "over the limit of 1000000 frames in one sample")
+	refused(t, `{"threads":[{"samples":[`+strings.Repeat("{},", cleopatra.MaxRows+1), "over the limit of 2000000 samples or markers")
 	bomb := gzipped("{") + strings.Repeat(gzipped(strings.Repeat(" ", 1<<20)), 1000)
 	refused(t, gzipped(bomb), "over the limit of 300 bytes unpacked for each byte of the file")
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"tokay/internal/model/unpack"
 	"tokay/model"
 )
 
@@ -145,7 +146,7 @@ func (d *decoder) maybeQuoted(read func()) {
 
 func (d *decoder) countThread() {
 	if d.threads++; d.threads > maxThreads {
-		d.fail(overLimit(maxThreads, "threads and processes"))
+		d.fail(unpack.OverLimit(maxThreads, "threads and processes"))
 	}
 }
 

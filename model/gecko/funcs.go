@@ -3,6 +3,7 @@ package gecko
 import (
 	"strings"
 
+	"tokay/internal/model/location"
 	"tokay/model"
 )
 
@@ -80,8 +81,8 @@ func (f *processedFuncs) convert(row, libEntry int32) model.Func {
 	switch resource := f.library(row); {
 	case f.isScript(row):
 		if f.builder.era.wholeLocations {
-			function = parseLocation(name).Func
-		} else if file, line, found := cutNumber(function.File, ":"); found && f.builder.era.lineInFileName {
+			function = location.Parse(name).Func
+		} else if file, line, found := location.CutNumber(function.File, ":"); found && f.builder.era.lineInFileName {
 			function.File, function.Line, function.Column = file, line, function.Line
 		}
 		function.Kind = model.Script

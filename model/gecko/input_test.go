@@ -175,7 +175,7 @@ var everySlab = jslbFile(
 )
 
 func TestJSLB(t *testing.T) {
-	text, err := unpack(t.Context(), strings.NewReader(everySlab))
+	text, err := openText(t.Context(), strings.NewReader(everySlab))
 	if err != nil {
 		t.Fatal(err)
 	}

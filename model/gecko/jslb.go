@@ -9,6 +9,8 @@ import (
 	"math"
 	"regexp"
 	"strconv"
+
+	"tokay/internal/model/unpack"
 )
 
 const (
@@ -53,8 +55,8 @@ type jslbReader struct {
 	digits []byte
 }
 
-func openJSLB(r io.Reader) (io.Reader, error) {
-	data, err := readWhole(r)
+func openJSLB(content *unpack.Content) (io.Reader, error) {
+	data, err := content.ReadAll()
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +71,7 @@ func openJSLB(r io.Reader) (io.Reader, error) {
 func readSlabTable(data []byte) (slabs []slab, root uint32, err error) {
 	size := int64(len(data))
 	word := func(at int64) uint32 { return binary.LittleEndian.Uint32(data[at:]) }
-	cutOff := &offsetError{offset: size, cause: ErrCutOff}
+	cutOff := unpack.At(size, ErrCutOff)
 	if size < jslbHeaderSize {
 		return nil, 0, cutOff
 	}
@@ -83,7 +85,7 @@ func readSlabTable(data []byte) (slabs []slab, root uint32, err error) {
 	for at := int64(jslbHeaderSize); at < end; at += slabEntrySize {
 		kind, start, length := slabKind(word(at)), int64(word(at+4)), int64(word(at+8))
 		if kind > slabJSON || length%int64(slabWidths[kind]) != 0 {
-			return nil, 0, &offsetError{offset: at, cause: fmt.Errorf("no JSLB slab has type %d and %d bytes", kind, length)}
+			return nil, 0, unpack.At(at, fmt.Errorf("no JSLB slab has type %d and %d bytes", kind, length))
 		}
 		if start+length > size {
 			return nil, 0, cutOff

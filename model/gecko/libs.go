@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"tokay/internal/model/location"
 	"tokay/model"
 )
 
@@ -73,9 +74,9 @@ func (s *scanner) lib() (e libEntry) {
 	// The first versions have the path in "name".
 	e.Path = cmp.Or(e.Path, e.Name)
 	if e.Name == "" || e.Name == e.Path {
-		e.Name = baseName(e.Path)
+		e.Name = location.BaseName(e.Path)
 	}
-	e.DebugName = cmp.Or(baseName(e.DebugName), e.Name)
+	e.DebugName = cmp.Or(location.BaseName(e.DebugName), e.Name)
 	return e
 }
 
@@ -94,9 +95,6 @@ func (s *scanner) exportNote() (note exportNote) {
 	}
 	return note
 }
-
-// baseName returns the last part of a path from any system.
-func baseName(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }
 
 var idPunctuation = strings.NewReplacer("{", "", "}", "", "-", "")
 
@@ -134,10 +132,12 @@ func (b *builder) addLibs(entries []libEntry) libList {
 
 // libNamed finds the library of a function that came with a name, or makes one up.
 func (b *builder) libNamed(libs libList, name string) model.LibID {
-	if id, found := libs.byName[baseName(name)]; found {
+	described := location.Lib(name)
+	id, found := libs.byName[described.Name]
+	if found {
 		return id
 	}
-	return b.out.Lib(model.Lib{Name: baseName(name), DebugName: baseName(name), Path: name})
+	return b.out.Lib(described)
 }
 
 // memoryMap turns one process's run-time addresses into addresses in libraries.

@@ -3,6 +3,7 @@ package gecko
 import (
 	"slices"
 
+	"tokay/internal/model/unpack"
 	"tokay/model"
 )
 
@@ -59,7 +60,7 @@ func (d *decoder) metaMember(m *meta, key string) {
 		d.keep(m.Rest, key, func() { m.presymbolicated = d.flag() })
 	case "categories":
 		if m.categories = list(d.scanner, d.category); len(m.categories) > maxCategories {
-			d.fail(overLimit(maxCategories, "categories"))
+			d.fail(unpack.OverLimit(maxCategories, "categories"))
 		}
 	case "markerSchema":
 		m.schemas = list(d.scanner, d.markerSchema)

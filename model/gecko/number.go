@@ -3,6 +3,7 @@ package gecko
 import (
 	"math"
 	"strconv"
+	"strings"
 )
 
 // null stands for an absent number.
@@ -112,4 +113,14 @@ func (s *scanner) skipNumber() {
 	if size := s.numberSize(); s.err == nil {
 		s.pos += size
 	}
+}
+
+// parseHex reads the number in a name such as "0x1a2b" or "fun_1a00".
+func parseHex(text, prefix string) (uint64, bool) {
+	digits, found := strings.CutPrefix(text, prefix)
+	if !found {
+		return 0, false
+	}
+	value, err := strconv.ParseUint(digits, 16, 64)
+	return value, err == nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"tokay/internal/model/location"
 	"tokay/model"
 )
 
@@ -101,24 +102,29 @@ func (f *rawFrames) frameOf(stack int32, use role) model.FrameID {
 }
 
 func (f *rawFrames) convert(row int, use role) model.FrameID {
-	frame, text := f.newFrame(&f.columns, row), f.strings[f.locations[row]]
+	frame := f.newFrame(&f.columns, row)
+	text := f.strings[f.locations[row]]
 	text = cmp.Or(f.raw.symbols[text], text)
-	if pc, isAddress := parseHex(text, "0x"); isAddress {
-		if entry, address, found := f.raw.memory.locate(pc); found {
+	pc, isAddress := parseHex(text, "0x")
+	if isAddress {
+		entry, address, found := f.raw.memory.locate(pc)
+		if found {
 			address.Return = use == asCaller
 			return f.out.AddressFrame(frame, f.raw.libs.ids[entry], address)
 		}
 	}
-	l := parseLocation(text)
+	parsed := location.Parse(text)
+	function := parsed.Func
 	switch {
-	case l.Kind == model.Native:
-		l.Lib, frame.Line = f.libNamed(f.raw.libs, l.lib), cmp.Or(frame.Line, l.line)
-	case l.Kind == model.Label:
-		l.RelevantForJS = f.relevant.at(row) > 0
-	case l.source != model.None:
-		l.SourceID = f.raw.sourceIDs.text(l.source)
+	case function.Kind == model.Native:
+		function.Lib = f.libNamed(f.raw.libs, parsed.Lib)
+		frame.Line = cmp.Or(frame.Line, parsed.Line)
+	case function.Kind == model.Label:
+		function.RelevantForJS = f.relevant.at(row) > 0
+	case parsed.Source != model.None:
+		function.SourceID = f.raw.sourceIDs.text(parsed.Source)
 	}
-	return f.addFuncFrame(frame, l.Func)
+	return f.addFuncFrame(frame, function)
 }
 
 // finishProcesses adds what each raw process holds besides its threads.

@@ -1,18 +1,23 @@
 // Package gecko reads every raw and processed version of Firefox's profile format.
 // Differences between versions end here.
 //
-// Three goroutines form a pipeline. One unpacks the input (input.go), one scans its JSON
-// into tables of bare cells (decoder.go), and one checks those and builds the profile
-// from them, a thread at a time (builder.go).
+// The formats are defined in the Firefox Profiler's repository, by src/types/gecko-profile.ts,
+// src/types/profile.ts and docs-developer/CHANGELOG-formats.md. The package reads the streams
+// that it is given, and opens no file.
+//
+// Three goroutines form a pipeline. One unpacks the input (readahead.go), one scans its JSON
+// into tables of bare cells (decoder.go), and one checks those and feeds them to a
+// model.Builder, a thread at a time (builder.go).
 package gecko
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 
+	"tokay/internal/model/cleopatra"
+	"tokay/internal/model/unpack"
 	"tokay/model"
 )
 
@@ -26,36 +31,25 @@ type Options struct {
 }
 
 // Read reads a profile, which may be gzipped or the only one in a zip. Its errors do not
-// name the file. See ErrCutOff, ErrNotProfile, Error and ArchiveError.
+// name the file. See ErrCutOff, ErrNotProfile and ArchiveError.
 //
 // It returns as soon as ctx is cancelled, even while a read of r is blocked. Only then
 // can r still be in use afterwards.
 func Read(ctx context.Context, r io.Reader, opts Options) (*model.Profile, error) {
-	var profile *model.Profile
-	var err error
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		profile, err = read(ctx, r, opts)
-	}()
-	select {
-	case <-done:
-	case <-ctx.Done():
-	}
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
-	}
-	return profile, err
+	return unpack.Read(ctx, r, unpacking, func(content *unpack.Content) (*model.Profile, error) {
+		text, err := openText(ctx, content)
+		if err != nil {
+			return nil, err
+		}
+		if cleopatra.Sniff(text.Head()) {
+			return cleopatra.Read(text, opts.Salvage)
+		}
+		return readJSON(ctx, text, opts)
+	})
 }
 
-func read(ctx context.Context, r io.Reader, opts Options) (*model.Profile, error) {
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	text, err := unpack(ctx, r)
-	if err != nil {
-		return nil, err
-	}
-	queue := newBuildQueue(ctx, stop)
+func readJSON(ctx context.Context, text *unpack.Content, opts Options) (*model.Profile, error) {
+	queue := newBuildQueue(ctx, text.Stop)
 	doc, parseErr := parse(text, queue)
 	salvaging := opts.Salvage && errors.Is(parseErr, ErrCutOff)
 	if parseErr == nil || salvaging {
@@ -68,7 +62,7 @@ func read(ctx context.Context, r io.Reader, opts Options) (*model.Profile, error
 	case salvaging && (b.err != nil || len(b.profile.Threads) == 0):
 		return nil, fmt.Errorf("%w, and no thread in it is complete", parseErr)
 	case salvaging:
-		b.out.Warn(fmt.Sprintf("%v; only its complete threads (%d) are shown", parseErr, len(b.profile.Threads)))
+		b.out.Warn(unpack.SalvageWarning(parseErr, len(b.profile.Threads)))
 	case b.err != nil:
 		return nil, withVersionNote(b.err, &b.profile.Meta)
 	case parseErr != nil:
@@ -85,15 +79,7 @@ func read(ctx context.Context, r io.Reader, opts Options) (*model.Profile, error
 }
 
 // parse reads the text to its end. With an error it returns what was complete by then.
-func parse(text *bufio.Reader, queue *buildQueue) (document, error) {
-	if head, _ := text.Peek(SniffSize); cleopatraLine.Match(head) {
-		var lists frameLists
-		err := lists.readLines(text)
-		if err != nil && !errors.Is(err, ErrCutOff) {
-			return document{}, err // nothing can be salvaged, so spare the memory for its tables
-		}
-		return document{process: lists.process(), isCleopatra: true}, err
-	}
+func parse(text *unpack.Content, queue *buildQueue) (document, error) {
 	ahead := newReadAhead(text)
 	defer ahead.close()
 	d := &decoder{scanner: newScanner(ahead), queue: queue}
@@ -108,7 +94,8 @@ func parse(text *bufio.Reader, queue *buildQueue) (document, error) {
 }
 
 func withVersionNote(err error, m *model.Meta) error {
-	if note := tooNew(m.Format, m.Version); note != "" {
+	note := tooNew(m.Format, m.Version)
+	if note != "" {
 		return fmt.Errorf("%w (%s)", err, note)
 	}
 	return err

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 
+	"tokay/internal/model/cleopatra"
 	"tokay/model"
 	"tokay/model/internal/rawjson"
 	"tokay/model/internal/redact"
@@ -79,11 +80,11 @@ func Rewrite(ctx context.Context, w io.Writer, source io.Reader, edits Edits) er
 	case edits.Narrowed && meta.Version < 3:
 		return fmt.Errorf("threads and ranges cannot be chosen in Gecko version %d; the processed format can keep them", meta.Version)
 	}
-	text, err := unpack(ctx, source)
+	text, err := openText(ctx, source)
 	if err != nil {
 		return err
 	}
-	if head, _ := text.Peek(SniffSize); cleopatraLine.Match(head) {
+	if cleopatra.Sniff(text.Head()) {
 		return errCleopatraText
 	}
 	ahead := newReadAhead(text)

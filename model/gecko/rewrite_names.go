@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"tokay/internal/model/location"
 	"tokay/model"
 	"tokay/model/internal/rawjson"
 )
@@ -82,13 +83,14 @@ func (r *rewriter) redactLocation(text string) string {
 	if !r.Redact.ChangesText() {
 		return text
 	}
-	l := parseLocation(text)
+	parsed := location.Parse(text)
+	l := parsed.Func
 	name, place := r.Redact.Func(l.Kind, l.Name), r.Redact.File(l.File)
 	switch {
 	case l.Kind == model.Native && l.File != "":
-		return name + " (in " + baseName(l.lib) + ") (" + place + ":" + strconv.Itoa(int(l.line)) + ")"
+		return name + " (in " + location.BaseName(parsed.Lib) + ") (" + place + ":" + strconv.Itoa(int(parsed.Line)) + ")"
 	case l.Kind == model.Native:
-		return name + " (in " + baseName(l.lib) + ")"
+		return name + " (in " + location.BaseName(parsed.Lib) + ")"
 	case l.Kind != model.Script:
 		return name
 	}
@@ -99,8 +101,8 @@ func (r *rewriter) redactLocation(text string) string {
 	if l.Name != "(root scope) "+l.File {
 		place = name + " (" + place + ")"
 	}
-	if l.source != model.None {
-		place += "[" + strconv.Itoa(l.source) + "]"
+	if parsed.Source != model.None {
+		place += "[" + strconv.Itoa(parsed.Source) + "]"
 	}
 	return place
 }

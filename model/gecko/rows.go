@@ -3,6 +3,8 @@ package gecko
 import (
 	"encoding/binary"
 	"math/bits"
+
+	"tokay/internal/model/unpack"
 )
 
 // row reads one row of a raw table into the growing columns.
@@ -23,7 +25,7 @@ func (d *decoder) row(row int, payloads *payloadReader) {
 	}
 	for ; more; more = d.next(']') {
 		if place == maxColumns {
-			d.fail(overLimit(maxColumns, "cells in one row"))
+			d.fail(unpack.OverLimit(maxColumns, "cells in one row"))
 			continue
 		}
 		d.cell(&d.growing[place], row, payloads)

@@ -1,8 +1,6 @@
 package gecko
 
 import (
-	"slices"
-
 	"tokay/model"
 )
 
@@ -98,13 +96,9 @@ func (b *builder) times(t *table, clock clock) []float64 {
 		return deltas
 	}
 	times := b.fullColumn(t, "time", null)
-	expected := 0.0
-	if first := slices.IndexFunc(times, func(time float64) bool { return !isNull(time) }); first >= 0 {
-		expected = times[first] - float64(first)*clock.interval
-	}
-	for row, time := range times {
-		time = orElse(time, expected)
-		times[row], expected = time+clock.shift, time+clock.interval
+	model.FillMissingTimes(times, clock.interval)
+	for row := range times {
+		times[row] += clock.shift
 	}
 	return times
 }

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"tokay/internal/model/unpack"
 )
 
 const (
@@ -55,7 +57,7 @@ func (s *scanner) fail(cause error) { s.failAt(s.offset(), cause) }
 
 func (s *scanner) failAt(offset int64, cause error) {
 	if s.err == nil {
-		s.err = &offsetError{offset: offset, cause: cause}
+		s.err = unpack.At(offset, cause)
 	}
 	s.source, s.buf, s.pos = nil, nil, 0
 }
@@ -91,7 +93,7 @@ func (s *scanner) fill() bool {
 	}
 	s.moveToRoom()
 	if len(s.buf) > maxValue {
-		s.fail(overLimit(maxValue, "bytes in one value"))
+		s.fail(unpack.OverLimit(maxValue, "bytes in one value"))
 		return false
 	}
 	if len(s.buf) == cap(s.buf) {
@@ -214,7 +216,7 @@ func (s *scanner) consume(text string) bool {
 //	for more := s.enter(']'); more; more = s.next(']') { ... }
 func (s *scanner) enter(closer byte) bool {
 	if s.depth >= maxDepth {
-		s.fail(overLimit(maxDepth, "levels of nesting"))
+		s.fail(unpack.OverLimit(maxDepth, "levels of nesting"))
 		return false
 	}
 	s.pos++

@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"tokay/internal/model/unpack"
 	"tokay/model"
 )
 
@@ -71,7 +72,7 @@ func readSidecar(open func() (io.ReadCloser, error)) (*sidecar, error) {
 	}
 	defer file.Close()
 	var names sidecar
-	text := decodeText(io.LimitReader(file, maxHeld))
+	text := unpack.DecodeText(io.LimitReader(file, unpack.MaxHeld))
 	if err := json.UnmarshalRead(text, &names, jsontext.AllowInvalidUTF8(true)); err != nil {
 		return nil, err
 	}

@@ -4,51 +4,43 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
-	"io"
 	"regexp"
 
-	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zip"
+
+	"tokay/internal/model/cleopatra"
+	"tokay/internal/model/unpack"
 )
 
 // SniffSize is how many of a file's first bytes Sniff wants.
-const SniffSize = 4096
+const SniffSize = unpack.HeadSize
 
 // Sniff reports whether a file that starts with head looks like a profile, plain or gzipped,
 // rather than a binary or a symbol file. A zip can hold either, so it is not sniffed as one.
 func Sniff(head []byte) bool {
-	return startsProfile(innermostHead(bytes.NewReader(head)))
+	return startsProfile(unpack.Head(bytes.NewReader(head)))
 }
 
-// innermostHead returns as much of the first text inside r as can be read.
-func innermostHead(r io.Reader) []byte {
-	readHead := func(r io.Reader) []byte {
-		head, _ := io.ReadAll(io.LimitReader(r, SniffSize)) // a mere head of gzip always ends in an error
-		return head
-	}
-	head := readHead(r)
-	for range maxWrappings {
-		inner, err := gzip.NewReader(bytes.NewReader(head))
-		if err != nil {
-			break
-		}
-		head = readHead(inner)
-	}
-	return readHead(decodeText(bytes.NewReader(head)))
+// SniffStrictly is like Sniff, but passes over JSON that has none of a profile's keys near its start.
+func SniffStrictly(head []byte) bool {
+	text := unpack.Head(bytes.NewReader(head))
+	return startsProfile(text) && (!startsObject(text) || profileKey.Match(text))
 }
 
-var (
-	cleopatraLine = regexp.MustCompile(`^\s*(?:[a-z]-.*\n\s*)*s-`)
-	// profileKey matches a key that some kind of profile has near its start.
-	profileKey = regexp.MustCompile(`"(?:meta|libs|threads|processes|counters|shared|profile|profileJSON|` +
-		`profileString|symbolicationTable|allocations|duration)"\s*:\s*[\[{"\d]`)
-)
+// HoldsProfile reports whether a zip's member looks like a profile. Unlike Sniff, it passes
+// over other JSON, of which archives are full.
+func HoldsProfile(member *zip.File) bool { return SniffStrictly(unpack.MemberHead(member)) }
+
+// profileKey matches a key that some kind of profile has near its start.
+var profileKey = regexp.MustCompile(`"(?:meta|libs|threads|processes|counters|shared|profile|profileJSON|` +
+	`profileString|symbolicationTable|allocations|duration)"\s*:\s*[\[{"\d]`)
 
 func trimSpace(head []byte) []byte { return bytes.TrimLeft(head, " \t\r\n") }
 
 func startsObject(head []byte) bool { return bytes.HasPrefix(trimSpace(head), []byte("{")) }
 
 func startsProfile(head []byte) bool {
-	return startsObject(head) || bytes.HasPrefix(head, []byte(jslbMagic)) || cleopatraLine.Match(head)
+	return startsObject(head) || bytes.HasPrefix(head, []byte(jslbMagic)) || cleopatra.Sniff(head)
 }
 
 // foreignMagic lists how other files that are mistaken for profiles begin.

@@ -3,6 +3,7 @@ package gecko
 import (
 	"slices"
 
+	"tokay/internal/model/unpack"
 	"tokay/model"
 )
 
@@ -34,7 +35,7 @@ type stackMap struct {
 
 func (b *builder) newStackMap(t *table, callers []int32, frameOf func(int32, role) model.FrameID) *stackMap {
 	if len(b.profile.Stacks.Parent) > maxStacks-2*len(callers) {
-		b.fail(t, "takes the profile %v", overLimit(maxStacks, "stacks"))
+		b.fail(t, "takes the profile %v", unpack.OverLimit(maxStacks, "stacks"))
 	}
 	return &stackMap{stacks: &b.profile.Stacks, callers: callers, frameOf: frameOf, ids: newByRole[model.StackID](len(callers))}
 }

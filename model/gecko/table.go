@@ -195,7 +195,7 @@ func push[T any](items []T, item T) []T {
 
 // take returns a copy of the cells, and leaves the room for the next table.
 func (c *column) take() column {
-	taken := column{numbers: borrowedCopy(c.numbers), texts: c.texts}
+	taken := column{numbers: pooledCopy(c.numbers), texts: c.texts}
 	*c = column{numbers: c.numbers[:0]}
 	return taken
 }

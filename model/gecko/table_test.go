@@ -61,7 +61,7 @@ func TestReleasedCellsLeaveNoTrace(t *testing.T) {
 		for row := range cells {
 			cells[row] = float64(size + row)
 		}
-		used := table{columns: map[string]column{"a": {numbers: borrowedCopy(cells)}}}
+		used := table{columns: map[string]column{"a": {numbers: pooledCopy(cells)}}}
 		prints(t, "cells", used.columns["a"].numbers, fmt.Sprint(cells))
 		used.release()
 	}

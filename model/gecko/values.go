@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"tokay/internal/model/unpack"
 )
 
 // These readers go by a value's shape. A value of another shape counts as absent,
@@ -70,7 +72,7 @@ func list[T any](s *scanner, read func() T) []T {
 	var items []T
 	for range s.elements() {
 		if s.items++; s.items > maxItems {
-			s.fail(overLimit(maxItems, "libraries, pages, counters and other listed items"))
+			s.fail(unpack.OverLimit(maxItems, "libraries, pages, counters and other listed items"))
 		}
 		items = push(items, read())
 	}

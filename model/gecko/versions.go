@@ -1,12 +1,16 @@
 package gecko
 
-import "fmt"
+import (
+	"fmt"
+
+	"tokay/internal/model/cleopatra"
+)
 
 // The values of model.Meta.Format.
 const (
 	formatGecko     = "gecko"
 	formatProcessed = "processed"
-	formatCleopatra = "cleopatra"
+	formatCleopatra = cleopatra.Format
 )
 
 // The newest versions that the reader was written against.

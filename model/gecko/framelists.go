@@ -1,10 +1,9 @@
 package gecko
 
 import (
-	"bufio"
-	"bytes"
 	"io"
 
+	"tokay/internal/model/cleopatra"
 	"tokay/model"
 )
 
@@ -45,10 +44,10 @@ func (f *frameLists) push(prefix float64, frame listedFrame) float64 {
 // excess names the limit that has been passed, if one has.
 func (f *frameLists) excess() error {
 	switch {
-	case f.depth > maxListedFrames:
-		return overLimit(maxListedFrames, "frames in one sample")
-	case max(len(f.samples), len(f.markers)) > maxListedRows:
-		return overLimit(maxListedRows, "samples or markers in one thread of this version")
+	case f.depth > cleopatra.MaxFrames:
+		return cleopatra.ErrTooManyFrames
+	case max(len(f.samples), len(f.markers)) > cleopatra.MaxRows:
+		return cleopatra.ErrTooManyRows
 	case len(f.stacks) > maxRows:
 		return errTooManyRows
 	}
@@ -148,44 +147,19 @@ func (f *frameLists) addMarker(name string, time, sample float64) {
 	f.markers = append(f.markers, listedMarker{float64(f.strings.add([]byte(name))), time, sample})
 }
 
-// readLines reads Cleopatra's text format, in which each line is a letter, a dash and a value.
+// readLines reads the text format of Cleopatra, as a JSON wrapper holds it.
 func (f *frameLists) readLines(r io.Reader) error {
-	lines := bufio.NewScanner(r)
-	lines.Buffer(nil, maxValue)
-	var offset int64
-	for lines.Scan() {
-		if err := f.excess(); err != nil {
-			return &offsetError{offset: offset, cause: err}
+	return cleopatra.Scan(r, func(lines *cleopatra.Sample) error {
+		for _, name := range lines.Markers {
+			f.addMarker(name, null, float64(len(f.samples)))
 		}
-		offset += int64(len(lines.Bytes())) + 1
-		if tag, value, found := bytes.Cut(lines.Bytes(), []byte("-")); found {
-			f.addLine(string(tag), value)
+		sample := listedSample{stack: model.None, time: lines.Time, responsiveness: lines.Responsiveness}
+		for _, text := range lines.Frames {
+			sample.stack = f.push(sample.stack, listedFrame{location: f.strings.add([]byte(text))})
 		}
-	}
-	if err := lines.Err(); err != nil {
-		return &offsetError{offset: offset, cause: err}
-	}
-	return nil
-}
-
-func (f *frameLists) addLine(tag string, value []byte) {
-	switch tag {
-	case "m":
-		f.addMarker(string(value), null, float64(len(f.samples)))
-	case "s":
-		f.samples = append(f.samples, newListedSample())
-	}
-	if len(f.samples) == 0 {
-		return
-	}
-	switch sample := &f.samples[len(f.samples)-1]; tag {
-	case "s", "c", "l":
-		sample.stack = f.push(sample.stack, listedFrame{location: f.strings.add(value)})
-	case "t":
-		sample.time = parseNumber(string(value))
-	case "r":
-		sample.responsiveness = parseNumber(string(value))
-	}
+		f.samples = append(f.samples, sample)
+		return f.excess()
+	})
 }
 
 // moveTo gives a thread what was read, if anything was.

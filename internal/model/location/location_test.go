@@ -1,4 +1,4 @@
-package gecko
+package location
 
 import (
 	"regexp"
@@ -8,28 +8,31 @@ import (
 	"tokay/model"
 )
 
-var locations = map[string]location{
+var locations = map[string]Location{
 	"(root)":                          {Func: model.Func{Name: "(root)"}},
 	"0x7f00":                          {Func: model.Func{Name: "0x7f00", Kind: model.Unnamed}},
-	"f(int) (in a)":                   {Func: model.Func{Name: "f(int)", Kind: model.Native}, lib: "a"},
-	"f (in a) + 12":                   {Func: model.Func{Name: "f", Kind: model.Native}, lib: "a"},
+	"f(int) (in a)":                   {Func: model.Func{Name: "f(int)", Kind: model.Native}, Lib: "a"},
+	"f (in a) + 12":                   {Func: model.Func{Name: "f", Kind: model.Native}, Lib: "a"},
 	"f (in a) + x":                    {Func: model.Func{Name: "f (in a) + x"}},
-	"f (in a) (in b)":                 {Func: model.Func{Name: "f (in a)", Kind: model.Native}, lib: "b"},
-	`f (in a) (C:\f.cc:7)`:            {Func: model.Func{Name: "f", Kind: model.Native, File: `C:\f.cc`}, lib: "a", line: 7},
-	"non-virtual thunk to f() (in a)": {Func: model.Func{Name: "f()", Kind: model.Native}, lib: "a"},
+	"f (in a) (in b)":                 {Func: model.Func{Name: "f (in a)", Kind: model.Native}, Lib: "b"},
+	`f (in a) (C:\f.cc:7)`:            {Func: model.Func{Name: "f", Kind: model.Native, File: `C:\f.cc`}, Lib: "a", Line: 7},
+	"non-virtual thunk to f() (in a)": {Func: model.Func{Name: "f()", Kind: model.Native}, Lib: "a"},
 	"get x (y) (http://h:80/a.js:3)":  {Func: model.Func{Name: "get x (y)", Kind: model.Script, File: "http://h:80/a.js", Line: 3}},
-	"f (a.js -> b.js:3:4)[7]":         {Func: model.Func{Name: "f", Kind: model.Script, File: "b.js", Line: 3, Column: 4}, source: 7},
+	"f (a.js -> b.js:3:4)[7]":         {Func: model.Func{Name: "f", Kind: model.Script, File: "b.js", Line: 3, Column: 4}, Source: 7},
 	" (a.js:3)":                       {Func: model.Func{Name: "(root scope) a.js", Kind: model.Script, File: "a.js", Line: 3}},
 	"a.js -> b.js:3:4":                {Func: model.Func{Name: "(root scope) b.js", Kind: model.Script, File: "b.js", Line: 3, Column: 4}},
 	"Reflow http://localhost:1234/":   {Func: model.Func{Name: "Reflow http://localhost:1234/"}},
 }
 
-func TestParseLocation(t *testing.T) {
+func TestParse(t *testing.T) {
 	for text, want := range locations {
-		if want.Lib = model.None; want.source == 0 {
-			want.source = model.None
+		want.Func.Lib = model.None
+		if want.Source == 0 {
+			want.Source = model.None
 		}
-		equal(t, text, parseLocation(text), want)
+		if got := Parse(text); got != want {
+			t.Errorf("%s:\n got %+v\nwant %+v", text, got, want)
+		}
 	}
 }
 
@@ -45,7 +48,7 @@ func FuzzLocation(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		got := parseLocation(text)
+		got := Parse(text).Func
 		if strings.Count(text, " (in ") > 1 || strings.Contains(text, " (:") {
 			t.Skip("a regular expression would go back to an earlier bracket")
 		}
@@ -61,6 +64,8 @@ func FuzzLocation(f *testing.F) {
 		case script != nil || topLevelShape.MatchString(text):
 			want.Kind, want.Name = model.Script, "(root scope) "+got.File
 		}
-		equal(t, text, model.Func{Name: got.Name, Kind: got.Kind}, want)
+if got.Name != want.Name || got.Kind != want.Kind {
+t.Errorf("%s:\n got %+v\nwant %+v", text, got, want)
+}
 	})
 }

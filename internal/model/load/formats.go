@@ -1,0 +1,31 @@
+package load
+
+import (
+	"context"
+
+	"tokay/internal/model/cleopatra"
+	"tokay/internal/model/unpack"
+	"tokay/model"
+	"tokay/model/gecko"
+)
+
+// formats is tried from the top. Gecko must come last, because it accepts any JSON object.
+var formats = []Format{
+	{
+		Name:       "Cleopatra text",
+		Extensions: []string{".sps"},
+		Sniff:      cleopatra.Sniff,
+		Read: func(_ context.Context, content *unpack.Content, options Options) (*model.Profile, error) {
+			return cleopatra.Read(content, options.Salvage)
+		},
+	},
+	{
+		Name:          "Gecko",
+		Extensions:    []string{".json", ".jslb", ".profile"},
+		Sniff:         gecko.Sniff,
+		SniffStrictly: gecko.SniffStrictly,
+		Read: func(ctx context.Context, content *unpack.Content, options Options) (*model.Profile, error) {
+			return gecko.Read(ctx, content, gecko.Options{Salvage: options.Salvage, Sidecar: options.Sidecar})
+		},
+	},
+}
