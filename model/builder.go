@@ -29,7 +29,6 @@ type Builder struct {
 	namings   map[naming]int32
 }
 
-
 type stackKey struct {
 	parent StackID
 	frame  FrameID

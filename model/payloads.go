@@ -9,6 +9,8 @@ import (
 	"weak"
 
 	"github.com/klauspost/compress/s2"
+
+	"tokay/internal/crash"
 )
 
 // payloadBlockSize is large enough to compress well, and unpacks in a few microseconds.
@@ -31,7 +33,8 @@ type payloadRows struct {
 func (r *payloadRows) has(row int) bool { return row >= r.from && row < r.from+len(r.ends) }
 
 func (r *payloadRows) at(row int) []byte {
-	start, end := uint32(0), r.ends[row-r.from]
+	start := uint32(0)
+	end := r.ends[row-r.from]
 	if row > r.from {
 		start = r.ends[row-r.from-1]
 	}
@@ -43,6 +46,7 @@ type payloadBlock struct {
 	ends    []uint32
 	packing sync.Once
 	text    []byte // compressed, once pack has returned
+	failure error  // a panic in pack
 	// The unpacked text stays until the next collection, so reading rows in any order is cheap.
 	unpacked atomic.Pointer[weak.Pointer[[]byte]]
 }
@@ -78,7 +82,7 @@ func (p *Payloads) Append(payload []byte) {
 // Finish waits for the compression, and gives up the room that further rows would have taken.
 func (p *Payloads) Finish() {
 	for _, block := range p.blocks {
-		block.pack()
+		block.packedText()
 	}
 	room := p.tail.text
 	p.tail.text = append([]byte(nil), room...)
@@ -102,18 +106,32 @@ func (p *Payloads) blockOf(row int) *payloadBlock {
 	return p.blocks[sort.Search(len(p.blocks), func(i int) bool { return p.blocks[i].from > row })-1]
 }
 
+// pack compresses the block, once. It does not panic, so it may run on a goroutine of its own.
 func (b *payloadBlock) pack() {
 	b.packing.Do(func() {
-		plain, room := b.text, newRoom()
-		b.text = bytes.Clone(s2.Encode(room, plain)) //nolint:staticcheck // its successor is another module, and these blocks are never stored
-		releaseRoom(plain)
-		releaseRoom(room)
+		b.failure = crash.Catch(func() error {
+			plain := b.text
+			room := newRoom()
+			//nolint:staticcheck // Encode's successor is another module, and these blocks are never stored.
+			b.text = bytes.Clone(s2.Encode(room, plain))
+			releaseRoom(plain)
+			releaseRoom(room)
+			return nil
+		})
 	})
 }
 
-func (b *payloadBlock) unpack(room []byte) []byte {
+// packedText waits for pack. If that has panicked, the panic goes on in the caller's goroutine.
+func (b *payloadBlock) packedText() []byte {
 	b.pack()
-	text, _ := s2.Decode(room, b.text) // pack's own output always decodes
+	if b.failure != nil {
+		panic(b.failure)
+	}
+	return b.text
+}
+
+func (b *payloadBlock) unpack(room []byte) []byte {
+	text, _ := s2.Decode(room, b.packedText()) // pack's own output always decodes
 	return text
 }
 

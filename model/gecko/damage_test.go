@@ -119,3 +119,26 @@ func TestCancelDoesNotWaitForInput(t *testing.T) {
 	_, err := Read(ctx, r, Options{})
 	equal(t, "error", err, context.Canceled)
 }
+
+type panickingReader struct{}
+
+func (panickingReader) Read([]byte) (int, error) { panic("a bug") }
+
+// The first bytes are read by one goroutine, and the rest by another.
+func TestPanicWhileReadingIsNotBlamedOnTheFile(t *testing.T) {
+	for _, before := range []string{"", `{"threads":[` + strings.Repeat(" ", 2*chunkSize)} {
+		_, err := Read(t.Context(), io.MultiReader(strings.NewReader(before), panickingReader{}), Options{Salvage: true})
+		prints(t, "error", err, "internal error in Tokay: a bug")
+	}
+}
+
+func TestPanicWhileBuildingStopsTheParser(t *testing.T) {
+	stopped := false
+	queue := newBuildQueue(t.Context(), func() { stopped = true })
+	queue.jobs <- func() { panic("a bug") }
+	for range 2 * queueLength {
+		queue.jobs <- func() { t.Error("a job ran after the panic") }
+	}
+	queue.wait()
+	prints(t, "result", []any{stopped, queue.builder.err}, "[true internal error in Tokay: a bug]")
+}

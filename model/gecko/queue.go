@@ -3,6 +3,8 @@ package gecko
 import (
 	"cmp"
 	"context"
+
+	"tokay/internal/crash"
 )
 
 // queueLength bounds how many threads wait for the builder, and with it their memory.
@@ -17,21 +19,33 @@ type buildQueue struct {
 	top     *meta // of the outermost process, once it has begun
 }
 
-// newBuildQueue calls stop when the builder meets a fault, which makes parsing on pointless.
+// newBuildQueue calls stop when the builder meets a fault or panics, which makes it pointless to parse on.
+// The caller must call wait.
 func newBuildQueue(ctx context.Context, stop func()) *buildQueue {
 	q := &buildQueue{builder: newBuilder(), jobs: make(chan func(), queueLength), done: make(chan struct{})}
 	go func() {
 		defer close(q.done)
 		for job := range q.jobs {
-			if q.builder.err = cmp.Or(q.builder.err, ctx.Err()); q.builder.err == nil {
-				job()
-			}
+			q.run(ctx, job)
 			if q.builder.err != nil {
 				stop()
 			}
 		}
 	}()
 	return q
+}
+
+// run does a job, unless an earlier one has failed.
+func (q *buildQueue) run(ctx context.Context, job func()) {
+	b := q.builder
+	b.err = cmp.Or(b.err, ctx.Err())
+	if b.err != nil {
+		return
+	}
+	b.err = crash.Catch(func() error {
+		job()
+		return b.err
+	})
 }
 
 // wait returns once every job has run.
@@ -76,7 +90,8 @@ func (q *buildQueue) begin(p *process) {
 	if q.top == nil {
 		q.describe(start.meta, formatGecko, nil)
 	}
-	p.begun, p.libs = true, nil
+	p.begun = true
+	p.libs = nil
 	q.jobs <- func() { q.builder.beginProcess(p, start) }
 }
 
@@ -107,7 +122,8 @@ func (q *buildQueue) addRest(doc document) {
 }
 
 func (q *buildQueue) addProcessed(p *process) {
-	if complete, started := p.complete["shared"]; started && !complete {
+	complete, started := p.complete["shared"]
+	if started && !complete {
 		return // no thread of a salvaged profile can do without the shared tables
 	}
 	q.jobs <- func() { q.builder.beginProcessed(p) }

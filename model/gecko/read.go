@@ -16,6 +16,7 @@ import (
 	"fmt"
 	"io"
 
+	"tokay/internal/crash"
 	"tokay/internal/model/cleopatra"
 	"tokay/internal/model/unpack"
 	"tokay/model"
@@ -50,14 +51,25 @@ func Read(ctx context.Context, r io.Reader, opts Options) (*model.Profile, error
 
 func readJSON(ctx context.Context, text *unpack.Content, opts Options) (*model.Profile, error) {
 	queue := newBuildQueue(ctx, text.Stop)
-	doc, parseErr := parse(text, queue)
-	salvaging := opts.Salvage && errors.Is(parseErr, ErrCutOff)
-	if parseErr == nil || salvaging {
-		queue.addRest(doc)
-	}
+	var parseErr error
+	var salvaging bool
+	panicked := crash.Catch(func() error {
+		var doc document
+		doc, parseErr = parse(text, queue)
+		salvaging = opts.Salvage && errors.Is(parseErr, ErrCutOff)
+		if parseErr == nil || salvaging {
+			queue.addRest(doc)
+		}
+		return nil
+	})
 	queue.wait()
 
+	// A bug of ours is reported as it is, with nothing about the file added to it.
 	b := queue.builder
+	bug := crash.Find(errors.Join(panicked, b.err, parseErr))
+	if bug != nil {
+		return nil, bug
+	}
 	switch {
 	case salvaging && (b.err != nil || len(b.profile.Threads) == 0):
 		return nil, fmt.Errorf("%w, and no thread in it is complete", parseErr)

@@ -1,6 +1,10 @@
 package gecko
 
-import "io"
+import (
+	"io"
+
+	"tokay/internal/crash"
+)
 
 const (
 	chunkSize   = 128 << 10
@@ -15,7 +19,7 @@ type readAhead struct {
 	stop          chan struct{}
 	chunk         []byte
 	used          int   // bytes of chunk already handed out
-	err           error // set before filled is closed
+	err           error // why the source ended; set before filled is closed
 }
 
 func newReadAhead(source io.Reader) *readAhead {
@@ -27,34 +31,43 @@ func newReadAhead(source io.Reader) *readAhead {
 	for range chunksAhead - 1 {
 		r.spare <- nil // allocated when first needed
 	}
-	go r.run(source)
+	go func() {
+		defer close(r.filled)
+		r.err = crash.Catch(func() error { return r.run(source) })
+	}()
 	return r
 }
 
-func (r *readAhead) run(source io.Reader) {
-	defer close(r.filled)
-	for r.err == nil {
+// run fills chunks until the source ends or close is called, and returns the source's error.
+func (r *readAhead) run(source io.Reader) error {
+	for {
 		select {
 		case chunk := <-r.spare:
-			r.filled <- r.fill(chunk, source)
+			chunk, err := fillChunk(chunk, source)
+			r.filled <- chunk
+			if err != nil {
+				return err
+			}
 		case <-r.stop:
-			return
+			return nil
 		}
 	}
 }
 
-// fill differs from io.ReadFull in keeping the source's own error.
-func (r *readAhead) fill(chunk []byte, source io.Reader) []byte {
+// fillChunk differs from io.ReadFull in keeping the source's own error.
+func fillChunk(chunk []byte, source io.Reader) ([]byte, error) {
 	if chunk == nil {
 		chunk = make([]byte, chunkSize)
 	}
 	size := chunkLead
-	for size < chunkSize && r.err == nil {
-		var n int
-		n, r.err = source.Read(chunk[size:chunkSize])
+	for size < chunkSize {
+		n, err := source.Read(chunk[size:chunkSize])
 		size += n
+		if err != nil {
+			return chunk[:size], err
+		}
 	}
-	return chunk[:size]
+	return chunk[:size], nil
 }
 
 func (r *readAhead) Read(p []byte) (int, error) {
