@@ -196,23 +196,35 @@ func (f *processedFrames) location(rows []int32, address model.Address) model.Lo
 	outer := f.funcOf[rows[0]]
 	name := f.funcs.name(outer)
 	_, isBare := parseHex(name, "0x")
-	start, isPlaceholder := parseHex(name, "fun_")
-	if isPlaceholder {
-		l.HasFunc, l.FuncStart = true, start
-	}
-	if len(rows) > 1 || !isBare && !isPlaceholder && name != "" {
-		for _, row := range rows {
-			l.Calls = append(l.Calls, f.funcs.call(f.funcOf[row], position(f.columns.line.at(int(row)))))
-		}
-	}
-	if symbol := f.symbolOf[rows[0]]; symbol != model.None && !isBare {
+	symbol := f.symbolOf[rows[0]]
+	hasSymbol := symbol != model.None && !isBare
+	oldStart := f.funcs.start.at(int(outer))
+	switch {
+	case hasSymbol:
 		cells := f.tables.symbols.columns
-		l.HasFunc, l.FuncStart = true, identifier(cells["address"].at(int(symbol)))
-		if l.FuncSize = identifier(cells["functionSize"].at(int(symbol))); l.Calls != nil {
-			l.Calls[0].RawName = cmp.Or(textAt(f.tables.strings, f.symbolNames[symbol]), name)
-		}
-	} else if start := f.funcs.start.at(int(outer)); start >= 0 && l.Calls != nil {
-		l.HasFunc, l.FuncStart = true, identifier(start)
+		l.HasFunc = true
+		l.FuncStart = identifier(cells["address"].at(int(symbol)))
+		l.FuncSize = identifier(cells["functionSize"].at(int(symbol)))
+	case oldStart >= 0 && !isBare && name != "":
+		l.HasFunc = true
+		l.FuncStart = identifier(oldStart)
+	}
+	isUnnamed := name == "" || isBare || l.HasFunc && isPlaceholder(name, l.FuncStart)
+	if isUnnamed && len(rows) == 1 {
+		return l
+	}
+	for _, row := range rows {
+		l.Calls = append(l.Calls, f.funcs.call(f.funcOf[row], position(f.columns.line.at(int(row)))))
+	}
+	if hasSymbol {
+		l.Calls[0].RawName = cmp.Or(textAt(f.tables.strings, f.symbolNames[symbol]), name)
 	}
 	return l
+}
+
+// isPlaceholder reports whether a name only spells the address at which its function starts.
+// The digits must match, because real functions have names such as "fun_add" and "fun_1".
+func isPlaceholder(name string, start uint64) bool {
+	digits, ok := parseHex(name, "fun_")
+	return ok && digits == start
 }

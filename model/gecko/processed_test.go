@@ -112,3 +112,16 @@ func TestNewerVersions(t *testing.T) {
 	equal(t, "raw", strings.Contains(raw.Warnings[0], "gecko version 37, and the newest that Tokay knows is 36"), true)
 	refused(t, strings.Replace(newer, "prefixOffset", "parents", 1), `stackTable has no column "prefix" (the profile has processed version 80`)
 }
+
+func TestOnlyItsOwnAddressMakesANameAPlaceholder(t *testing.T) {
+	for name, want := range map[string]int{"fun_30": 0, "fun_add": 1, "fun_1": 1, "fun_34": 1} {
+		p := mustRead(t, strings.Replace(fixture(t, "processed-60"), "fun_30", name, 1))
+		equal(t, name, len(leafLocation(p, p.Threads[0].Samples.Stack[1]).Calls), want)
+	}
+	p := mustRead(t, strings.Replace(fixture(t, "processed-49"), `"0x30"`, `"fun_a"`, 1))
+	equal(t, "without a symbol", spellStack(p, p.Threads[0].Samples.Stack[1]), "ls+0xf^^;fun_a")
+	for name, want := range map[string]string{"fun_8": "ls+0xf^^;ls+0x30", "fun_add": "fun_add;ls+0x30"} {
+		p := readWithSidecar(t, strings.Replace(fixture(t, "processed-49.syms"), "main", name, 1), nil)
+		equal(t, "in a sidecar", spellStack(p, p.Threads[0].Samples.Stack[1]), want)
+	}
+}

@@ -115,7 +115,7 @@ func (s *sidecar) text(index *uint64) string {
 
 func (s *sidecar) calls(symbol *sidecarSymbol) []model.Call {
 	name := s.text(&symbol.Name)
-	if _, isPlaceholder := parseHex(name, "fun_"); isPlaceholder || name == "" {
+	if name == "" || isPlaceholder(name, symbol.Start) {
 		return nil
 	}
 	calls := []model.Call{{Name: name, RawName: name}}
