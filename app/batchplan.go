@@ -11,6 +11,7 @@ import (
 
 	"github.com/klauspost/compress/zip"
 
+	"tokay/internal/model/load"
 	"tokay/model/export"
 )
 
@@ -130,7 +131,7 @@ func (p *batchPlan) isOutDir(path string) bool {
 
 // addZip reports whether the file is a zip with profiles.
 func (p *batchPlan) addZip(name string) bool {
-	mayBeProfile := func(member *zip.File) bool { return namedLikeProfile(member.Name) || sniff(member.Open) }
+	mayBeProfile := func(member *zip.File) bool { return load.NamedLikeProfile(member.Name) || sniff(member.Open) }
 	members, _ := zipMembers(name, mayBeProfile) // Any other file has none.
 	for _, member := range members {
 		p.jobs = append(p.jobs, Job{Input: member, found: true, place: memberPlace(member)})
@@ -150,7 +151,7 @@ func memberPlace(member Input) string {
 // was. It numbers names that would collide, even on a file system that ignores case.
 // The map holds each name that is taken, with the last number that was tried for it.
 func outputName(relative string, format export.Format, taken map[string]int) string {
-	stem := knownExtensions.ReplaceAllString(relative, "")
+	stem := trimKnownExtensions(relative)
 	extension := relative[len(stem):]
 	switch {
 	case format.Info().NeedsSource:

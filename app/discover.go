@@ -5,13 +5,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/klauspost/compress/zip"
 
-	"tokay/model/gecko"
+	"tokay/internal/model/load"
 )
 
 // SortDropped splits paths or file:// URIs into profiles to open, and folders, binaries,
@@ -36,11 +35,11 @@ func holdsProfiles(name string) bool {
 	if members, err := ZipProfiles(name); err == nil {
 		return len(members) > 0
 	}
-	return namedLikeProfile(name) || sniff(func() (io.ReadCloser, error) { return os.Open(name) })
+	return load.NamedLikeProfile(name) || sniff(func() (io.ReadCloser, error) { return os.Open(name) })
 }
 
 // ZipProfiles lists the profiles in a zip, in its order. It fails for any other kind of file.
-func ZipProfiles(name string) ([]Input, error) { return zipMembers(name, gecko.HoldsProfile) }
+func ZipProfiles(name string) ([]Input, error) { return zipMembers(name, load.HoldsProfile) }
 
 func zipMembers(name string, wanted func(*zip.File) bool) ([]Input, error) {
 	archive, err := openZip(name)
@@ -56,9 +55,7 @@ func zipMembers(name string, wanted func(*zip.File) bool) ([]Input, error) {
 	return inputs, archive.release()
 }
 
-var profileExtension = regexp.MustCompile(`(?i)\.(json|jslb|sps|profile)(\.gz)?$`)
 
-func namedLikeProfile(name string) bool { return profileExtension.MatchString(name) }
 
 // isCompanion recognises the files that samply and macOS leave beside a profile.
 func isCompanion(slashed string) bool {
@@ -71,9 +68,7 @@ func sniff(open func() (io.ReadCloser, error)) bool {
 		return false
 	}
 	defer file.Close()
-	head := make([]byte, gecko.SniffSize)
-	n, _ := io.ReadFull(file, head) // a short or damaged file is judged by what it has
-	return gecko.Sniff(head[:n])
+	return load.Sniff(file)
 }
 
 // isOtherJSON tells a file such as a test farm's results from a profile that is damaged.

@@ -7,12 +7,13 @@ import (
 	"errors"
 	"io"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/klauspost/pgzip"
 
 	"tokay/app/internal/atomicfile"
+	"tokay/internal/model/load"
 	"tokay/model"
 	"tokay/model/export"
 )
@@ -63,11 +64,21 @@ func (d *Document) export(ctx context.Context, job func(context.Context, namedPr
 	return job(ctx, namedProfile{d.source, d.Profile, d.Snapshot().Symbols})
 }
 
-var knownExtensions = regexp.MustCompile(`(?i)(\.(json|jslb|sps|profile|sym|gz|zip))+$`)
+// trimKnownExtensions takes the extensions of profiles, and of their wrappings, off the end of a name.
+func trimKnownExtensions(name string) string {
+	for {
+		extension := filepath.Ext(name)
+		isOther := slices.Contains([]string{".gz", ".zip", ".sym"}, strings.ToLower(extension))
+		if !isOther && !load.IsExtension(extension) {
+			return name
+		}
+		name = strings.TrimSuffix(name, extension)
+	}
+}
 
 // ExportName suggests a file name for an export, which differs from the profile's own.
 func (d *Document) ExportName(format export.Format) string {
-	return knownExtensions.ReplaceAllString(d.Input.Name(), "") + "-symbolicated" + format.Extension()
+	return trimKnownExtensions(d.Input.Name()) + "-symbolicated" + format.Extension()
 }
 
 // ExportCSV is ExportTable for a table that comes from no document.

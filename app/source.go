@@ -8,6 +8,7 @@ import (
 	"math"
 	"os"
 
+	"tokay/internal/model/load"
 	"tokay/model"
 	"tokay/model/gecko"
 )
@@ -51,7 +52,7 @@ func (s *source) decode(ctx context.Context, options Options) (*model.Profile, e
 	}
 	defer in.Close()
 
-	reading := gecko.Options{Salvage: options.Salvage}
+	reading := load.Options{Salvage: options.Salvage}
 	info := statPath(s.input.Path)
 	if info != nil && info.Mode().IsRegular() {
 		s.file = info
@@ -66,7 +67,7 @@ func (s *source) decode(ctx context.Context, options Options) (*model.Profile, e
 	if options.Progress != nil {
 		in.Reader = &progressReader{source: in.Reader, total: in.size, report: options.Progress}
 	}
-	return gecko.Read(ctx, in.Reader, reading)
+	return load.Read(ctx, in.Reader, reading)
 }
 
 // reopen yields the bytes that were read before.

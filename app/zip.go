@@ -56,7 +56,7 @@ func (a *zipArchive) nameMembers() {
 		for a.byName[name] != nil || (name != member.Name && a.namesakes[name] != nil) {
 			number := max(lastNumber[member.Name], 1) + 1
 			lastNumber[member.Name] = number
-			stem := knownExtensions.ReplaceAllString(member.Name, "")
+			stem := trimKnownExtensions(member.Name)
 			name = fmt.Sprintf("%s-%d%s", stem, number, member.Name[len(stem):])
 		}
 		a.byName[name] = member
