@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"strings"
+	"sync"
 
 	"tokay/model"
 )
@@ -72,6 +73,9 @@ type Functions struct {
 	recorded *recordedFuncs
 	// groups holds the functions outside libraries, and then those of each library.
 	groups []placedGroup
+
+	labelling sync.Once
+	labels    Labels
 }
 
 type placedGroup struct {
