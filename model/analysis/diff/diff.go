@@ -1,5 +1,6 @@
 // Package diff compares two views: of two profiles, or of two ranges or threads of one.
-// Functions are matched by name and library, never by address, so that two builds compare.
+// Functions are matched by name and library, so that two builds compare. Those that share a name are told apart
+// by their files and their order there.
 package diff
 
 import (
@@ -67,7 +68,9 @@ type Comparison struct {
 	Warnings []string
 
 	sides             [2]side
+	functions         []*analysis.Function // of the rows, by group
 	forward, inverted func() *Tree
+	labels            func() analysis.Labels
 }
 
 const before, after = 0, 1
@@ -99,6 +102,7 @@ func Compare(ctx context.Context, from, to *analysis.View, scale Scale) (*Compar
 		return nil, err
 	}
 	c.Warnings = oneSidedNames(&c.sides)
+	c.labels = sync.OnceValue(func() analysis.Labels { return analysis.NewLabels(c.functions) })
 	c.forward = sync.OnceValue(func() *Tree { return newTree(c, false) })
 	c.inverted = sync.OnceValue(func() *Tree { return newTree(c, true) })
 	return c, nil
@@ -106,6 +110,9 @@ func Compare(ctx context.Context, from, to *analysis.View, scale Scale) (*Compar
 
 // Profile returns the later side's profile, whose categories the comparison uses.
 func (c *Comparison) Profile() *model.Profile { return c.sides[after].view.Analyzer().Profile() }
+
+// Labels tells apart the functions of Rows and of the trees. The first call is work for a worker.
+func (c *Comparison) Labels() analysis.Labels { return c.labels() }
 
 func unitOf(v *analysis.View) model.WeightUnit {
 	if v.Unit() == model.UnitSamples {
@@ -163,12 +170,13 @@ func (c *Comparison) change(sizes [2]float64) Change {
 // matchFunctions returns an empty row for each identity.
 func (c *Comparison) matchFunctions() []Row {
 	var rows []Row
-	indexOf, scripts := map[identity]int32{}, sharedScripts(&c.sides)
+	indexOf := map[*definition]int32{}
+	matched := pairFunctions(&c.sides)
 	for i := range c.sides {
 		s := &c.sides[i]
 		s.groupOf = make([]int32, s.view.Functions().Len())
 		for _, fn := range s.list {
-			key := identityOf(s.standIn(fn.Func), scripts)
+			key := matched.identityOf(i, s.view.Functions(), fn.Func)
 			index, ok := indexOf[key]
 			if !ok {
 				index = int32(len(rows))
@@ -183,11 +191,14 @@ func (c *Comparison) matchFunctions() []Row {
 			rows[index].Category = s.category[fn.Category]
 		}
 	}
+	for _, row := range rows {
+		c.functions = append(c.functions, row.Function)
+	}
 	return rows
 }
 
 // weighRows tallies again rather than adding up the lists: where a side has several functions
-// of one identity, such as a script's anonymous ones, a sample that holds two counts once.
+// of one identity, such as a library's unnamed ones, a sample that holds two counts once.
 func (c *Comparison) weighRows(ctx context.Context, rows []Row) error {
 	var weights [2][]analysis.Weights
 	var group errgroup.Group

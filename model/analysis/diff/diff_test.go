@@ -95,11 +95,13 @@ func TestTimesAreComparedAcrossIntervals(t *testing.T) {
 	}
 }
 
-func TestFunctionsOfOneNameCountOnce(t *testing.T) {
-	outer, inner := script("f/<", "app.js", 1), script("f/<", "app.js", 2)
+func TestCopiesOfOneScriptCountOnce(t *testing.T) {
+	outer := script("f", "app.js", 1)
+	inner := outer
+	inner.SourceID = "2"
 	v := viewOf(t, 1, run{stack(outer, inner), 3}, run{stack(inner), 2})
 	c := must(Compare(t.Context(), v, v, Absolute))
-	expect(t, "rows", table(c), "f/<{5 5 true} {5 5 true}")
+	expect(t, "rows", table(c), "f{5 5 true} {5 5 true}")
 	expect(t, "top rows", len(c.Tree(false).Children(analysis.Root)), "1")
 }
 

@@ -4,66 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
-	"strings"
 
 	"tokay/model"
 	"tokay/model/analysis"
 )
-
-// identity is what stays the same about a function from one build or recording to the next.
-type identity struct{ name, library string }
-
-// identityOf takes a script's file name as its library, since the line, the port and the
-// query of its URL change between runs. Labels that end in a URL lose it for the same reason.
-// A script that only one side runs may have been renamed, so there the name alone counts.
-func identityOf(fn *analysis.Function, sharedScripts map[string]bool) identity {
-	key := identity{fn.Name, fn.Library}
-	if fn.Lib != model.None {
-		return key
-	}
-	if fn.Kind == model.Script {
-		if key.library = fileName(fn.File); !sharedScripts[key.library] {
-			key.library = "?" // no file name holds this
-		}
-	}
-	if at := strings.LastIndexByte(fn.Name, ' ') + 1; strings.Contains(fn.Name[at:], "://") {
-		key.name = fn.Name[:at]
-		if at == 0 {
-			key.name = fileName(fn.Name)
-		}
-	}
-	return key
-}
-
-func fileName(url string) string {
-	if _, rest, ok := strings.Cut(url, "://"); ok {
-		_, url, _ = strings.Cut(rest, "/")
-	}
-	if end := strings.IndexAny(url, "?#["); end >= 0 {
-		url = url[:end]
-	}
-	return path.Base("/" + url)
-}
-
-// sharedScripts returns the file names of the scripts that both sides run.
-func sharedScripts(sides *[2]side) map[string]bool {
-	earlier, shared := map[string]bool{}, map[string]bool{}
-	for i := range sides {
-		for _, fn := range sides[i].list {
-			if fn.Function.Kind != model.Script {
-				continue
-			}
-			if name := fileName(fn.Function.File); i == before {
-				earlier[name] = true
-			} else {
-				shared[name] = earlier[name]
-			}
-		}
-	}
-	return shared
-}
 
 // oneSidedNames warns of libraries whose functions cannot match for want of names on one side.
 func oneSidedNames(sides *[2]side) []string {

@@ -57,7 +57,8 @@ func (t *Tree) absorb(into analysis.NodeID, side int, id analysis.NodeID, member
 	n.Total += total * s.factor / 2
 	n.HasChildren, n.Inlined = n.HasChildren || member.HasChildren, n.Inlined && member.Inlined
 	if into != analysis.Root && len(n.members[side]) == 1 {
-		n.Function, n.Category = s.standIn(member.Func), s.category[member.Category]
+		n.Function = t.comparison.functions[s.groupOf[member.Func]]
+		n.Category = s.category[member.Category]
 	}
 }
 
