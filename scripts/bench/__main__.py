@@ -12,6 +12,7 @@ import os
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import commands
 import window
@@ -49,11 +50,23 @@ def parse_arguments() -> argparse.Namespace:
     )
     parser.add_argument("--runs", type=int, default=3, help="runs to take the median of (default 3)")
     parser.add_argument("--scale", type=float, default=1, help="shrink the inputs; the targets are meant for 1")
+    parser.add_argument(
+        "--baseline",
+        type=Path,
+        metavar="TOKAY",
+        help="compare with this other build instead of the peers; for the window row, it must lie in its own checkout",
+    )
     options = parser.parse_args()
     if unknown := set(options.rows) - set(ROWS):
         parser.error(f"no such row: {', '.join(sorted(unknown))}")
     if options.runs < 1 or options.scale <= 0:
         parser.error("--runs and --scale must be above 0")
+    if options.baseline:
+        options.baseline = options.baseline.resolve()
+        if not options.baseline.is_file():
+            parser.error(f"no such program: {options.baseline}")
+        if "window" in options.rows and not options.baseline.with_name("go.mod").exists():
+            parser.error("the window row needs the baseline's source in the same folder")
     return options
 
 
@@ -64,13 +77,15 @@ def main() -> None:
     window_profiles = (inputs.wide(), inputs.copies(1000)) if "window" in options.rows else None
     go_offline()
 
+    baseline = options.baseline
     if contests:
-        print_headings(commands.HEADINGS)
+        print_headings(commands.BASELINE_HEADINGS if baseline else commands.HEADINGS)
     for contest in contests:
-        print_row(contest.row(options.runs))
+        print_row(contest.baseline_row(options.runs, baseline) if baseline else contest.row(options.runs))
     if window_profiles:
-        print_headings(window.HEADINGS)
-        for row in window.rows(*window_profiles):
+        print_headings(window.BASELINE_HEADINGS if baseline else window.HEADINGS)
+        rows = window.baseline_rows(*window_profiles, baseline.parent) if baseline else window.rows(*window_profiles)
+        for row in rows:
             print_row(row)
 
 

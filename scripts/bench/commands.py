@@ -3,12 +3,15 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
+from statistics import median
 
 import measure
 from inputs import Inputs
-from measure import Cost
+from measure import Cost, Word
 
 HEADINGS = ["Work", "Tokay", "Beside", "Time", "Peak memory", "Result"]
+BASELINE_HEADINGS = ["Work", "Tokay", "Baseline", "Time", "Peak memory"]
 
 
 @dataclass(frozen=True)
@@ -16,14 +19,14 @@ class Contest:
     """Tokay against the fastest of some peers. The limits are multiples of what that peer takes."""
 
     work: str
-    tokay: Callable[[], Cost]
+    tokay: Callable[[Word], Cost]  # takes the program to run
     peers: dict[str, Callable[[], Cost]]
     time_limit: float
     memory_limit: float | None = None
     file_megabytes: float | None = None  # if set, memory is held against this instead of the peer's
 
     def row(self, runs: int) -> list[str]:
-        programs = [self.tokay, *self.peers.values()]
+        programs: list[Callable[[], Cost]] = [partial(self.tokay, measure.TOKAY), *self.peers.values()]
         # Taking turns spreads the machine's moods over all of them.
         rounds = [[program() for program in programs] for _ in range(runs)]
         ours, *theirs = (sorted(costs)[runs // 2] for costs in zip(*rounds, strict=True))
@@ -37,6 +40,26 @@ class Contest:
         beside = "; ".join(f"{name}: {self.describe(cost)}" for name, cost in zip(self.peers, theirs, strict=True))
         return [self.work, self.describe(ours), beside, self.speed(time), memory_text, "pass" if passed else "MISS"]
 
+    def baseline_row(self, runs: int, baseline: Path) -> list[str]:
+        """Compares Tokay with another build of itself, and runs no peer."""
+        self.tokay(baseline)  # This run only brings the input into the page cache.
+        ours: list[Cost] = []
+        theirs: list[Cost] = []
+        turns: list[tuple[Word, list[Cost]]] = [(measure.TOKAY, ours), (baseline, theirs)]
+        for _ in range(runs):
+            for program, costs in turns:
+                costs.append(self.tokay(program))
+            turns.reverse()  # Neither program always runs first.
+        our_median = median_cost(ours)
+        their_median = median_cost(theirs)
+        return [
+            self.work,
+            describe_runs(ours),
+            describe_runs(theirs),
+            f"{our_median.seconds / their_median.seconds:.2f} times as long",
+            f"{our_median.megabytes / their_median.megabytes:.2f} times as much",
+        ]
+
     def describe(self, cost: Cost) -> str:
         return f"{cost.seconds:.3g} s" + (f", {cost.megabytes:,.0f} MB" if self.memory_limit else "")
 
@@ -44,6 +67,16 @@ class Contest:
         if self.time_limit <= 1:
             return f"{1 / time:.2f} times as fast (target {1 / self.time_limit:.3g})"
         return f"{time:.2f} times as long (at most {self.time_limit:.3g})"
+
+
+def median_cost(costs: list[Cost]) -> Cost:
+    return Cost(median(cost.seconds for cost in costs), median(cost.megabytes for cost in costs))
+
+
+def describe_runs(costs: list[Cost]) -> str:
+    """Gives the shortest and the longest time beside the median, so that a reader can tell a change from noise."""
+    middle = median_cost(costs)
+    return f"{middle.seconds:.3g} s ({min(costs).seconds:.3g} to {max(costs).seconds:.3g}), {middle.megabytes:,.0f} MB"
 
 
 def megabytes(inputs: Inputs, full: int) -> str:

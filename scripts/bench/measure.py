@@ -77,22 +77,22 @@ def most_of(library: Library) -> int:
     return len(library.addresses) * 9 // 10
 
 
-def tokay_open(profile: Path) -> Cost:
-    return run(TOKAY, "functions", profile, "--no-symbols", "--limit", "30", "--json", expect='"self"')
+def tokay_open(profile: Path, tokay: Word = TOKAY) -> Cost:
+    return run(tokay, "functions", profile, "--no-symbols", "--limit", "30", "--json", expect='"self"')
 
 
-def tokay_export(profile: Path) -> Cost:
+def tokay_export(profile: Path, tokay: Word) -> Cost:
     with tempfile.TemporaryDirectory(dir=profile.parent) as folder:
-        return run(TOKAY, "symbolicate", profile, "--no-symbols", "-o", Path(folder, "out.json"))
+        return run(tokay, "symbolicate", profile, "--no-symbols", "-o", Path(folder, "out.json"))
 
 
-def tokay_lookup(library: Library) -> Cost:
+def tokay_lookup(library: Library, tokay: Word) -> Cost:
     asked = "".join(f"{address:#x}\n" for address in library.addresses)
-    return run(TOKAY, "lookup", library.file, "--json", stdin=asked, expect='"line": ?[1-9]', times=most_of(library))
+    return run(tokay, "lookup", library.file, "--json", stdin=asked, expect='"line": ?[1-9]', times=most_of(library))
 
 
-def tokay_find(library: Library, folder: Path) -> Cost:
-    return run(TOKAY, "libs", library.profile, "--symbols", folder, "--json", expect='"status": ?"matched"')
+def tokay_find(library: Library, folder: Path, tokay: Word) -> Cost:
+    return run(tokay, "libs", library.profile, "--symbols", folder, "--json", expect='"status": ?"matched"')
 
 
 def read_headers(folder: Path) -> Cost:
