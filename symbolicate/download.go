@@ -102,7 +102,8 @@ func (d *downloads) askAPI(api server.Server, m locate.Module, addresses []uint6
 // need says what the servers could add to the search's files.
 func (s *search) need() server.Need {
 	need := server.Need{Module: s.module, HasBinary: s.binary() != nil}
-	need.WantsBinary = slices.ContainsFunc(s.lib.Addresses, func(a model.Address) bool { return a.Space == model.FileOffset })
+	isFileOffset := func(a model.Address) bool { return a.Space == model.FileOffset }
+	need.WantsBinary = slices.ContainsFunc(s.lib.Addresses, isFileOffset)
 	for _, file := range s.files {
 		need.Has = max(need.Has, file.info.Detail)
 		if s.status != Matched {
@@ -176,7 +177,8 @@ func (d *downloads) explainDownloadFailure() string {
 		return fmt.Sprintf("No file was found, and a download failed: %v. Try again, or add the folder that holds it.",
 			errs[passing])
 	case lasting >= 0:
-		return fmt.Sprintf("No file was found, and none was downloaded: %v. Add the folder that holds it.", errs[lasting])
+		return fmt.Sprintf("No file was found, and none was downloaded: %v. Add the folder that holds it.",
+			errs[lasting])
 	case refused >= 0:
 		return fmt.Sprintf("No file was found, and %v. It lacks the file or wants a login. "+
 			"Add the folder that holds the file, or give the login.", errs[refused])

@@ -150,7 +150,8 @@ func TestAdviceSuitsTheServersAnswer(t *testing.T) {
 		url := serve(t, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(status) })
 		for _, server := range []string{url, url + "/symbolicate/v5"} {
 			options := Options{Servers: []string{server}, CacheDir: t.TempDir()}
-			wantStatus(t, run1(t, new(Session), options, Request{Lib: library(t, "dwarf5", "libxul.so")}), Missing, want)
+			r := run1(t, new(Session), options, Request{Lib: library(t, "dwarf5", "libxul.so")})
+			wantStatus(t, r, Missing, want)
 		}
 	}
 }

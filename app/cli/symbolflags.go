@@ -22,7 +22,8 @@ func (f *symbolFlags) register(flags *pflag.FlagSet) {
 	f.registerFiles(flags, "")
 	symbols := &f.options.Symbols
 	flags.BoolVar(&f.options.NoSymbols, "no-symbols", false, "show the profile as it was saved, and read no binary")
-	flags.BoolVar(&symbols.Download, "download", false, "allow the usual symbol servers: DEBUGINFOD_URLS, _NT_SYMBOL_PATH, Mozilla's and Microsoft's")
+	flags.BoolVar(&symbols.Download, "download", false,
+		"allow the usual symbol servers: DEBUGINFOD_URLS, _NT_SYMBOL_PATH, Mozilla's and Microsoft's")
 	flags.StringArrayVar(&symbols.Servers, "server", nil, "ask the symbol server at `URL` (repeatable)")
 	registerCacheDir(flags, &symbols.CacheDir)
 	flags.BoolVar(&f.options.Salvage, "salvage", false, "open the complete threads of a profile that was cut off")

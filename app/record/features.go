@@ -7,7 +7,6 @@ import (
 	"os/exec"
 	"regexp"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -42,7 +41,7 @@ func askFeatures(ctx context.Context, program string) buildFeatures {
 	for _, match := range featureLine.FindAllStringSubmatch(string(help), -1) {
 		mark := match[1]
 		name := match[2]
-		features[name] = !strings.Contains("xds", mark)
+		features[name] = !slices.Contains([]string{"x", "d", "s"}, mark)
 	}
 	return features
 }

@@ -169,7 +169,8 @@ func (m Module) beside(binary string) []string {
 func (m Module) inFolder(dir string) []string {
 	var paths []string
 	for _, name := range m.fileNames() {
-		paths = append(paths, filepath.Join(dir, name), filepath.Join(dir, name+".gz"), filepath.Join(dir, ".debug", name))
+		path := filepath.Join(dir, name)
+		paths = append(paths, path, path+".gz", filepath.Join(dir, ".debug", name))
 	}
 	return append(paths, inDSYM(filepath.Join(dir, Base(m.Name)+".dSYM"))...)
 }

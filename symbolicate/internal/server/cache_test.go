@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -63,8 +64,9 @@ func TestBreakpadFileWithoutALengthIsConfirmedByASecondCopy(t *testing.T) {
 	}{{betweenLines, false}, {symFile, false}, {symFile, false}, {symFile, true}, {symFile, true}} {
 		fetch(t.Context(), NewClient(hasty), cache, xul, server.URL)
 		whole, doubtful := cache.Files(xul.ID)
-		kept := append(whole, doubtful...)
-		if len(kept) != 1 || (len(whole) == 1) != want.confirmed || !bytes.Equal(must(os.ReadFile(kept[0])), want.content) {
+		kept := slices.Concat(whole, doubtful)
+		confirmed := len(whole) == 1
+		if len(kept) != 1 || confirmed != want.confirmed || !bytes.Equal(must(os.ReadFile(kept[0])), want.content) {
 			t.Fatalf("after run %d, %v is whole and %v is doubtful", run, whole, doubtful)
 		}
 	}

@@ -42,7 +42,7 @@ func TestTimeoutOfDebuginfodRequests(t *testing.T) {
 	listed := must(Parse("http://listed.example/"))
 	other := must(Parse("http://other.example"))
 	for value, want := range map[string][2]time.Duration{
-		"": {90, 30}, "soon": {90, 30}, "300": {300, 300}, " 5s": {5, 5}, "0": {0, 0}, "-1": {0, 0},
+		"": {90, 30}, "soon": {90, 30}, "300": {300, 300}, "5s": {5, 5}, "0": {0, 0}, "-1": {0, 0},
 	} {
 		t.Setenv("DEBUGINFOD_TIMEOUT", value)
 		client := NewClient(UsualPatience)

@@ -41,16 +41,18 @@ func TestFormsOfASymstoreEntry(t *testing.T) {
 		files   map[string][]byte
 		failure string
 	}{
-		"zip":               {map[string][]byte{pdbFolder + "Xul.pd_": deflated}, ""},
-		"stored zip":        {map[string][]byte{pdbFolder + "Xul.pd_": gzipped(stored)}, ""},
-		"damaged zip":       {map[string][]byte{pdbFolder + "Xul.pd_": flipped}, "checksum"},
-		"half a zip":        {map[string][]byte{pdbFolder + "Xul.pd_": deflated[:len(deflated)/2]}, "damaged"},
-		"two tiers":         {map[string][]byte{"/index2.txt": {}, "/Xu" + pdbFolder + "Xul.pdb": pdbFile}, ""},
-		"lower-case tier":   {map[string][]byte{"/index2.txt": {}, "/xu" + pdbFolder + "Xul.pd_": deflated}, ""},
-		"no index2.txt":     {map[string][]byte{"/Xu" + pdbFolder + "Xul.pdb": pdbFile}, "does not have it"},
-		"network pointer":   {map[string][]byte{pdbFolder + "file.ptr": []byte(`PATH:\\host\Xul.pdb`)}, `\\host\Xul.pdb`},
-		"message":           {map[string][]byte{pdbFolder + "file.ptr": []byte("MSG: Retired\r\n")}, "Retired"},
-		"pointer in a tier": {map[string][]byte{"/index2.txt": {}, "/xu" + pdbFolder + "file.ptr": []byte("/b/x")}, "/b/x"},
+		"zip":             {map[string][]byte{pdbFolder + "Xul.pd_": deflated}, ""},
+		"stored zip":      {map[string][]byte{pdbFolder + "Xul.pd_": gzipped(stored)}, ""},
+		"damaged zip":     {map[string][]byte{pdbFolder + "Xul.pd_": flipped}, "checksum"},
+		"half a zip":      {map[string][]byte{pdbFolder + "Xul.pd_": deflated[:len(deflated)/2]}, "damaged"},
+		"two tiers":       {map[string][]byte{"/index2.txt": {}, "/Xu" + pdbFolder + "Xul.pdb": pdbFile}, ""},
+		"lower-case tier": {map[string][]byte{"/index2.txt": {}, "/xu" + pdbFolder + "Xul.pd_": deflated}, ""},
+		"no index2.txt":   {map[string][]byte{"/Xu" + pdbFolder + "Xul.pdb": pdbFile}, "does not have it"},
+		"network pointer": {map[string][]byte{pdbFolder + "file.ptr": []byte(`PATH:\\host\x`)}, `\\host\x`},
+		"message":         {map[string][]byte{pdbFolder + "file.ptr": []byte("MSG: Retired\r\n")}, "Retired"},
+		"pointer in a tier": {
+			map[string][]byte{"/index2.txt": {}, "/xu" + pdbFolder + "file.ptr": []byte("/b/x")}, "/b/x",
+		},
 	} {
 		cache := newCache(t)
 		failures := fetch(t.Context(), NewClient(hasty), cache, pdbModule, newStore(t, test.files).URL)
@@ -72,7 +74,8 @@ func TestIndex2IsAskedForOnce(t *testing.T) {
 }
 
 func TestNamesAreEscaped(t *testing.T) {
-	for _, name := range []string{"Demo Helper", "mapper@2.0.so", "a?b#c", "a%2fb", "C:x", "Ünï (GPU)", ".hidden", "..a"} {
+	names := []string{"Demo Helper", "mapper@2.0.so", "a?b#c", "a%2fb", "C:x", "Ünï (GPU)", ".hidden", "..a"}
+	for _, name := range names {
 		server := newStore(t, map[string][]byte{"/store/" + name + "/" + xul.ID + "/" + name + ".sym": symFile})
 		cache := newCache(t)
 		fetch(t.Context(), NewClient(hasty), cache, locate.Module{Name: name, ID: xul.ID}, server.URL+"/store")
@@ -93,7 +96,8 @@ func TestSecondTierStaysInTheStore(t *testing.T) {
 }
 
 func TestOnlySomeStatusesAreWorthAnotherTry(t *testing.T) {
-	for status, want := range map[int]bool{400: false, 401: false, 403: false, 410: false, 408: true, 429: true, 503: true} {
+	mayPass := map[int]bool{400: false, 401: false, 403: false, 410: false, 408: true, 429: true, 503: true}
+	for status, want := range mayPass {
 		server := newMock(t, func(w http.ResponseWriter, _ *http.Request, _ int) { w.WriteHeader(status) })
 		err := fetch(t.Context(), NewClient(hasty), newCache(t), xul, server.URL)[0].Err
 		if MayPass(err) != want || errors.Is(err, ErrNotFound) || !strings.Contains(err.Error(), fmt.Sprint(status)) {
