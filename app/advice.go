@@ -9,6 +9,9 @@ import (
 	"tokay/symbolicate"
 )
 
+// This file holds the sentences of a Health. They are here, and not in package report, because they are
+// fields of that exported type.
+
 const (
 	// healthyShare allows for the few samples that any unwinder loses, in a prologue or a stub.
 	healthyShare = 0.9
@@ -33,35 +36,60 @@ func sharesOf(part, whole analysis.StackCounts) analysis.StackCounts {
 
 func summarize(counts analysis.StackCounts) string {
 	share := Shares(counts)
-	switch {
-	case share == analysis.StackCounts{}:
+	if share == (analysis.StackCounts{}) {
 		return "No sample has a native frame that an unwinder found, so there is nothing to judge."
-	case share.Complete >= healthyShare:
-		return fmt.Sprintf("These stacks can be trusted: %.1f%% reach their thread's entry point.", 100*share.Complete)
-	case share.Broken > 1-healthyShare:
-		return fmt.Sprintf("%.1f%% of these stacks stop short of their thread's entry point, so callers' totals are too low. "+
-			"Self times still hold.", 100*share.Broken)
 	}
-	return fmt.Sprintf("%.1f%% of these stacks cannot be judged, because they end in a library whose file is not at hand.",
-		100*share.Unknown)
+	return firstThatApplies([]verdictRow{
+		{
+			share.Complete >= healthyShare,
+			fmt.Sprintf("These stacks can be trusted: %.1f%% reach their thread's entry point.", 100*share.Complete),
+		},
+		{
+			share.Broken > 1-healthyShare,
+			fmt.Sprintf("%.1f%% of these stacks stop short of their thread's entry point, "+
+				"so callers' totals are too low. Self times still hold.", 100*share.Broken),
+		},
+		{
+			true,
+			fmt.Sprintf("%.1f%% of these stacks cannot be judged, "+
+				"because they end in a library whose file is not at hand.", 100*share.Unknown),
+		},
+	})
+}
+
+// verdictRow is one case of a verdict.
+type verdictRow struct {
+	applies  bool
+	sentence string
+}
+
+// firstThatApplies is empty if no row applies.
+func firstThatApplies(rows []verdictRow) string {
+	for _, row := range rows {
+		if row.applies {
+			return row.sentence
+		}
+	}
+	return ""
 }
 
 func adviseOnRecording(p *model.Profile) (advice []string) {
 	// Other tools record neither the flag nor the features, and yet walk the stack.
 	if !p.Meta.StackWalk && (len(p.Meta.Features) > 0 || !hasNativeCallers(p)) {
-		advice = append(advice, "This profile was recorded without the stackwalk feature, so it has no native callers: "+
-			"record again with it.")
+		advice = append(advice, "This profile was recorded without the stackwalk feature, "+
+			"so it has no native callers: record again with it.")
 	}
 	if p.Meta.NamedInFirefox {
-		advice = append(advice, "Native frames were named inside Firefox (MOZ_PROFILER_SYMBOLICATE), which may have used "+
-			"the nearest export: record again without it.")
+		advice = append(advice, "Native frames were named inside Firefox (MOZ_PROFILER_SYMBOLICATE), "+
+			"which may have used the nearest export: record again without it.")
 	}
 	return advice
 }
 
 func hasNativeCallers(p *model.Profile) bool {
+	isCaller := func(address model.Address) bool { return address.Return || address.SteppedBack }
 	return slices.ContainsFunc(p.Libs, func(lib model.Lib) bool {
-		return lib.HasNamedFuncs || slices.ContainsFunc(lib.Addresses, func(a model.Address) bool { return a.Return || a.SteppedBack })
+		return lib.HasNamedFuncs || slices.ContainsFunc(lib.Addresses, isCaller)
 	})
 }
 
@@ -79,32 +107,47 @@ func adviseOnTables(h *symbolicate.Health, result *symbolicate.Result, breaksSta
 	text := float64(max(h.TextBytes, 1))
 	// These are the tables that are in memory while the program runs.
 	loaded := float64(min(h.EHFrame+h.ExIdx+h.PData+h.Compact, h.TextBytes)) / text
-	isPE := slices.ContainsFunc(result.Candidates, func(c symbolicate.Candidate) bool { return c.InUse() && c.Format == "PE" })
-	switch {
-	case h.HasCode && loaded < poorCoverage && float64(h.DebugFrame)/text >= poorCoverage:
-		return "Its unwind tables are only in .debug_frame, which packaging strips: build with -fasynchronous-unwind-tables."
-	case !breaksStacks:
-		return ""
-	case !h.HasCode:
-		return "Stacks break here. Add its binary to see whether it lacks unwind tables."
-	case isPE && result.Arch == "x86":
-		return "Stacks break here, and 32-bit Windows code has no unwind tables: build with frame pointers (/Oy-)."
-	case loaded < poorCoverage:
-		return fmt.Sprintf("Unwind tables cover only %.0f%% of its code: build with -fasynchronous-unwind-tables.", 100*loaded)
-	}
-	return fmt.Sprintf("Stacks break here although unwind tables cover %.0f%% of its code. Look at what calls it: JIT code, "+
-		"assembly without unwind directives, or a stack deeper than the profiler keeps.", 100*loaded)
+	isPE := slices.ContainsFunc(result.Candidates, func(c symbolicate.Candidate) bool {
+		return c.InUse() && c.Format == "PE"
+	})
+	return firstThatApplies([]verdictRow{
+		{
+			h.HasCode && loaded < poorCoverage && float64(h.DebugFrame)/text >= poorCoverage,
+			"Its unwind tables are only in .debug_frame, which packaging strips: " +
+				"build with -fasynchronous-unwind-tables.",
+		},
+		{
+			breaksStacks && !h.HasCode,
+			"Stacks break here. Add its binary to see whether it lacks unwind tables.",
+		},
+		{
+			breaksStacks && isPE && result.Arch == "x86",
+			"Stacks break here, and 32-bit Windows code has no unwind tables: build with frame pointers (/Oy-).",
+		},
+		{
+			breaksStacks && loaded < poorCoverage,
+			fmt.Sprintf("Unwind tables cover only %.0f%% of its code: "+
+				"build with -fasynchronous-unwind-tables.", 100*loaded),
+		},
+		{
+			breaksStacks,
+			fmt.Sprintf("Stacks break here although unwind tables cover %.0f%% of its code. Look at what calls it: "+
+				"JIT code, assembly without unwind directives, or a stack deeper than the profiler keeps.", 100*loaded),
+		},
+	})
 }
 
 func adviseOnReturns(evidence symbolicate.Evidence) string {
 	stray := evidence.Returns - evidence.AfterCall
-	switch {
-	case evidence.Contradicts():
-		return fmt.Sprintf("%d of its %d return addresses follow no call: the file is another build, or needs an offset.",
-			stray, evidence.Returns)
-	case stray > 1 && float64(stray) > strayShare*float64(evidence.Returns):
-		return fmt.Sprintf("%d of its %d return addresses follow no call, so the unwinder guessed those callers by "+
-			"scanning the stack.", stray, evidence.Returns)
-	}
-	return ""
+	finding := fmt.Sprintf("%d of its %d return addresses follow no call", stray, evidence.Returns)
+	return firstThatApplies([]verdictRow{
+		{
+			evidence.Contradicts(),
+			finding + ": the file is another build, or needs an offset.",
+		},
+		{
+			stray > 1 && float64(stray) > strayShare*float64(evidence.Returns),
+			finding + ", so the unwinder guessed those callers by scanning the stack.",
+		},
+	})
 }

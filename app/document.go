@@ -124,7 +124,8 @@ func (d *Document) unpackDemo() (err error) {
 func (d *Document) SourcePrefixes() []settings.Prefix {
 	prefixes := d.saved().SourcePrefixes
 	if d.Input.Demo {
-		prefixes = append(prefixes, settings.Prefix{From: assets.DemoOrigin, To: d.demoFolder + string(os.PathSeparator)})
+		demo := settings.Prefix{From: assets.DemoOrigin, To: d.demoFolder + string(os.PathSeparator)}
+		prefixes = append(prefixes, demo)
 	}
 	return prefixes
 }
@@ -178,7 +179,8 @@ func (d *Document) change(edit func()) {
 	d.snapshot = nil
 	if d.idle != nil && d.pending() == 0 {
 		close(d.idle)
-		d.idle, d.total = nil, 0
+		d.idle = nil
+		d.total = 0
 	}
 	select {
 	case d.changed <- struct{}{}:

@@ -59,7 +59,8 @@ func (d *Document) Health(ctx context.Context, query analysis.Query) (*Health, e
 		libs[ends.Lib].LibEnds = ends
 	}
 	health := &Health{StackCounts: stacks.StackCounts, Threads: stacks.Threads}
-	health.Summary, health.Advice = summarize(stacks.StackCounts), adviseOnRecording(d.Profile)
+	health.Summary = summarize(stacks.StackCounts)
+	health.Advice = adviseOnRecording(d.Profile)
 	for i, lib := range libs {
 		if result := snapshot.Libraries[i].Result; result.Status != symbolicate.Unused {
 			lib.Advice = append(lib.Advice, adviseOnLibrary(&lib, result, stacks.StackCounts)...)
@@ -67,7 +68,11 @@ func (d *Document) Health(ctx context.Context, query analysis.Query) (*Health, e
 		}
 	}
 	slices.SortStableFunc(health.Libraries, func(a, b LibraryHealth) int {
-		return cmp.Or(cmp.Compare(b.Broken, a.Broken), cmp.Compare(b.Unknown, a.Unknown), cmp.Compare(b.TextBytes, a.TextBytes))
+		return cmp.Or(
+			cmp.Compare(b.Broken, a.Broken),
+			cmp.Compare(b.Unknown, a.Unknown),
+			cmp.Compare(b.TextBytes, a.TextBytes),
+		)
 	})
 	return health, nil
 }

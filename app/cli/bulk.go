@@ -111,5 +111,6 @@ func namedLibraries(outcomes []app.Outcome) string {
 	if len(all) == 0 {
 		return ""
 	}
-	return fmt.Sprintf(", with symbols for %d of %s", len(named), counted(len(all), "sampled library", "sampled libraries"))
+	libraries := counted(len(all), "sampled library", "sampled libraries")
+	return fmt.Sprintf(", with symbols for %d of %s", len(named), libraries)
 }

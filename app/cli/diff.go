@@ -86,7 +86,8 @@ func (f *diffFlags) run(cmd *cobra.Command, args []string) error {
 	ownScope := f.sides[0].scope.given() || f.sides[1].scope.given()
 	ownSymbols := f.sides[0].symbols.namesFiles() || f.sides[1].symbols.namesFiles()
 	if len(args) == 1 && !ownScope && !ownSymbols {
-		return usageErrorf("give a second profile, or say how the sides differ, as with --before-range and --after-range")
+		return usageErrorf("give a second profile, or say how the sides differ, " +
+			"as with --before-range and --after-range")
 	}
 	var documents [2]*app.Document
 	for i, argument := range arguments {

@@ -117,7 +117,8 @@ func awaitNames(cmd *cobra.Command, document *app.Document) (*app.Snapshot, erro
 func showSymbolication(bar *progress, snapshot *app.Snapshot) {
 	for id, library := range snapshot.Libraries {
 		if work := library.Progress; work.Stage == symbolicate.Downloading {
-			bar.set(fmt.Sprintf("Downloading %s from %s", snapshot.Profile.Libs[id].Name, work.Host), work.Done, work.Total)
+			label := fmt.Sprintf("Downloading %s from %s", snapshot.Profile.Libs[id].Name, work.Host)
+			bar.set(label, work.Done, work.Total)
 			return
 		}
 	}
@@ -187,7 +188,8 @@ func (f *symbolFlags) judge(cmd *cobra.Command, outcomes []app.Outcome) error {
 	if len(unnamed) == 0 {
 		return nil
 	}
-	err := fmt.Errorf("no symbols for %s: %s", counted(len(unnamed), "sampled library", "sampled libraries"), report.SomeOf(unnamed))
+	libraries := counted(len(unnamed), "sampled library", "sampled libraries")
+	err := fmt.Errorf("no symbols for %s: %s", libraries, report.SomeOf(unnamed))
 	if f.strict {
 		return exitError{err, exitStrict}
 	}

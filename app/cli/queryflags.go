@@ -26,7 +26,8 @@ type scopeFlags struct {
 func (f *scopeFlags) register(flags *pflag.FlagSet, prefix string) {
 	flags.StringArrayVar(&f.threads, prefix+"thread", nil,
 		"only thread `T`: an index from 'tokay info', or a thread's, process's, site's or host's name (repeatable)")
-	flags.Func(prefix+"range", "only the time `START-END`, in ms from the profile's start; either may be left out", f.parseRange)
+	flags.Func(prefix+"range",
+		"only the time `START-END`, in ms from the profile's start; either may be left out", f.parseRange)
 }
 
 func (f *scopeFlags) parseRange(text string) error {
@@ -85,7 +86,8 @@ var transformFlags = []struct {
 	usage string
 }{
 	{"focus", analysis.FocusFunction, "make `FUNCTION` the root, and keep only what it calls"},
-	{"focus-node", analysis.FocusSubtree, "make the node at `PATH` the root; a path is names from the root, joined by ';'"},
+	{"focus-node", analysis.FocusSubtree,
+		"make the node at `PATH` the root; a path is names from the root, joined by ';'"},
 	{"focus-inverted-node", analysis.FocusInvertedSubtree, "keep the samples of the inverted tree's node at `PATH`"},
 	{"focus-category", analysis.FocusCategory, "keep only the frames of `CATEGORY`"},
 	{"merge", analysis.MergeFunction, "give the time and callees of `FUNCTION` to its callers"},
@@ -93,20 +95,23 @@ var transformFlags = []struct {
 	{"collapse", analysis.CollapseFunction, "count all that `FUNCTION` calls as its own time"},
 	{"collapse-library", analysis.CollapseLibrary, "show each run of frames in the library or script `NAME` as one"},
 	{"collapse-recursion", analysis.CollapseRecursion, "cut from the outermost call of `FUNCTION` to its innermost"},
-	{"collapse-direct-recursion", analysis.CollapseDirectRecursion, "the same, only where `FUNCTION` calls itself directly"},
+	{"collapse-direct-recursion", analysis.CollapseDirectRecursion,
+		"the same, only where `FUNCTION` calls itself directly"},
 	{"drop", analysis.DropFunction, "leave out the samples that hold `FUNCTION`"},
 }
 
 func (f *queryFlags) register(cmd *cobra.Command) {
 	addSection(cmd, "Filters", func(flags *pflag.FlagSet) {
 		f.scopeFlags.register(flags, "")
-		flags.StringVar(&f.query.Search, "search", "", "only stacks with `TEXT` in a function, file or library; commas separate terms")
+		flags.StringVar(&f.query.Search, "search", "",
+			"only stacks with `TEXT` in a function, file or library; commas separate terms")
 		flags.StringVar(&f.during, "during", "", "only samples inside the markers that match `TEXT`")
 		f.implementation = addChoice(flags, "implementation", "which frames to show", "all", "js", "native")
 		flags.StringVar(&f.library, "library", "", "only the frames in the library `NAME`")
 		flags.BoolVar(&f.query.NoInlines, "no-inlines", false, "leave out inlined frames")
 		flags.BoolVar(&f.query.NoIdle, "no-idle", false, "leave out idle samples")
-		flags.BoolVar(&f.query.FoldUnnamed, "fold-unnamed", false, "show each run of unnamed frames in one library as one")
+		flags.BoolVar(&f.query.FoldUnnamed, "fold-unnamed", false,
+			"show each run of unnamed frames in one library as one")
 		f.source = addChoice(flags, "allocations", "weigh bytes instead of time", "off", "js", "native", "freed")
 	})
 	addSection(cmd, "Transforms, applied in the order given", func(flags *pflag.FlagSet) {
@@ -116,7 +121,8 @@ func (f *queryFlags) register(cmd *cobra.Command) {
 				if strings.HasSuffix(transform.name, "-node") {
 					names = strings.Split(name, ";")
 				}
-				f.query.Transforms = append(f.query.Transforms, analysis.NamedTransform(transform.kind, names[0], names[1:]...))
+				named := analysis.NamedTransform(transform.kind, names[0], names[1:]...)
+				f.query.Transforms = append(f.query.Transforms, named)
 				return nil
 			})
 		}
@@ -132,7 +138,8 @@ func (f *queryFlags) resolve(ctx context.Context, p *model.Profile, markers *mar
 	query := f.query
 	query.Threads, query.Range = scope.Threads, scope.Range
 	// The words are in the order of the constants.
-	query.Implementation, query.Source = analysis.Implementation(f.implementation.index), analysis.Source(f.source.index)
+	query.Implementation = analysis.Implementation(f.implementation.index)
+	query.Source = analysis.Source(f.source.index)
 	if f.library != "" {
 		libs := app.FindLibs(p, f.library)
 		if len(libs) != 1 {

@@ -35,7 +35,8 @@ func newSymbolicateCommand() *cobra.Command {
 
 An OUT that ends in .gz is compressed, and - is standard output. With several profiles, a
 folder or a zip of them, OUT is a folder in which they keep their relative paths, and each
-library is read once for all. A failed export leaves an existing file as it was.
+library is read once for all. A failed export leaves an existing file as it was, and no
+input is replaced, except that one whole profile may be named in place.
 
 ` + describeFormats(),
 		Example: `  tokay symbolicate profile.json --symbols obj/dist/bin -o named.json.gz
@@ -48,7 +49,8 @@ library is read once for all. A failed export leaves an existing file as it was.
 	formats := formatNames(func(export.FormatInfo) bool { return true })
 	cmd.Flags().StringVarP(&flags.out, "output", "o", "", "write to the file or folder `OUT`")
 	flags.format = addChoice(cmd.Flags(), "format", "what to write", formats...)
-	cmd.Flags().BoolVar(&flags.invert, "invert", false, "for "+invertingFormats()+": start from where the time was spent")
+	cmd.Flags().BoolVar(&flags.invert, "invert", false,
+		"for "+invertingFormats()+": start from where the time was spent")
 	addSection(cmd, "Before sharing", func(set *pflag.FlagSet) {
 		set.BoolVar(&flags.removeAll, "remove-all", false, "remove all that the other flags of this section remove")
 		for _, removal := range export.Removals() {
@@ -110,7 +112,9 @@ func (f *exportFlags) run(cmd *cobra.Command, args []string) error {
 		bar := newProgress(cmd.ErrOrStderr())
 		defer bar.stop()
 		options.Progress = func(done float64) { bar.set("Writing "+f.out, int64(done*1000), 1000) }
-		return interruptibly(cmd, errExportInterrupted, func(ctx context.Context) error { return o.document.Export(ctx, f.out, options) })
+		return interruptibly(cmd, errExportInterrupted, func(ctx context.Context) error {
+			return o.document.Export(ctx, f.out, options)
+		})
 	})
 }
 
@@ -121,7 +125,8 @@ func (f *exportFlags) warnOfExtension(cmd *cobra.Command) {
 	}
 	name := strings.TrimSuffix(strings.ToLower(f.out), ".gz")
 	for _, format := range export.Formats() {
-		if extension := format.Extension(); extension != export.Processed.Extension() && strings.HasSuffix(name, extension) {
+		extension := format.Extension()
+		if extension != export.Processed.Extension() && strings.HasSuffix(name, extension) {
 			warnf(cmd, "%s will hold a processed profile; did you mean --format %s?", f.out, format)
 		}
 	}
@@ -149,6 +154,7 @@ func (f *exportFlags) chosenFormat() export.Format { return export.Format(f.form
 
 func (f *exportFlags) optionsFor(query analysis.Query) export.Options {
 	return export.Options{
-		Format: f.chosenFormat(), Threads: query.Threads, Range: query.Range, Remove: f.remove, Filters: query, Inverted: f.invert,
+		Format: f.chosenFormat(), Threads: query.Threads, Range: query.Range,
+		Remove: f.remove, Filters: query, Inverted: f.invert,
 	}
 }

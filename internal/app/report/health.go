@@ -11,7 +11,7 @@ import (
 type Stacks struct {
 	// Counts are the samples' weights.
 	Counts analysis.StackCounts
-	// Shares are parts of all the samples that have a native frame, so stacks that cannot be judged
+	// Shares are parts of all the samples that were examined, so stacks that cannot be judged
 	// lower the complete share. They add up to 1, or are all 0.
 	Shares analysis.StackCounts
 }
@@ -40,7 +40,7 @@ type StackEnd struct {
 	Library string
 	// Judged is false if the library's file is not at hand, so that the stacks may yet be complete.
 	Judged bool
-	// Share is Weight as a part of all the samples that have a native frame.
+	// Share is Weight as a part of all the samples that were examined.
 	Weight, Share float64
 	// Frames selects these samples, as a query's EndsAt.
 	Frames []model.FrameID

@@ -81,7 +81,11 @@ var fileEffects = []fileEffect{
 func SymbolChangeOf(before, after *app.Snapshot, paths ...string) SymbolChange {
 	affected := make([][]model.LibID, len(fileEffects))
 	for id := range after.Libraries {
-		files := addedFiles{recorded: &after.Profile.Libs[id], before: &before.Libraries[id], after: &after.Libraries[id]}
+		files := addedFiles{
+			recorded: &after.Profile.Libs[id],
+			before:   &before.Libraries[id],
+			after:    &after.Libraries[id],
+		}
 		for _, candidate := range files.after.Candidates {
 			if liesUnder(candidate.Path, paths) {
 				files.candidates = append(files.candidates, candidate)
