@@ -17,7 +17,7 @@ family_of() {
 	case $1 in
 	./model/export | ./model/internal/rawjson | ./model/internal/redact) echo stored ;;
 	./model/analysis*) echo stored ;;
-	./model*) echo profiles ;;
+	./model* | ./internal/model*) echo profiles ;;
 	./symbolicate/internal/elf | ./symbolicate/internal/dwarf) echo elf ;;
 	./symbolicate/internal/pe | ./symbolicate/internal/pdb | ./symbolicate/internal/msvc) echo pe-macho ;;
 	./symbolicate/internal/macho) echo pe-macho ;;

@@ -12,6 +12,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"tokay/internal/crash"
 	"tokay/model"
 	"tokay/model/analysis"
 	"tokay/model/gecko"
@@ -222,6 +223,9 @@ func FuzzExport(f *testing.F) {
 			var out bytes.Buffer
 			opts.Source = bytes.NewReader(source)
 			err := Write(t.Context(), &out, p, s.symbols, opts)
+			if crash.Find(err) != nil {
+				t.Fatal(crash.Find(err).Report())
+			}
 			if err != nil && opts.Format != Gecko {
 				t.Fatal(err)
 			}

@@ -5,14 +5,19 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"tokay/internal/crash"
 )
 
 // readAnything accepts an error of one line, or a profile that keeps the model's promises.
 func readAnything(t *testing.T, data []byte) {
 	p, err := Read(t.Context(), bytes.NewReader(data), Options{Salvage: true})
-	if err == nil {
+	switch {
+	case err == nil:
 		checkInvariants(t, p)
-	} else if strings.Contains(err.Error(), "\n") {
+	case crash.Find(err) != nil:
+		t.Fatal(crash.Find(err).Report())
+	case strings.Contains(err.Error(), "\n"):
 		t.Fatalf("the error has several lines: %q", err)
 	}
 }
