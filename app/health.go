@@ -22,6 +22,8 @@ type Health struct {
 	Threads []analysis.StackCounts // for each of the profile's threads
 	// Libraries are the sampled ones, those in which most stacks break first.
 	Libraries []LibraryHealth
+	// Lags are the stretches in which the sampler fell behind, the worst first.
+	Lags []analysis.Lag
 }
 
 // LibraryHealth is one library's part in a Health.
@@ -74,6 +76,9 @@ func (d *Document) Health(ctx context.Context, query analysis.Query) (*Health, e
 			cmp.Compare(b.TextBytes, a.TextBytes),
 		)
 	})
+	health.Lags = stacks.Lags
+	health.Advice = append(health.Advice, adviseOnLags(d.Profile, stacks.Lags)...)
+	health.Advice = append(health.Advice, adviseOnInterval(snapshot.Analyzer)...)
 	return health, nil
 }
 

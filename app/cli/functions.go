@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -17,9 +16,10 @@ type functionRow struct {
 	Library string  `json:"library"`
 	Self    float64 `json:"self"`
 	Total   float64 `json:"total"`
-	File    string  `json:"file,omitempty"`
-	RawName string  `json:"rawName,omitempty"`
-	Forced  bool    `json:"forced,omitzero"`
+	durations
+	File    string `json:"file,omitempty"`
+	RawName string `json:"rawName,omitempty"`
+	Forced  bool   `json:"forced,omitzero"`
 }
 
 func newFunctionsCommand() *cobra.Command {
@@ -33,7 +33,7 @@ func newFunctionsCommand() *cobra.Command {
 		Long: `List functions by the time spent in them.
 
 Self counts the samples that end in a function, and total those that hold it anywhere.
-Recursion counts once.`,
+Recursion counts once. The order and the shares follow the milliseconds that they stand for.`,
 		Example: `  tokay functions profile.json.gz --no-idle --symbols obj/dist/bin
   tokay functions profile.json.gz --implementation js --sort total --limit 10
   tokay functions profile.json.gz --csv > functions.csv`,
@@ -50,35 +50,50 @@ Recursion counts once.`,
 				}
 				if order.String() == "total" {
 					list = slices.Clone(list)
-					slices.SortStableFunc(list, func(a, b analysis.FuncWeights) int { return cmp.Compare(b.Total, a.Total) })
+					slices.SortStableFunc(list, func(a, b analysis.FuncWeights) int {
+						return analysis.ByTotal(a.Weights, b.Weights)
+					})
 				}
-				return style.print(cmd, functionsResults(limited(list, limit.value(style)), view.Total()))
+				return style.print(cmd, functionsResults(limited(list, limit.value(style)), view))
 			})
 		},
 	}
 	limit.register(cmd)
-	order = addChoice(cmd.Flags(), "sort", "the weight to sort by", "self", "total")
+	order = addChoice(cmd.Flags(), "sort", "the time to sort by", "self", "total")
 	style.register(cmd)
 	flags.register(cmd)
 	return cmd
 }
 
-func functionsResults(list []analysis.FuncWeights, total float64) results {
+func functionsResults(list []analysis.FuncWeights, view *analysis.View) results {
 	rows := make([]functionRow, len(list))
 	for i, item := range list {
 		fn := item.Function
-		rows[i] = functionRow{Name: fn.Name, Library: fn.Library, Self: item.Self, Total: item.Total, File: fn.File, Forced: fn.Forced}
+		rows[i] = functionRow{
+			Name:      fn.Name,
+			Library:   fn.Library,
+			Self:      item.Self,
+			Total:     item.Total,
+			durations: durationsOf(view, item.Weights),
+			File:      fn.File,
+			Forced:    fn.Forced,
+		}
 		if fn.RawName != fn.Name {
 			rows[i].RawName = fn.RawName
 		}
 	}
-	header := []string{">Self %", ">Self", ">Total %", ">Total", "Library", "Function"}
-	return results{json: rows, table: tableOf(list, header, func(row analysis.FuncWeights) []string {
+	header := []string{
+		">Self %", ">Self", ">" + selfMsTitle, ">Total %", ">Total", ">" + totalMsTitle, "Library", "Function",
+	}
+	functions := tableOf(list, header, func(row analysis.FuncWeights) []string {
 		return []string{
-			percent(row.Self, total), report.Number(row.Self), percent(row.Total, total), report.Number(row.Total),
+			shareCell(view, row.Self, row.SelfMs), report.Number(row.Self), msCell(view, row.SelfMs),
+			shareCell(view, row.Total, row.TotalMs), report.Number(row.Total), msCell(view, row.TotalMs),
 			origin(row.Function), row.Function.Name,
 		}
-	})}
+	})
+	functions.lastInCSV = []string{selfMsTitle, totalMsTitle}
+	return results{json: rows, table: functions}
 }
 
 // origin is a function's library, or the last part of its script's URL.

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"fmt"
+	"math"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -26,6 +27,16 @@ type healthJSON struct {
 	Advice    []string       `json:"advice"`
 	Threads   []threadHealth `json:"threads"`
 	Libraries []libHealth    `json:"libraries"`
+	Lags      []lagJSON      `json:"lags"`
+}
+
+// lagJSON is a stretch in which the sampler fell behind. Its times count from the profile's start.
+type lagJSON struct {
+	Thread int     `json:"thread"`
+	Start  float64 `json:"start"`
+	End    float64 `json:"end"`
+	Due    float64 `json:"due"`
+	Taken  float64 `json:"taken"`
 }
 
 type threadHealth struct {
@@ -62,7 +73,8 @@ func newHealthCommand() *cobra.Command {
 		Long: `Say whether the stacks can be trusted, and which library breaks them.
 
 A stack is complete if its outermost frame in a library is a thread's entry point. Stacks
-are judged as they were recorded, so of the filters only --thread, --range and --during count.`,
+are judged as they were recorded, so of the filters only --thread, --range and --during count.
+The command also says where the sampler fell behind.`,
 		Example: `  tokay health profile.json.gz --symbols obj/dist/bin
   tokay health profile.json.gz --thread Renderer --json`,
 		Args: wantArgs(1, 1),
@@ -99,6 +111,15 @@ func healthResults(p *model.Profile, found *app.Health) results {
 			ReturnAddresses:  lib.Evidence.Returns,
 			AfterCall:        lib.Evidence.AfterCall,
 			Advice:           lib.Advice,
+		})
+	}
+	for _, lag := range found.Lags {
+		out.Lags = append(out.Lags, lagJSON{
+			Thread: lag.Thread,
+			Start:  lag.Start - p.Meta.Start,
+			End:    lag.End - p.Meta.Start,
+			Due:    math.Round(lag.Due),
+			Taken:  lag.Taken,
 		})
 	}
 	libraries := tableOf(health.Libraries, libraryHealthHeader(), libraryHealthCells)

@@ -41,6 +41,7 @@ type threadInfo struct {
 	TID         string  `json:"tid"`
 	Samples     int     `json:"samples"`
 	Weight      float64 `json:"weight"`
+	Ms          float64 `json:"ms"`
 	Markers     int     `json:"markers"`
 	Allocations int     `json:"allocations"`
 }
@@ -108,6 +109,7 @@ func describeThread(ctx context.Context, o *opened, index int, filtered bool) (t
 		summary := o.Analyzer.Threads()[index]
 		info.Samples = summary.Samples
 		info.Weight = summary.Weight
+		info.Ms = summary.Ms
 		return info, nil
 	}
 	query := o.query
@@ -116,19 +118,21 @@ func describeThread(ctx context.Context, o *opened, index int, filtered bool) (t
 	if err == nil {
 		info.Samples = view.Samples()
 		info.Weight = view.Total()
+		info.Ms = view.TotalMs()
 	}
 	return info, err
 }
 
 func (info *profileInfo) results() results {
-	header := []string{">Index", ">Samples", ">Weight", ">Markers", ">PID", ">TID", "Process", "Thread"}
+	header := []string{">Index", ">Samples", ">Weight", ">" + msTitle, ">Markers", ">PID", ">TID", "Process", "Thread"}
 	threads := tableOf(info.Threads, header, func(t threadInfo) []string {
 		process := strings.TrimSpace(cmp.Or(t.ProcessName, t.ProcessType) + " " + t.Site)
 		return []string{
-			strconv.Itoa(t.Index), strconv.Itoa(t.Samples), report.Number(t.Weight), strconv.Itoa(t.Markers),
-			t.PID, t.TID, process, t.Name,
+			strconv.Itoa(t.Index), strconv.Itoa(t.Samples), report.Number(t.Weight), milliseconds(t.Ms),
+			strconv.Itoa(t.Markers), t.PID, t.TID, process, t.Name,
 		}
 	})
+	threads.lastInCSV = []string{msTitle}
 	return results{info, threads, func(w *bufio.Writer) {
 		field := func(label, value string) {
 			if value != "" {

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tokay/internal/app/report"
+	"tokay/model/analysis"
 	"tokay/symbolicate"
 )
 
@@ -28,11 +29,14 @@ type libRow struct {
 	Symbols        int                `json:"symbols"`
 	Self           float64            `json:"self"`
 	Total          float64            `json:"total"`
-	Addresses      int                `json:"addresses"`
-	Named          int                `json:"named"`
-	SuggestedBias  string             `json:"suggestedBias,omitempty"`
-	Problems       []string           `json:"problems"`
-	Candidates     []candidateRow     `json:"candidates"`
+	durations
+	Addresses     int            `json:"addresses"`
+	Named         int            `json:"named"`
+	SuggestedBias string         `json:"suggestedBias,omitempty"`
+	Problems      []string       `json:"problems"`
+	Candidates    []candidateRow `json:"candidates"`
+
+	weights analysis.Weights
 }
 
 type candidateRow struct {
@@ -67,7 +71,7 @@ func newLibsCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return style.print(cmd, libsResults(libRows(libraries), view.Total(), all))
+				return style.print(cmd, libsResults(libRows(libraries, view), view, all))
 			})
 		},
 	}
@@ -78,10 +82,11 @@ func newLibsCommand() *cobra.Command {
 	return cmd
 }
 
-func libRows(libraries []report.LibraryRow) []libRow {
+func libRows(libraries []report.LibraryRow, view *analysis.View) []libRow {
 	rows := make([]libRow, len(libraries))
 	for i, library := range libraries {
 		rows[i] = newLibRow(library)
+		rows[i].durations = durationsOf(view, library.Weights)
 	}
 	return rows
 }
@@ -106,6 +111,7 @@ func newLibRow(library report.LibraryRow) libRow {
 		Addresses:      result.Addresses,
 		Named:          result.Named,
 		Problems:       result.Problems,
+		weights:        library.Weights,
 	}
 	if result.SuggestedBias != 0 {
 		row.SuggestedBias = fmt.Sprintf("%#x", result.SuggestedBias)
@@ -117,22 +123,26 @@ func newLibRow(library report.LibraryRow) libRow {
 	return row
 }
 
-func libsResults(rows []libRow, total float64, all bool) results {
+func libsResults(rows []libRow, view *analysis.View, all bool) results {
 	shown := rows
 	if !all {
 		isUnused := func(row libRow) bool { return row.Status == symbolicate.Unused }
 		shown = slices.DeleteFunc(slices.Clone(rows), isUnused)
 	}
 	header := []string{
-		">Self %", ">Self", ">Total", "Library", "Status", "Arch", ">Named", ">Addresses", ">Symbols", "File",
+		">Self %", ">Self", ">" + selfMsTitle, ">Total", ">" + totalMsTitle,
+		"Library", "Status", "Arch", ">Named", ">Addresses", ">Symbols", "File",
 	}
 	list := tableOf(shown, header, func(row libRow) []string {
 		return []string{
-			percent(row.Self, total), report.Number(row.Self), report.Number(row.Total),
+			shareCell(view, row.Self, row.weights.SelfMs),
+			report.Number(row.Self), msCell(view, row.weights.SelfMs),
+			report.Number(row.Total), msCell(view, row.weights.TotalMs),
 			row.Name, string(row.Status), row.Arch,
 			strconv.Itoa(row.Named), strconv.Itoa(row.Addresses), strconv.Itoa(row.Symbols), row.File,
 		}
 	})
+	list.lastInCSV = []string{selfMsTitle, totalMsTitle}
 	return results{rows, list, func(w *bufio.Writer) {
 		explained := map[string]string{}
 		list.writeNoted(w, func(row int) []string { return shown[row].notes(all, explained) })

@@ -129,7 +129,7 @@ func showSymbolication(bar *progress, snapshot *app.Snapshot) {
 func (o *opened) view(cmd *cobra.Command) (*analysis.View, error) {
 	o.warnOfOmittedThreads(cmd)
 	view, err := o.Analyzer.View(cmd.Context(), o.query)
-	if err != nil || view.Samples() > 0 {
+	if err != nil || !view.Empty() {
 		return view, err
 	}
 	lost, err := report.SearchLostToTransforms(cmd.Context(), o.Analyzer, o.query)

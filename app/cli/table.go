@@ -16,10 +16,12 @@ type table struct {
 	header []string
 	rows   int
 	cells  func(row int) []string
+	// lastInCSV holds the titles of columns that CSV has after all the others.
+	lastInCSV []string
 }
 
 func tableOf[Row any](rows []Row, header []string, cells func(Row) []string) table {
-	return table{header, len(rows), func(row int) []string { return cells(rows[row]) }}
+	return table{header: header, rows: len(rows), cells: func(row int) []string { return cells(rows[row]) }}
 }
 
 func (t table) titles() []string {
@@ -38,7 +40,31 @@ func (t table) allCells() [][]string {
 	return rows
 }
 
-func (t table) writeCSV(w *bufio.Writer) error { return export.WriteCSV(w, t.titles(), t.allCells()) }
+// writeCSV moves the columns in lastInCSV to the end, so that the others stay where scripts expect them.
+func (t table) writeCSV(w *bufio.Writer) error {
+	titles := t.titles()
+	var others, last []int
+	for column, title := range titles {
+		if slices.Contains(t.lastInCSV, title) {
+			last = append(last, column)
+		} else {
+			others = append(others, column)
+		}
+	}
+	order := slices.Concat(others, last)
+	reordered := func(cells []string) []string {
+		moved := make([]string, len(cells))
+		for to, from := range order {
+			moved[to] = cells[from]
+		}
+		return moved
+	}
+	rows := t.allCells()
+	for row := range rows {
+		rows[row] = reordered(rows[row])
+	}
+	return export.WriteCSV(w, reordered(titles), rows)
+}
 
 func (t table) writeText(w *bufio.Writer) { t.writeNoted(w, func(int) []string { return nil }) }
 

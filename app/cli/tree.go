@@ -60,9 +60,8 @@ func newTreeCommand() *cobra.Command {
 }
 
 func (p *treePrinter) walk(ctx context.Context, view *analysis.View, visit func(analysis.Node) error) error {
-	least := math.Abs(view.Total()) * p.minPercent / 100
 	return view.Walk(ctx, p.inverted, func(node analysis.Node) error {
-		if math.Abs(node.Total) < least {
+		if isBelow(view, node, p.minPercent) {
 			return analysis.SkipChildren
 		}
 		if err := visit(node); err != nil || uint(node.Depth+1) != p.depth {
@@ -72,13 +71,29 @@ func (p *treePrinter) walk(ctx context.Context, view *analysis.View, visit func(
 	})
 }
 
+// isBelow reports whether a node has less than a percentage of the view's time, or of its bytes.
+func isBelow(view *analysis.View, node analysis.Node, percentage float64) bool {
+	part, whole := node.Total, view.Total()
+	if view.Timed() {
+		part, whole = node.TotalMs, view.TotalMs()
+	}
+	return math.Abs(part) < math.Abs(whole)*percentage/100
+}
+
 // maxIndent is the level from which a number stands for the rest of the indentation, which
 // would otherwise make the text grow with the square of the depth.
 const maxIndent = 100
 
 func (p *treePrinter) writeText(ctx context.Context, w *bufio.Writer, view *analysis.View) error {
 	width := max(len("Total"), len(report.Number(view.Total())))
-	fmt.Fprintf(w, "Total %%  %*s  %*s  Function\n", width, "Total", width, "Self")
+	msWidth := max(len(totalMsTitle), len(milliseconds(view.TotalMs())))
+	figure := func(weight, ms string) string {
+		if !view.Timed() {
+			return fmt.Sprintf("%*s", width, weight)
+		}
+		return fmt.Sprintf("%*s  %*s", width, weight, msWidth, ms)
+	}
+	fmt.Fprintf(w, "Total %%  %s  %s  Function\n", figure("Total", totalMsTitle), figure("Self", selfMsTitle))
 	spaces := strings.Repeat("  ", maxIndent)
 	return p.walk(ctx, view, func(node analysis.Node) error {
 		indent, notes := spaces[:2*min(node.Depth, maxIndent)], ""
@@ -91,8 +106,10 @@ func (p *treePrinter) writeText(ctx context.Context, w *bufio.Writer, view *anal
 		if node.Inlined {
 			notes += " (inlined)"
 		}
-		_, err := fmt.Fprintf(w, "%7s  %*s  %*s  %s%s\n", percent(node.Total, view.Total()),
-			width, report.Number(node.Total), width, report.Number(node.Self), indent, export.Printable(node.Function.Name+notes))
+		_, err := fmt.Fprintf(w, "%7s  %s  %s  %s%s\n", shareCell(view, node.Total, node.TotalMs),
+			figure(report.Number(node.Total), milliseconds(node.TotalMs)),
+			figure(report.Number(node.Self), milliseconds(node.SelfMs)),
+			indent, export.Printable(node.Function.Name+notes))
 		return err
 	})
 }
@@ -106,8 +123,11 @@ func (p *treePrinter) writeJSON(ctx context.Context, w *bufio.Writer, view *anal
 		open = node.Depth + 1
 		line = appendQuoted(append(line, "\n"+`{"name":`...), node.Function.Name)
 		line = appendQuoted(append(line, `,"library":`...), node.Function.Library)
-		line = fmt.Appendf(line, `,"self":%s,"total":%s,"inlined":%t,"forced":%t,"children":[`,
-			report.Exact(node.Self), report.Exact(node.Total), node.Inlined, node.Function.Forced)
+		line = fmt.Appendf(line, `,"self":%s,"total":%s`, report.Exact(node.Self), report.Exact(node.Total))
+		if view.Timed() {
+			line = fmt.Appendf(line, `,"selfMs":%s,"totalMs":%s`, report.Exact(node.SelfMs), report.Exact(node.TotalMs))
+		}
+		line = fmt.Appendf(line, `,"inlined":%t,"forced":%t,"children":[`, node.Inlined, node.Function.Forced)
 		_, err := w.Write(line)
 		line = line[:0]
 		return err
@@ -121,12 +141,15 @@ func (p *treePrinter) writeJSON(ctx context.Context, w *bufio.Writer, view *anal
 func (p *treePrinter) writeCSV(ctx context.Context, w *bufio.Writer, view *analysis.View) error {
 	// WriteCSV flushes, and treats a header as any other row, so it is given many rows at a time.
 	const rowsPerWrite = 1024
-	rows := [][]string{{"Depth", "Total", "Self", "Library", "Function"}}
+	rows := [][]string{{"Depth", "Total", "Self", "Library", "Function", totalMsTitle, selfMsTitle}}
 	err := p.walk(ctx, view, func(node analysis.Node) (err error) {
 		if len(rows) == rowsPerWrite {
 			rows, err = rows[:0], export.WriteCSV(w, rows[0], rows[1:])
 		}
-		rows = append(rows, []string{strconv.Itoa(node.Depth), report.Exact(node.Total), report.Exact(node.Self), origin(node.Function), node.Function.Name})
+		rows = append(rows, []string{
+			strconv.Itoa(node.Depth), report.Exact(node.Total), report.Exact(node.Self),
+			origin(node.Function), node.Function.Name, msCell(view, node.TotalMs), msCell(view, node.SelfMs),
+		})
 		return err
 	})
 	return cmp.Or(err, export.WriteCSV(w, rows[0], rows[1:]))

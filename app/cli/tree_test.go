@@ -24,7 +24,7 @@ func TestDeepStackPrintsInLinearSpace(t *testing.T) {
 	}
 	for _, direction := range []string{"--invert=false", "--invert"} {
 		text := tokay(t, "tree", path, direction)
-		if lines := strings.Count(text, "\n"); lines != depth+1 || len(text) > 250*depth {
+		if lines := strings.Count(text, "\n"); lines != depth+1 || len(text) > 275*depth {
 			t.Errorf("%s: %d lines in %d bytes", direction, lines, len(text))
 		}
 		if got := tokay(t, "tree", path, direction, "--format", "folded"); got != strings.Repeat("f;", depth-1)+"f 1\n" {

@@ -95,7 +95,7 @@ func printDemo(cmd *cobra.Command, options app.Options) error {
 		writeLine(w, "")
 		writeLine(w, "Its hottest functions, named from the embedded symbols (tokay functions --no-idle --fold-unnamed):")
 		writeLine(w, "")
-		functionsResults(limited(hottest, 8), native.Total()).table.writeText(w)
+		functionsResults(limited(hottest, 8), native).table.writeText(w)
 		return nil
 	})
 }

@@ -28,6 +28,8 @@ var errNotNative = errors.New("this function has no machine code in a library")
 type Block struct {
 	Name  string // of the enclosing function
 	Total float64
+	// TotalMs is the duration of the same samples, or 0 if the weights are bytes.
+	TotalMs float64
 
 	lib         model.LibID
 	start, size uint64
@@ -56,7 +58,9 @@ func Blocks(ctx context.Context, view *analysis.View, fn analysis.FuncID) ([]Blo
 			blocks = append(blocks, Block{Name: app.FunctionName(&address.Location), lib: at.lib, start: at.start})
 		}
 		block := &blocks[index[at]]
-		block.Total, block.sampled = block.Total+address.Total, append(block.sampled, address)
+		block.Total += address.Total
+		block.TotalMs += address.TotalMs
+		block.sampled = append(block.sampled, address)
 		if block.size = max(block.size, address.FuncSize); address.Address-at.start >= block.size {
 			block.size = address.Address - at.start + longestInstruction
 		}
@@ -64,7 +68,9 @@ func Blocks(ctx context.Context, view *analysis.View, fn analysis.FuncID) ([]Blo
 	if len(blocks) == 0 {
 		return nil, errNotNative
 	}
-	slices.SortStableFunc(blocks, func(a, b Block) int { return cmp.Compare(b.Total, a.Total) })
+	slices.SortStableFunc(blocks, func(a, b Block) int {
+		return cmp.Or(cmp.Compare(b.TotalMs, a.TotalMs), cmp.Compare(b.Total, a.Total))
+	})
 	return blocks, nil
 }
 
@@ -125,10 +131,12 @@ func (a *Assembly) weigh(sampled analysis.AddressWeights) {
 	instruction := &a.Instructions[index]
 	instruction.Self += sampled.Self
 	instruction.Total += sampled.Total
+	instruction.SelfMs += sampled.SelfMs
+	instruction.TotalMs += sampled.TotalMs
 	if calls := sampled.Calls; len(calls) > 0 {
 		instruction.Source = analysis.SourceLine{File: calls[len(calls)-1].File, Line: calls[len(calls)-1].Line}
 	}
-	if instruction.Total > a.Instructions[a.Hottest].Total {
+	if analysis.ByTotal(instruction.Weights, a.Instructions[a.Hottest].Weights) < 0 {
 		a.Hottest = index
 	}
 }

@@ -78,7 +78,8 @@ func heaviestFile(sampled []analysis.LineWeights) (heaviest string) {
 		if line.File == "" {
 			continue
 		}
-		if totals[line.File] += line.Total; totals[line.File] > totals[heaviest] {
+		totals[line.File] += cmp.Or(line.TotalMs, line.Total)
+		if totals[line.File] > totals[heaviest] {
 			heaviest = line.File
 		}
 	}
@@ -93,7 +94,7 @@ func (s *Source) weigh(sampled []analysis.LineWeights) {
 			s.Stale = true
 		default:
 			s.Lines[index].Weights = line.Weights
-			if line.Total > s.Lines[s.Hottest].Total {
+			if analysis.ByTotal(line.Weights, s.Lines[s.Hottest].Weights) < 0 {
 				s.Hottest = index
 			}
 		}

@@ -39,7 +39,7 @@ func UnnamedBanner(
 	}
 	var banner Banner
 	for _, lib := range unnamed {
-		share := Share(lib.Self, view.Total())
+		share := view.Share(lib.Self, lib.SelfMs)
 		if share >= listedShare && snapshot.Libraries[lib.Lib].State != app.Pending {
 			banner.Share += share
 			banner.Libraries = append(banner.Libraries, lib.Lib)

@@ -69,7 +69,7 @@ func SearchLostToTransforms(ctx context.Context, analyzer *analysis.Analyzer, qu
 	onlyTransforms.Search = ""
 	for _, half := range []analysis.Query{onlySearch, onlyTransforms} {
 		view, err := analyzer.View(ctx, half)
-		if err != nil || view.Samples() == 0 {
+		if err != nil || view.Empty() {
 			return false, err
 		}
 	}

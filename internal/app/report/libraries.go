@@ -14,7 +14,7 @@ import (
 // LibraryRow is one library's time in a view, with the state of its names.
 type LibraryRow struct {
 	analysis.LibWeights
-	// SelfShare and TotalShare are the weights as parts of the view's total, from 0 to 1.
+	// SelfShare and TotalShare are parts of the view's time, or of its bytes, from 0 to 1.
 	SelfShare, TotalShare float64
 	// Recorded is what the profile says of the library, and Library is what the search found.
 	Recorded *model.Lib
@@ -26,7 +26,7 @@ type LibraryRow struct {
 
 // Sampled reports whether the library has any time in the view.
 func (row *LibraryRow) Sampled() bool {
-	return row.Total != 0
+	return row.Total != 0 || row.TotalMs != 0
 }
 
 // Libraries lists every library of the profile, those with the most self time first.
@@ -48,13 +48,12 @@ func Libraries(ctx context.Context, snapshot *app.Snapshot, view *analysis.View)
 	for _, weights := range sampled {
 		row := &rows[weights.Lib]
 		row.LibWeights = weights
-		row.SelfShare = Share(weights.Self, view.Total())
-		row.TotalShare = Share(weights.Total, view.Total())
+		row.SelfShare = view.Share(weights.Self, weights.SelfMs)
+		row.TotalShare = view.Share(weights.Total, weights.TotalMs)
 	}
 	slices.SortStableFunc(rows, func(a, b LibraryRow) int {
 		return cmp.Or(
-			cmp.Compare(b.Self, a.Self),
-			cmp.Compare(b.Total, a.Total),
+			analysis.BySelf(a.Weights, b.Weights),
 			cmp.Compare(b.Library.Addresses, a.Library.Addresses),
 		)
 	})

@@ -15,7 +15,7 @@ func FirstQuery(analyzer *analysis.Analyzer) analysis.Query {
 	return query
 }
 
-// SummarizeView says in one line how many samples a view of some threads holds, and what they weigh.
+// SummarizeView says in one line how many samples a view of some threads holds, what they weigh and how long they last.
 func SummarizeView(view *analysis.View, threads []int) string {
 	total := ""
 	switch {
@@ -24,8 +24,12 @@ func SummarizeView(view *analysis.View, threads []int) string {
 	case view.Total() != float64(view.Samples()):
 		total = "they stand for " + Figure(view.Total())
 	}
+	duration := ""
+	if view.Unit() == model.UnitSamples && view.TotalMs() != 0 {
+		duration = Duration(view.TotalMs())
+	}
 	samples := Counted(view.Samples(), "sample", "samples")
-	return Joined(samples, total, ThreadsLabel(view.Analyzer().Profile(), threads))
+	return Joined(samples, total, duration, ThreadsLabel(view.Analyzer().Profile(), threads))
 }
 
 // WeightTitles returns the titles of a table's total and self columns.

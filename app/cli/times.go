@@ -1,0 +1,42 @@
+package cli
+
+import (
+	"tokay/internal/app/report"
+	"tokay/model/analysis"
+)
+
+// The titles of the columns that hold durations. CSV has them last, after the columns that scripts count.
+const (
+	selfMsTitle  = "Self ms"
+	totalMsTitle = "Total ms"
+	msTitle      = "Time ms"
+)
+
+// durations are a row's times in JSON. They are left out where the weights are bytes.
+type durations struct {
+	SelfMs  *float64 `json:"selfMs,omitzero"`
+	TotalMs *float64 `json:"totalMs,omitzero"`
+}
+
+func durationsOf(view *analysis.View, weights analysis.Weights) durations {
+	if !view.Timed() {
+		return durations{}
+	}
+	return durations{SelfMs: new(weights.SelfMs), TotalMs: new(weights.TotalMs)}
+}
+
+// msCell spells a duration for a table. It is empty where the weights are bytes.
+func msCell(view *analysis.View, ms float64) string {
+	if !view.Timed() {
+		return ""
+	}
+	return milliseconds(ms)
+}
+
+// shareCell spells which part of a view some samples are. It is empty if the view adds up to nothing.
+func shareCell(view *analysis.View, weight, ms float64) string {
+	if view.Total() == 0 && view.TotalMs() == 0 {
+		return ""
+	}
+	return report.Percent(view.Share(weight, ms))
+}
