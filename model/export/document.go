@@ -40,13 +40,15 @@ type column struct {
 
 func (d *document) add(text string) { d.text = append(d.text, text...) }
 
-func (d *document) addRedacted(r *redact.Redactor, value any) {
-	d.text = r.AppendJSON(d.text, marshal(value), "")
+// addRedacted adds a value without what is to be removed from such a part of a profile.
+// Text in a member that the part does not describe is treated as free text.
+func (d *document) addRedacted(r *redact.Redactor, part *redact.Field, value any) {
+	d.text = r.AppendValue(d.text, marshal(value), part)
 }
 
 // openObject adds an object's members and leaves it open for more.
-func (d *document) openObject(r *redact.Redactor, members object) {
-	d.addRedacted(r, members)
+func (d *document) openObject(r *redact.Redactor, part *redact.Field, members object) {
+	d.addRedacted(r, part, members)
 	d.text = d.text[:len(d.text)-1]
 }
 

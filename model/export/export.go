@@ -16,7 +16,6 @@ import (
 	"tokay/internal/crash"
 	"tokay/model"
 	"tokay/model/analysis"
-	"tokay/model/analysis/marker"
 	"tokay/model/internal/redact"
 )
 
@@ -45,9 +44,11 @@ type job struct {
 	profile *model.Profile
 	symbols model.Symbols
 	redact  *redact.Redactor
+	// hiddenStacks says which stacks ran for a private window. It is nil unless there are some to leave out.
+	hiddenStacks []bool
 	// omitsForcedMark is set for lines that a command prints, beside which it warns of forced names.
 	omitsForcedMark bool
-	// narrowed is set if a thread or a time is left out.
+	// narrowed is set if the user chose only some threads or a range.
 	narrowed bool
 	// kept is Range with no bounds for the zero value, and span its part within the recording.
 	kept, span analysis.Range
@@ -94,7 +95,7 @@ func newJob(p *model.Profile, symbols model.Symbols, opts Options) (*job, error)
 	if j.Progress == nil {
 		j.Progress = func(float64) {}
 	}
-	return j, nil
+	return j, j.leaveOutPrivate()
 }
 
 // rowsInRange returns the bounds of the rows that are kept, of times in order.
@@ -102,13 +103,4 @@ func (j *job) rowsInRange(times []float64) (first, end int) {
 	first, _ = slices.BinarySearch(times, j.kept.Start)
 	end, _ = slices.BinarySearch(times, j.kept.End)
 	return first, max(first, end)
-}
-
-// markerRows returns the rows of a thread that are kept, in the order in which they pair.
-func (j *job) markerRows(index *marker.Index, thread int) []int32 {
-	rows, markers := index.Rows(thread, j.kept), &j.profile.Threads[thread].Markers
-	if screenshot := slices.Index(markers.Types, model.ScreenshotType); screenshot >= 0 && j.Remove.Screenshots {
-		return slices.DeleteFunc(rows, func(row int32) bool { return int(markers.Type[row]) == screenshot })
-	}
-	return rows
 }

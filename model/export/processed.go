@@ -16,6 +16,7 @@ import (
 	"tokay/model"
 	"tokay/model/analysis/marker"
 	"tokay/model/internal/rawjson"
+	"tokay/model/internal/redact"
 )
 
 // processed is an export in the Firefox Profiler's own format. It first finds what the
@@ -57,9 +58,9 @@ func (j *job) writeProcessed(ctx context.Context, w *bufio.Writer) error {
 	}
 
 	p.add(`{"meta":`)
-	p.addRedacted(p.redact, p.meta())
+	p.addRedacted(p.redact, redact.Meta, p.meta())
 	p.add(`,"libs":` + string(marshal(p.libs())) + `,"pages":`)
-	p.addRedacted(p.redact, p.pages())
+	p.addRedacted(p.redact, redact.Pages, p.pages())
 	p.add(`,"shared":`)
 	p.tables.addTo(&p.document)
 	p.add(`,"threads":[`)
@@ -132,7 +133,7 @@ func (p *processed) addThread(t *keptThread) {
 	setIfAny(members, "processName", t.ProcessName)
 	setIfAny(members, "eTLD+1", t.Site)
 	setIfAny(members, "isPrivateBrowsing", t.Private)
-	p.openObject(p.redact, members)
+	p.openObject(p.redact, redact.Thread, members)
 	p.addSamples("samples", &t.Samples, model.UnitSamples)
 	if len(t.JSAllocations.Time) > 0 {
 		// The model keeps sizes and stacks. These columns are required, and nothing shows them.
@@ -167,7 +168,7 @@ func (p *processed) addSamples(name string, s *model.Samples, unit model.WeightU
 	if s.Unit != "" {
 		unit = s.Unit
 	}
-	fixed := `,"weightType":` + string(marshal(unit))
+	fixed := `,"weightType":` + string(marshal(p.redact.Name(string(unit))))
 	if s.Weight == nil {
 		fixed += `,"weight":null`
 	}
@@ -193,7 +194,7 @@ func (p *processed) addCounters() {
 			continue
 		}
 		p.text = rawjson.Separate(p.text)
-		p.openObject(p.redact, object{
+		p.openObject(p.redact, redact.Counter, object{
 			"name": counter.Name, "category": counter.Category, "description": counter.Description,
 			"pid": p.threads[thread].PID, "mainThreadIndex": thread,
 		})

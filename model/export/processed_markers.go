@@ -8,6 +8,7 @@ import (
 	"tokay/model"
 	"tokay/model/analysis/marker"
 	"tokay/model/internal/rawjson"
+	"tokay/model/internal/redact"
 )
 
 // keptMarkers are the marker rows of one thread that are written. Most payloads are copied
@@ -24,14 +25,16 @@ type keptMarkers struct {
 	tables    *sharedTables
 }
 
-// stringUse is a row of Strings. What is removed from it depends on the field, if any, that holds it.
+// stringUse is a row of Strings. What is removed from it depends on the marker and the field that hold it.
 type stringUse struct {
 	index       int32
 	payloadType int32
-	key         int32 // into indexKeys
+	key         int32 // into indexKeys, or None for a marker's name
+	markerName  int32 // into Strings, or None where it does not matter
 }
 
-func nameUse(index int32) stringUse { return stringUse{index, model.None, model.None} }
+// emptyUse stands for a number that is no row of Strings.
+var emptyUse = stringUse{model.None, model.None, model.None, model.None}
 
 // keepMarkers finds a thread's rows.
 func (p *processed) keepMarkers(thread int) *keptMarkers {
@@ -50,14 +53,19 @@ func (p *processed) keepMarkers(thread int) *keptMarkers {
 // findUses finds the strings and windows that the rows refer to.
 func (m *keptMarkers) findUses(windows map[uint64]bool) {
 	m.names = make([]int32, len(m.rows))
-	useOfName := once(func(name int32) int32 { return m.uses.add(nameUse(name)) })
+	useOfName := once(func(name int32) int32 { return m.uses.add(stringUse{name, model.None, model.None, model.None}) })
 	payloads := m.Payloads.Cursor()
 	for i, row := range m.rows {
-		m.names[i] = useOfName(m.Name[row])
-		payload, payloadType := payloads.At(int(row)), m.Type[row]
+		payload := payloads.At(int(row))
+		payloadType := m.Type[row]
+		if m.redact.ChangesText() {
+			m.names[i] = m.uses.add(stringUse{m.Name[row], payloadType, model.None, model.None})
+		} else {
+			m.names[i] = useOfName(m.Name[row])
+		}
 		if payloadType != model.None && len(m.indexKeys[payloadType]) > 0 {
 			for key, value := range rawjson.Members(payload) {
-				if use, ok := m.fieldUse(payloadType, key, value); ok {
+				if use, ok := m.fieldUse(row, key, value); ok {
 					m.uses.add(use)
 				}
 			}
@@ -70,13 +78,6 @@ func (m *keptMarkers) findUses(windows map[uint64]bool) {
 	}
 }
 
-func (m *keptMarkers) typeOf(row int32) string {
-	if m.Type[row] == model.None {
-		return ""
-	}
-	return m.Types[m.Type[row]]
-}
-
 func (m *keptMarkers) causeOf(row int32) *model.Cause {
 	if m.causes[row] == 0 {
 		return nil
@@ -86,31 +87,47 @@ func (m *keptMarkers) causeOf(row int32) *model.Cause {
 
 // fieldUse reports whether a field is a number that stands for a string. One that is no
 // row of the table gets the index None, lest it name another thread's string afterwards.
-func (m *keptMarkers) fieldUse(payloadType int32, key, value []byte) (stringUse, bool) {
+func (m *keptMarkers) fieldUse(row int32, key, value []byte) (stringUse, bool) {
+	payloadType := m.Type[row]
 	position := slices.IndexFunc(m.indexKeys[payloadType], func(name string) bool { return name == string(key) })
 	if position < 0 {
 		return stringUse{}, false
 	}
 	if index, ok := rawjson.Index(value, len(m.Strings)); ok {
-		return stringUse{int32(index), payloadType, int32(position)}, true
+		use := stringUse{int32(index), payloadType, int32(position), model.None}
+		if m.redact.ChangesText() {
+			use.markerName = m.Name[row]
+		}
+		return use, true
 	}
 	_, isNumber := rawjson.Number(value)
-	return nameUse(model.None), isNumber
+	return emptyUse, isNumber
 }
 
 func (m *keptMarkers) numberStrings(tables *sharedTables) {
 	m.tables = tables
 	for _, use := range m.uses.rows {
-		var text string
-		switch {
-		case use.index == model.None:
-		case use.payloadType == model.None:
-			text = m.redact.Text(m.Strings[use.index])
-		default:
-			text = m.redact.Field(m.Types[use.payloadType], m.indexKeys[use.payloadType][use.key], m.Strings[use.index])
-		}
-		m.strings = append(m.strings, tables.strings.add(text))
+		m.strings = append(m.strings, tables.strings.add(m.textOf(use)))
 	}
+}
+
+// textOf returns a string without what is to be removed from it in one use.
+func (m *keptMarkers) textOf(use stringUse) string {
+	if use.index == model.None {
+		return ""
+	}
+	text := m.Strings[use.index]
+	var holder redact.Marker
+	if use.payloadType != model.None {
+		holder.Type = m.Types[use.payloadType]
+	}
+	if use.key == model.None {
+		return m.redact.MarkerName(text, holder.Type)
+	}
+	if use.markerName != model.None {
+		holder.Name = m.Strings[use.markerName]
+	}
+	return m.redact.PayloadText(holder, m.indexKeys[use.payloadType][use.key], text)
 }
 
 func (m *keptMarkers) appendString(dst []byte, use stringUse) []byte {
@@ -148,7 +165,8 @@ func (m *keptMarkers) addTo(d *document) {
 }
 
 func (m *keptMarkers) appendPayload(dst []byte, row int32, payload []byte) []byte {
-	name, cause := m.typeOf(row), m.causeOf(row)
+	name := payloadType(m.Markers, row)
+	cause := m.causeOf(row)
 	if len(payload) == 0 {
 		if cause == nil {
 			return append(dst, "null"...)
@@ -156,7 +174,7 @@ func (m *keptMarkers) appendPayload(dst []byte, row int32, payload []byte) []byt
 		payload = []byte("{}")
 	}
 	if m.redact.ChangesText() {
-		payload = m.redact.AppendJSON(nil, payload, name)
+		payload = m.redact.AppendPayload(nil, payload, redact.Marker{Name: m.Strings[m.Name[row]], Type: name})
 	}
 	switch {
 	case name == "IPC" || name == "Network" && m.TimeShift != 0:
@@ -165,7 +183,7 @@ func (m *keptMarkers) appendPayload(dst []byte, row int32, payload []byte) []byt
 		dst = rawjson.AppendEdited(dst, payload, appendGCTimings)
 	case name != "" && len(m.indexKeys[m.Type[row]]) > 0:
 		dst = rawjson.AppendEdited(dst, payload, func(dst, key, value []byte) []byte {
-			if use, ok := m.fieldUse(m.Type[row], key, value); ok {
+			if use, ok := m.fieldUse(row, key, value); ok {
 				return m.appendString(dst, use)
 			}
 			return append(dst, value...)
@@ -186,7 +204,7 @@ func (m *keptMarkers) appendCause(dst []byte, cause *model.Cause) []byte {
 		dst = rawjson.AppendTime(append(dst, `,"time":`...), cause.Time)
 	}
 	if cause.TID != "" {
-		dst = appendThreadID(append(dst, `,"tid":`...), cause.TID)
+		dst = appendThreadID(append(dst, `,"tid":`...), m.redact.Identifier(cause.TID))
 	}
 	return append(dst, '}')
 }

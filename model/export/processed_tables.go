@@ -170,7 +170,7 @@ func (t *sharedTables) source(id, file string) int32 {
 	if file == "" {
 		return model.None
 	}
-	return t.sources.add(sourceRow{t.redact.Text(id), t.strings.add(t.redact.File(file))})
+	return t.sources.add(sourceRow{t.redact.Identifier(id), t.strings.add(t.redact.File(file))})
 }
 
 func (t *sharedTables) addLibResource(id model.LibID) int32 {

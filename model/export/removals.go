@@ -21,7 +21,7 @@ type RemovalInfo struct {
 func Removals() []RemovalInfo {
 	return []RemovalInfo{
 		{
-			Flag: "remove-urls", Label: "URLs", Description: "URLs and site names",
+			Flag: "remove-urls", Label: "URLs", Description: "URLs, site names, and IP and e-mail addresses",
 			Option: func(r *Removal) *bool { return &r.URLs },
 		},
 		{
@@ -31,6 +31,22 @@ func Removals() []RemovalInfo {
 		{
 			Flag: "remove-screenshots", Label: "Screenshots", Description: "screenshots",
 			Option: func(r *Removal) *bool { return &r.Screenshots },
+		},
+		{
+			Flag: "remove-preferences", Label: "Preferences", Description: "the values of preferences and of telemetry",
+			Option: func(r *Removal) *bool { return &r.Preferences },
+		},
+		{
+			Flag: "remove-extensions", Label: "Add-ons", Description: "the names, IDs and URLs of add-ons",
+			Option: func(r *Removal) *bool { return &r.Extensions },
+		},
+		{
+			Flag: "remove-private", Label: "Private windows", Description: "all that private windows did",
+			Option: func(r *Removal) *bool { return &r.Private },
+		},
+		{
+			Flag: "remove-text", Label: "Free text", Description: "free text, such as log messages and CSS selectors",
+			Option: func(r *Removal) *bool { return &r.FreeText },
 		},
 	}
 }

@@ -2,12 +2,19 @@ package export
 
 import (
 	"bytes"
+	"fmt"
+	"math"
 	"regexp"
+	"slices"
+	"strings"
 	"testing"
 
+	"tokay/model"
 	"tokay/model/analysis"
+	"tokay/model/analysis/marker"
 )
 
+// everything is all that the first release could remove. It must do without the removal of free text.
 var everything = Removal{URLs: true, Paths: true, Screenshots: true}
 
 func TestRemovalInEveryFormat(t *testing.T) {
@@ -88,4 +95,42 @@ func urlsAndPaths(file []byte) (found []string) {
 		}
 	}
 	return found
+}
+
+// timings spells what must outlive every removal: each sample's time and weight, each marker's name and
+// times, and the name of each sampled function that is not a label.
+func (s *sample) timings() (lines []string) {
+	index := marker.NewIndex(s.Profile)
+	for i, thread := range s.Threads {
+		for row, stack := range thread.Samples.Stack {
+			line := fmt.Sprintf("%s %.2f", thread.Name, math.Round(thread.Samples.Time[row]*1e6)/1e6)
+			if stack != model.None {
+				frame := s.Frames[s.Stacks.Frame[stack]]
+				if frame.Func == model.None || s.Funcs[frame.Func].Kind != model.Label {
+					names := s.names(frame)
+					name, _, _ := strings.Cut(names[len(names)-1], "(root scope)")
+					line += " " + name
+				}
+			}
+			lines = append(lines, line)
+		}
+		for _, m := range index.Markers(i) {
+			if index.Type(m) != model.ScreenshotType {
+				name, _, _ := strings.Cut(m.Name, ": ")
+				lines = append(lines, fmt.Sprintf("%s %s %.0f-%.0f", thread.Name, name, m.Start, m.End))
+			}
+		}
+	}
+	return slices.Sorted(slices.Values(lines))
+}
+
+func TestASharedRecordingStaysUseful(t *testing.T) {
+	s := load(t, recordings+"firefox-esr-153.json.gz").named()
+	want := s.timings()
+	for _, format := range recordingFormats {
+		again := s.reopen(t, Options{Format: format, Remove: RemoveAll()})
+		sameLines(t, again.timings(), want...)
+		holds(t, again.source, "api_call: runtime.getURL", "Style computation", "PContent::Msg_", "DOMContentLoaded")
+		lacks(t, again.source, "@mozilla.", "mozilla.org", "moz-extension", "CREATE TABLE")
+	}
 }

@@ -54,7 +54,7 @@ func (j *job) writeSpeedscope(ctx context.Context, w *bufio.Writer, view *analys
 	for _, id := range s.frames.rows {
 		fn := view.Functions().At(id)
 		frame := object{"name": j.funcName(fn)}
-		setIfAny(frame, "file", cmp.Or(j.redact.File(fn.File), j.redact.Text(fn.Library)))
+		setIfAny(frame, "file", cmp.Or(j.redact.File(fn.File), j.redact.LibName(fn.Library)))
 		setIfAny(frame, "line", fn.Line)
 		setIfAny(frame, "col", fn.Column)
 		frames = append(frames, frame)
@@ -102,10 +102,11 @@ func (s *speedscope) addThread(t *model.Thread, leaves []analysis.NodeID, weight
 		total += weight
 	}
 	s.text = rawjson.Separate(s.text)
-	s.openObject(s.redact, object{
-		"type": "sampled", "name": cmp.Or(t.ProcessName, t.ProcessType) + " " + t.PID + ": " + t.Name,
-		"unit": cmp.Or(speedscopeUnits[s.tree.View().Unit()], "none"), "startValue": 0, "endValue": number(total),
-	})
+	process := s.redact.Name(cmp.Or(t.ProcessName, t.ProcessType))
+	name := process + " " + s.redact.Name(t.PID) + ": " + s.redact.Name(t.Name)
+	unit := cmp.Or(speedscopeUnits[s.tree.View().Unit()], "none")
+	s.text = rawjson.AppendString(append(s.text, `{"type":"sampled","name":`...), name)
+	s.add(`,"unit":"` + unit + `","startValue":0,"endValue":` + string(number(total)))
 	s.add(`,"samples":`)
 	s.array(len(leaves), func(dst []byte, row int) []byte {
 		var frames []int32

@@ -63,7 +63,7 @@ func (j *job) writeSVG(ctx context.Context, w *bufio.Writer, view *analysis.View
 func (j *job) writeBox(w *bufio.Writer, view *analysis.View, box analysis.FlameBox, top int) {
 	name := Printable(j.funcName(box.Function))
 	left, width := box.Left*svgWidth, (box.Right-box.Left)*svgWidth
-	unit := string(view.Unit())
+	unit := j.redact.Name(string(view.Unit()))
 	if view.Unit() == model.UnitMilliseconds {
 		unit = "ms"
 	}

@@ -168,13 +168,13 @@ func (r *rewriter) replay(value []byte, read func()) {
 	}
 }
 
-// appendMember appends a member that needs no more than redacting.
-func (r *rewriter) appendMember(dst []byte, key string, value []byte) []byte {
-	member := append(append(rawjson.AppendString(nil, key), ':'), value...)
-	return r.Redact.AppendJSON(rawjson.Separate(dst), member, "")
+// copyMember copies a member of some part of the profile that needs no more than redacting.
+func (r *rewriter) copyMember(key string, part *redact.Field) {
+	r.out = r.Redact.AppendMember(r.out, key, r.hold(nil), part)
 }
 
-func (r *rewriter) copyMember(key string) { r.out = r.appendMember(r.out, key, r.hold(nil)) }
+// copyUnknown copies a value that is not what its place calls for.
+func (r *rewriter) copyUnknown() { r.out = r.Redact.AppendValue(r.out, r.hold(nil), redact.Unknown) }
 
 // keepingQuotes runs write, and puts what it writes in a string if its source was in one.
 func (r *rewriter) keepingQuotes(write func()) {
@@ -220,7 +220,7 @@ var laterKeys = []string{"counters", "threads", "processes", "profile", "profile
 // copyProcess copies a profile, or a wrapper around one, whose meta and libs then stand in for the profile's own.
 func (r *rewriter) copyProcess(c processContext) {
 	if r.peek() != '{' {
-		r.out = r.hold(r.out)
+		r.copyUnknown()
 		return
 	}
 	r.out = append(r.out, '{')
@@ -256,7 +256,7 @@ func (r *rewriter) copyProcessMember(c *processContext, key string) {
 		r.copySymbolicationTable()
 	case key == "counters" && r.Narrowed:
 		shift := orElse(cmp.Or(c.meta, newMeta()).StartTime-c.origin, 0)
-		r.out = r.appendMember(r.out, key, r.appendInRange(nil, r.hold(nil), shift))
+		r.out = r.Redact.AppendMember(r.out, key, r.appendInRange(nil, r.hold(nil), shift), redact.Process)
 	case key == "threads" && (isList || r.at('{')):
 		r.out = rawjson.AppendKey(r.out, key)
 		r.copyThreads(c)
@@ -270,7 +270,7 @@ func (r *rewriter) copyProcessMember(c *processContext, key string) {
 		r.out = rawjson.AppendKey(r.out, key)
 		r.keepingQuotes(func() { r.copyWrapped(c) })
 	default:
-		r.copyMember(key)
+		r.copyMember(key, redact.Process)
 	}
 }
 
@@ -297,11 +297,11 @@ func (r *rewriter) copyMeta(c *processContext) {
 	r.out = append(rawjson.AppendKey(r.out, "meta"), '{')
 	for key, value := range rawjson.Members(text) {
 		if changes[string(key)] == nil {
-			r.out = r.appendMember(r.out, string(key), value)
+			r.out = r.Redact.AppendMember(r.out, string(key), value, redact.Meta)
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(changes)) {
-		r.out = r.appendMember(r.out, key, changes[key])
+		r.out = r.Redact.AppendMember(r.out, key, changes[key], redact.Meta)
 	}
 	r.out = append(r.out, '}')
 }
@@ -310,22 +310,33 @@ func (r *rewriter) copyLibs() (entries []libEntry) {
 	text := r.hold(nil)
 	r.replay(text, func() { entries = r.libs() })
 	if !r.Redact.ChangesText() || len(entries) == 0 {
-		r.out = append(r.out, text...)
+		r.out = r.Redact.AppendValue(r.out, text, redact.Library)
 		return entries
 	}
 	r.out = append(r.out, '[')
 	for i, entry := range slices.Collect(rawjson.Elements(text)) {
-		lib := r.Redact.Lib(entries[i].Lib)
-		redacted := map[string]string{"name": lib.Name, "path": lib.Path, "debugName": lib.DebugName, "pdbName": lib.DebugName, "debugPath": lib.DebugPath}
-		r.out = rawjson.AppendEdited(rawjson.Separate(r.out), entry, func(dst, key, value []byte) []byte {
-			if text, found := redacted[string(key)]; found && rawjson.Text(value) != "" {
-				return rawjson.AppendString(dst, text)
-			}
-			return r.Redact.AppendJSON(dst, value, "")
-		})
+		r.out = r.appendLib(rawjson.Separate(r.out), entry, r.Redact.Lib(entries[i].Lib))
 	}
 	r.out = append(r.out, ']')
 	return entries
+}
+
+// appendLib appends an entry of "libs" with the names and paths that lib has.
+func (r *rewriter) appendLib(dst, entry []byte, lib model.Lib) []byte {
+	names := map[string]string{
+		"name": lib.Name, "path": lib.Path,
+		"debugName": lib.DebugName, "pdbName": lib.DebugName, "debugPath": lib.DebugPath,
+	}
+	dst = append(dst, '{')
+	for key, value := range rawjson.Members(entry) {
+		name, isName := names[string(key)]
+		if isName && rawjson.Text(value) != "" {
+			dst = rawjson.AppendString(rawjson.AppendKey(dst, key), name)
+		} else {
+			dst = r.Redact.AppendMember(dst, string(key), value, redact.Library)
+		}
+	}
+	return append(dst, '}')
 }
 
 // copyThreads copies a list of threads. The children that the first versions have among them go last.
@@ -334,7 +345,7 @@ func (r *rewriter) copyThreads(c *processContext) {
 	if r.at('{') {
 		r.out = append(r.out, '{')
 		for key := range r.members() {
-			r.out = rawjson.AppendKey(r.out, key)
+			r.out = rawjson.AppendKey(r.out, r.Redact.Name(key))
 			r.keepingQuotes(func() { r.copyThread(names) })
 		}
 		r.out = append(r.out, '}')

@@ -8,6 +8,7 @@ import (
 	"tokay/internal/model/location"
 	"tokay/model"
 	"tokay/model/internal/rawjson"
+	"tokay/model/internal/redact"
 )
 
 // nameIndex leads from a library's entry and an address in it back to what Read made of them.
@@ -88,9 +89,9 @@ func (r *rewriter) redactLocation(text string) string {
 	name, place := r.Redact.Func(l.Kind, l.Name), r.Redact.File(l.File)
 	switch {
 	case l.Kind == model.Native && l.File != "":
-		return name + " (in " + location.BaseName(parsed.Lib) + ") (" + place + ":" + strconv.Itoa(int(parsed.Line)) + ")"
+		return name + " (in " + location.BaseName(r.Redact.LibName(parsed.Lib)) + ") (" + place + ":" + strconv.Itoa(int(parsed.Line)) + ")"
 	case l.Kind == model.Native:
-		return name + " (in " + location.BaseName(parsed.Lib) + ")"
+		return name + " (in " + location.BaseName(r.Redact.LibName(parsed.Lib)) + ")"
 	case l.Kind != model.Script:
 		return name
 	}
@@ -127,12 +128,12 @@ func (r *rewriter) copyListedSamples(names *processNames) {
 
 func (r *rewriter) appendListedSample(dst, sample []byte, names *processNames) []byte {
 	if r.err != nil || sample[0] != '{' {
-		return r.Redact.AppendJSON(dst, sample, "")
+		return r.Redact.AppendValue(dst, sample, redact.Unknown)
 	}
 	dst = append(dst, '{')
 	for key, value := range rawjson.Members(sample) {
 		if string(key) != "frames" || value[0] != '[' {
-			dst = r.appendMember(dst, string(key), value)
+			dst = r.Redact.AppendMember(dst, string(key), value, redact.ListedSample)
 			continue
 		}
 		dst = append(rawjson.AppendKey(dst, key), '[')
@@ -161,17 +162,26 @@ func (r *rewriter) appendListedFrame(dst, frame []byte, use role, names *process
 		calls = []namedCall{{location: rawjson.Text(location)}}
 	}
 	for _, call := range calls {
-		appendLocation := func(dst, key, value []byte) []byte {
-			if string(key) == "location" && rawjson.IsString(value) {
-				return rawjson.AppendString(dst, r.redactLocation(call.location))
-			}
-			return r.Redact.AppendJSON(dst, value, "")
-		}
-		if dst = rawjson.Separate(dst); frame[0] == '{' {
-			dst = rawjson.AppendEdited(dst, frame, appendLocation)
-		} else {
-			dst = appendLocation(dst, []byte("location"), frame)
-		}
+		dst = r.appendFrameAt(rawjson.Separate(dst), frame, r.redactLocation(call.location))
 	}
 	return dst
+}
+
+// appendFrameAt appends a listed frame, which is a string or an object, with another location.
+func (r *rewriter) appendFrameAt(dst, frame []byte, location string) []byte {
+	if rawjson.IsString(frame) {
+		return rawjson.AppendString(dst, location)
+	}
+	if frame[0] != '{' {
+		return r.Redact.AppendValue(dst, frame, redact.Unknown)
+	}
+	dst = append(dst, '{')
+	for key, value := range rawjson.Members(frame) {
+		if string(key) == "location" && rawjson.IsString(value) {
+			dst = rawjson.AppendString(rawjson.AppendKey(dst, key), location)
+		} else {
+			dst = r.Redact.AppendMember(dst, string(key), value, redact.ListedFrame)
+		}
+	}
+	return append(dst, '}')
 }

@@ -6,6 +6,7 @@ import (
 
 	"tokay/model"
 	"tokay/model/internal/rawjson"
+	"tokay/model/internal/redact"
 )
 
 // heldTable is a raw table whose rows are still text, so that cells we know nothing of are kept.
@@ -21,7 +22,8 @@ func (r *rewriter) holdTable() *heldTable {
 	for key := range r.members() {
 		if key != "data" {
 			value := r.hold(nil)
-			if t.others = r.appendMember(t.others, key, value); key == "schema" {
+			t.others = r.Redact.AppendMember(t.others, key, value, redact.Unknown)
+			if key == "schema" {
 				t.schema = value
 			}
 			continue
@@ -38,6 +40,15 @@ func (r *rewriter) holdTable() *heldTable {
 	return t
 }
 
+// redactRows removes text from a table of numbers, which can have some only in a column that we do not know.
+func (r *rewriter) redactRows(t *heldTable) {
+	for i, row := range t.rows {
+		if bytes.IndexByte(row, '"') >= 0 {
+			t.rows[i] = r.Redact.AppendValue(nil, row, redact.Unknown)
+		}
+	}
+}
+
 // writeTable writes a table that was held, if there was one, with count new rows.
 // appendRow gets dst ready for a row, and may append none.
 func (r *rewriter) writeTable(key string, t *heldTable, count int, appendRow func(dst []byte, row int) []byte) {
@@ -47,7 +58,8 @@ func (r *rewriter) writeTable(key string, t *heldTable, count int, appendRow fun
 	r.out = append(rawjson.AppendKey(append(rawjson.AppendKey(r.out, key), t.others...), "data"), '[')
 	for row := range count {
 		ready := len(rawjson.Separate(r.out))
-		if r.out = appendRow(rawjson.Separate(r.out), row); len(r.out) == ready {
+		r.out = appendRow(rawjson.Separate(r.out), row)
+		if len(r.out) == ready {
 			r.out = bytes.TrimSuffix(r.out, []byte(","))
 		}
 		r.flush()

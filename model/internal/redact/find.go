@@ -5,40 +5,56 @@ import (
 	"strings"
 )
 
-var (
-	// A URL with slashes after its scheme, which may be escaped for JSON, or as a partition key spells it.
-	slashedURL = regexp.MustCompile(`^(?i:[a-z][a-z0-9+.:-]*:\\*/\\*/|https?,)`)
-	// One inside a word: escaped for a query, or as Firefox names its storage folders.
-	escapedURL = regexp.MustCompile(`(?i)%(25)*3A%(25)*2F|https?%2C|(https?|moz-extension)\+\+\+`)
-	// Any word can stand before a colon, so URLs without slashes are known by their schemes.
-	bareURL = regexp.MustCompile(`^(?i:about|blob|data|file|jar|javascript|mailto|tel|urn|view-source|page-icon|moz-[a-z-]+):[^\s:]`)
-	// These hold spaces and quotes, so nothing marks their end.
-	endlessURL   = regexp.MustCompile(`^(?i:data|javascript):`)
-	fileURL      = regexp.MustCompile(`^(?i:(jar:|view-source:)*file)(:|%)`)
-	absolutePath = regexp.MustCompile(`^((~|\.\.?)?(\\*/|%2[Ff])+[\pL\pN._~$@]|[A-Za-z]:[\\/]|(\.\.?|\\|%\w+%)\\+[\pL\pN.?$])`)
-	extension    = regexp.MustCompile(`[\\/].*\.[A-Za-z]`)
-	sourceFile   = regexp.MustCompile(`[\\/].*\.([cm]?[jt]sx?|jsm|vue|svelte|wasm|x?html?|[ch](c|pp|xx)?|mm?|rs|inc|go|swift|java|kt|py)\b`)
+// A textKind says what sort of text is searched, and so how little evidence is enough to remove a word.
+type textKind uint8
+
+const (
+	// inText is free text. Anything in it that could be a URL, a path or a host is taken for one.
+	inText textKind = iota
+	// inName is a name such as "browser.startup.page", whose dots are seldom those of a host or a file.
+	inName
+	// inCode is a function's name, which may also hold slashes, as "outer/inner/<" does.
+	inCode
 )
 
-// replace walks the words of text. isRelative says whether a word with a slash is a path.
-func (r *Redactor) replace(text string, isRelative func(word string) bool) string {
-	if !r.ChangesText() || !strings.ContainsAny(text, `:/\.%+,`) {
+// headLength is enough text to tell what starts at a word. The bound keeps the search linear.
+const headLength = 64
+
+// The part of an e-mail address that follows its first word. An add-on's ID has the same form.
+var (
+	addressEnd     = regexp.MustCompile(`^@(([\pL\pN_-]+\.)+\pL{2,}|jetpack\b)`)
+	escapedAddress = regexp.MustCompile(`\w%(25)*40([\w-]+\.)+[A-Za-z]{2}`)
+)
+
+// search returns text with a stand-in for everything in it that is to be removed.
+func (r *Redactor) search(text string, where textKind) string {
+	if !r.ChangesText() {
 		return text
 	}
+	if strings.ContainsAny(text, `:/\.%+,?@=`) {
+		text = r.replaceWords(text, where)
+	}
+	if r.Extensions {
+		text = r.addOns.remove(text, where)
+	}
+	return text
+}
+
+func (r *Redactor) replaceWords(text string, where textKind) string {
 	var out strings.Builder
 	copied := 0
 	for at := 0; at < len(text); {
-		if !inWord(text[at]) {
+		if !inWord(text[at]) && text[at] != '?' {
 			at++
 			continue
 		}
-		length, standIn := r.match(text[at:], isRelative)
+		length, standIn := r.match(text[at:], where)
 		if standIn != "" {
 			out.WriteString(text[copied:at])
 			out.WriteString(standIn)
 			copied = at + length
 		}
-		at += length
+		at += max(1, length)
 	}
 	if copied == 0 {
 		return text
@@ -46,63 +62,77 @@ func (r *Redactor) replace(text string, isRelative func(word string) bool) strin
 	return out.String() + text[copied:]
 }
 
-// match returns how much of text, which starts a word, is one thing, and what replaces that.
-func (r *Redactor) match(text string, isRelative func(string) bool) (length int, standIn string) {
+// match returns how much of text, which starts with a word or a question mark, is one thing.
+// It also returns what replaces that thing, which is empty if it stays.
+func (r *Redactor) match(text string, where textKind) (length int, standIn string) {
 	for length < len(text) && inWord(text[length]) {
 		length++
 	}
 	word := text[:length]
-	// Enough to tell what starts here, and the bound keeps the work linear.
-	head := text[:min(len(text), 64)]
+	rest := text[length:]
 	switch {
-	case startsURL(word, text[length:], head):
-		return r.matchURL(text, head)
-	case !strings.ContainsAny(word, `/\%`) && length > 1:
-	case absolutePath.MatchString(head):
-		if r.Paths {
-			return phraseLength(text), removedPath
-		}
-	case r.Paths && isRelative(word):
-		return length, removedPath
+	case startsURL(word, rest, head(text)):
+		return r.matchURL(text)
+	case r.Paths && startsPath(word, head(text)):
+		return phraseLength(text), removedPath
+	case r.URLs && startsRelativeURL(word, rest, where):
+		return relativeURLLength(text, word), removedURL
 	}
-	if r.namesHost(word) {
+	address := addressLength(word, rest)
+	switch {
+	case address > 0:
+		return address, r.addressStandIn(text[:address], where)
+	case r.Paths && isRelativePath(word, where):
+		return length, removedPath
+	case r.hosts.holdsPartOf(word), r.URLs && startsHost(word, head(text), where):
 		return urlLength(text), removedURL
 	}
 	return length, ""
 }
 
-func (r *Redactor) matchURL(text, head string) (length int, standIn string) {
-	switch {
-	case fileURL.MatchString(head):
-		return phraseLength(text), removedPath
-	case r.URLs && endlessURL.MatchString(head):
-		return len(text), removedURL
-	case r.URLs:
-		return urlLength(text), removedURL
+// addressLength returns the length of the e-mail address that starts with word, or 0.
+func addressLength(word, rest string) int {
+	if strings.Contains(word, "%") && escapedAddress.MatchString(word) {
+		return len(word)
 	}
-	return urlLength(text), ""
+	if word == "" || !strings.HasPrefix(rest, "@") {
+		return 0
+	}
+	end := addressEnd.FindString(rest[:min(len(rest), longestHost)])
+	if end == "" {
+		return 0
+	}
+	return len(word) + len(end)
 }
 
-// startsURL tries the cheap tests first, which spares most words the regular expressions.
-func startsURL(word, rest, head string) bool {
-	mayEndScheme := strings.HasPrefix(rest, ",") || strings.HasPrefix(rest, ":") && !strings.HasPrefix(rest, "::")
-	return strings.HasPrefix(rest, "://") || mayEndScheme && hasScheme(head) || strings.ContainsAny(word, "%+") && escapedURL.MatchString(word)
+func (r *Redactor) addressStandIn(address string, where textKind) string {
+	switch {
+	case r.addOns.ids[address] && r.Extensions:
+		return removedAddOn
+	case r.addOns.ids[address]:
+		return ""
+	case r.URLs || r.FreeText || r.Extensions && where != inCode:
+		// A profile does not always list its add-ons, so any address could be an ID.
+		return removedAddress
+	}
+	return ""
 }
 
-func hasScheme(text string) bool { return slashedURL.MatchString(text) || bareURL.MatchString(text) }
+func head(text string) string { return text[:min(len(text), headLength)] }
 
 func inWord(b byte) bool {
-	return b >= 0x80 || b >= '0' && b <= '9' || b|0x20 >= 'a' && b|0x20 <= 'z' || strings.IndexByte(`/\._-+~%$`, b) >= 0
+	return isAlphanumeric(b) || strings.IndexByte(`/\._-+~%$`, b) >= 0
 }
 
-func urlLength(text string) int { return lengthUntil(text, " \t\r\n\"<>") }
-
-// phraseLength is how far a path reaches. Folders and files have spaces in their names.
-func phraseLength(text string) int { return lengthUntil(text, "\t\r\n\"<>|") }
+// isAlphanumeric counts every byte outside ASCII as a part of a letter.
+func isAlphanumeric(b byte) bool {
+	return b >= 0x80 || b >= '0' && b <= '9' || b >= 'a' && b <= 'z' || b >= 'A' && b <= 'Z'
+}
 
 // lengthUntil stops at one of stops, or at a last bracket that closes one from before text.
 func lengthUntil(text, stops string) int {
-	if end := strings.IndexAny(text, stops); end >= 0 {
+	end := strings.IndexAny(text, stops)
+	if end >= 0 {
 		text = text[:end]
 	}
 	if strings.HasSuffix(text, ")") && strings.Count(text, ")") > strings.Count(text, "(") {
@@ -110,10 +140,3 @@ func lengthUntil(text, stops string) int {
 	}
 	return len(text)
 }
-
-// isRelativePath tells "a/b.txt" and "a/b/c" from "text/html" and "http/1.0".
-func isRelativePath(word string) bool {
-	return strings.Count(word, "/")+strings.Count(word, `\`) >= 2 && strings.Trim(word, `/\`) != "" || extension.MatchString(word)
-}
-
-func isSourcePath(word string) bool { return sourceFile.MatchString(word) }

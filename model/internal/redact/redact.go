@@ -1,50 +1,99 @@
-// Package redact takes URLs, file paths and screenshots out of what an export writes.
-// Where it cannot tell how far one reaches, it takes too much rather than too little.
+// Package redact decides what an export leaves out before a profile is shared.
+//
+// It judges text in two steps. The place of a value says what the value is: the tables in parts.go and
+// payloads.go describe every field that Tokay knows, a marker's schema describes the rest of its fields, and
+// any other text is free text. What that step keeps is then searched for URLs, paths and names (find.go).
+// Where the search cannot tell how far one reaches, it takes too much rather than too little.
+//
+// The package reads a profile and never changes it. It removes at least what the Firefox Profiler
+// removes in src/profile-logic/sanitize.ts.
 package redact
 
 import (
-	"bytes"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
 	"tokay/model"
-	"tokay/model/internal/rawjson"
 )
 
 // Options say what to remove.
 type Options struct {
-	URLs        bool // with the hosts that they name, wherever those stand alone
+	URLs        bool // with host names, IP addresses and e-mail addresses
 	Paths       bool // file: URLs too
 	Screenshots bool
+	Preferences bool // their values, and those of telemetry
+	Extensions  bool // the names, IDs and URLs of add-ons
+	Private     bool // all that private windows did
+	FreeText    bool // text in which nothing tells what is personal
+}
+
+// A topic is a set of things that text may reveal. Each has an option that removes it.
+type topic uint8
+
+const (
+	aboutURLs topic = 1 << iota
+	aboutPaths
+	aboutScreenshots
+	aboutPreferences
+	aboutExtensions
+	aboutPrivate
+	aboutText
+
+	aboutAnything = ^topic(0)
+)
+
+func (o Options) topics() topic {
+	var topics topic
+	for t, isOn := range map[topic]bool{
+		aboutURLs: o.URLs, aboutPaths: o.Paths, aboutScreenshots: o.Screenshots, aboutPreferences: o.Preferences,
+		aboutExtensions: o.Extensions, aboutPrivate: o.Private, aboutText: o.FreeText,
+	} {
+		if isOn {
+			topics |= t
+		}
+	}
+	return topics
 }
 
 // What stands in for the text that was removed.
 const (
-	removedURL  = "<URL>"
-	removedPath = "<path>"
+	removedURL     = "<URL>"
+	removedPath    = "<path>"
+	removedAddress = "<address>"
+	removedValue   = "<value>"
+	removedAddOn   = "<add-on>"
+	removedText    = "<text>"
 )
 
 // Redactor rewrites the text of one profile. It is safe for concurrent use.
 type Redactor struct {
 	Options
-	hosts  map[string]bool
-	fields map[field]*model.MarkerField
+	removed topic
+
+	// What the profile says about itself. Each is filled in only if an option needs it.
+	payloads   map[string]*Field // by the payload's type
+	hosts      hostSet           // those that are removed wherever they stand
+	addOns     addOns
+	private    privateBrowsing
+	labelWords map[string]bool // nil if the labels are not Gecko's
 
 	mu    sync.Mutex
-	files map[string]string
+	files map[string]string // the stand-in of each file that was removed
 }
-
-type field struct{ payloadType, key string }
 
 // New returns a Redactor for a profile. With nothing to remove, it changes no text.
 func New(p *model.Profile, opts Options) *Redactor {
-	r := &Redactor{Options: opts, fields: map[field]*model.MarkerField{}, files: map[string]string{}}
-	for _, schema := range p.Schemas {
-		for i := range schema.Fields {
-			r.fields[field{schema.Name, schema.Fields[i].Key}] = &schema.Fields[i]
-		}
+	r := &Redactor{Options: opts, removed: opts.topics(), files: map[string]string{}}
+	if !r.ChangesText() {
+		return r
+	}
+	r.payloads = describePayloads(p.Schemas)
+	r.addOns = addOnsOf(p)
+	r.labelWords = labelWordsOf(p)
+	if opts.Private {
+		r.private = privateBrowsingOf(p)
+		r.hosts = r.private.hosts
 	}
 	if opts.URLs {
 		r.hosts = hostsOf(p)
@@ -53,23 +102,31 @@ func New(p *model.Profile, opts Options) *Redactor {
 }
 
 // ChangesText reports whether anything is to be removed from text.
-func (r *Redactor) ChangesText() bool { return r.URLs || r.Paths }
+func (r *Redactor) ChangesText() bool { return r.removed&^aboutScreenshots != 0 }
 
-// Text returns free text without the URLs and paths in it.
-func (r *Redactor) Text(text string) string { return r.replace(text, isRelativePath) }
+// Text returns text of unknown meaning without the URLs, paths and names that can be found in it.
+func (r *Redactor) Text(text string) string { return r.search(text, inText) }
 
-// FuncName is Text for the name of a function. Those of scripts hold slashes that are
-// no paths, as in "outer/inner/<".
-func (r *Redactor) FuncName(name string) string { return r.replace(name, isSourcePath) }
+// Name is Text for a name that a program gave to something, such as a thread.
+func (r *Redactor) Name(name string) string { return r.search(name, inName) }
 
-// Func is Text for a label and FuncName for any other kind of function.
+// Identifier is Name for an ID or a constant. Anything else in its place is free text.
+func (r *Redactor) Identifier(text string) string { return r.text(symbol, text) }
+
+// FuncName is Text for the name of a function.
+func (r *Redactor) FuncName(name string) string { return r.search(name, inCode) }
+
+// Func returns the name of a function of any kind.
 func (r *Redactor) Func(kind model.FuncKind, name string) string {
 	const topLevel = "(root scope) "
+	if !r.ChangesText() {
+		return name
+	}
 	if script, ok := strings.CutPrefix(name, topLevel); ok {
 		return topLevel + r.File(script)
 	}
 	if kind == model.Label {
-		return r.Text(name)
+		return r.label(name)
 	}
 	return r.FuncName(name)
 }
@@ -77,16 +134,12 @@ func (r *Redactor) Func(kind model.FuncKind, name string) string {
 // File returns the name of a script or a source file. Those that are removed are
 // numbered, so that functions in different files stay apart.
 func (r *Redactor) File(name string) string {
-	if !r.ChangesText() {
+	if !r.ChangesText() || !r.removesFile(name) {
 		return name
 	}
 	standIn := removedPath
-	if hasScheme(name) && !strings.HasPrefix(name, "file:") {
+	if hasScheme(name) && !fileURL.MatchString(name) {
 		standIn = removedURL
-	}
-	removed := r.Text(name) != name || standIn == removedPath && r.Paths && strings.ContainsAny(name, `./\`)
-	if !removed {
-		return name
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -96,75 +149,68 @@ func (r *Redactor) File(name string) string {
 	return r.files[name]
 }
 
-// Lib returns a library without its folders. One with no ID is known by its path,
+func (r *Redactor) removesFile(name string) bool {
+	const builtIn = "self-hosted" // the script of JavaScript's built-in functions
+	switch {
+	case name == "" || name == builtIn:
+		return false
+	case r.Name(name) != name:
+		return true
+	case hasScheme(name):
+		return false
+	case strings.ContainsAny(name, `./\`):
+		return r.Paths
+	}
+	// A page can call a script whatever it likes.
+	return r.FreeText && !strings.HasPrefix(name, "<")
+}
+
+// SourceMapURL returns the address of a script's source map, or nothing if it is removed.
+// The address may be relative to the script, and a data: URL holds the script's whole source.
+func (r *Redactor) SourceMapURL(url string) string {
+	if !r.ChangesText() {
+		return url
+	}
+	mayBeRemoved := r.URLs || r.Extensions || r.private.wasUsed || endlessURL.MatchString(url)
+	if mayBeRemoved || r.removesFile(url) {
+		return ""
+	}
+	return url
+}
+
+// Lib returns a library without its folders, if they are to be removed. One with no ID is known by its path,
 // so that gets a stand-in of its own.
 func (r *Redactor) Lib(lib model.Lib) model.Lib {
-	if !r.Paths && r.Text(lib.Path) == lib.Path {
+	if !r.ChangesText() {
 		return lib
 	}
-	lib.Name, lib.DebugName, lib.DebugPath = baseName(lib.Name), baseName(lib.DebugName), baseName(lib.DebugPath)
-	if lib.ID == "" {
-		lib.Path = r.File(lib.Path)
-	} else {
-		lib.Path = baseName(lib.Path)
+	lib.Name = r.LibName(lib.Name)
+	lib.DebugName = r.LibName(lib.DebugName)
+	if r.removesFolders(lib.DebugPath) {
+		lib.DebugPath = lib.DebugName
 	}
+	if r.removesFolders(lib.Path) && lib.ID == "" {
+		lib.Path = r.File(lib.Path)
+	} else if r.removesFolders(lib.Path) {
+		lib.Path = lib.Name
+	}
+	lib.ID = r.Identifier(lib.ID)
+	lib.CodeID = r.Identifier(lib.CodeID)
+	lib.Arch = r.Identifier(lib.Arch)
 	return lib
 }
 
-func baseName(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }
-
-// Field returns the text of a payload's field. All of it goes if the schema or the key
-// says that it is a URL or a path, whatever it looks like.
-func (r *Redactor) Field(payloadType, key, text string) string {
-	// A screenshot has the form of a URL, but is removed by dropping its marker.
-	if text == "" || !r.ChangesText() || payloadType == model.ScreenshotType && strings.HasPrefix(text, "data:image/") {
-		return text
-	}
-	var format string
-	var private []string
-	if described := r.fields[field{payloadType, key}]; described != nil {
-		format, private = described.Format, described.Private
-	}
-	switch {
-	case r.URLs && (format == "url" || format == "sanitized-string" || slices.Contains(private, "url") ||
-		endsInAny(key, "url", "uri", "host", "hostname", "origin", "eTLD+1")):
-		return removedURL
-	case r.Paths && (format == "file-path" || format == "sanitized-string" ||
-		endsInAny(key, "path", "filename", "directory") && !strings.Contains(text, "://")):
-		return removedPath
-	}
-	return r.Text(text)
+func (r *Redactor) removesFolders(path string) bool {
+	return path != "" && (r.Paths || r.FuncName(path) != path)
 }
 
-func endsInAny(key string, endings ...string) bool {
-	return slices.ContainsFunc(endings, func(ending string) bool {
-		return len(key) >= len(ending) && strings.EqualFold(key[len(key)-len(ending):], ending)
-	})
-}
-
-// AppendJSON appends a value with every string in it redacted, keys too, at any depth.
-// payloadType selects the schema if the value is a marker's payload.
-func (r *Redactor) AppendJSON(dst, value []byte, payloadType string) []byte {
-	var key string
-	for r.ChangesText() {
-		start := bytes.IndexByte(value, '"')
-		if start < 0 {
-			break
-		}
-		end := rawjson.StringEnd(value, start)
-		text := rawjson.Text(value[start:end])
-		var redacted string
-		if rawjson.IsKey(value[end:]) {
-			key, redacted = text, r.Text(text)
-		} else {
-			redacted = r.Field(payloadType, key, text)
-		}
-		if redacted == text {
-			dst = append(dst, value[:end]...)
-		} else {
-			dst = rawjson.AppendString(append(dst, value[:start]...), redacted)
-		}
-		value = value[end:]
+// LibName returns the name of a library. Some profilers put its whole path there.
+func (r *Redactor) LibName(name string) string {
+	if !r.removesFolders(name) {
+		return name
 	}
-	return append(dst, value...)
+	if !absolutePath.MatchString(name) {
+		name = r.FuncName(name)
+	}
+	return r.FuncName(name[strings.LastIndexAny(name, `/\`)+1:])
 }
