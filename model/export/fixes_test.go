@@ -28,10 +28,25 @@ func TestEveryFormatKeepsTheForcedMark(t *testing.T) {
 			if info.HoldsTree {
 				holds(t, text, "outer_f(int) (forced)", "inlined (forced)")
 				lacks(t, text, "pay (forced)")
-			} else if !info.NeedsSource && open(t, text).Libs[0].Saved.ForcedFile == "" {
+			} else if open(t, text).Libs[0].Saved.ForcedFile == "" {
 				t.Errorf("%s reopens without the mark", info.Format)
 			}
 		}
+	}
+}
+
+func TestTheForcedMarkOutlivesAChainOfExports(t *testing.T) {
+	raw := forced(t).reopen(t, Options{Format: Gecko})
+	for name, s := range map[string]*sample{
+		"gecko":                 raw,
+		"gecko twice":           raw.reopen(t, Options{Format: Gecko}),
+		"gecko, then processed": raw.reopen(t, Options{}),
+		"gecko, named again":    forced(t).reopen(t, Options{Format: Gecko}).named().reopen(t, Options{}),
+	} {
+		if s.Libs[0].Saved == nil || s.Libs[0].Saved.ForcedFile != forcedPath || s.Libs[1].Saved != nil {
+			t.Errorf("%s: the marks are %+v and %+v", name, s.Libs[0].Saved, s.Libs[1].Saved)
+		}
+		holds(t, s.export(t, Options{Format: Folded}), "outer_f(int) (forced)")
 	}
 }
 

@@ -129,6 +129,7 @@ func (b *builder) finish() (*model.Profile, error) {
 	if err != nil {
 		return nil, err
 	}
+	restoreForcedMarks(p)
 	// Tools that name a raw profile set the same flag as Firefox, but write "NAME (in LIB)".
 	if slices.ContainsFunc(p.Libs, func(lib model.Lib) bool { return lib.HasNamedFuncs || lib.Saved != nil }) {
 		p.Meta.NamedInFirefox = false
