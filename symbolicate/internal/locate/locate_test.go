@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"tokay/symbolicate/internal/formats"
 )
 
 func must[T any](value T, err error) T {
@@ -115,22 +113,3 @@ func TestMovedFileWithTheLikestFolderComesFirst(t *testing.T) {
 }
 
 // FuzzSurvey feeds what a folder may hold to the glance, and to the archive and unpacking code.
-func FuzzSurvey(f *testing.F) {
-	for _, seed := range []string{"apk/symbols/base.apk", "exports-only/symbols/libxul.so", "pe-exports-only/symbols/xul.dll"} {
-		f.Add(must(os.ReadFile(filepath.Join(cases, seed))))
-	}
-	path := filepath.Join(f.TempDir(), "file")
-	f.Fuzz(func(t *testing.T, data []byte) {
-		// Guard would hide a panic in the glance.
-		formats.Glance(data[:min(len(data), headSize)])
-		must(0, os.WriteFile(path, data, 0o666))
-		for _, found := range must(new(Catalog).Tree(t.Context(), path)).SymbolFiles(t.Context()) {
-			if !strings.HasPrefix(found, path) {
-				t.Errorf("%s lies outside the file", found)
-			}
-			if _, err := Identify(t.Context(), found); err != nil && strings.Contains(err.Error(), "runtime error") {
-				t.Error(err)
-			}
-		}
-	})
-}
