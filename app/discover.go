@@ -55,8 +55,6 @@ func zipMembers(name string, wanted func(*zip.File) bool) ([]Input, error) {
 	return inputs, archive.release()
 }
 
-
-
 // isCompanion recognises the files that samply and macOS leave beside a profile.
 func isCompanion(slashed string) bool {
 	return strings.HasSuffix(slashed, ".syms.json") || strings.HasPrefix(path.Base(slashed), "._")

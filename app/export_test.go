@@ -78,3 +78,13 @@ func TestFileWithoutSymbolsIsNotRemembered(t *testing.T) {
 		t.Errorf("the settings hold %v", got)
 	}
 }
+
+func TestAnotherProfilersFileIsNotNamedInPlace(t *testing.T) {
+	path := writeTemp(t, "p.json", readFile(t, casePath("dwarf5", "profile.json")))
+	d := started(t, path, Options{NoSymbols: true})
+	d.Profile.Meta.Format = "chrome"
+	err := d.Export(t.Context(), path, export.Options{})
+	if err == nil || !strings.Contains(err.Error(), "only its own format") {
+		t.Errorf("got %v", err)
+	}
+}

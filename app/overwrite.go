@@ -191,6 +191,10 @@ var inPlaceLosses = []struct {
 		"a call tree cannot stand in for a recording",
 	},
 	{
+		func(e inPlaceExport) bool { return isImported(e.document.Profile) },
+		"all that only its own format can hold would be lost",
+	},
+	{
 		func(e inPlaceExport) bool { return leavesOutThreads(e.document.Profile, e.Threads) },
 		"the other threads would be lost",
 	},
@@ -206,6 +210,11 @@ var inPlaceLosses = []struct {
 		func(e inPlaceExport) bool { return e.document.wasSalvaged() },
 		"the threads that were cut off would be lost",
 	},
+}
+
+// isImported reports whether a profile was read from a format that is not one of Firefox's.
+func isImported(p *model.Profile) bool {
+	return !slices.Contains([]string{"gecko", "processed", "cleopatra"}, p.Meta.Format)
 }
 
 func leavesOutThreads(p *model.Profile, kept []int) bool {
