@@ -16,8 +16,8 @@ import (
 //	b.AddThread(thread)
 //	profile, err := b.Finish()
 //
-// Lib, Func, Stack and the methods for frames return the same index whenever they are given the
-// same thing. A Builder is for one goroutine at a time.
+// Lib, Func, Source, Stack and the methods for frames return the same index whenever they are given
+// the same thing. A Builder is for one goroutine at a time.
 type Builder struct {
 	profile *Profile
 
@@ -27,6 +27,7 @@ type Builder struct {
 	stacks    map[stackKey]StackID
 	addresses addressIndex
 	namings   map[naming]int32
+	sources   map[SourceKey]int32
 }
 
 type stackKey struct {
@@ -44,6 +45,7 @@ func NewBuilder() *Builder {
 		stacks:    map[stackKey]StackID{},
 		addresses: addressIndex{groups: map[addressKey]map[uint64]FrameID{}},
 		namings:   map[naming]int32{},
+		sources:   map[SourceKey]int32{},
 	}
 }
 

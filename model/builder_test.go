@@ -149,6 +149,9 @@ func TestValidateRefusesEachKindOfFault(t *testing.T) {
 		"no stack 7":                        func() { markers.Causes[1].Stack = 7 },
 		"marker 0 is out of order":          func() { markers.Causes[1].Row = 0 },
 		"counter 0: there is no thread 1":   func() { p.Counters[0].MainThread = 1 },
+		"addresses has 1 cells":             func() { samples.Address = []float64{1} },
+		"overhead 0: the column of locking": func() { p.Overheads = []model.Overhead{{Time: []float64{1}}} },
+		"no source 0":                       func() { p.Originals.Funcs = map[model.FuncID]model.SourcePosition{0: {}} },
 		"counts has 0 cells":                func() { p.Counters[0].Count = nil },
 		"counter 0: the time of row 1":      func() { p.Counters[0].Time[1] = 0 },
 	} {

@@ -45,6 +45,9 @@ func (s *Samples) sortByTime() {
 	reorder(&s.CPU, order)
 	reorder(&s.EventDelay, order)
 	reorder(&s.Responsiveness, order)
+	reorder(&s.Arguments, order)
+	reorder(&s.Address, order)
+	reorder(&s.AllocatingThread, order)
 }
 
 // timeOrder returns the rows in order of time, or nil if they are in order already.

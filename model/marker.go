@@ -23,6 +23,8 @@ type Markers struct {
 	Type       []int32 // the payload's "type" as an index into Types, or None
 	Payloads   Payloads
 	Causes     []Cause // in order of Row
+	// TID gives the thread that each row came from, if this thread was merged from several. Otherwise it is nil.
+	TID []string
 
 	Types []string
 	// Strings is also what a payload's string-index fields point into.

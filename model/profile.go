@@ -34,6 +34,9 @@ type Profile struct {
 	Counters   []Counter
 	Schemas    []MarkerSchema
 	Pages      []Page
+	Sources    []Source // only those of which more is known than the name
+	Originals  Originals
+	Overheads  []Overhead
 	Warnings   []string // what the user should know about how the file was read
 }
 
@@ -68,6 +71,7 @@ type Page struct {
 	TabID, InnerWindowID, EmbedderInnerWindowID uint64
 	URL                                         string
 	Private                                     bool
+	Favicon                                     string // a data: URL, or empty
 }
 
 // Category groups frames and markers. Every profile has a grey one, and every category a subcategory.

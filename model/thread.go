@@ -7,6 +7,10 @@ type Thread struct {
 	IsMain                         bool
 	Site                           string // the eTLD+1 that an isolated content process serves
 	Private                        bool   // its process serves only private windows
+	UserContextID                  uint64 // the container that its process serves, or 0
+	ShowsMarkers                   bool   // its writer wants its markers drawn in its track
+	// Windows are the innerWindowIDs that the file lists for the thread. Its frames and markers may add others.
+	Windows []uint64
 
 	// Lifetimes on the profile's axis. An end is +Inf if it came after the recording's.
 	Start, End               float64
@@ -20,6 +24,10 @@ type Thread struct {
 	JSAllocations     Samples
 	NativeAllocations Samples
 	Markers           Markers
+
+	TracedValues TracedValues
+	TracerEvents []TracerEvent
+	IsTracer     bool // the thread was made from another one's TracerEvents
 }
 
 // PausedRange is a span in which the profiler took no samples. An unknown bound is infinite.
@@ -48,6 +56,11 @@ type Samples struct {
 	EventDelay []float32
 	// Responsiveness is what older recordings have in place of EventDelay.
 	Responsiveness []float32
+	// Arguments holds an offset into the thread's TracedValues, or a negative code of the tracer.
+	Arguments []float64
+
+	// Address and AllocatingThread pair a native allocation with the row that frees it.
+	Address, AllocatingThread []float64
 }
 
 // WeightOf returns the weight of one row.
@@ -66,4 +79,8 @@ type Counter struct {
 	Time                        []float64
 	Count                       []float64 // change since the previous row
 	Operations                  []float64 // nil if not recorded
+
+	// Display is JSON that tells the Firefox Profiler how to draw the counter, or nil. Older files give only a Color.
+	Display []byte
+	Color   string
 }

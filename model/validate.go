@@ -21,6 +21,9 @@ func (p *Profile) Validate() error {
 		p.validateStacks(),
 		validateEach("thread", p.Threads, p.validateThread),
 		validateEach("counter", p.Counters, p.validateCounter),
+		validateEach("overhead", p.Overheads, p.validateOverhead),
+		validateOriginals("function", p.Originals.Funcs, len(p.Funcs), len(p.Sources)),
+		validateOriginals("frame", p.Originals.Frames, len(p.Frames), len(p.Sources)),
 	)
 	if err != nil {
 		return fmt.Errorf("the profile is inconsistent: %w", err)
@@ -138,6 +141,9 @@ func (p *Profile) validateSamples(s *Samples) error {
 		checkOptionalLength("samples' CPU use", s.CPU, rows),
 		checkOptionalLength("samples' event delays", s.EventDelay, rows),
 		checkOptionalLength("samples' responsiveness", s.Responsiveness, rows),
+		checkOptionalLength("samples' arguments", s.Arguments, rows),
+		checkOptionalLength("allocations' addresses", s.Address, rows),
+		checkOptionalLength("allocations' threads", s.AllocatingThread, rows),
 		checkIndexes("stack", s.Stack, None, len(p.Stacks.Parent)),
 		checkTimeOrder(s.Time),
 		checkFinite("weight", s.Weight),
@@ -152,6 +158,7 @@ func (p *Profile) validateMarkers(m *Markers) error {
 		checkLength("markers' phases", len(m.Phase), rows),
 		checkLength("markers' categories", len(m.Category), rows),
 		checkLength("markers' types", len(m.Type), rows),
+		checkOptionalLength("markers' threads", m.TID, rows),
 		// Payloads beyond the last row are never read.
 		checkLength("markers' payloads", min(m.Payloads.rows(), rows), rows),
 		checkIndexes("string", m.Name, 0, len(m.Strings)),
@@ -186,6 +193,27 @@ func (p *Profile) validateCounter(c *Counter) error {
 		checkOptionalLength("operations", c.Operations, len(c.Time)),
 		checkTimeOrder(c.Time),
 	)
+}
+
+func (p *Profile) validateOverhead(o *Overhead) error {
+	rows := len(o.Time)
+	return cmp.Or(
+		checkIndex("thread", o.MainThread, len(p.Threads)),
+		checkLength("locking", len(o.Locking), rows),
+		checkLength("marker cleaning", len(o.MarkerCleaning), rows),
+		checkLength("counters", len(o.Counters), rows),
+		checkLength("threads", len(o.Threads), rows),
+	)
+}
+
+func validateOriginals[ID ~int32](what string, positions map[ID]SourcePosition, count, sources int) error {
+	for id, position := range positions {
+		err := cmp.Or(checkIndex(what, id, count), checkIndex("source", position.Source, sources))
+		if err != nil {
+			return fmt.Errorf("an original position: %w", err)
+		}
+	}
+	return nil
 }
 
 type index interface {

@@ -23,6 +23,10 @@ func (d *decoder) counter() counter {
 			c.PID = d.text()
 		case "mainThreadIndex":
 			c.mainThread = d.float()
+		case "display":
+			c.Display = d.object()
+		case "color":
+			c.Color = d.text()
 		case "samples":
 			c.samples = d.table("counter", nil)
 		case "sample_groups", "sampleGroups":

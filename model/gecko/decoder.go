@@ -28,15 +28,17 @@ type decoder struct {
 
 // process is a raw profile or a child's profile inside one, or else a whole processed profile.
 type process struct {
-	meta     *meta
-	libs     []libEntry
-	shared   tables // a raw process has only sources
-	threads  []*thread
-	children []*process
-	counters []counter
-	pages    []model.Page
-	paused   []model.PausedRange
-	complete map[string]bool // the keys that have been read to their end
+	meta        *meta
+	libs        []libEntry
+	shared      tables // a raw process has only sources
+	threads     []*thread
+	children    []*process
+	counters    []counter
+	overheads   []overhead
+	tracerNames []string
+	pages       []page
+	paused      []model.PausedRange
+	complete    map[string]bool // the keys that have been read to their end
 
 	// Threads are built in one order whatever the order of keys. A process is due once all
 	// that comes before it has been queued, and begun once it has been queued itself.
@@ -184,6 +186,10 @@ func (d *decoder) processMember(p *process, key string) {
 		d.children(p)
 	case "counters":
 		p.counters = list(d.scanner, d.counter)
+	case "profilerOverhead":
+		p.overheads = d.overheads()
+	case "jsTracerDictionary":
+		p.tracerNames = d.stringTable()
 	case "pages":
 		p.pages = list(d.scanner, d.page)
 	case "pausedRanges":

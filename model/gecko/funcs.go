@@ -44,11 +44,11 @@ func (f *processedFuncs) name(row int32) string { return f.strings[f.names[row]]
 
 func (f *processedFuncs) isScript(row int32) bool { return f.isJS.at(int(row)) > 0 }
 
-func (f *processedFuncs) source(row int32) source {
+func (f *processedFuncs) source(row int32) model.Source {
 	if f.sources[row] != model.None {
 		return f.builder.processed.sources[f.sources[row]]
 	}
-	return source{file: textAt(f.strings, f.files[row])}
+	return model.Source{File: textAt(f.strings, f.files[row])}
 }
 
 // library returns a function's resource if that is a library, else None.
@@ -68,14 +68,14 @@ func (f *processedFuncs) libEntry(row int32) int32 {
 }
 
 func (f *processedFuncs) call(row, line int32) model.Call {
-	return model.Call{Name: f.name(row), RawName: f.name(row), File: f.source(row).file, Line: line}
+	return model.Call{Name: f.name(row), RawName: f.name(row), File: f.source(row).File, Line: line}
 }
 
 // convert returns the function of a frame that has no address in a library.
 func (f *processedFuncs) convert(row, libEntry int32) model.Func {
 	name, source := f.name(row), f.source(row)
 	function := model.Func{
-		Name: name, Lib: model.None, File: source.file, SourceID: source.id,
+		Name: name, Lib: model.None, File: source.File, SourceID: source.ID,
 		Line: position(f.line.at(int(row))), Column: position(f.column.at(int(row))),
 	}
 	switch resource := f.library(row); {

@@ -6,12 +6,6 @@ import (
 	"tokay/model"
 )
 
-// The payload types of rows that are allocations and not markers.
-const (
-	jsAllocation     = "JS allocation"
-	nativeAllocation = "Native allocation"
-)
-
 // addMarkers gives a thread its markers. Its samples must still be in the file's order.
 func (b *builder) addMarkers(out *model.Thread, t *thread, strings []string, stacks *stackMap, clock clock) {
 	rows, payloads := &t.markers, &t.payloads
@@ -23,6 +17,7 @@ func (b *builder) addMarkers(out *model.Thread, t *thread, strings []string, sta
 		Type:      payloads.types[:rows.rows],
 		Payloads:  payloads.payloads,
 		Causes:    b.causes(rows, payloads.causes, stacks, clock),
+		TID:       threadIDs(rows.columns["threadId"], rows.rows),
 		Types:     payloads.names.all,
 		Strings:   strings,
 		TimeShift: clock.shift,
@@ -103,10 +98,11 @@ func (b *builder) oldMarkerTimes(t *table, sampleTimes []float64, clock clock) [
 type payloadFacts struct {
 	interval         string
 	start, end, size float64
+	address, thread  float64 // of a native allocation
 }
 
 func factsOf(payload []byte) payloadFacts {
-	facts := payloadFacts{start: null, end: null}
+	facts := payloadFacts{start: null, end: null, address: null, thread: null}
 	if len(payload) == 0 {
 		return facts
 	}
@@ -119,6 +115,10 @@ func factsOf(payload []byte) payloadFacts {
 			facts.start = s.float()
 		case "endTime":
 			facts.end = s.float()
+		case "memoryAddress":
+			facts.address = s.float()
+		case "threadId":
+			facts.thread = s.float()
 		case "size":
 			facts.size = orElse(s.float(), 0)
 		}
@@ -188,37 +188,4 @@ func retypedEvent(payload []byte) []byte {
 		out = append(append(append(out, ','), key...), s.capture(s.skip)...)
 	}
 	return append(out, '}')
-}
-
-// extractAllocations moves allocation rows from a thread's markers to their own tables.
-func extractAllocations(t *model.Thread) {
-	m := &t.Markers
-	tables := map[string]*model.Samples{jsAllocation: {}, nativeAllocation: {}}
-	var kept []int32
-	var payloads model.Payloads
-	var keptCauses []model.Cause
-	causes := m.Causes
-	for row := range m.Len() {
-		cause := model.Cause{Stack: model.None}
-		if len(causes) > 0 && int(causes[0].Row) == row {
-			cause, causes = causes[0], causes[1:]
-		}
-		if s := tables[typeOf(m, row)]; s != nil {
-			s.Stack, s.Time = append(s.Stack, cause.Stack), append(s.Time, m.Start[row])
-			s.Weight = append(s.Weight, factsOf(m.Payloads.At(row)).size)
-			continue
-		}
-		if cause.Row = int32(len(kept)); cause.Stack != model.None {
-			keptCauses = append(keptCauses, cause)
-		}
-		kept = append(kept, int32(row))
-		payloads.Append(m.Payloads.At(row))
-	}
-	m.Name, m.Start, m.End, m.Phase = pick(m.Name, kept), pick(m.Start, kept), pick(m.End, kept), pick(m.Phase, kept)
-	m.Category, m.Type, m.Payloads, m.Causes = pick(m.Category, kept), pick(m.Type, kept), payloads, keptCauses
-	for kind, target := range map[string]*model.Samples{jsAllocation: &t.JSAllocations, nativeAllocation: &t.NativeAllocations} {
-		if s := tables[kind]; len(s.Stack) > 0 {
-			*target, target.Unit = *s, model.UnitBytes
-		}
-	}
 }

@@ -1,6 +1,7 @@
 package gecko
 
 import (
+	"bytes"
 	"slices"
 
 	"tokay/internal/model/unpack"
@@ -68,6 +69,8 @@ func (d *decoder) metaMember(m *meta, key string) {
 		m.Extensions = d.extensions()
 	case "configuration":
 		d.keep(m.Rest, key, func() { d.configuration(&m.Meta) })
+		// Up to Gecko 22 and processed 34, the active tab has another key.
+		m.Rest[key] = bytes.Replace(m.Rest[key], []byte(`"activeBrowsingContextID":`), []byte(`"activeTabID":`), 1)
 	case "sampleUnits":
 		d.keep(m.Rest, key, func() { m.CPUUnit = d.cpuUnit() })
 	default:
@@ -191,22 +194,4 @@ func (s *scanner) markerField() (field model.MarkerField, fixed string) {
 func (s *scanner) markerColumn() model.MarkerField {
 	field, _ := s.markerField()
 	return field
-}
-
-func (s *scanner) page() (page model.Page) {
-	for key := range s.members() {
-		switch key {
-		case "tabID", "browsingContextID":
-			page.TabID = identifier(s.float())
-		case "innerWindowID":
-			page.InnerWindowID = identifier(s.float())
-		case "embedderInnerWindowID":
-			page.EmbedderInnerWindowID = identifier(s.float())
-		case "url":
-			page.URL = s.text()
-		case "isPrivateBrowsing":
-			page.Private = s.flag()
-		}
-	}
-	return page
 }

@@ -10,18 +10,13 @@ import (
 type processedState struct {
 	libs    libList
 	shared  *stackMap // nil if each thread has its own tables
-	sources []source
+	sources []model.Source
 }
-
-type source struct{ file, id string }
 
 func (b *builder) beginProcessed(p *process) {
 	state := &b.processed
 	state.libs = b.addLibs(p.libs)
-	ids := sourceIDs(&p.shared.sources)
-	for row, file := range b.optionalIndexes(&p.shared.sources, "filename", len(p.shared.strings)) {
-		state.sources = append(state.sources, source{textAt(p.shared.strings, file), ids.text(row)})
-	}
+	state.sources = b.addProcessedSources(&p.shared)
 	if p.shared.stacks.name != "" {
 		state.shared = b.processedStacks(&p.shared, state.libs)
 	}
@@ -46,14 +41,22 @@ func (b *builder) addProcessedThread(p *process, t *thread) {
 		}
 		stacks = b.processedStacks(&t.tables, libs)
 	}
+	t.TracerEvents = b.tracerEvents(&t.tracerEvents, t.strings, b.clock(0))
 	b.addThread(t, t.strings, stacks, b.clock(0))
 }
 
 func (b *builder) finishProcessed(p *process) {
-	b.profile.Pages = p.pages
+	b.addPages(p.pages)
+	for i := range p.overheads {
+		o := &p.overheads[i]
+		if isIndex(o.mainThread, len(b.profile.Threads)) {
+			b.addOverhead(o, int(o.mainThread), 1, b.clock(0))
+		}
+	}
 	for i := range p.counters {
 		// A counter outlives its thread when a profile is salvaged or has threads removed.
-		if c := &p.counters[i]; isIndex(c.mainThread, len(b.profile.Threads)) {
+		c := &p.counters[i]
+		if isIndex(c.mainThread, len(b.profile.Threads)) {
 			b.addCounter(c, int(c.mainThread), b.clock(0))
 		} else {
 			b.out.Warn("a counter belongs to a thread that the profile does not have, and is left out")
@@ -72,10 +75,11 @@ type chain struct{ outer, frame, depth int32 }
 // Inlined frames become part of their address's names, so that new symbols can replace them.
 type processedFrames struct {
 	*builder
-	tables  *tables
-	libs    libList
-	columns frameColumns
-	funcs   processedFuncs
+	tables    *tables
+	libs      libList
+	columns   frameColumns
+	funcs     processedFuncs
+	originals originalPositions
 
 	funcOf, libOf, symbolOf []int32 // for each frame; libOf indexes the "libs" list
 	address                 column
@@ -93,6 +97,7 @@ func (b *builder) processedStacks(t *tables, libs libList) *stackMap {
 		builder: b, tables: t, libs: libs,
 		columns:     frameColumnsOf(&t.frames),
 		funcs:       b.processedFuncs(t, libs),
+		originals:   b.originalPositions(t),
 		funcOf:      b.indexes(&t.frames, "func", t.funcs.rows),
 		libOf:       b.optionalIndexes(&t.frames, "lib", len(libs.ids)),
 		symbolOf:    b.optionalIndexes(&t.frames, "nativeSymbol", t.symbols.rows),
@@ -166,7 +171,9 @@ func (f *processedFrames) rowsOf(stack int32) []int32 {
 func (f *processedFrames) convert(frame model.Frame, rows []int32, use role) model.FrameID {
 	row, entry := rows[0], f.libOf[rows[0]]
 	if !f.isAddress(row) {
-		return f.addFuncFrame(frame, f.funcs.convert(f.funcOf[row], entry))
+		id := f.addFuncFrame(frame, f.funcs.convert(f.funcOf[row], entry))
+		f.keepOriginals(id, row)
+		return id
 	}
 	note := f.libs.entries[entry].exported
 	address := model.Address{

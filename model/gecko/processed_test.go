@@ -96,7 +96,7 @@ func TestSamply(t *testing.T) {
 	prints(t, "chain", leafLocation(p, s.Stack[0]), "{32 true 24 0 [{sort sort ls.c 90} {swap swap sort.h 5}]}")
 	equal(t, "the stack's category", leafFrame(p, s.Stack[0]).Category, 1)
 	prints(t, "weights", s.Weight, "[3 -1]")
-	prints(t, "counter", p.Counters, "[{malloc Memory  5 0 [1 2] [8 8] []}]")
+	prints(t, "counter", p.Counters, "[{malloc Memory  5 0 [1 2] [8 8] [] [] }]")
 
 	equal(t, "warnings without a sidecar", len(readWithSidecar(t, "", fs.ErrNotExist).Warnings), 0)
 	equal(t, "warnings with a broken one", len(readWithSidecar(t, `{"data":[`, nil).Warnings), 1)

@@ -36,15 +36,18 @@ type builtProcess struct {
 	*process
 	clock       clock
 	firstThread int
+	// tracerEvents holds the tables of the threads that have one, since the events' names may come later.
+	tracerEvents map[int]table
 }
 
 func (b *builder) beginProcess(p *process, start processStart) {
 	r := &b.raw
 	clock := b.clock(orElse(start.meta.StartTime-r.startTime, 0))
-	r.processes = append(r.processes, builtProcess{p, clock, len(b.profile.Threads)})
+	r.processes = append(r.processes, builtProcess{p, clock, len(b.profile.Threads), map[int]table{}})
 	r.libs = b.addLibs(start.libs)
 	r.memory = newMemoryMap(start.libs, cmp.Or(start.meta.ABI, b.profile.Meta.ABI), b.era)
 	r.sourceIDs = sourceIDs(&start.sources)
+	b.addRawSources(&start.sources)
 	r.shutdown = orElse(start.meta.shutdown, math.Inf(1))
 	for _, region := range r.memory.regions {
 		lib, e := &b.profile.Libs[r.libs.ids[region.entry]], &start.libs[region.entry]
@@ -53,19 +56,20 @@ func (b *builder) beginProcess(p *process, start processStart) {
 	b.addSchemas(start.meta.schemas)
 }
 
-func sourceIDs(sources *table) column {
-	if sources.has("uuid") {
-		return sources.columns["uuid"]
-	}
-	return sources.columns["id"]
-}
-
 func (b *builder) addRawThread(t *thread) {
 	process := b.raw.processes[len(b.raw.processes)-1]
 	shift := process.clock.shift
-	t.Start, t.End, t.ProcessStart, t.ProcessEnd = t.Start+shift, t.End+shift, shift, b.raw.shutdown+shift
-	if index := len(b.profile.Threads) - process.firstThread; t.Name == "" && index == 0 {
-		t.Name, t.IsMain = "Main", true
+	t.Start += shift
+	t.End += shift
+	t.ProcessStart = shift
+	t.ProcessEnd = b.raw.shutdown + shift
+	index := len(b.profile.Threads) - process.firstThread
+	if t.tracerEvents.rows > 0 {
+		process.tracerEvents[index] = t.tracerEvents
+	}
+	if t.Name == "" && index == 0 {
+		t.Name = "Main"
+		t.IsMain = true
 	} else if t.Name == "" {
 		t.Name = "Thread " + strconv.Itoa(index)
 	}
@@ -129,18 +133,21 @@ func (f *rawFrames) convert(row int, use role) model.FrameID {
 
 // finishProcesses adds what each raw process holds besides its threads.
 func (b *builder) finishProcesses() {
+	var pages []page
 	for i, p := range b.raw.processes {
 		threads := b.profile.Threads[p.firstThread:]
 		if i+1 < len(b.raw.processes) {
 			threads = threads[:b.raw.processes[i+1].firstThread-p.firstThread]
 		}
-		b.profile.Pages = append(b.profile.Pages, p.pages...)
+		pages = append(pages, p.pages...)
 		for j := range p.paused {
 			p.paused[j].Start += p.clock.shift
 			p.paused[j].End += p.clock.shift
 		}
 		for j := range threads {
 			threads[j].Paused = p.paused
+			events := p.tracerEvents[j]
+			threads[j].TracerEvents = b.tracerEvents(&events, p.tracerNames, p.clock)
 		}
 		if len(threads) == 0 {
 			continue // a counter is shown with a thread of its process
@@ -149,5 +156,9 @@ func (b *builder) finishProcesses() {
 		for j := range p.counters {
 			b.addCounter(&p.counters[j], p.firstThread+main, p.clock)
 		}
+		for j := range p.overheads {
+			b.addOverhead(&p.overheads[j], p.firstThread+main, microsecondsPerMs, p.clock)
+		}
 	}
+	b.addPages(pages)
 }

@@ -56,7 +56,7 @@ func TestChildProcessSharesTheAxisAndTheLibraries(t *testing.T) {
 	prints(t, "samples", child.Samples.Time, "[105]")
 	equal(t, "markers", spellMarkers(p, &child.Markers), "(root) 1 105-106 {} by (root) at 105")
 	equal(t, "shift", child.Markers.TimeShift, 100)
-	prints(t, "counters", p.Counters, "[{malloc Memory Bytes 2 1 [101 102] [100 -40] [2 0]}]")
+	prints(t, "counters", p.Counters, "[{malloc Memory Bytes 2 1 [101 102] [100 -40] [2 0] [] }]")
 	prints(t, "paused", []any{parent.Paused, child.Paused}, "[[{20 +Inf profiler-paused}] []]")
 	prints(t, "span", []float64{p.Meta.Start, p.Meta.End}, "[10 107]")
 
@@ -71,7 +71,7 @@ func TestRawDescriptions(t *testing.T) {
 	m := p.Meta
 	prints(t, "meta", []any{m.Format, m.Version, m.Product, m.StackWalk, m.CPUUnit, m.Features, m.Extensions, string(m.Rest["toolkit"])},
 		`[gecko 36 Firefox true ns [js] [{a@b Blocker moz-extension://1/}] "gtk"]`)
-	prints(t, "pages", p.Pages, "[{1 12884901889 0 https://example.test/ true}]")
+	prints(t, "pages", p.Pages, "[{1 12884901889 0 https://example.test/ true }]")
 	text := p.Schemas[0]
 	prints(t, "schemas", []any{len(p.Schemas), text.Description, text.Display, string(text.Rest["isStackBased"])}, "[2 Some text [marker-table] true]")
 	prints(t, "fields", text.Fields, "[{name Details unique-string [] false []} {rows  table [{ Size bytes [] false []}] false []}]")
@@ -173,7 +173,7 @@ func TestNormalID(t *testing.T) {
 
 func TestOldCounters(t *testing.T) {
 	const table = `{"id":0,"samples":{"schema":{"time":0,"number":1,"count":2},"data":[[1,2,3]]}}`
-	for groups, want := range map[string]string{table: "[{c   4 0 [1] [3] [2]}]", "[" + table + "]": "[{c   4 0 [1] [3] [2]}]", "[]": "[]"} {
+	for groups, want := range map[string]string{table: "[{c   4 0 [1] [3] [2] [] }]", "[" + table + "]": "[{c   4 0 [1] [3] [2] [] }]", "[]": "[]"} {
 		p := mustRead(t, `{"threads":[{"pid":4}],"counters":[{"name":"c","sample_groups":`+groups+`}]}`)
 		prints(t, groups, p.Counters, want)
 	}

@@ -34,6 +34,7 @@ func (b *builder) samples(t *table, stacks *stackMap, use role, clock clock) mod
 		CPU:            b.optionalNumbers(t, "threadCPUDelta", null),
 		EventDelay:     narrow(b.numbers(t, "eventDelay"), t.rows),
 		Responsiveness: narrow(b.numbers(t, "responsiveness"), t.rows),
+		Arguments:      b.optionalNumbers(t, "argumentValues", null),
 	}
 	if unit := model.WeightUnit(t.unit); unit == model.UnitMilliseconds || unit == model.UnitBytes {
 		samples.Unit = unit
@@ -53,6 +54,8 @@ func (b *builder) allocations(t *table, stacks *stackMap, clock clock) model.Sam
 	}
 	samples := b.samples(t, stacks, asCaller, clock)
 	samples.Unit = model.UnitBytes
+	samples.Address = b.optionalNumbers(t, "memoryAddress", null)
+	samples.AllocatingThread = b.optionalNumbers(t, "threadId", null)
 	return samples
 }
 

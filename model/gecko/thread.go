@@ -13,6 +13,7 @@ type thread struct {
 
 	samples, markers                 table
 	jsAllocations, nativeAllocations table
+	tracerEvents                     table
 	payloads                         payloadReader
 	libs                             []libEntry // up to processed 40
 }
@@ -21,6 +22,7 @@ type thread struct {
 type tables struct {
 	strings                                            []string
 	stacks, frames, funcs, resources, symbols, sources table
+	positions                                          table // in the original sources, from processed 64
 }
 
 func newThread() *thread {
@@ -65,6 +67,20 @@ func (d *decoder) threadMember(t *thread, key string) {
 		t.Site = d.text()
 	case "isPrivateBrowsing":
 		t.Private = d.flag()
+	case "userContextId":
+		t.UserContextID = identifier(d.float())
+	case "showMarkersInTimeline":
+		t.ShowsMarkers = d.flag()
+	case "usedInnerWindowIDs":
+		t.Windows = list(d.scanner, func() uint64 { return identifier(d.float()) })
+	case "isJsTracer":
+		t.IsTracer = d.flag()
+	case "jsTracer", "jsTracerEvents":
+		t.tracerEvents = d.table(key, nil)
+	case "tracedValues", "tracedValuesBuffer":
+		t.TracedValues.Buffer = d.text()
+	case "tracedObjectShapes":
+		t.TracedValues.Shapes = d.json(d.skip)
 	case "registerTime":
 		t.Start = orElse(d.float(), t.Start)
 	case "unregisterTime":
@@ -111,6 +127,8 @@ func (d *decoder) tablesMember(t *tables, key string) {
 		t.resources = d.table(key, nil)
 	case "nativeSymbols":
 		t.symbols = d.table(key, nil)
+	case "sourceLocationTable":
+		t.positions = d.table(key, nil)
 	case "sources":
 		t.sources = d.table(key, nil)
 	}

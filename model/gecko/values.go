@@ -132,9 +132,20 @@ func (s *scanner) unsigned() (uint64, bool) {
 // integer reads a small count or version; anything else is 0.
 func (s *scanner) integer() int { return int(position(s.float())) }
 
+// json reads a value with read, and returns a copy of its JSON.
+func (s *scanner) json(read func()) []byte { return tidy(bytes.Clone(s.capture(read))) }
+
+// object returns a copy of an object's JSON, or nil for a value of another shape.
+func (s *scanner) object() []byte {
+	if !s.begins('{') {
+		return nil
+	}
+	return s.json(s.skip)
+}
+
 // keep reads a value with read and stores its JSON under key.
 func (s *scanner) keep(rest map[string][]byte, key string, read func()) {
-	rest[key] = tidy(bytes.Clone(s.capture(read)))
+	rest[key] = s.json(read)
 }
 
 // tidy returns valid JSON without white space or bad UTF-8. It may change its argument.

@@ -63,11 +63,12 @@ var (
 		booleans: map[string]int{"inlineDepth": 1},
 		optional: map[string]int{
 			"address": 2, "lib": 2, "category": 4, "subcategory": 4, "nativeSymbol": 8, "line": 16, "column": 32,
+			"originalLocation": 64,
 		},
 	}
 	funcFlags = flagBits{ // from processed 75
 		booleans: map[string]int{"isJS": 1, "relevantForJS": 2},
-		optional: map[string]int{"resource": 4, "source": 8, "lineNumber": 16, "columnNumber": 32},
+		optional: map[string]int{"resource": 4, "source": 8, "lineNumber": 16, "columnNumber": 32, "originalLocation": 64},
 	}
 )
 
