@@ -50,7 +50,7 @@ func parseNative(text string) (Location, bool) {
 	if !found {
 		return Location{}, false
 	}
-	lib, suffix, found := strings.Cut(rest, ")")
+	lib, suffix, found := cutAtClosing(rest)
 	if !found {
 		return Location{}, false
 	}
@@ -77,7 +77,7 @@ func parseScript(text string) (Location, bool) {
 		l.Source = int(source)
 	}
 	if found && strings.HasSuffix(text, ")") {
-		l.Func.Name, text, found = cutLast(strings.TrimSuffix(text, ")"), " (")
+		l.Func.Name, text, found = cutAtOpening(strings.TrimSuffix(text, ")"))
 	}
 	if !found {
 		return Location{}, false
@@ -103,6 +103,42 @@ func parseScript(text string) (Location, bool) {
 		l.Func.Name = "(root scope) " + url
 	}
 	return l, true
+}
+
+// cutAtClosing cuts the text after an opening parenthesis at the one that closes it, as in
+// "libc.so (deleted)) + 4". If the parentheses do not balance, it cuts at the first closing one.
+func cutAtClosing(text string) (inside, after string, found bool) {
+	depth := 1
+	for at := range len(text) {
+		switch text[at] {
+		case '(':
+			depth++
+		case ')':
+			depth--
+		}
+		if depth == 0 {
+			return text[:at], text[at+1:], true
+		}
+	}
+	return strings.Cut(text, ")")
+}
+
+// cutAtOpening cuts the text before a closing parenthesis at the " (" that opens it, as in
+// `f (C:\Program Files (x86)\a.js:1`. If the parentheses do not balance, it cuts at the last " (".
+func cutAtOpening(text string) (before, inside string, found bool) {
+	depth := 1
+	for at := len(text) - 1; at > 0 && depth > 0; at-- {
+		switch text[at] {
+		case ')':
+			depth++
+		case '(':
+			depth--
+		}
+		if depth == 0 && text[at-1] == ' ' {
+			return text[:at-1], text[at+1:], true
+		}
+	}
+	return cutLast(text, " (")
 }
 
 func cutLast(text, separator string) (before, after string, found bool) {
