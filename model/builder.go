@@ -38,7 +38,7 @@ type stackKey struct {
 // NewBuilder returns a builder of an empty profile that has the standard categories.
 func NewBuilder() *Builder {
 	return &Builder{
-		profile:   &Profile{Categories: standardCategories()},
+		profile:   &Profile{Categories: completeCategories(slices.Clone(standardCategories))},
 		libs:      map[LibKey]LibID{},
 		funcs:     map[Func]FuncID{},
 		frames:    map[Frame]FrameID{},

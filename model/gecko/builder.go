@@ -18,8 +18,9 @@ type builder struct {
 	err     error
 	schemas map[string]int32
 
-	categoryFlags bool // category cells hold the old flags
-	otherCategory model.CategoryID
+	categoryFlags    bool // category cells hold the old flags
+	listedCategories int  // how many a cell may point at; more may be added for old markers
+	otherCategory    model.CategoryID
 
 	raw       rawState
 	processed processedState

@@ -22,6 +22,7 @@ func (b *builder) setCategories(listed []model.Category) {
 	if !b.categoryFlags {
 		b.out.SetCategories(listed)
 	}
+	b.listedCategories = len(b.profile.Categories)
 	b.otherCategory = b.profile.DefaultCategory()
 }
 
@@ -34,7 +35,7 @@ func (b *builder) category(cell float64) model.CategoryID {
 		if known {
 			return id
 		}
-	case isIndex(cell, len(b.profile.Categories)):
+	case isIndex(cell, b.listedCategories):
 		return model.CategoryID(cell)
 	default:
 		b.out.Warn("some frames or markers have a category that the profile does not list; they count as Other")
@@ -67,5 +68,49 @@ func (b *builder) categorize(frame *model.Frame, category, subcategory float64) 
 	frame.Category = b.category(category)
 	if isIndex(subcategory, min(len(b.profile.Categories[frame.Category].Subcategories), math.MaxInt16)) {
 		frame.Subcategory = int16(subcategory)
+	}
+}
+
+// categoryOfOldMarker serves markers that were recorded without a category. Its keys are a payload's
+// type, a "tracing" payload's own category, or the name of a marker without a type. The Firefox
+// Profiler assigns the same categories when it upgrades to Gecko 16 and to processed 24.
+var categoryOfOldMarker = map[string]model.CategoryID{
+	"DOMEvent":                   model.CategoryDOM,
+	"UserTiming":                 model.CategoryDOM,
+	"Navigation::Start":          model.CategoryDOM,
+	"Navigation::DOMInteractive": model.CategoryDOM,
+	"Navigation::DOMComplete":    model.CategoryDOM,
+
+	"CC":      model.CategoryGC,
+	"GCMajor": model.CategoryGC,
+	"GCMinor": model.CategoryGC,
+	"GCSlice": model.CategoryGC,
+
+	"Paint":                model.CategoryGraphics,
+	"VsyncTimestamp":       model.CategoryGraphics,
+	"CompositorScreenshot": model.CategoryGraphics,
+
+	"Styles": model.CategoryLayout,
+	"nsRefreshDriver::Tick waiting for paint": model.CategoryLayout,
+
+	"Navigation": model.CategoryNetwork,
+	"Network":    model.CategoryNetwork,
+}
+
+// guessMarkerCategories gives a category to each row whose cell is null, if its kind is known.
+func (b *builder) guessMarkerCategories(m *model.Markers, cells column) {
+	payloads := m.Payloads.Cursor()
+	for row := range m.Len() {
+		key := typeOf(m, row)
+		switch key {
+		case "":
+			key = m.Strings[m.Name[row]]
+		case "tracing":
+			key = factsOf(payloads.At(row)).category
+		}
+		standard, known := categoryOfOldMarker[key]
+		if known && isNull(cells.at(row)) {
+			m.Category[row] = b.out.StandardCategory(standard)
+		}
 	}
 }

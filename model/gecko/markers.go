@@ -30,6 +30,9 @@ func (b *builder) addMarkers(out *model.Thread, t *thread, strings []string, sta
 	} else {
 		inferPhases(m, b.oldMarkerTimes(rows, out.Samples.Time, clock), clock)
 	}
+	if b.era.uncategorizedMarkers {
+		b.guessMarkerCategories(m, rows.columns["category"])
+	}
 	if b.err == nil && (slices.Contains(m.Types, jsAllocation) || slices.Contains(m.Types, nativeAllocation)) {
 		extractAllocations(out)
 	}
@@ -96,9 +99,9 @@ func (b *builder) oldMarkerTimes(t *table, sampleTimes []float64, clock clock) [
 
 // payloadFacts are the few fields of a payload that decide what kind of row it is.
 type payloadFacts struct {
-	interval         string
-	start, end, size float64
-	address, thread  float64 // of a native allocation
+	interval, category string
+	start, end, size   float64
+	address, thread    float64 // of a native allocation
 }
 
 func factsOf(payload []byte) payloadFacts {
@@ -111,6 +114,8 @@ func factsOf(payload []byte) payloadFacts {
 		switch key {
 		case "interval":
 			facts.interval = s.text()
+		case "category":
+			facts.category = s.text()
 		case "startTime":
 			facts.start = s.float()
 		case "endTime":

@@ -36,11 +36,16 @@ func (b *builder) samples(t *table, stacks *stackMap, use role, clock clock) mod
 		Responsiveness: narrow(b.numbers(t, "responsiveness"), t.rows),
 		Arguments:      b.optionalNumbers(t, "argumentValues", null),
 	}
-	if unit := model.WeightUnit(t.unit); unit == model.UnitMilliseconds || unit == model.UnitBytes {
+	unit := model.WeightUnit(t.unit)
+	if unit == model.UnitMilliseconds || unit == model.UnitBytes {
 		samples.Unit = unit
 	}
-	if durations := b.optionalNumbers(t, "duration", clock.interval); durations != nil && samples.Weight == nil {
-		samples.Weight, samples.Unit = durations, model.UnitMilliseconds
+	// Some writers of later versions still fill this column, but not with weights.
+	if b.era.durations && samples.Weight == nil {
+		samples.Weight = b.optionalNumbers(t, "duration", clock.interval)
+		if samples.Weight != nil {
+			samples.Unit = model.UnitMilliseconds
+		}
 	}
 	for row, stack := range b.optionalIndexes(t, "stack", len(stacks.callers)) {
 		samples.Stack[row] = stacks.stack(stack, use)

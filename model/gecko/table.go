@@ -72,8 +72,15 @@ func identifier(cell float64) uint64 {
 
 // table reads a table of either shape. Objects in its cells go to payloads, if there is one.
 func (d *decoder) table(name string, payloads *payloadReader) table {
-	d.peek()
+	first := d.peek()
 	t := table{name: name, offset: d.offset(), columns: map[string]column{}}
+	if first == '[' {
+		// Some writers have an empty list for a table without rows.
+		for range d.elements() {
+			d.failAt(t.offset, fmt.Errorf("%s must begin with {, not [", name))
+		}
+		return table{}
+	}
 	if !d.require('{', name) {
 		return t
 	}

@@ -22,22 +22,27 @@ const (
 // era lists the differences between versions that the data's own shape does not show.
 // All others are read by shape: a column that exists is used, and one that does not is null.
 type era struct {
-	kernelMappings bool // "libs" has a line of the kernel's map list for each mapping
-	wholeLocations bool // a script function's name is still its whole location string
-	lineInFileName bool // a script with a column has "URL:LINE" for its file, and the column for its line
-	unmarkedLabels bool // labels do not say whether they are relevant for JavaScript
-	hasSources     bool // location strings may point into the process's "sources"
-	steppedBack    bool // callers' addresses are already one less than the return address
+	kernelMappings       bool // "libs" has a line of the kernel's map list for each mapping
+	wholeLocations       bool // a script function's name is still its whole location string
+	lineInFileName       bool // a script with a column has "URL:LINE" for its file, and the column for its line
+	unmarkedLabels       bool // labels do not say whether they are relevant for JavaScript
+	hasSources           bool // location strings may point into the process's "sources"
+	durations            bool // a column "duration" holds the weights
+	uncategorizedMarkers bool // markers may have no category
+	steppedBack          bool // callers' addresses are already one less than the return address
 }
 
 func eraOf(format string, version int) era {
 	if format == formatProcessed {
 		return era{
 			wholeLocations: version < 4, unmarkedLabels: version < 17, lineInFileName: version < 18,
-			steppedBack: version >= 38,
+			uncategorizedMarkers: version < 24, durations: version < 29, steppedBack: version >= 38,
 		}
 	}
-	return era{kernelMappings: version < 4, unmarkedLabels: version < 14, hasSources: version >= 32}
+	return era{
+		kernelMappings: version < 4, unmarkedLabels: version < 14, hasSources: version >= 32,
+		uncategorizedMarkers: version < 16 && format == formatGecko,
+	}
 }
 
 // tooNew describes a version that is newer than the reader, and is empty for any other.

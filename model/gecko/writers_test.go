@@ -1,0 +1,46 @@
+package gecko
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestDurationsAreWeightsOnlyInOldProcessedVersions(t *testing.T) {
+	for meta, want := range map[string]string{
+		`"preprocessedProfileVersion":28`: "[[100] tracing-ms]",
+		`"preprocessedProfileVersion":29`: "[[] samples]",
+		`"version":27`:                    "[[] samples]",
+	} {
+		p := mustRead(t, `{"meta":{`+meta+`},"threads":[{"samples":{"stack":[null],"duration":[100]}}]}`)
+		prints(t, meta, []any{p.Threads[0].Samples.Weight, p.Threads[0].Samples.Unit}, want)
+	}
+}
+
+func TestAnEmptyListIsAnEmptyTable(t *testing.T) {
+	text := fixture(t, "processed-49")
+	want := dump(mustRead(t, text))
+	changed := strings.Replace(text, `"stringArray"`, `"nativeSymbols":[ ],"jsAllocations":[],"markers":[],"stringArray"`, 1)
+	changed = strings.Replace(changed, `"threads"`, `"shared":{"stackTable":[],"sources":[]},"threads"`, 1)
+	equal(t, "profile", dump(mustRead(t, changed)), want)
+	refused(t, strings.Replace(changed, "[ ]", "[1]", 1), "nativeSymbols must begin with {, not [")
+}
+
+func TestOldMarkersGetACategory(t *testing.T) {
+	const text = `{"meta":{%s,"categories":[{"name":"Other","color":"grey"},{"name":"Graphics","color":"green"}]},
+		"threads":[{"stringArray":["Navigation::Start","x"],"markers":{"name":[0,0,1,1,1,1],"time":[1,2,3,4,5,6],
+		"category":[null,null,null,null,null,0],"data":[null,{"type":"Text"},{"type":"GCMinor"},
+		{"type":"tracing","category":"Paint"},{"type":"tracing","category":"x"},{"type":"GCMinor"}]}}]}`
+	const guessed, other = "DOM,Other,GC / CC,Graphics,Other,Other", "Other,Other,Other,Other,Other,Other"
+	for meta, want := range map[string]string{
+		`"version":15`: guessed, `"version":16`: other,
+		`"preprocessedProfileVersion":23`: guessed, `"preprocessedProfileVersion":24`: other,
+	} {
+		p := mustRead(t, fmt.Sprintf(text, meta))
+		var names []string
+		for _, id := range p.Threads[0].Markers.Category {
+			names = append(names, p.Categories[id].Name)
+		}
+		equal(t, meta, strings.Join(names, ","), want)
+	}
+}
