@@ -165,3 +165,24 @@ func TestValidateRefusesEachKindOfFault(t *testing.T) {
 		}
 	}
 }
+
+func TestMarkersSetTheSpanOnlyWithoutSamples(t *testing.T) {
+	for _, c := range []struct{ samples, span []float64 }{
+		{[]float64{100, 199}, []float64{100, 200}},
+		{nil, []float64{-5000, 901}},
+	} {
+		b := model.NewBuilder()
+		var markers model.MarkerBuilder
+		markers.Add(model.MarkerRow{Name: "Startup", Phase: model.Interval, Start: -5000, End: 900})
+		b.AddThread(model.Thread{Markers: markers.Markers()})
+		stacks := slices.Repeat([]model.StackID{model.None}, len(c.samples))
+		b.AddThread(model.Thread{Samples: model.Samples{Stack: stacks, Time: c.samples}})
+		p, err := b.Finish()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !slices.Equal([]float64{p.Meta.Start, p.Meta.End}, c.span) {
+			t.Errorf("the span is %v to %v, want %v", p.Meta.Start, p.Meta.End, c.span)
+		}
+	}
+}

@@ -79,23 +79,31 @@ func reorder[T any](column *[]T, order []int32) {
 	*column = cells
 }
 
-// spanOfData goes by markers only in a thread without samples, since old recordings
-// hold markers from long before they began.
+// spanOfData goes by markers and counters only if no thread has samples, since a recording may hold
+// markers from long before it began.
 func spanOfData(p *Profile) (start, end float64) {
 	start = math.Inf(1)
 	end = math.Inf(-1)
-	for i := range p.Threads {
-		thread := &p.Threads[i]
-		for _, samples := range thread.sampleTables() {
-			if len(samples.Time) > 0 {
-				start = min(start, samples.Time[0])
-				end = max(end, samples.Time[len(samples.Time)-1]+p.Meta.Interval)
-			}
+	include := func(times []float64) {
+		if len(times) > 0 {
+			start = min(start, slices.Min(times))
+			end = max(end, slices.Max(times)+p.Meta.Interval)
 		}
-		markers := &thread.Markers
-		if len(thread.Samples.Time) == 0 && len(markers.Start) > 0 && len(markers.End) > 0 {
-			start = min(start, slices.Min(markers.Start))
-			end = max(end, slices.Max(markers.End)+p.Meta.Interval)
+	}
+	hasSamples := false
+	for i := range p.Threads {
+		hasSamples = hasSamples || len(p.Threads[i].Samples.Time) > 0
+		for _, samples := range p.Threads[i].sampleTables() {
+			include(samples.Time)
+		}
+	}
+	if !hasSamples {
+		for i := range p.Threads {
+			include(p.Threads[i].Markers.Start)
+			include(p.Threads[i].Markers.End)
+		}
+		for _, counter := range p.Counters {
+			include(counter.Time)
 		}
 	}
 	if !(start <= end) {

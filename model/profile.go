@@ -46,8 +46,10 @@ type Meta struct {
 	Version int
 
 	Interval   float64 // between samples
-	StartTime  float64 // time 0, in ms since 1970
+	StartTime  float64 // time 0, meant to be in ms since 1970; see Profile.Date
 	Start, End float64 // the span of the recording on the time axis
+	// AxisInBytes is set in a size profile. All its times are positions in a file, and Interval is a size.
+	AxisInBytes bool
 
 	Product, BuildID, Channel string
 	Platform, OSCPU, ABI, CPU string

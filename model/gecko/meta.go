@@ -60,7 +60,8 @@ func (d *decoder) metaMember(m *meta, key string) {
 	case "presymbolicated":
 		d.keep(m.Rest, key, func() { m.presymbolicated = d.flag() })
 	case "categories":
-		if m.categories = list(d.scanner, d.category); len(m.categories) > maxCategories {
+		m.categories = list(d.scanner, d.category)
+		if len(m.categories) > maxCategories {
 			d.fail(unpack.OverLimit(maxCategories, "categories"))
 		}
 	case "markerSchema":
@@ -72,7 +73,7 @@ func (d *decoder) metaMember(m *meta, key string) {
 		// Up to Gecko 22 and processed 34, the active tab has another key.
 		m.Rest[key] = bytes.Replace(m.Rest[key], []byte(`"activeBrowsingContextID":`), []byte(`"activeTabID":`), 1)
 	case "sampleUnits":
-		d.keep(m.Rest, key, func() { m.CPUUnit = d.cpuUnit() })
+		d.keep(m.Rest, key, func() { d.sampleUnits(&m.Meta) })
 	default:
 		d.keep(m.Rest, key, d.skip)
 	}
@@ -89,13 +90,15 @@ func (s *scanner) configuration(m *model.Meta) {
 	}
 }
 
-func (s *scanner) cpuUnit() (unit string) {
+func (s *scanner) sampleUnits(m *model.Meta) {
 	for key := range s.members() {
-		if key == "threadCPUDelta" {
-			unit = s.text()
+		switch key {
+		case "threadCPUDelta":
+			m.CPUUnit = s.text()
+		case "time":
+			m.AxisInBytes = s.text() == "bytes"
 		}
 	}
-	return unit
 }
 
 func (s *scanner) category() (c model.Category) {

@@ -40,6 +40,14 @@ func (b *builder) samples(t *table, stacks *stackMap, use role, clock clock) mod
 	if unit == model.UnitMilliseconds || unit == model.UnitBytes {
 		samples.Unit = unit
 	}
+	// On an axis of bytes, a sample that states no unit stands for an interval's bytes, and not for time.
+	if b.profile.Meta.AxisInBytes && samples.Unit == model.UnitSamples {
+		samples.Unit = model.UnitBytes
+		samples.Weight = b.fullColumn(t, "weight", 1)
+		for row := range samples.Weight {
+			samples.Weight[row] *= clock.interval
+		}
+	}
 	// Some writers of later versions still fill this column, but not with weights.
 	if b.era.durations && samples.Weight == nil {
 		samples.Weight = b.optionalNumbers(t, "duration", clock.interval)

@@ -44,3 +44,14 @@ func TestOldMarkersGetACategory(t *testing.T) {
 		equal(t, meta, strings.Join(names, ","), want)
 	}
 }
+
+func TestSizeProfilesWeighBytes(t *testing.T) {
+	for weights, want := range map[string]string{
+		`"weightType":"bytes","weight":[3,5]`:  "[true bytes [3 5]]",
+		`"weightType":"samples","weight":null`: "[true bytes [4 4]]",
+	} {
+		p := mustRead(t, `{"meta":{"preprocessedProfileVersion":54,"interval":4,"sampleUnits":{"time":"bytes"}},
+			"threads":[{"samples":{"stack":[null,null],"time":[0,4],`+weights+`}}]}`)
+		prints(t, weights, []any{p.Meta.AxisInBytes, p.Threads[0].Samples.Unit, p.Threads[0].Samples.Weight}, want)
+	}
+}
