@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"runtime"
@@ -8,32 +9,42 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"tokay/internal/app/report"
+	"tokay/internal/app/viewstate"
 	"tokay/model"
 	"tokay/model/analysis"
 	"tokay/ui/internal/controls"
+	"tokay/ui/internal/page"
+	"tokay/ui/internal/view"
+	"tokay/ui/internal/views/calltree"
+	"tokay/ui/internal/views/flame"
 )
 
 // BenchmarkWindow measures each action from the input until its outcome is painted into pixels.
 // That includes the workers' part, and leaves out only OpenGL's.
 func BenchmarkWindow(b *testing.B) {
 	for _, input := range [][2]string{{"wide", "TOKAY_BENCH_WIDE"}, {"large", "TOKAY_BENCH_LARGE"}} {
-		if path := os.Getenv(input[1]); path != "" {
-			b.Run(input[0], func(b *testing.B) {
-				r := newRig(b)
-				p := r.load(path)
-				p.selectThreads(everyThread(p))
-				r.settle()
-				benchmarkRows(b, r, p)
-				benchmarkCharts(b, r, p)
-				benchmarkQuestions(b, r, p)
-			})
+		path := os.Getenv(input[1])
+		if path == "" {
+			continue
 		}
+		b.Run(input[0], func(b *testing.B) {
+			r := newRig(b)
+			p := r.load(path)
+			// Every thread together makes the largest tree that a profile has.
+			p.SelectThreads(report.ThreadsOf(p.Snapshot().Profile, analysis.Query{}))
+			r.settle()
+			benchmarkChanges(b, r, p)
+			benchmarkNewNames(b, r, p)
+			benchmarkFlameGraph(b, r, p)
+			benchmarkRows(b, r, p)
+		})
 	}
 	b.Run("fuzzy_search_of_500,000_functions", benchmarkFinder)
 }
 
-// measure times an action, with its number, and the painting of the panes that it changes.
-func (r *rig) measure(b *testing.B, name string, action func(int), panes ...*controls.Pane) {
+// measure times an action, which gets the number of its round, and the painting of the panes that it changes.
+func (r *rig) measure(b *testing.B, name string, action func(round int), panes ...*controls.Pane) {
 	b.Run(name, func(b *testing.B) {
 		r.settle()
 		runtime.GC()
@@ -46,14 +57,9 @@ func (r *rig) measure(b *testing.B, name string, action func(int), panes ...*con
 	})
 }
 
-// untilShown waits for the view, but not for the sidebar and the banner, which follow it.
-func (r *rig) untilShown(p *profilePage) {
-	for p.computing.busy() {
-		r.step()
-	}
-}
-
-func benchmarkRows(b *testing.B, r *rig, p *profilePage) {
+func benchmarkRows(b *testing.B, r *rig, p *page.Page) {
+	p.ShowView(viewstate.CallTree)
+	r.settle()
 	list := r.currentTable()
 	r.press(fyne.KeyHome)
 	r.write("*")
@@ -61,79 +67,94 @@ func benchmarkRows(b *testing.B, r *rig, p *profilePage) {
 	b.Logf("%d rows are open", rows)
 	r.measure(b, "scroll", func(round int) { list.SetTopRow(round * 7919 % rows) }, list.Pane)
 	r.measure(b, "hover", func(round int) { list.MouseMoved(mouse(400, float32(30+round%200), 0)) })
-	r.measure(b, "select", func(round int) { list.Select(round * 7919 % rows) }, list.Pane, p.timeline.pane)
+	r.measure(b, "select", func(round int) { list.Select(round * 7919 % rows) }, list.Pane, r.timeline())
 	small := rows / 2
 	for list.Outline().Depth(small) < 30 || !list.Outline().IsOpen(list.NodeAt(small)) {
 		small = (small + 1) % rows
 	}
 	list.Select(small)
 	r.measure(b, "expand", func(int) { list.Toggle() }, list.Pane)
-	p.views[callTreeID] = newTreeView(p, false)
 }
 
-func benchmarkCharts(b *testing.B, r *rig, p *profilePage) {
-	p.place.picked = false
-	p.showView(flameID)
+func benchmarkFlameGraph(b *testing.B, r *rig, p *page.Page) {
+	p.ShowView(flame.Spec.ID)
 	r.settle()
-	graph := p.views[flameID].(*flameView).graph
-	graph.revealRow(0)
-	boxed := func() {
-		for graph.boxing.busy() {
-			r.step()
-		}
-	}
+	graph := p.View(flame.Spec.ID).(*flame.View).Graph
+	graph.RevealRow(0)
 	r.measure(b, "zoom_the_flame_graph", func(round int) {
-		graph.zoom([]float64{0.5, 2}[round/8%2], 0.3)
-		boxed()
-	}, graph.pane)
-	graph.setWindow(analysis.Range{End: 0.05})
+		graph.Zoom([]float64{0.5, 2}[round/8%2], 0.3)
+		r.settle()
+	}, graph.Pane)
+	graph.SetRange(analysis.Range{End: 0.05})
 	r.measure(b, "pan_the_flame_graph", func(round int) {
-		graph.pan([]float32{100, -100}[round/50%2])
-		boxed()
-	}, graph.pane)
+		graph.Pan([]float32{100, -100}[round/50%2])
+		r.settle()
+	}, graph.Pane)
 }
 
-func benchmarkQuestions(b *testing.B, r *rig, p *profilePage) {
-	p.place.picked = false
-	p.showView(callTreeID)
-	r.settle()
-	list, start, whole := r.currentTable(), p.place, p.place.zoomed(p.profile)
-	// Each round asks something new, so that no cache can answer it.
-	ask := func(change func(round int, at *place)) func(int) {
+func benchmarkChanges(b *testing.B, r *rig, p *page.Page) {
+	list := r.currentTable()
+	start := p.State()
+	whole := start.Zoomed(p.Snapshot().Profile)
+	// Each round asks for something new, so that no cache can answer it. It waits for the view,
+	// but not for the sidebar and the banner, which follow.
+	ask := func(change func(round int, state *viewstate.State)) func(int) {
 		return func(round int) {
-			p.adjust(func(at *place) {
-				*at = start
-				change(round, at)
+			p.Adjust(func(state *viewstate.State) {
+				*state = start
+				change(round, state)
 			})
-			r.untilShown(p)
+			for p.Computing() {
+				r.step()
+			}
 		}
 	}
-	sliding := func(round int) analysis.Range {
-		return analysis.Range{Start: whole.Start + float64(round%97+1), End: whole.End}
+	goToStart := ask(func(int, *viewstate.State) {})
+	slide := func(round int, state *viewstate.State) {
+		state.Marked = analysis.Range{Start: whole.Start + float64(round%97+1), End: whole.End}
 	}
-	r.measure(b, "change_range", ask(func(round int, at *place) { at.dragged = sliding(round) }), list.Pane, p.timeline.pane)
-	r.measure(b, "invert", ask(func(round int, at *place) { at.view, at.dragged = invertedID, sliding(round) }), list.Pane)
-
-	ask(func(int, *place) {})(0)
-	functions, err := p.scene.view.FunctionList(p.ctx)
-	r.must(err)
-	name := func(round int) string { return functions[round%len(functions)].Function.ShortName() }
-	r.measure(b, "search", ask(func(round int, at *place) { at.filters.Search = name(round) }), list.Pane)
-	r.measure(b, "transform", ask(func(round int, at *place) {
-		merge := analysis.NamedTransform(analysis.MergeFunction, name(round))
-		at.push(step{transform: &merge})
+	r.measure(b, "change_range", ask(slide), list.Pane, r.timeline())
+	r.measure(b, "invert", ask(func(round int, state *viewstate.State) {
+		state.View = viewstate.Inverted
+		slide(round, state)
 	}), list.Pane)
 
-	lib, names := namesForLargestLibrary(p.profile)
-	r.measure(b, "apply_one_library's_names", func(round int) {
-		renamed := *p.snapshot
-		fresh := *names
-		renamed.Symbols = renamed.Symbols.With(lib, &fresh)
+	goToStart(0)
+	functions, err := p.Result().View.FunctionList(b.Context())
+	r.must(err)
+	name := func(round int) string { return functions[round%len(functions)].Function.ShortName() }
+	r.measure(b, "search", ask(func(round int, state *viewstate.State) { state.Filters.Search = name(round) }), list.Pane)
+	r.measure(b, "transform", ask(func(round int, state *viewstate.State) {
+		merge := analysis.NamedTransform(analysis.MergeFunction, name(round))
+		state.Push(viewstate.Step{Transform: &merge})
+	}), list.Pane)
+	goToStart(0)
+}
+
+// benchmarkNewNames takes a call tree through the steps that the page takes for a new snapshot.
+// No file holds names for the generated profiles, so the document itself cannot publish one.
+func benchmarkNewNames(b *testing.B, r *rig, p *page.Page) {
+	tree := calltree.Spec.New(p)
+	pane := tree.(view.WithTable).Table().Pane
+	pane.Resize(r.currentTable().Size())
+	snapshot := p.Snapshot()
+	lib, names := namesForLargestLibrary(snapshot.Profile)
+	r.measure(b, "apply_one_library's_names", func(int) {
+		renamed := *snapshot
+		freshNames := *names
+		renamed.Symbols = renamed.Symbols.With(lib, &freshNames)
 		renamed.Analyzer = renamed.Analyzer.WithSymbols(renamed.Symbols)
-		p.snapshot = &renamed
-		ask(func(int, *place) {})(round)
-	}, list.Pane)
-	p.snapshot = p.doc.Snapshot()
+		snapshot = &renamed
+
+		request := view.Request{State: p.State(), Snapshot: snapshot, Query: p.State().Query()}
+		request.State.Selection = viewstate.Selection{}
+		build := tree.Plan(&request)
+		result, err := view.Compute(context.Background(), request)
+		r.must(err)
+		show, err := build(context.Background(), result)
+		r.must(err)
+		show()
+	}, pane)
 }
 
 // namesForLargestLibrary stands in for a debug file: every other address has an inlined call.
@@ -146,8 +167,11 @@ func namesForLargestLibrary(p *model.Profile) (model.LibID, *model.LibNames) {
 	}
 	names := &model.LibNames{Settled: true}
 	for i, address := range p.Libs[largest].Addresses {
-		calls := []model.Call{{Name: fmt.Sprintf("engine::Function%x()", address.Value>>8)}, {Name: fmt.Sprint("inlined", i%500)}}
-		names.Locations = append(names.Locations, model.Location{Address: address.Guess(), Calls: calls[:1+i%2]})
+		calls := []model.Call{{Name: fmt.Sprintf("engine::Function%x()", address.Value>>8)}}
+		if i%2 == 1 {
+			calls = append(calls, model.Call{Name: fmt.Sprint("inlined", i%500)})
+		}
+		names.Locations = append(names.Locations, model.Location{Address: address.Guess(), Calls: calls})
 	}
 	return largest, names
 }
@@ -159,22 +183,15 @@ func benchmarkFinder(b *testing.B) {
 	for i := range stacks {
 		stacks[i] = []string{fmt.Sprintf("engine::%s%d::Update%s%s", nouns[i%11], i, nouns[i/11%11], nouns[i/121%11])}
 	}
-	f := r.load(r.synthetic("functions.json", stacks...)).showFinder()
-	r.settle()
+	r.load(r.synthetic("functions.json", stacks...))
+	r.choose("Edit", "Go to Function")
+	entry := onScreen[*controls.Entry](r)[0]
+	list := onScreen[*controls.Pane](r)[0]
 	patterns := []string{"stylupdgly", "eng42text", "cachelayer"}
 	for round := 0; b.Loop(); round++ {
 		pattern := patterns[round/9%len(patterns)]
-		f.entry.SetText(pattern[:round%9+1])
+		entry.SetText(pattern[:round%9+1])
 		r.settle()
-		f.list.Render(int(f.list.Size().Width), int(f.list.Size().Height))
+		list.Render(int(list.Size().Width), int(list.Size().Height))
 	}
-}
-
-// everyThread makes the largest tree that a profile has.
-func everyThread(p *profilePage) []int {
-	threads := make([]int, len(p.profile.Threads))
-	for i := range threads {
-		threads[i] = i
-	}
-	return threads
 }

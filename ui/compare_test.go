@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"tokay/model/analysis"
+	"tokay/ui/internal/view"
 )
 
 func TestCompareTwoProfiles(t *testing.T) {
@@ -13,12 +14,8 @@ func TestCompareTwoProfiles(t *testing.T) {
 	r.load(r.synthetic("after.json", slices.Concat(repeated(300, "main", "slow"), repeated(104, "main", "steady"))...))
 	r.compareItems()[0].Action()
 	r.settle()
-	c := r.current.(*comparePage)
 	r.wantRows([]int{6, 0, 1, 2}, "slow 100 ms 300 ms +200 ms", "steady 100 ms 104 ms +4 ms", "main – – –")
-	r.wantText(c.subtitle(), "200 ms before, 404 ms after", "+102%")
-	if !c.result.Rows[1].Self.Noise {
-		t.Error("4 ms in 100 is not marked as noise")
-	}
+	r.wantText(r.shell.Current().Subtitle(), "200 ms before, 404 ms after", "+102%")
 	r.tap("Shares")
 	r.wantText(r.selectedRow()[0], "50.0%")
 	r.tap("Times")
@@ -26,21 +23,24 @@ func TestCompareTwoProfiles(t *testing.T) {
 	r.tap("Call Tree")
 	r.wantRows([]int{6, 2}, "main -204 ms", "slow -200 ms", "steady -4 ms")
 	r.tap("Flame Graph")
-	r.wantText(c.flame.data.tip(c.flame.boxAt(10, c.flame.rowY(1)+5)), "slow", "-200 ms")
+	_, _, tip := r.hoverFor(&r.focusedPane().Surface, "slow")
+	r.wantText(tip, "-200 ms")
+	_, _, tip = r.hoverFor(&r.focusedPane().Surface, "steady")
+	r.wantText(tip, "-4 ms, within noise")
 
-	r.remove(before)
-	if len(r.pages) != 1 {
-		t.Errorf("%d tabs are left after one side closed", len(r.pages))
+	r.shell.Remove(before)
+	if len(r.shell.Pages()) != 1 {
+		t.Errorf("%d tabs are left after one side closed", len(r.shell.Pages()))
 	}
 }
 
 func TestCompareTwoRanges(t *testing.T) {
 	r := newRig(t)
 	p := r.loadPage()
-	p.markRange(analysis.Range{Start: 0, End: 30})
+	view.MarkRange(p, analysis.Range{Start: 0, End: 30})
 	items := r.compareItems()
 	items[len(items)-1].Action()
-	p.markRange(analysis.Range{Start: 70, End: 100})
+	view.MarkRange(p, analysis.Range{Start: 70, End: 100})
 	r.compareItems()[0].Action()
 	r.settle()
 	r.wantRows([]int{6, 3, 4}, "measure 30 ms 20 ms", "paint – 10 ms", "layout 30 ms –", "onFrame – 20 ms", "tick 30 ms 20 ms", "main 30 ms 30 ms")

@@ -3,89 +3,111 @@ package ui
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
-	"path/filepath"
-
-	"fyne.io/fyne/v2"
 
 	"tokay/app"
+	"tokay/app/record"
+	"tokay/internal/crash"
 	"tokay/model/gecko"
+	"tokay/ui/internal/dialogs"
 	"tokay/ui/internal/filedialog"
-	"tokay/ui/internal/table"
+	"tokay/ui/internal/page"
+	"tokay/ui/internal/widgets"
 )
 
-// Open opens a profile in a tab of its own. Call it on the UI goroutine.
-func (w *Window) Open(input app.Input) { w.open(input, false, nil) }
+// opening is a request to open a profile.
+type opening struct {
+	input app.Input
+	// salvage keeps the complete threads of a file that is cut off.
+	salvage bool
+	// onOpened, if set, gets the finished page.
+	onOpened func(*page.Page)
+}
 
-// open reads a profile behind a placeholder tab. Unless nil, opened gets the finished page.
-func (w *Window) open(input app.Input, salvage bool, opened func(*profilePage)) {
-	placeholder := newOpeningPage(w, input)
-	options := w.options
-	options.Salvage, options.Progress = salvage, placeholder.progress.set
-	w.add(placeholder)
-	placeholder.reading.start(func(ctx context.Context) func() {
-		doc, err := app.Open(ctx, input, options)
-		if err != nil {
-			return func() {
-				w.remove(placeholder)
-				w.explainFailure(input, err, opened)
-			}
-		}
-		// The tab may be closed before the document reaches it.
-		keep := context.AfterFunc(ctx, doc.Close)
-		survey := surveyProfile(doc)
-		return func() {
-			keep()
-			page := newProfilePage(w, doc, survey)
-			w.replace(placeholder, page)
-			if page.start(); opened != nil {
-				opened(page)
-			}
-		}
+// Open opens a profile in a tab of its own. Call it on the UI goroutine.
+func (w *Window) Open(input app.Input) { w.open(opening{input: input}) }
+
+func (w *Window) openDemo()  { w.Open(app.Input{Demo: true}) }
+func (w *Window) askToOpen() { w.askForProfile(nil) }
+
+func (w *Window) askForProfile(onOpened func(*page.Page)) {
+	w.shell.Scope.AskPath(filedialog.File, "Open a Profile", "", func(path string) {
+		w.open(opening{input: app.ParseInput(path, os.Stdin), onOpened: onOpened})
 	})
 }
 
-func (w *Window) explainFailure(input app.Input, err error, opened func(*profilePage)) {
-	var archive *gecko.ArchiveError
+// open reads a profile behind a placeholder tab.
+func (w *Window) open(request opening) {
+	name := request.input.Name()
+	placeholder := newWaitingPage(w.shell, name, "Reading "+name, "")
+	options := w.options
+	options.Salvage = request.salvage
+	options.Progress = placeholder.progress.Set
+	w.shell.Add(placeholder)
+
+	placeholder.work.Start(func(ctx context.Context) (func(), error) {
+		doc, err := app.Open(ctx, request.input, options)
+		if crash.Find(err) != nil {
+			return nil, err
+		}
+		if err != nil {
+			return func() {
+				w.shell.Remove(placeholder)
+				w.explainFailure(request, err)
+			}, nil
+		}
+		// The user may close the tab before the document has reached it.
+		keepOpen := context.AfterFunc(ctx, doc.Close)
+		overview := page.Prepare(doc)
+		return func() {
+			keepOpen()
+			opened := page.New(w.shell.NewScope(), overview, views)
+			w.shell.Replace(placeholder, opened)
+			opened.Start()
+			w.addWaitingSymbols()
+			if request.onOpened != nil {
+				request.onOpened(opened)
+			}
+		}, nil
+	})
+}
+
+// explainFailure says why a profile did not open, and offers the next step if there is one.
+func (w *Window) explainFailure(request opening, err error) {
+	archive, isArchive := errors.AsType[*gecko.ArchiveError](err)
+	canReadAgain := request.input.Path != ""
 	switch {
-	case errors.As(err, &archive) && input.Path != "":
-		w.pickMember(input, archive.Names, opened)
-	case errors.Is(err, gecko.ErrCutOff) && input.Path != "":
-		w.report(err, choice{"Open the Complete Threads", func() {
-			w.notice.hide()
-			w.open(input, true, opened)
+	case isArchive && canReadAgain:
+		dialogs.PickMember(w.shell.Overlays, request.input.Name(), archive.Names, func(member string) {
+			w.open(opening{input: app.Input{Path: request.input.Path, Member: member}, onOpened: request.onOpened})
+		})
+	case errors.Is(err, gecko.ErrCutOff) && canReadAgain:
+		w.shell.Report(err, widgets.Choice{Label: "Open the Complete Threads", Do: func() {
+			w.shell.Notice.Hide()
+			request.salvage = true
+			w.open(request)
 		}})
 	default:
-		w.report(err)
+		w.shell.Report(err)
 	}
 }
 
-// pickMember lists the profiles of a zip.
-func (w *Window) pickMember(zip app.Input, members []string, opened func(*profilePage)) {
-	list := table.New(w.dialogHost, table.Column{Title: "Profile"})
-	list.SetRows(table.List(len(members)), func(row int32, _ int) table.Cell { return table.Text(members[row]) }, 0)
-	open := func() { w.open(app.Input{Path: zip.Path, Member: members[list.Selected()]}, false, opened) }
-	list.OnActivate = func(int32) { w.dialog.accept() }
-	w.showDialog(fmt.Sprintf("%s holds %d profiles", zip.Name(), len(members)), fyne.NewSize(640, 320), list.Pane, choice{"Open", open})
-	list.Focus()
-}
+func (w *Window) askToRecord() { dialogs.AskHowToRecord(w.shell.Scope, w.record) }
 
-// folderToBrowse is where a file dialog starts.
-func (w *Window) folderToBrowse() string {
-	if p := w.profile(); p != nil && p.doc.Input.Path != "" {
-		if path, err := filepath.Abs(p.doc.Input.Path); err == nil {
-			return filepath.Dir(path)
-		}
-	}
-	folder, _ := os.Getwd() // With none, the dialog chooses.
-	return folder
-}
-
-func (w *Window) askFor(kind filedialog.Kind, title string, chosen func(path string)) {
-	w.askPath(filedialog.Request{Kind: kind, Title: title, Start: w.folderToBrowse()}, chosen)
-}
-
-func (w *Window) askForProfile(opened func(*profilePage)) {
-	w.askFor(filedialog.File, "Open a Profile", func(path string) { w.open(app.ParseInput(path, os.Stdin), false, opened) })
+// record runs Firefox behind a placeholder tab, and opens its profile once it has quit.
+func (w *Window) record(options record.Options) {
+	placeholder := newWaitingPage(w.shell, "Recording", "Recording Firefox",
+		"Do what is slow, then close Firefox. Its profile opens here.")
+	w.shell.Add(placeholder)
+	placeholder.work.Start(func(ctx context.Context) (func(), error) {
+		path, err := record.Run(ctx, options)
+		return func() {
+			w.shell.Remove(placeholder)
+			if err != nil {
+				w.shell.Report(err)
+				return
+			}
+			w.Open(app.Input{Path: path})
+		}, nil
+	})
 }

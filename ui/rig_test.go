@@ -21,6 +21,7 @@ import (
 	"tokay/app/settings"
 	"tokay/ui/internal/controls"
 	"tokay/ui/internal/filedialog"
+	"tokay/ui/internal/page"
 	"tokay/ui/internal/table"
 )
 
@@ -36,6 +37,7 @@ type rig struct {
 	testing.TB
 	*Window
 	posted       chan func()
+	store        *settings.Store
 	settingsPath string
 	// answer is what the user picks in the next file dialog.
 	answer string
@@ -48,19 +50,19 @@ func startRig(t testing.TB, settingsPath string) *rig {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := &rig{TB: t, posted: make(chan func(), 4096), settingsPath: settingsPath}
+	r := &rig{TB: t, Window: &Window{}, store: store, posted: make(chan func(), 4096), settingsPath: settingsPath}
 	options := app.Options{}
 	options.Symbols.CacheDir = filepath.Join(filepath.Dir(settingsPath), "cache")
-	r.Window = newWindow(test.NewTempApp(t), store, options, func(do func()) { r.posted <- do })
-	r.askPath = func(_ filedialog.Request, chosen func(string)) { chosen(r.answer) }
+	r.setUp(test.NewTempApp(t), store, options, func(do func()) { r.posted <- do })
+	r.shell.AskPath = func(_ filedialog.Request, chosen func(string)) { chosen(r.answer) }
 	r.window.Resize(fyne.NewSize(1280, 720))
 	t.Cleanup(r.closeAll)
 	return r
 }
 
 func (r *rig) closeAll() {
-	for len(r.pages) > 0 {
-		r.remove(r.pages[0])
+	for len(r.shell.Pages()) > 0 {
+		r.shell.Remove(r.shell.Pages()[0])
 	}
 	r.settle()
 }
@@ -81,23 +83,23 @@ func (r *rig) step() {
 
 // settle runs the window until no work is left.
 func (r *rig) settle() {
-	stale := func(p *profilePage) bool { return p.snapshot != p.doc.Snapshot() || p.snapshot.Total > 0 }
-	for len(r.workers.running) > 0 || slices.ContainsFunc(r.profiles(), stale) {
+	stale := func(p *page.Page) bool { return p.Snapshot() != p.Document().Snapshot() || p.Snapshot().Total > 0 }
+	for !r.shell.Workers.Idle() || slices.ContainsFunc(r.profiles(), stale) {
 		r.step()
 	}
 }
 
-func (r *rig) load(path string) *profilePage {
+func (r *rig) load(path string) *page.Page {
 	r.Open(app.Input{Path: path})
 	r.settle()
 	if r.profile() == nil {
-		r.Fatalf("%s did not open: %s", path, r.notice.text)
+		r.Fatalf("%s did not open: %s", path, r.shell.Notice.Text())
 	}
 	return r.profile()
 }
 
 // loadCase opens a copy of a case's profile, so that the symbols beside it are not found unasked.
-func (r *rig) loadCase(name string) *profilePage {
+func (r *rig) loadCase(name string) *page.Page {
 	copied := filepath.Join(filepath.Dir(r.settingsPath), "profiles", name+".json")
 	content, err := os.ReadFile(inCase(name, "profile.json"))
 	r.must(err)
@@ -107,7 +109,8 @@ func (r *rig) loadCase(name string) *profilePage {
 }
 
 func (r *rig) must(err error) {
-	if r.Helper(); err != nil {
+	r.Helper()
+	if err != nil {
 		r.Fatal(err)
 	}
 }
@@ -178,8 +181,8 @@ func onScreen[T fyne.CanvasObject](r *rig) (found []T) {
 			}
 		}
 	}
-	if r.dialog != nil {
-		visit(r.dialog.popUp.Content)
+	if r.shell.Overlays.Dialog() != nil {
+		visit(r.shell.Overlays.Dialog().Content())
 	} else {
 		visit(r.window.Content())
 	}
@@ -200,10 +203,10 @@ func (r *rig) tap(label string) {
 
 func (r *rig) press(keys ...fyne.KeyName) {
 	for _, key := range keys {
-		if focused := r.host.Canvas.Focused(); focused != nil {
+		if focused := r.window.Canvas().Focused(); focused != nil {
 			focused.TypedKey(&fyne.KeyEvent{Name: key})
 		} else {
-			r.key(key)
+			r.handleKey(key)
 		}
 		r.settle()
 	}
@@ -211,17 +214,17 @@ func (r *rig) press(keys ...fyne.KeyName) {
 
 func (r *rig) write(text string) {
 	for _, letter := range text {
-		if focused := r.host.Canvas.Focused(); focused != nil {
+		if focused := r.window.Canvas().Focused(); focused != nil {
 			focused.TypedRune(letter)
 		} else {
-			r.letter(letter)
+			r.handleLetter(letter)
 		}
 	}
 	r.settle()
 }
 
 func (r *rig) selectedName() string {
-	if fn := r.profile().scene.function(); fn != nil {
+	if fn := r.profile().Result().Function(); fn != nil {
 		return fn.Name
 	}
 	return ""
@@ -270,12 +273,12 @@ func bare(name string) string {
 // treeOnScreen opens every row of the call tree, and reads stacks and weights off the table.
 func (r *rig) treeOnScreen() map[string]float64 {
 	p := r.profile()
-	back := p.place.view
+	back := p.ViewSpec().Title
 	r.choose("View", "Call Tree")
 	r.choose("Timeline", "Merge All Shown")
-	if p.place.filters.FoldUnnamed {
+	if p.State().Filters.FoldUnnamed {
 		r.tap("Fold unnamed")
-		p.focus()
+		p.Focus()
 	}
 	r.press(fyne.KeyHome)
 	r.write("*")
@@ -287,7 +290,7 @@ func (r *rig) treeOnScreen() map[string]float64 {
 			stacks[strings.Join(path, ";")] += self
 		}
 	}
-	r.choose("View", viewNames[back])
+	r.choose("View", back)
 	return stacks
 }
 
@@ -313,11 +316,4 @@ func (r *rig) reopened(path string) *app.Document {
 	r.must(err)
 	r.Cleanup(doc.Close)
 	return doc
-}
-
-func (r *rig) dialogText() (text string) {
-	for _, sheet := range onScreen[*controls.Sheet](r) {
-		text += sheet.Text()
-	}
-	return text
 }

@@ -14,9 +14,14 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
+	"tokay/app"
 	"tokay/app/settings"
+	"tokay/internal/app/viewstate"
 	"tokay/model/analysis"
 	"tokay/model/export"
+	"tokay/ui/internal/shell"
+	"tokay/ui/internal/views/flame"
+	"tokay/ui/internal/views/health"
 )
 
 func (r *rig) wantTreeOf(name string) {
@@ -42,22 +47,14 @@ func (r *rig) wantStatus(want string) {
 	}
 }
 
-func (r *rig) follow(phrase string) {
-	r.Helper()
-	if sheet := r.profile().libraries.panel.sheet; !sheet.Follow(phrase) {
-		r.Fatalf("no link has %q in:\n%s", phrase, sheet.Text())
-	}
-	r.settle()
-}
-
 func TestDroppedFolderNamesTheTreeAndKeepsThePlace(t *testing.T) {
 	r := newRig(t)
 	p := r.loadCase("dwarf5")
-	r.wantText(p.unnamed.text, "100% of this thread", "without symbols", "libxul.so")
+	r.wantText(r.labelText(), "100% of this thread", "without symbols", "libxul.so")
 	r.wantNoNames()
 	list := r.currentTable()
 	list.Select(list.Outline().Len() / 2)
-	anchor := p.place.anchor
+	anchor := p.State().Selection.Anchor
 
 	// One library at a time, since the order in which two finish decides how far the list can scroll between them.
 	for _, dropped := range []string{"symbols/libxul.so", "symbols"} {
@@ -67,19 +64,19 @@ func TestDroppedFolderNamesTheTreeAndKeepsThePlace(t *testing.T) {
 			t.Errorf("after %s, the selected row moved from line %d of the screen to line %d", dropped, line, now)
 		}
 	}
-	if p.place.anchor != anchor || p.scene.function().Unnamed() || r.selectedRow()[3] != r.selectedName() {
+	if p.State().Selection.Anchor != anchor || p.Result().Function().Unnamed() || r.selectedRow()[3] != r.selectedName() {
 		t.Errorf("the selection became %v", r.selectedRow())
 	}
 	for row := range list.Outline().Len() {
 		node := list.NodeAt(row)
-		for _, child := range p.scene.tree.Children(analysis.NodeID(node)) {
-			if !list.Outline().IsOpen(node) && !p.scene.tree.Node(child).Inlined {
+		for _, child := range p.Result().Tree.Children(analysis.NodeID(node)) {
+			if !list.Outline().IsOpen(node) && !p.Result().Tree.Node(child).Inlined {
 				t.Errorf("every call was on show, but now %v is closed", list.Texts(row))
 			}
 		}
 	}
-	if p.unnamed.box.Visible() {
-		t.Errorf("the banner still says %q", p.unnamed.text)
+	if strings.Contains(r.labelText(), "without symbols") {
+		t.Errorf("the banner is still there:\n%s", r.labelText())
 	}
 	r.wantTreeOf("dwarf5")
 }
@@ -90,14 +87,14 @@ func TestWrongBuildIsExplained(t *testing.T) {
 	r.drop(inCase("wrong-build", "symbols"))
 	r.tap("Fix…")
 	r.wantStatus("Other build")
-	lib := p.snapshot.Libraries[p.libraries.selected]
-	r.wantText(p.libraries.panel.sheet.Text(), "other build", p.profile.Libs[p.libraries.selected].ID, lib.Candidates[0].ID, "WOULD GIVE")
+	lib := p.Snapshot().Libraries[p.State().Library]
+	r.wantText(r.sheetText(), "other build", p.Snapshot().Profile.Libs[p.State().Library].ID, lib.Candidates[0].ID, "WOULD GIVE")
 	r.wantTreeOf("wrong-build")
 }
 
 func TestUseAnywayUndoRedoAndRestart(t *testing.T) {
 	r := newRig(t)
-	p := r.loadCase("forced")
+	r.loadCase("forced")
 	r.drop(inCase("forced", "symbols"))
 	r.tap("Libraries")
 	r.follow(filepath.Join("relinked", "libxul.so"))
@@ -110,7 +107,7 @@ func TestUseAnywayUndoRedoAndRestart(t *testing.T) {
 	r.wantText(fyne.CurrentApp().Clipboard().Content(), "--lib", "relinked")
 	r.choose("View", "Call Tree")
 	r.press(fyne.KeyEnd)
-	r.wantText(p.sidebar.sheet.Text(), "chosen by hand")
+	r.wantText(r.sheetText(), "chosen by hand")
 
 	r.choose("Edit", "Undo Use Anyway")
 	r.wantNoNames()
@@ -148,9 +145,9 @@ func TestSwitchingSlicesAndBack(t *testing.T) {
 
 func TestDroppingAFileOnALibrary(t *testing.T) {
 	r := newRig(t)
-	p := r.loadCase("forced")
+	r.loadCase("forced")
 	r.tap("Libraries")
-	list := p.libraries.table
+	list := r.currentTable()
 	row := list.RowArea(0)
 	r.dropAt(fyne.CurrentApp().Driver().AbsolutePositionForObject(list.Pane).AddXY(200, row.Y+5), inCase("forced", "symbols/relinked/libxul.so"))
 	r.settle()
@@ -160,13 +157,13 @@ func TestDroppingAFileOnALibrary(t *testing.T) {
 
 func TestOffsetIsAppliedAndReset(t *testing.T) {
 	r := newRig(t)
-	p := r.loadCase("compressed")
+	r.loadCase("compressed")
 	r.drop(inCase("compressed", "symbols"))
 	r.tap("Libraries")
 	r.tap("Offset…")
 	r.write("-0x40")
 	r.press(fyne.KeyReturn)
-	r.wantText(p.libraries.panel.sheet.Text(), "Your offset\t-0x40")
+	r.wantText(r.sheetText(), "Your offset\t-0x40")
 	if maps.Equal(r.treeOnScreen(), r.expectedStacks("compressed")) {
 		t.Error("the offset changed no name")
 	}
@@ -183,8 +180,8 @@ func TestFolderListReordersAndRemoves(t *testing.T) {
 	r.choose("Symbols", "Symbol Folders")
 	r.press(fyne.KeyEnd)
 	r.tap("Move Up")
-	if !slices.Equal(p.snapshot.Folders, []string{right, other}) {
-		t.Errorf("the folders are %v", p.snapshot.Folders)
+	if !slices.Equal(p.Snapshot().Folders, []string{right, other}) {
+		t.Errorf("the folders are %v", p.Snapshot().Folders)
 	}
 	r.tap("Remove")
 	r.tap("Close")
@@ -200,7 +197,7 @@ func TestNothingIsDownloadedWithoutConsent(t *testing.T) {
 	r.loadCase("wrong-build")
 	r.tap("Libraries")
 	r.tap("Download")
-	r.wantText(r.dialogText(), "127.0.0.1", "symbols.mozilla.org")
+	r.wantText(r.sheetText(), "127.0.0.1", "symbols.mozilla.org")
 	r.tap("Cancel")
 	if asked.Load() != 0 {
 		t.Error("the server was contacted")
@@ -209,7 +206,7 @@ func TestNothingIsDownloadedWithoutConsent(t *testing.T) {
 
 func TestDownloadFromTheUsersOwnServer(t *testing.T) {
 	r, debuginfod := newRig(t), http.NewServeMux()
-	for _, lib := range r.loadCase("c-names").profile.Libs {
+	for _, lib := range r.loadCase("c-names").Snapshot().Profile.Libs {
 		debuginfod.HandleFunc("/buildid/"+lib.CodeID+"/debuginfo", func(w http.ResponseWriter, request *http.Request) {
 			http.ServeFile(w, request, inCase("c-names", "symbols", lib.Name))
 		})
@@ -221,7 +218,7 @@ func TestDownloadFromTheUsersOwnServer(t *testing.T) {
 	onScreen[*widget.Check](r)[0].SetChecked(true)
 	r.tap("Save")
 	r.choose("Symbols", "Download All")
-	if text := r.dialogText(); !strings.Contains(text, "127.0.0.1") || strings.Contains(text, "mozilla") || strings.Contains(text, "microsoft") {
+	if text := r.sheetText(); !strings.Contains(text, "127.0.0.1") || strings.Contains(text, "mozilla") || strings.Contains(text, "microsoft") {
 		t.Fatalf("the prompt is %q", text)
 	}
 	r.tap("Allow for This Profile")
@@ -231,12 +228,12 @@ func TestDownloadFromTheUsersOwnServer(t *testing.T) {
 func TestClosingATabWithWorkQueued(t *testing.T) {
 	r := newRig(t)
 	p := r.loadCase("dwarf4")
-	p.drag(analysis.Range{End: 10})
-	p.drag(analysis.Range{End: 20})
-	p.showNodeMenu(fyne.NewPos(100, 100))
-	r.closeTab(p)
+	p.Drag(analysis.Range{End: 10})
+	p.Drag(analysis.Range{End: 20})
+	p.ShowNodeMenu(fyne.NewPos(100, 100))
+	r.shell.CloseTab(p)
 	r.settle()
-	if r.covered() || len(r.pages) != 0 {
+	if r.shell.Overlays.Covered() || len(r.shell.Pages()) != 0 {
 		t.Error("the page or its menu is still there")
 	}
 }
@@ -267,14 +264,10 @@ func TestHealthLeadsToBrokenStacks(t *testing.T) {
 	p := r.loadCase("unwind-tables")
 	r.drop(inCase("unwind-tables", "symbols"))
 	r.tap("Health")
-	sheet := p.views[healthID].(*healthView).sheet
-	r.wantText(sheet.Text(), "-fasynchronous-unwind-tables", ".debug_frame")
-	if !sheet.Follow("samples") {
-		t.Fatalf("no library is listed:\n%s", sheet.Text())
-	}
-	r.settle()
-	if p.place.view != callTreeID || p.scene.view.Samples() == 0 {
-		t.Fatalf("view %d shows %d samples", p.place.view, p.scene.view.Samples())
+	r.wantText(r.sheetText(), "-fasynchronous-unwind-tables", ".debug_frame")
+	r.follow("samples")
+	if p.State().View != viewstate.CallTree || p.Result().View.Samples() == 0 {
+		t.Fatalf("view %s shows %d samples", p.State().View, p.Result().View.Samples())
 	}
 	for stack := range r.treeOnScreen() {
 		if strings.Contains(stack, "_start") {
@@ -286,23 +279,29 @@ func TestHealthLeadsToBrokenStacks(t *testing.T) {
 // This is for the race detector: nothing waits for the work before it.
 func TestEverythingAtOnce(t *testing.T) {
 	r := newRig(t)
+	chooseFile := func(doc *app.Document) error { return doc.ChooseFile(0, inCase("forced", "symbols/libxul.so")) }
 	for round := range 4 {
 		p := r.loadCase("multiprocess")
 		r.dropAt(fyne.Position{}, inCase("multiprocess", "symbols"))
 		out := filepath.Join(t.TempDir(), "out.json.gz")
 		for _, action := range []func(){
-			func() { p.useFile(0, inCase("forced", "symbols/libxul.so")) }, func() { p.showView(librariesID) },
-			func() { p.exportTo(out, export.Options{}) }, p.doc.Rescan, func() { p.showView(flameID) },
-			func() { r.window.MainMenu().Items[1].Items[0].Action() }, func() { p.showView(healthID) },
+			func() { p.Edit(chooseFile) },
+			func() { p.ShowView(viewstate.Libraries) },
+			func() { p.Export(out, export.Options{}) },
+			p.Document().Rescan,
+			func() { p.ShowView(flame.Spec.ID) },
+			func() { r.window.MainMenu().Items[1].Items[0].Action() },
+			func() { p.ShowView(health.Spec.ID) },
 		} {
-			if action(); round%2 == 0 && len(r.workers.running) > 0 {
+			action()
+			if round%2 == 0 && !r.shell.Workers.Idle() {
 				r.step()
 			}
 		}
-		r.remove(p)
+		r.shell.Remove(p)
 		r.settle()
-		if r.current != r.welcome || r.notice.text != "" {
-			t.Fatalf("after closing: %q", r.notice.text)
+		if r.shell.Current() != shell.Page(r.welcome) || r.shell.Notice.Text() != "" {
+			t.Fatalf("after closing: %q", r.shell.Notice.Text())
 		}
 	}
 }

@@ -6,34 +6,48 @@ import (
 	"tokay/ui/internal/controls"
 	"tokay/ui/internal/paint"
 	"tokay/ui/internal/theme"
+	"tokay/ui/internal/views/libraries"
 )
 
+// toolbar has the main actions, around the title of the page on screen.
 type toolbar struct {
-	w                        *Window
-	row                      *fyne.Container
-	title                    *controls.Label
-	symbols, compare, export *controls.Button
+	window        *Window
+	row           *fyne.Container
+	title         *controls.Label
+	symbolsButton *controls.Button
+	compareButton *controls.Button
+	exportButton  *controls.Button
 }
 
 func newToolbar(w *Window) *toolbar {
-	t := &toolbar{w: w}
-	button := kit{w, w.host}.button
-	t.symbols = button("Add Symbols", "Search a folder for binaries and symbol files", func() { w.profile().askForSymbolFolder() })
-	t.compare = button("Compare", "Compare two profiles, ranges or threads", w.askToCompare)
-	t.export = button("Export", "Save the profile with its names (Ctrl+E)", func() { w.profile().askToExport() }).Primary()
-	t.title = controls.NewLabel(w.host, func(p *theme.Palette) []paint.Span {
-		return []paint.Span{{Text: w.current.title(), Font: paint.Bold}, {Text: "   " + w.current.subtitle(), Ink: p.Dim}}
+	factory := w.shell.Scope.Controls()
+	t := &toolbar{window: w}
+	openButton := factory.Button("Open", "Open a profile (Ctrl+O)", w.askToOpen)
+	t.symbolsButton = factory.Button("Add Symbols", "Search a folder for binaries and symbol files", func() {
+		libraries.AskForSymbolFolder(w.profile())
 	})
+	t.compareButton = factory.Button("Compare", "Compare two profiles, ranges or threads", w.askToCompare)
+	t.exportButton = factory.Button("Export", "Save the profile with its names (Ctrl+E)", func() {
+		w.profile().AskToExport()
+	}).Primary()
+	t.title = controls.NewLabel(factory.Host, t.titleSpans)
 	t.title.Align = fyne.TextAlignCenter
-	t.row = controls.Row(36, t.title, button("Open", "Open a profile (Ctrl+O)", func() { w.askForProfile(nil) }),
-		t.symbols, t.compare, t.title, t.export)
+	t.row = controls.Row(36, t.title, openButton, t.symbolsButton, t.compareButton, t.title, t.exportButton)
 	return t
 }
 
+func (t *toolbar) titleSpans(palette *theme.Palette) []paint.Span {
+	current := t.window.shell.Current()
+	return []paint.Span{
+		{Text: current.Title(), Font: paint.Bold},
+		{Text: "   " + current.Subtitle(), Ink: palette.Dim},
+	}
+}
+
 func (t *toolbar) update() {
-	p := t.w.profile()
-	t.symbols.SetEnabled(p != nil)
-	t.compare.SetEnabled(p != nil)
-	t.export.SetEnabled(p != nil && !p.exporting())
+	profile := t.window.profile()
+	t.symbolsButton.SetEnabled(profile != nil)
+	t.compareButton.SetEnabled(profile != nil)
+	t.exportButton.SetEnabled(profile != nil && !profile.Exporting())
 	t.title.Update()
 }

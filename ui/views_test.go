@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"image/color"
 	"math"
 	"os"
 	"path/filepath"
@@ -12,13 +13,18 @@ import (
 	"fyne.io/fyne/v2"
 
 	"tokay/app"
+	"tokay/internal/app/report"
+	"tokay/internal/app/viewstate"
 	"tokay/model/analysis"
+	"tokay/model/analysis/marker"
 	"tokay/ui/internal/controls"
+	"tokay/ui/internal/page"
 	"tokay/ui/internal/paint"
+	"tokay/ui/internal/theme"
 )
 
 // loadPage opens a profile small enough to work out by eye: 60 ms of layout, 30 of script, 10 of paint.
-func (r *rig) loadPage() *profilePage {
+func (r *rig) loadPage() *page.Page {
 	return r.load(r.synthetic("page.json", slices.Concat(
 		repeated(60, "main", "tick", "layout", "measure"), repeated(30, "main", "tick", "onFrame (https://a.test/app.js:7)", "measure"),
 		repeated(10, "main", "paint"))...))
@@ -51,9 +57,9 @@ var nameAndTotal = []int{3, 1}
 
 func TestTreeInvertsSearchesAndFilters(t *testing.T) {
 	r := newRig(t)
-	p := r.loadPage()
+	r.loadPage()
 	r.wantRows(nameAndTotal, "main 100", "tick 90", "layout 60", "measure 60", "onFrame 30", "paint 10")
-	r.wantText(p.sidebar.sheet.Text(), "Total\t60 samples\t60.0%", "Time\t60 ms", "Total\t90 samples\t90.0%")
+	r.wantText(r.sheetText(), "Total\t60 samples\t60.0%", "Time\t60 ms", "Total\t90 samples\t90.0%")
 	r.choose("Function", "Copy Stack")
 	r.wantText(fyne.CurrentApp().Clipboard().Content(), "measure\nlayout\ntick\nmain")
 	r.write("i")
@@ -80,10 +86,10 @@ func TestTransformsStackAsBreadcrumbsAndBackRestores(t *testing.T) {
 	r.press(fyne.KeyDown)
 	r.write("m")
 	r.wantRows(nameAndTotal, "tick 90", "measure 60", "onFrame 30")
-	r.wantText(fmt.Sprint(p.crumbLabels()), "tick", "layout")
+	r.wantText(fmt.Sprint(p.Breadcrumbs()), "tick", "layout")
 
-	r.click(p.filters.crumbs, 5, 10)
-	if total := p.scene.view.Total(); total != 100 || len(p.place.steps) != 0 {
+	r.clickOn(r.breadcrumbs(), "Go back to: Full range")
+	if total := p.Result().View.Total(); total != 100 || len(p.State().Steps) != 0 {
 		t.Errorf("the first breadcrumb leads to %v samples", total)
 	}
 	r.choose("View", "Back")
@@ -100,117 +106,129 @@ func TestTransformSurvivesNewSymbols(t *testing.T) {
 	r.tap("Fold unnamed")
 	r.press(fyne.KeyUp)
 	r.write("F")
-	focused := p.scene.view.Total()
+	focused := p.Result().View.Total()
 	r.drop(inCase("dwarf4", "symbols"))
 	root := r.currentTable().Texts(0)[3]
-	if label := p.crumbLabels()[1]; isPlaceholder(root) || !strings.Contains(label, bare(root)) || p.scene.view.Total() < focused {
-		t.Errorf("the breadcrumb is %q over %q with %v samples, of %v before", label, root, p.scene.view.Total(), focused)
+	if label := p.Breadcrumbs()[1]; placeholder.MatchString(root) || !strings.Contains(label, bare(root)) || p.Result().View.Total() < focused {
+		t.Errorf("the breadcrumb is %q over %q with %v samples, of %v before", label, root, p.Result().View.Total(), focused)
 	}
 }
 
 func TestTimelineSelectsARangeAndASample(t *testing.T) {
 	r := newRig(t)
 	p := r.loadPage()
-	pane, axis, y := p.timeline.pane, p.timeline.axis(), float32(paint.RulerHeight+20)
+	pane := r.timeline()
+	axis := r.timelineAxis()
+	const y = paint.RulerHeight + 20
 	r.dragAlong(pane, axis.X(49.5), axis.X(69.5), y)
 	if row := r.currentTable().Texts(0); row[1] != "20" {
 		t.Errorf("20 ms hold %v", row)
 	}
-	_, zoom := p.timeline.zoomButton()
-	r.click(pane, zoom.X+5, zoom.Y+5)
-	if shown := p.timeline.axis(); math.Abs(shown.Start-49.5) > 0.01 || math.Abs(shown.End-69.5) > 0.01 {
+	r.clickOn(&pane.Surface, "Zoom into this range")
+	if shown := r.timelineAxis(); math.Abs(shown.Start-49.5) > 0.01 || math.Abs(shown.End-69.5) > 0.01 {
 		t.Errorf("the timeline shows %v to %v", shown.Start, shown.End)
 	}
-	r.press(fyne.KeyBackspace)
+	r.choose("View", "Back")
+	r.choose("View", "Back")
+	if p.State().Marked != viewstate.NoRange {
+		t.Errorf("the drag was more than one step in the history: %v is still marked", p.State().Marked)
+	}
+
+	// The selected node's samples are marked at the bottom of the track.
+	isHighlighted := func(time float64) bool {
+		const bottom = paint.RulerHeight + 32
+		picture := pane.Render(int(pane.Size().Width), int(pane.Size().Height))
+		return picture.At(int(axis.X(time)), bottom) == color.RGBA(theme.Current().AccentText)
+	}
 	r.click(pane, axis.X(95), y)
 	r.wantSelected("paint")
-	if columns := p.timeline.highlighted.Columns(0, analysis.Range{End: 100}, 10); columns[9] < 0.99 || columns[8] != 0 {
-		t.Errorf("the highlight is %v", columns)
+	if !isHighlighted(95) || isHighlighted(85) {
+		t.Error("the highlight is not under the last 10 ms alone")
 	}
 }
 
 func TestTimelineMergesThreadsAndShowsHiddenOnes(t *testing.T) {
 	r := newRig(t)
 	p := r.load(recording)
-	want := p.scene.view.Samples()
-	for track, area := range p.timeline.rows {
-		if track.kind == threadTrack && !p.timeline.isSelected(track) {
-			r.clickWith(p.timeline.pane, mouse(20, area.Y+10, fyne.KeyModifierShortcutDefault))
-			want += p.threads[track.thread].Samples
-			break
-		}
+	parent := &p.Snapshot().Profile.Threads[0]
+	want := p.Result().View.Samples() + len(parent.Samples.Stack)
+	x, y, _ := r.hoverFor(&r.timeline().Surface, "thread "+parent.TID+" ")
+	r.clickWith(r.timeline(), mouse(x, y, fyne.KeyModifierShortcutDefault))
+	if got := p.Result().View.Samples(); got != want || len(p.State().Filters.Threads) != 2 {
+		t.Errorf("threads %v have %d samples, want %d", p.State().Filters.Threads, got, want)
 	}
-	if got := p.scene.view.Samples(); got != want || len(p.place.filters.Threads) != 2 {
-		t.Errorf("threads %v have %d samples, want %d", p.place.filters.Threads, got, want)
-	}
-	if len(p.timeline.shownThreads()) == 9 {
+	if len(p.ShownThreads()) == 9 {
 		t.Error("no idle thread is hidden")
 	}
-	r.click(p.timeline.pane, 20, 8)
+	r.click(r.timeline(), 20, 8)
 	r.tap("Show All")
 	r.tap("Merge All Shown")
-	if threads := p.place.filters.Threads; len(threads) != 9 {
+	if threads := p.State().Filters.Threads; len(threads) != 9 {
 		t.Errorf("the threads are %v", threads)
 	}
 }
 
 func TestFunctionsSortAndRelate(t *testing.T) {
 	r := newRig(t)
-	p := r.loadPage()
+	r.loadPage()
 	r.tap("Functions")
-	v := p.views[functionsID].(*functionsView)
 	r.wantRows([]int{4, 1, 3}, "measure 90 90", "paint 10 10", "main – 100", "tick – 90", "layout – 60", "onFrame – 30")
-	r.wantText(fmt.Sprint(allRows(v.callers)), "66.7% 60 layout", "33.3% 30 onFrame")
-	r.click(v.table.Pane, 400, 8)
+	r.wantText(fmt.Sprint(allRows(r.tableTitled("Called by"))), "66.7% 60 layout", "33.3% 30 onFrame")
+	r.click(r.currentTable().Pane, 400, 8)
 	r.wantRows([]int{4}, "layout", "main", "measure", "onFrame", "paint", "tick")
 	r.press(fyne.KeyEnd)
-	r.wantText(fmt.Sprint(allRows(v.callees)), "layout", "onFrame")
+	r.wantText(fmt.Sprint(allRows(r.tableTitled("Calls"))), "layout", "onFrame")
 	r.tap("Call Tree")
 	r.wantSelected("tick")
 }
 
 func TestFlameGraphSelectsZoomsAndInverts(t *testing.T) {
 	r := newRig(t)
-	p := r.loadPage()
+	r.loadPage()
 	r.tap("Flame Graph")
-	graph := p.views[flameID].(*flameView).graph
-	x, y := graph.axis().X(0.75), graph.rowY(2)+5
-	tip, _ := graph.pane.OnHover(x, y)
-	r.wantText(tip, "onFrame", "30 samples (30.0%)")
-	r.click(graph.pane, x, y)
+	graph := &r.focusedPane().Surface
+	x, y, tip := r.hoverFor(graph, "onFrame")
+	r.wantText(tip, "30 samples (30.0%)")
+	width := graph.Size().Width - controls.ScrollBarWidth
+	if math.Abs(float64(x/width)-0.75) > 0.01 {
+		t.Errorf("the box from 60%% to 90%% has its middle at %v of %v", x, width)
+	}
+	r.click(graph, x, y)
 	r.wantSelected("onFrame")
-	r.click(graph.pane, x, y)
-	if math.Abs(graph.shown.Start-0.6) > 1e-9 || math.Abs(graph.shown.End-0.9) > 1e-9 {
-		t.Errorf("a double click zoomed to %v", graph.shown)
+	r.click(graph, x, y)
+	for _, edge := range []float32{1, width - 1} {
+		tip, _ = graph.OnHover(edge, y)
+		r.wantText(tip, "onFrame") // A double click zooms to the box.
 	}
 	r.press(fyne.KeyLeft)
 	r.wantSelected("layout")
 	r.press(fyne.KeyDown)
 	r.wantSelected("tick")
 	r.write("i")
-	if box := graph.boxAt(graph.axis().X(0.5), 5); box == nil || box.Function.Name != "measure" {
-		t.Errorf("the inverted graph starts with %v", box)
-	}
+	tip, _ = graph.OnHover(width/2, 5)
+	r.wantText(tip, "measure")
 }
 
 func TestStackChartSelectsAndZoomsTheSharedRange(t *testing.T) {
 	r := newRig(t)
 	p := r.loadPage()
 	r.tap("Stack Chart")
-	v := p.views[stackChartID].(*stackChartView)
-	r.click(v.pane, v.axis().X(70), v.rowY(2)+5)
+	pane := r.focusedPane()
+	r.clickOn(&pane.Surface, "onFrame")
 	r.wantSelected("onFrame")
 	r.write("+")
-	if got := p.scene.view.Samples(); got != 50 {
+	if got := p.Result().View.Samples(); got != 50 {
 		t.Errorf("half the time holds %d samples", got)
 	}
-	before := p.place.dragged
-	r.dragAlong(v.pane, 500, 500-v.axis().Area.W/5, 100)
-	if moved := p.place.dragged.Start - before.Start; math.Abs(moved-10) > 0.1 {
+	before := p.State().Marked
+	width := pane.Size().Width - controls.ScrollBarWidth
+	r.dragAlong(pane, 500, 500-width/5, 100)
+	if moved := p.State().Marked.Start - before.Start; math.Abs(moved-10) > 0.1 {
 		t.Errorf("dragging by a fifth of 50 ms moved %v ms", moved)
 	}
-	if r.write("0"); p.place.dragged != noRange {
-		t.Errorf("the range is still %v", p.place.dragged)
+	r.write("0")
+	if p.State().Marked != viewstate.NoRange {
+		t.Errorf("the range is still %v", p.State().Marked)
 	}
 }
 
@@ -219,37 +237,38 @@ func TestMarkersSearchGroupAndLeadToSamples(t *testing.T) {
 	r.Open(app.Input{Demo: true})
 	r.settle()
 	p := r.profile()
+	thread := p.State().Filters.Threads[0]
+	index := p.Document().Markers
+	tasks := slices.DeleteFunc(slices.Clone(index.Markers(thread)), func(m marker.Marker) bool { return m.Name != "LongTask" })
+
 	r.tap("Markers")
-	v := p.markersView
+	pane := r.focusedPane()
 	r.choose("Edit", "Search")
 	r.write("name:LongTask")
-	first := v.inRange[0]
-	r.click(v.chart.pane, v.chart.axis().X((first.Start+first.End)/2), v.chart.rowY(0)+5)
-	r.wantText(v.details.sheet.Text(), "LongTask", duration(first.Duration()))
+	r.clickOn(&pane.Surface, report.Moment(p.Snapshot().Profile, tasks[0].Start))
+	r.wantText(r.sheetText(), "LongTask", report.Duration(tasks[0].Duration()))
 	r.press(fyne.KeyRight)
-	second := v.selected
 	r.tap("Select Range")
-	if p.place.dragged != (analysis.Range{Start: second.Start, End: second.End}) || second.Start < first.End {
-		t.Errorf("the range is %v, and the marker %v", p.place.dragged, second)
+	if p.State().Marked != (analysis.Range{Start: tasks[1].Start, End: tasks[1].End}) {
+		t.Errorf("the range is %v, and the second marker %v", p.State().Marked, tasks[1])
 	}
 
 	r.choose("Timeline", "Clear the Range")
 	r.tap("Table")
-	tasks := r.currentTable().Outline().Len()
-	v.group(true, "")
-	r.settle()
-	r.wantRows([]int{0, 2}, fmt.Sprint(tasks, " LongTask"))
+	r.tap("Not grouped")
+	r.press(fyne.KeyDown, fyne.KeyDown, fyne.KeyReturn)
+	r.wantRows([]int{0, 2}, fmt.Sprint(len(tasks), " LongTask"))
 
 	var inside int
-	for _, time := range p.profile.Threads[p.busiest].Samples.Time {
-		for _, task := range v.inRange {
+	for _, time := range p.Snapshot().Profile.Threads[thread].Samples.Time {
+		for _, task := range tasks {
 			if task.Start <= time && time < task.End {
 				inside++
 			}
 		}
 	}
 	r.tap("Keep Samples Inside")
-	if got := p.scene.view.Samples(); got != inside || p.place.view != callTreeID {
+	if got := p.Result().View.Samples(); got != inside || p.State().View != viewstate.CallTree {
 		t.Errorf("%d samples are kept, want %d", got, inside)
 	}
 }
@@ -257,13 +276,13 @@ func TestMarkersSearchGroupAndLeadToSamples(t *testing.T) {
 func TestNetworkRequestsShowTheirPhases(t *testing.T) {
 	r := newRig(t)
 	p := r.load(recording)
-	p.selectThread(0, false)
+	p.SelectThreads([]int{0})
 	r.tap("Markers")
 	r.tap("Network")
 	r.choose("Edit", "Search")
 	r.write("orders.html")
 	r.press(fyne.KeyDown, fyne.KeyDown)
-	r.wantText(p.markersView.details.sheet.Text(), "PHASES", "example.test")
+	r.wantText(r.sheetText(), "PHASES", "example.test")
 }
 
 func TestSourceIsLocatedAndAssemblyIsWeighed(t *testing.T) {
@@ -274,14 +293,14 @@ func TestSourceIsLocatedAndAssemblyIsWeighed(t *testing.T) {
 	r.press(fyne.KeyHome)
 	self := r.selectedRow()[1]
 	r.write("s")
-	recorded := p.code.shown.recorded
-	r.wantText(p.code.tables[sourceListing].Empty, lastPart(recorded))
+	recorded := report.LastPart(p.Result().Tree.Line(p.Result().Node).File)
+	r.wantText(r.tableTitled("Line").Empty, recorded)
 
-	r.answer = filepath.Join(t.TempDir(), lastPart(recorded))
+	r.answer = filepath.Join(t.TempDir(), recorded)
 	r.must(os.WriteFile(r.answer, []byte(strings.Repeat("return 1;\n", 2000)), 0o600))
 	r.tap("Locate…")
 	sum := 0
-	for _, row := range allRows(p.code.tables[sourceListing]) {
+	for _, row := range allRows(r.tableTitled("Line")) {
 		var samples int
 		if _, err := fmt.Sscan(row[1], &samples); err == nil {
 			sum += samples
@@ -291,22 +310,24 @@ func TestSourceIsLocatedAndAssemblyIsWeighed(t *testing.T) {
 		t.Errorf("the lines hold %d samples, and the function %s", sum, self)
 	}
 	r.write("a")
-	r.wantText(fmt.Sprint(allRows(p.code.tables[assemblyListing])), "ret")
-	if r.press(fyne.KeyEscape); p.code.isOpen {
+	r.wantText(fmt.Sprint(allRows(r.tableTitled("Instruction"))), "ret")
+	panes := len(onScreen[*controls.Pane](r))
+	r.press(fyne.KeyEscape)
+	if len(onScreen[*controls.Pane](r)) != panes-1 {
 		t.Error("Escape left the panel open")
 	}
 }
 
 func TestAllocationsWeighInBytes(t *testing.T) {
 	r := newRig(t)
-	p := r.load(r.writeFile("bytes.json", []byte(`{"meta":{"version":27,"interval":1,"startTime":0},"libs":[],"threads":[{"name":"GeckoMain","pid":1,"tid":1,
+	r.load(r.writeFile("bytes.json", []byte(`{"meta":{"version":27,"interval":1,"startTime":0},"libs":[],"threads":[{"name":"GeckoMain","pid":1,"tid":1,
 		"samples":{"schema":{"stack":0,"time":1},"data":[[0,0],[0,9]]},"stringTable":["grow","JS allocation"],
 		"markers":{"schema":{"name":0,"startTime":1,"endTime":2,"phase":3,"data":4},"data":[[1,5,null,0,
 			{"type":"JS allocation","size":4096,"stack":{"samples":{"schema":{"stack":0},"data":[[0]]}}}]]},
 		"stackTable":{"schema":{"prefix":0,"frame":1},"data":[[null,0]]},"frameTable":{"schema":{"location":0},"data":[[0]]}}]}`)))
 	r.wantRows(nameAndTotal, "grow 2")
-	p.filters.sourceItems()[1].Action()
-	r.settle()
+	r.tap("Timing")
+	r.press(fyne.KeyDown, fyne.KeyDown, fyne.KeyReturn)
 	r.wantRows(nameAndTotal, "grow 4,096")
 	r.wantText(r.currentTable().Columns[1].Title, "Bytes")
 }
@@ -324,7 +345,7 @@ func TestCutOffNamesShowInATooltip(t *testing.T) {
 	long := strings.Repeat("Template<Argument>", 20)
 	r.load(r.synthetic("long.json", []string{long}))
 	r.currentTable().MouseMoved(mouse(400, 30, 0))
-	r.wantText(r.host.Tooltip.Text(), long)
+	r.wantText(r.shell.Scope.Controls().Tooltip.Text(), long)
 	for _, button := range onScreen[*controls.Button](r) {
 		if button.Text == "" && button.Tip == "" {
 			t.Errorf("icon %d has no tooltip", button.Icon)

@@ -1,55 +1,51 @@
 package ui
 
 import (
-	"sync/atomic"
-
 	"fyne.io/fyne/v2"
 
-	"tokay/app"
 	"tokay/ui/internal/controls"
 	"tokay/ui/internal/paint"
+	"tokay/ui/internal/shell"
+	"tokay/ui/internal/task"
 )
 
-// progress is a share that a worker sets and the UI goroutine reads.
-type progress struct{ perMille atomic.Int64 }
-
-func (p *progress) set(done, total int64) {
-	if total > 0 {
-		p.perMille.Store(1000 * done / total)
-	}
-}
-
-func (p *progress) share() float64 { return float64(p.perMille.Load()) / 1000 }
-
-// waitingPage holds a tab while its profile is being read or recorded.
+// waitingPage holds a tab while its profile is being read or recorded. Closing the tab cancels the work.
 type waitingPage struct {
-	w           *Window
-	name, doing string
-	reading     *task
-	progress    progress
-	message     *controls.Surface
+	*shell.Scope
+	title string
+	// doing names the work, and advice tells the user what to do meanwhile.
+	doing    string
+	advice   string
+	work     *task.Task
+	progress task.Progress
+	message  *controls.Surface
+	remove   func()
 }
 
-func newOpeningPage(w *Window, input app.Input) *waitingPage {
-	return newWaitingPage(w, input.Name(), "Reading "+input.Name(), "")
-}
-
-func newWaitingPage(w *Window, name, doing, advice string) *waitingPage {
-	p := &waitingPage{w: w, name: name, doing: doing, reading: w.workers.task(w.ctx, doing)}
-	p.message = controls.NewSurface(w.host, func(c *paint.Canvas) {
-		c.Fill(c.Bounds(), c.Content)
-		c.Message(c.Bounds(), doing+"…\n"+advice)
-	})
+func newWaitingPage(window *shell.Shell, title, doing, advice string) *waitingPage {
+	p := &waitingPage{Scope: window.NewScope(), title: title, doing: doing, advice: advice}
+	p.work = p.Task(doing)
+	p.message = controls.NewSurface(p.Controls().Host, p.paint)
+	p.remove = func() { window.Remove(p) }
 	return p
 }
 
-func (p *waitingPage) title() string             { return p.name }
-func (p *waitingPage) subtitle() string          { return "" }
-func (p *waitingPage) summary() string           { return "" }
-func (p *waitingPage) object() fyne.CanvasObject { return p.message }
-func (p *waitingPage) focus()                    {}
-func (p *waitingPage) close()                    { p.reading.stop() }
+func (p *waitingPage) paint(canvas *paint.Canvas) {
+	canvas.Fill(canvas.Bounds(), canvas.Content)
+	if !p.Failed() {
+		canvas.Message(canvas.Bounds(), p.doing+"…\n"+p.advice)
+	}
+}
 
-func (p *waitingPage) activity() activity {
-	return activity{label: p.doing, share: p.progress.share(), cancel: func() { p.w.remove(p) }}
+func (p *waitingPage) Title() string             { return p.title }
+func (p *waitingPage) Subtitle() string          { return "" }
+func (p *waitingPage) Summary() string           { return "" }
+func (p *waitingPage) Object() fyne.CanvasObject { return p.message }
+func (p *waitingPage) Focus()                    {}
+
+func (p *waitingPage) Activity() shell.Activity {
+	if p.Failed() {
+		return shell.Activity{}
+	}
+	return shell.Activity{Label: p.doing, Share: p.progress.Share(), Cancel: p.remove}
 }

@@ -54,7 +54,7 @@ func TestOpensOnTheBusiestThreadWithTheHeaviestPath(t *testing.T) {
 	r := newRig(t)
 	p := r.load(recording)
 	r.wantText(r.window.Title(), "firefox-esr-153.json.gz")
-	if thread := p.profile.Threads[p.place.filters.Threads[0]]; thread.ProcessName != "Isolated Web Content" {
+	if thread := p.Snapshot().Profile.Threads[p.State().Filters.Threads[0]]; thread.ProcessName != "Isolated Web Content" {
 		t.Errorf("it opened on %s", thread.ProcessName)
 	}
 	r.wantText(fmt.Sprint(allRows(r.currentTable())), "fitOneBar")
@@ -68,14 +68,16 @@ func TestDamagedFileLeavesTheOpenOne(t *testing.T) {
 	p := r.loadCase("dwarf5")
 	whole := r.readFile(inCase("multiprocess", "profile.json"))
 	r.drop(r.writeFile("cut.json", whole[:len(whole)-200]))
-	r.wantText(r.notice.text, "cut.json", "byte", "cut off")
-	if len(r.pages) != 1 || r.profile() != p {
-		t.Fatalf("%d tabs are open", len(r.pages))
+	r.wantText(r.shell.Notice.Text(), "cut.json", "byte", "cut off")
+	if len(r.shell.Pages()) != 1 || r.profile() != p {
+		t.Fatalf("%d tabs are open", len(r.shell.Pages()))
 	}
 	r.tap("Open the Complete Threads")
-	if salvaged := r.profile(); salvaged == p || !salvaged.warning.box.Visible() || len(salvaged.profile.Threads) == 0 {
-		t.Errorf("salvaging gave no tab with a warning: %s", r.notice.text)
+	salvaged := r.profile().Snapshot().Profile
+	if r.profile() == p || len(salvaged.Threads) == 0 {
+		t.Fatalf("salvaging gave no tab: %s", r.shell.Notice.Text())
 	}
+	r.wantText(r.labelText(), salvaged.Warnings[0])
 }
 
 func TestZipOffersItsProfiles(t *testing.T) {
@@ -96,18 +98,16 @@ func TestZipOffersItsProfiles(t *testing.T) {
 
 func TestRecentFilesThemeAndSplitsAreRemembered(t *testing.T) {
 	r := newRig(t)
-	p := r.loadCase("dwarf4")
+	r.loadCase("dwarf4")
 	r.setTheme(settings.ThemeDark)
-	p.sidebar.split.Extent = 401
-	p.sidebar.split.OnMoved()
+	r.shell.SaveSettings(func(s *settings.Settings) { s.Splits["sidebar"] = 401 })
 	r.dragAlong(r.currentTable().Pane, 78, 120, 8)
 
 	r = r.restart()
-	if !r.welcome.guide.Follow("dwarf4.json") {
-		t.Fatalf("the profile is not among the recent ones:\n%s", r.welcome.guide.Text())
-	}
-	r.settle()
-	if extent, width := r.profile().sidebar.split.Extent, r.currentTable().Columns[0].Width; extent != 401 || width != 120 || !theme.Current().Dark {
+	r.follow("dwarf4.json")
+	extent := onScreen[*controls.Sheet](r)[0].Size().Width
+	width := r.currentTable().Columns[0].Width
+	if extent != 401 || width != 120 || !theme.Current().Dark {
 		t.Errorf("sidebar %v, column %v, dark %v", extent, width, theme.Current().Dark)
 	}
 }
@@ -122,7 +122,7 @@ func TestExportKeepsTheChosenThreadAndRemovesURLs(t *testing.T) {
 	}
 	r.tap("Export…")
 	exported := r.reopened(r.answer).Profile
-	if len(exported.Threads) != 1 || exported.Threads[0].TID != p.profile.Threads[p.busiest].TID {
+	if len(exported.Threads) != 1 || exported.Threads[0].TID != p.Snapshot().Profile.Threads[p.State().Filters.Threads[0]].TID {
 		t.Errorf("the export has %d threads", len(exported.Threads))
 	}
 	if content := r.readFile(r.answer); bytes.Contains(content, []byte("example.test")) || !bytes.Contains(content, []byte("fitOneBar")) {
@@ -144,13 +144,13 @@ func TestTableExportsAsCSV(t *testing.T) {
 func TestClosingDuringAnExportAsksFirst(t *testing.T) {
 	r := newRig(t)
 	p := r.loadCase("dwarf4")
-	p.exportTo(filepath.Join(t.TempDir(), "out.json"), export.Options{})
-	r.closeTab(p)
-	if len(r.pages) != 1 || r.dialog == nil {
+	p.Export(filepath.Join(t.TempDir(), "out.json"), export.Options{})
+	r.shell.CloseTab(p)
+	if len(r.shell.Pages()) != 1 || r.shell.Overlays.Dialog() == nil {
 		t.Fatal("the tab closed unasked")
 	}
 	r.tap("Stop and Close")
-	if len(r.pages) != 0 {
+	if len(r.shell.Pages()) != 0 {
 		t.Error("the tab stayed")
 	}
 }
@@ -160,14 +160,15 @@ func TestClosingATabGivesItsMemoryBack(t *testing.T) {
 	r.loadCase("dwarf4")
 	r.Open(app.Input{Demo: true})
 	r.settle()
-	profile := weak.Make(r.profile().profile)
-	for id := range viewCount {
-		r.choose("View", viewNames[id])
+	profile := weak.Make(r.profile().Snapshot().Profile)
+	for _, spec := range views {
+		r.choose("View", spec.Title)
 		r.window.Canvas().Capture()
 	}
 	r.goToFunction("poll")
 	r.choose("File", "Close Tab")
-	if runtime.GC(); profile.Value() != nil {
+	runtime.GC()
+	if profile.Value() != nil {
 		t.Error("the closed profile is still in memory")
 	}
 }
@@ -193,12 +194,13 @@ func TestAStack30000DeepLoadsInvertsDrawsAndExports(t *testing.T) {
 	if list := r.currentTable(); list.Outline().Len() != 30_000 || r.selectedName() != "f999" {
 		t.Errorf("%d rows, with %s selected", list.Outline().Len(), r.selectedName())
 	}
-	for _, id := range []viewID{invertedID, flameID, stackChartID, callTreeID} {
-		if r.choose("View", viewNames[id]); id == invertedID {
+	for _, title := range []string{"Inverted", "Flame Graph", "Stack Chart", "Call Tree"} {
+		r.choose("View", title)
+		if title == "Inverted" {
 			r.write("*")
 		}
 		if colours(r.window.Canvas().Capture()) < 20 {
-			t.Errorf("%s drew nothing", viewNames[id])
+			t.Errorf("%s drew nothing", title)
 		}
 	}
 	r.answer = filepath.Join(t.TempDir(), "out.json")
@@ -212,19 +214,19 @@ func TestAStack30000DeepLoadsInvertsDrawsAndExports(t *testing.T) {
 func TestEveryViewOfAnEmptyProfileWorks(t *testing.T) {
 	for _, threads := range []string{``, `{"name":"GeckoMain","samples":[]}`} {
 		r := newRig(t)
-		p := r.load(r.writeFile("empty.json", []byte(`{"meta":{"version":2,"interval":1},"threads":[`+threads+`]}`)))
-		for id := range viewCount {
-			r.choose("View", viewNames[id])
+		r.load(r.writeFile("empty.json", []byte(`{"meta":{"version":2,"interval":1},"threads":[`+threads+`]}`)))
+		for _, spec := range views {
+			r.choose("View", spec.Title)
 			r.press(fyne.KeyDown, fyne.KeyRight, fyne.KeyReturn)
 			r.write("*fz+")
 			r.window.Canvas().Capture()
 			if list := r.currentTable(); list != nil && list.Empty == "" {
-				t.Errorf("%s does not say why it is empty", viewNames[id])
+				t.Errorf("%s does not say why it is empty", spec.Title)
 			}
 		}
-		r.dragAlong(p.timeline.pane, 300, 500, 30)
-		if r.notice.text != "" {
-			t.Errorf("an error is shown: %s", r.notice.text)
+		r.dragAlong(r.timeline(), 300, 500, 30)
+		if r.shell.Notice.Text() != "" {
+			t.Errorf("an error is shown: %s", r.shell.Notice.Text())
 		}
 	}
 }
@@ -237,11 +239,12 @@ func TestEveryDialogOpensAndEscapeClosesIt(t *testing.T) {
 		{"Symbols", "Symbol Folders"}, {"Symbols", "Symbol Servers"}, {"Help", "Keyboard Shortcuts"},
 	} {
 		r.choose(item[0], item[1])
-		if len(onScreen[*controls.Button](r)) == 0 || r.dialog == nil {
+		if len(onScreen[*controls.Button](r)) == 0 || r.shell.Overlays.Dialog() == nil {
 			t.Fatalf("%s opened no dialog", item[1])
 		}
 		r.window.Canvas().Capture()
-		if r.press(fyne.KeyEscape); r.dialog != nil || !r.currentTable().Focused() {
+		r.press(fyne.KeyEscape)
+		if r.shell.Overlays.Dialog() != nil || !r.currentTable().Focused() {
 			t.Fatalf("Escape did not lead from %s back to the tree", item[1])
 		}
 	}
@@ -252,14 +255,15 @@ func TestRecordSaysWhenThereIsNoFirefox(t *testing.T) {
 	r.tap("Record Firefox")
 	onScreen[*controls.Entry](r)[4].SetText(filepath.Join(t.TempDir(), "no-firefox"))
 	r.tap("Record")
-	if r.wantText(r.notice.text, "no-firefox"); len(r.pages) != 0 {
+	r.wantText(r.shell.Notice.Text(), "no-firefox")
+	if len(r.shell.Pages()) != 0 {
 		t.Error("a tab stayed open")
 	}
 }
 
 func TestOwnPathDialogBrowsesAndAsksBeforeReplacing(t *testing.T) {
 	r := newRig(t)
-	r.askPath = r.showPathDialog
+	r.shell.AskPath = r.shell.AskPathOurselves
 	folder := filepath.Dir(r.synthetic("a.json", []string{"main"}))
 	r.must(os.Mkdir(filepath.Join(folder, "inner"), 0o700))
 	r.choose("File", "Open…")
@@ -274,8 +278,9 @@ func TestOwnPathDialogBrowsesAndAsksBeforeReplacing(t *testing.T) {
 	r.must(os.WriteFile(target, []byte("old"), 0o600))
 	r.choose("File", "Export…")
 	r.press(fyne.KeyReturn, fyne.KeyReturn)
-	r.wantText(r.dialogText(), "exists already")
-	if r.choose("File", "Close Tab"); len(r.pages) != 1 || string(r.readFile(target)) != "old" {
+	r.wantText(r.sheetText(), "exists already")
+	r.choose("File", "Close Tab")
+	if len(r.shell.Pages()) != 1 || string(r.readFile(target)) != "old" {
 		t.Fatal("a shortcut acted behind the dialog, or the file was replaced unasked")
 	}
 	r.press(fyne.KeyReturn)
@@ -287,14 +292,12 @@ func TestTheDemoHasItsSourceAndAFreezeIsOneClick(t *testing.T) {
 	r.openDemo()
 	r.settle()
 	p := r.profile()
-	for track, area := range p.timeline.rows {
-		if p.timeline.isSelected(track) {
-			r.click(p.timeline.pane, p.timeline.axis().X(p.profile.Meta.Start+7900), area.Y+2)
-		}
-	}
+	profile := p.Snapshot().Profile
+	_, top, _ := r.hoverFor(&r.timeline().Surface, "thread "+profile.Threads[p.State().Filters.Threads[0]].TID+" ")
+	r.click(r.timeline(), r.timelineAxis().X(profile.Meta.Start+7900), top+1)
 	r.wantText(fmt.Sprint(allRows(r.currentTable())), "fitBar")
 	r.goToFunction("shiftHistory")
 	r.wantSelected("shiftHistory")
 	r.write("s")
-	r.wantText(fmt.Sprint(allRows(p.code.tables[sourceListing])), "function shiftHistory")
+	r.wantText(fmt.Sprint(allRows(r.tableTitled("Line"))), "function shiftHistory")
 }

@@ -17,6 +17,14 @@ func (t *Table) Texts(row int) []string {
 	return texts
 }
 
+// SelectedText returns the selected row's cells with tabs between them, or "" if no row is selected.
+func (t *Table) SelectedText() string {
+	if t.Selected() == None {
+		return ""
+	}
+	return strings.Join(t.Texts(t.selected), "\t")
+}
+
 // Export returns the titles, and a function for a worker that lists the rows as they are
 // now. A tree gets a first column with each row's depth.
 func (t *Table) Export() (titles []string, rows func() [][]string) {

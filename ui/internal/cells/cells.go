@@ -1,0 +1,97 @@
+// Package cells turns the values of a report or an analysis into the cells of a table, so that
+// figures, shares and functions look the same in every view. Its functions are safe on a worker.
+package cells
+
+import (
+	"image/color"
+	"strconv"
+
+	"tokay/internal/app/report"
+	"tokay/model"
+	"tokay/model/analysis"
+	"tokay/ui/internal/paint"
+	"tokay/ui/internal/table"
+	"tokay/ui/internal/theme"
+)
+
+// Figure shows a number.
+func Figure(value float64) table.Cell {
+	return table.Cell{Spans: paint.Plain(report.Figure(value)), Exact: report.Exact(value)}
+}
+
+// Share shows a part of a whole as a percentage, with a bar behind it.
+func Share(part, whole float64) table.Cell {
+	share := report.Share(part, whole)
+	exact := strconv.FormatFloat(100*share, 'f', 3, 64)
+	return table.Cell{Spans: paint.Plain(report.Percent(share)), Bar: share, Exact: exact}
+}
+
+// Duration shows a time that is given in milliseconds.
+func Duration(ms float64) table.Cell {
+	if ms == 0 {
+		return Figure(0)
+	}
+	return table.Cell{Spans: paint.Plain(report.Duration(ms)), Exact: report.Exact(ms)}
+}
+
+// Dim shows text of lesser importance.
+func Dim(text string) table.Cell {
+	return table.Cell{Spans: paint.Inked(text, theme.Current().Dim)}
+}
+
+// Swatch returns a square in a category's colour.
+func Swatch(profile *model.Profile, category model.CategoryID) paint.Span {
+	colorName := ""
+	if category >= 0 && int(category) < len(profile.Categories) {
+		colorName = profile.Categories[category].Color
+	}
+	return paint.Span{Icon: paint.Square, Ink: theme.Current().Category(colorName)}
+}
+
+// Function shows a function's name after its category's swatch, with tags for what the user should know.
+func Function(swatch paint.Span, function *analysis.Function, inlined bool) table.Cell {
+	palette := theme.Current()
+	line := []paint.Span{swatch}
+	if inlined {
+		line = append(line, paint.Span{Text: "inl", Tag: true, Ink: palette.Dim})
+	}
+	if function.Forced {
+		line = append(line, paint.Span{Text: "forced", Tag: true, Ink: palette.Warn})
+	}
+	return table.Cell{Spans: append(line, nameSpans(function, palette)...)}
+}
+
+// nameSpans dims what is no name, and the parameters after a name.
+func nameSpans(function *analysis.Function, palette *theme.Palette) []paint.Span {
+	switch {
+	case function.Folded:
+		return paint.Inked(function.Name, palette.Dim)
+	case function.Unnamed():
+		return []paint.Span{{Text: function.Name, Font: paint.Mono, Ink: palette.Dim}}
+	}
+	short := function.ShortName()
+	return []paint.Span{{Text: short}, {Text: function.Name[len(short):], Ink: palette.Dim}}
+}
+
+// ListedFunction is Function for a row of a list of functions.
+func ListedFunction(profile *model.Profile, row *analysis.FuncWeights) table.Cell {
+	return Function(Swatch(profile, row.Category), row.Function, false)
+}
+
+// Origin shows a function's library or script.
+func Origin(function *analysis.Function) table.Cell { return Dim(report.Origin(function)) }
+
+// Ink returns the colour of a verdict's tone.
+func Ink(palette *theme.Palette, tone report.Tone) color.NRGBA {
+	switch tone {
+	case report.Busy:
+		return palette.AccentText
+	case report.Good:
+		return palette.Good
+	case report.Doubtful:
+		return palette.Warn
+	case report.Bad:
+		return palette.Bad
+	}
+	return palette.Dim
+}

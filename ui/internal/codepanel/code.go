@@ -1,0 +1,178 @@
+package codepanel
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image/color"
+	"strconv"
+
+	"tokay/app/listing"
+	"tokay/app/settings"
+	"tokay/internal/app/report"
+	"tokay/model/analysis"
+	"tokay/ui/internal/cells"
+	"tokay/ui/internal/paint"
+	"tokay/ui/internal/table"
+	"tokay/ui/internal/theme"
+	"tokay/ui/internal/view"
+)
+
+// The columns of both tables. Only the assembly has the last.
+const (
+	totalColumn = iota
+	selfColumn
+	positionColumn // a line's number, or an instruction's address
+	textColumn
+	sourceColumn
+)
+
+func sourceColumns() []table.Column {
+	return []table.Column{
+		totalColumn:    {Title: "Total", Width: 70, Right: true},
+		selfColumn:     {Title: "Self", Width: 70, Right: true},
+		positionColumn: {Title: "Line", Width: 64, Right: true},
+		textColumn:     {Title: "Source"},
+	}
+}
+
+func assemblyColumns() []table.Column {
+	return []table.Column{
+		totalColumn:    {Title: "Total", Width: 70, Right: true},
+		selfColumn:     {Title: "Self", Width: 70, Right: true},
+		positionColumn: {Title: "Address", Width: 96, Right: true},
+		textColumn:     {Title: "Instruction"},
+		sourceColumn:   {Title: "Source", Width: 320},
+	}
+}
+
+// code is a function's source or assembly, ready to show.
+type code struct {
+	function *analysis.Function
+	kind     Kind
+	// err says why there are no rows.
+	err error
+	// note stands beside the function's name.
+	note       string
+	rows       int
+	hottestRow int
+	cells      table.Cells
+	// recordedPath is the source's path as the symbols give it.
+	recordedPath string
+	// copies are the places in the binary that hold the function's code.
+	copies []listing.Block
+}
+
+func loadSource(ctx context.Context, result *view.Result, function analysis.FuncID, prefixes []settings.Prefix) code {
+	source, err := listing.LoadSource(ctx, result.View, function, prefixes)
+	notFound, isNotFound := errors.AsType[*listing.NotFoundError](err)
+	if isNotFound {
+		return code{err: err, recordedPath: notFound.Recorded}
+	}
+	if err != nil {
+		return code{err: err}
+	}
+
+	var heaviest float64
+	for _, line := range source.Lines {
+		heaviest = max(heaviest, line.Total)
+	}
+	lineCells := func(row int32, column int) table.Cell {
+		line := &source.Lines[row]
+		switch column {
+		case totalColumn:
+			return weightCell(line.Total, heaviest)
+		case selfColumn:
+			return weightCell(line.Self, heaviest)
+		case positionColumn:
+			return monoCell(strconv.Itoa(int(row)+1), theme.Current().Dim)
+		}
+		return highlightedCell(line.Spans)
+	}
+	note := source.Path
+	if source.Stale {
+		note = "This cannot be the version that ran: samples lie past its end. " + note
+	}
+	return code{
+		note:         note,
+		rows:         len(source.Lines),
+		hottestRow:   source.Hottest,
+		cells:        lineCells,
+		recordedPath: source.Recorded,
+	}
+}
+
+func loadAssembly(ctx context.Context, result *view.Result, function analysis.FuncID, copyIndex int) code {
+	copies, err := listing.Blocks(ctx, result.View, function)
+	if err != nil {
+		return code{err: err}
+	}
+	chosen := copies[min(copyIndex, len(copies)-1)]
+	assembly, err := listing.Disassemble(result.Snapshot, chosen)
+	if err != nil {
+		return code{err: err}
+	}
+
+	instructionCells := func(row int32, column int) table.Cell {
+		instruction := &assembly.Instructions[row]
+		switch column {
+		case totalColumn:
+			return weightCell(instruction.Total, chosen.Total)
+		case selfColumn:
+			return weightCell(instruction.Self, chosen.Total)
+		case positionColumn:
+			return monoCell(fmt.Sprintf("%#x", instruction.Address), theme.Current().Dim)
+		case textColumn:
+			return monoCell(instruction.Text, theme.Current().Text)
+		}
+		return cells.Dim(report.WithLine(report.LastPart(instruction.Source.File), instruction.Source.Line))
+	}
+	return code{
+		note:       report.Joined(assembly.Arch, "in "+chosen.Name),
+		rows:       len(assembly.Instructions),
+		hottestRow: assembly.Hottest,
+		cells:      instructionCells,
+		copies:     copies,
+	}
+}
+
+// weightCell leaves the many lines without samples blank. The heaviest weight has a full bar.
+func weightCell(weight, heaviest float64) table.Cell {
+	if weight == 0 {
+		return table.Cell{}
+	}
+	cell := cells.Figure(weight)
+	cell.Bar = weight / heaviest
+	return cell
+}
+
+func monoCell(text string, ink color.NRGBA) table.Cell {
+	return table.Cell{Spans: []paint.Span{{Text: text, Font: paint.Mono, Ink: ink}}}
+}
+
+func highlightedCell(tokens []listing.Span) table.Cell {
+	palette := theme.Current()
+	var cell table.Cell
+	for _, token := range tokens {
+		cell.Spans = append(cell.Spans, paint.Span{Text: token.Text, Font: paint.Mono, Ink: syntaxInk(palette, token.Kind)})
+	}
+	return cell
+}
+
+func syntaxInk(palette *theme.Palette, kind listing.Kind) color.NRGBA {
+	switch kind {
+	case listing.Keyword, listing.Directive:
+		return theme.Mix(palette.Category("purple"), palette.Text, 0.25)
+	case listing.Type:
+		return palette.AccentText
+	case listing.Function:
+		return palette.Gain
+	case listing.String:
+		return palette.Good
+	case listing.Number:
+		return palette.Warn
+	case listing.Comment:
+		return palette.Dim
+	}
+	return palette.Text
+}

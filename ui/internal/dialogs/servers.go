@@ -1,0 +1,79 @@
+package dialogs
+
+import (
+	"context"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+
+	"tokay/app/settings"
+	"tokay/internal/app/report"
+	"tokay/symbolicate"
+	"tokay/ui/internal/controls"
+	"tokay/ui/internal/paint"
+	"tokay/ui/internal/shell"
+	"tokay/ui/internal/theme"
+	"tokay/ui/internal/widgets"
+)
+
+// ShowServers lets the user name symbol servers of their own, take back their consent to others,
+// and clear the cache of downloads that the options name.
+func ShowServers(window *shell.Shell, options symbolicate.Options) {
+	overlays := window.Overlays
+	saved := window.Settings()
+	servers := overlays.Entry("URLs of debuginfod servers or symbol stores, between spaces", strings.Join(saved.Servers, " "))
+	allowed := overlays.Entry("None: Tokay asks each time", strings.Join(saved.AllowedHosts, " "))
+	ownOnly := widget.NewCheck("Ask no others", nil)
+	ownOnly.Checked = saved.OwnServersOnly
+
+	form := overlays.NewForm()
+	form.Add("Your servers", servers)
+	form.AddHint("They are asked before those in DEBUGINFOD_URLS, Mozilla's and Microsoft's.")
+	form.Add("", ownOnly)
+	form.Add("Always allowed", allowed)
+	form.Add("Downloads", newCacheRow(window.Scope, options))
+
+	save := func() {
+		urls := strings.Fields(servers.Text)
+		hosts := strings.Fields(allowed.Text)
+		askNoOthers := ownOnly.Checked
+		err := symbolicate.Options{Servers: urls}.Check()
+		if err != nil {
+			window.Report(err)
+			return
+		}
+		window.SaveSettings(func(s *settings.Settings) {
+			s.Servers = urls
+			s.AllowedHosts = hosts
+			s.OwnServersOnly = askNoOthers
+		})
+	}
+	overlays.ShowDialog("Symbol Servers", fyne.NewSize(680, 0), form.Box, widgets.Choice{Label: "Save", Do: save})
+	overlays.Controls.Canvas.Focus(servers)
+}
+
+// newCacheRow returns the size of the cache, beside a button that clears it.
+func newCacheRow(scope *shell.Scope, options symbolicate.Options) fyne.CanvasObject {
+	factory := scope.Overlays().Controls
+	text := "Measuring…"
+	label := controls.NewLabel(factory.Host, func(*theme.Palette) []paint.Span { return paint.Plain(text) })
+	measuring := scope.Task("")
+	measure := func() {
+		measuring.Start(func(context.Context) (func(), error) {
+			size, _ := options.CacheSize() // A cache that cannot be read holds nothing of use.
+			return func() {
+				text = report.ByteSize(float64(size)) + " of at most " + report.ByteSize(symbolicate.CacheLimit)
+				label.Update()
+			}, nil
+		})
+	}
+	clearButton := factory.Button("Clear", "", func() {
+		scope.InOrder(options.ClearCache, func(err error) {
+			scope.Report(err)
+			measure()
+		})
+	})
+	measure()
+	return controls.Row(controls.ButtonHeight, label, label, clearButton)
+}

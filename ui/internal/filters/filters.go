@@ -1,0 +1,56 @@
+// Package filters names the filters of a query for the user, and says how each is switched.
+// A profile's page and a comparison offer the same ones, as buttons and in menus.
+package filters
+
+import "tokay/model/analysis"
+
+// Implementation is a choice of frames by the language of their code.
+type Implementation struct {
+	Value analysis.Implementation
+	Label string
+}
+
+// Implementations lists the choices, in the order of their buttons.
+var Implementations = []Implementation{
+	{analysis.AllFrames, "All frames"},
+	{analysis.JSFrames, "JavaScript"},
+	{analysis.NativeFrames, "Native"},
+}
+
+// SourceLabels names each source of weights. It is indexed by analysis.Source.
+var SourceLabels = []string{
+	analysis.Timing:              "Timing",
+	analysis.JSAllocations:       "JavaScript allocations",
+	analysis.NativeAllocations:   "Native allocations",
+	analysis.NativeDeallocations: "Native deallocations",
+}
+
+// Switch is a filter that is on or off.
+type Switch struct {
+	Label string
+	Tip   string
+	IsOn  func(analysis.Query) bool
+	Flip  func(*analysis.Query)
+}
+
+// Switches lists those filters, in the order of their buttons.
+var Switches = []Switch{
+	{
+		Label: "Fold unnamed",
+		Tip:   "Show each run of unnamed frames in one library as one row",
+		IsOn:  func(q analysis.Query) bool { return q.FoldUnnamed },
+		Flip:  func(q *analysis.Query) { q.FoldUnnamed = !q.FoldUnnamed },
+	},
+	{
+		Label: "Inlines",
+		Tip:   "Show inlined calls as frames of their own",
+		IsOn:  func(q analysis.Query) bool { return !q.NoInlines },
+		Flip:  func(q *analysis.Query) { q.NoInlines = !q.NoInlines },
+	},
+	{
+		Label: "Hide idle",
+		Tip:   "Leave out the samples in which the thread was waiting",
+		IsOn:  func(q analysis.Query) bool { return q.NoIdle },
+		Flip:  func(q *analysis.Query) { q.NoIdle = !q.NoIdle },
+	},
+}

@@ -1,0 +1,125 @@
+package page
+
+import (
+	"context"
+
+	"tokay/internal/app/viewstate"
+	"tokay/model/analysis"
+	"tokay/ui/internal/view"
+)
+
+// Result implements view.Host.
+func (p *Page) Result() *view.Result { return p.result }
+
+// Computing reports whether the view on screen is waiting for a newer result.
+func (p *Page) Computing() bool { return p.computing.Busy() }
+
+// Refresh implements view.Host. It lets the running request finish first, so that changes in quick
+// succession still put something on screen.
+func (p *Page) Refresh() { p.computing.WhenFree(p.compute) }
+
+func (p *Page) newRequest() view.Request {
+	return view.Request{State: p.state, Snapshot: p.snapshot, Query: p.state.Query(), Reveal: p.reveal}
+}
+
+// compute brings the view on screen up to date. The other views wait until they are shown.
+func (p *Page) compute() {
+	request := p.newRequest()
+	build := p.currentView().Plan(&request)
+	p.computing.Start(func(ctx context.Context) (func(), error) {
+		result, err := view.Compute(ctx, request)
+		if err != nil {
+			return nil, err
+		}
+		show, err := build(ctx, result)
+		return func() { p.present(result, show) }, err
+	})
+}
+
+func (p *Page) present(result *view.Result, show func()) {
+	selection := &p.state.Selection
+	// What the user picked meanwhile must not be undone by a result that does not know of it.
+	if selection.Picked && selection.Anchor != result.State.Selection.Anchor {
+		p.compute()
+		return
+	}
+	p.result = result
+	if result.Reveal {
+		p.reveal = false
+	}
+	// Anchoring the node that was chosen for the user keeps it selected when names arrive.
+	if !selection.Picked && result.Node != analysis.Root && p.state.Marked == result.State.Marked {
+		selection.Anchor = result.Tree.Anchor(result.Node)
+		selection.Anchored = true
+	}
+	show()
+	p.filters.update()
+	p.selectionChanged()
+	p.banners.checkNames()
+}
+
+// SelectNode implements view.Host.
+func (p *Page) SelectNode(result *view.Result, node analysis.NodeID) {
+	if result != p.result {
+		return
+	}
+	result.Node = node
+	p.state.Selection = viewstate.Picked(result.Tree.Anchor(node))
+	p.selectionChanged()
+}
+
+func (p *Page) selectionChanged() {
+	p.sidebar.Update()
+	p.code.Update()
+	p.UpdateWindow()
+}
+
+// Highlight implements sidebar.Host.
+func (p *Page) Highlight(samples *analysis.SampleSet) { p.timeline.Highlight(samples) }
+
+// ShowFunction implements view.Host. The function may come from a result with older names.
+func (p *Page) ShowFunction(function *analysis.Function, in viewstate.ViewID) {
+	p.seek(in, func(ctx context.Context, result *view.Result) (analysis.NodeID, error) {
+		functions := result.View.Functions()
+		for id := range analysis.FuncID(functions.Len()) {
+			if view.SameFunction(functions.At(id), function) {
+				return result.Tree.HeaviestOf(ctx, id)
+			}
+		}
+		return analysis.Root, nil
+	})
+}
+
+// SelectSample implements timeline.Host.
+func (p *Page) SelectSample(sample analysis.Sample) {
+	if !p.ViewSpec().HasNodes {
+		return
+	}
+	p.seek(p.state.View, func(_ context.Context, result *view.Result) (analysis.NodeID, error) {
+		node, _ := result.Tree.NodeOf(sample)
+		return node, nil
+	})
+}
+
+// seek has a worker find a node, and then selects it in a view. If find returns Root, nothing changes.
+func (p *Page) seek(in viewstate.ViewID, find func(context.Context, *view.Result) (analysis.NodeID, error)) {
+	request := p.newRequest()
+	request.Inverted = in == viewstate.Inverted
+	p.seeking.Start(func(ctx context.Context) (func(), error) {
+		result, err := view.Compute(ctx, request)
+		if err != nil {
+			return nil, err
+		}
+		node, err := find(ctx, result)
+		if err != nil || node == analysis.Root {
+			return nil, err
+		}
+		selection := viewstate.Picked(result.Tree.Anchor(node))
+		return func() {
+			p.Jump(func(state *viewstate.State) {
+				state.View = in
+				state.Selection = selection
+			})
+		}, nil
+	})
+}

@@ -1,0 +1,133 @@
+package page
+
+import (
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"tokay/internal/app/viewstate"
+	"tokay/model/analysis"
+	"tokay/ui/internal/command"
+	"tokay/ui/internal/controls"
+	"tokay/ui/internal/filters"
+	"tokay/ui/internal/paint"
+	"tokay/ui/internal/view"
+	"tokay/ui/internal/widgets"
+)
+
+// filterBar is the row above the view: the filters, the view's own controls, the breadcrumbs and the search.
+type filterBar struct {
+	page *Page
+	row  *fyne.Container
+	// sources are the kinds of sample that the profile has recorded.
+	sources []analysis.Source
+
+	sourceButton          *controls.Button
+	implementationButtons []*controls.Button
+	switchButtons         []*controls.Button
+	// frameFilters holds those buttons in the order in which they stand.
+	frameFilters []fyne.CanvasObject
+
+	backButton    *controls.Button
+	forwardButton *controls.Button
+	breadcrumbs   *breadcrumbs
+	searchBox     *controls.Entry
+	searchField   fyne.CanvasObject
+}
+
+func newFilterBar(p *Page, sources []analysis.Source) *filterBar {
+	factory := p.Controls()
+	b := &filterBar{page: p, sources: sources, breadcrumbs: newBreadcrumbs(p)}
+	b.sourceButton = factory.DropDown("What to weigh: time or bytes", b.sourceItems)
+	if len(sources) > 1 {
+		b.frameFilters = append(b.frameFilters, b.sourceButton)
+	}
+	for _, each := range filters.Implementations {
+		button := factory.Button(each.Label, "", func() { p.setImplementation(each.Value) })
+		b.implementationButtons = append(b.implementationButtons, button)
+		b.frameFilters = append(b.frameFilters, button)
+	}
+	b.frameFilters = append(b.frameFilters, controls.AtLeast(2, 0))
+	for _, each := range filters.Switches {
+		button := factory.Toggle(each.Label, each.Tip, func() { p.flip(each) })
+		b.switchButtons = append(b.switchButtons, button)
+		b.frameFilters = append(b.frameFilters, button)
+	}
+
+	b.backButton = factory.IconButton(paint.Back, "Back (Alt+Left)", p.goBack)
+	b.forwardButton = factory.IconButton(paint.Forward, "Forward (Alt+Right)", p.goForward)
+	b.searchBox = factory.SearchBox("Search functions (Ctrl+F)", p.setSearch)
+	b.searchField = controls.Wide(widgets.SearchWidth, b.searchBox)
+	b.row = controls.Row(34, b.breadcrumbs.strip)
+	return b
+}
+
+func (b *filterBar) sourceItems() []*fyne.MenuItem {
+	var items []*fyne.MenuItem
+	for _, source := range b.sources {
+		isCurrent := source == b.page.state.Filters.Source
+		choose := func() { b.page.setSource(source) }
+		items = append(items, command.CheckedItem(filters.SourceLabels[source], isCurrent, choose))
+	}
+	return items
+}
+
+// update follows the state and the view on screen.
+func (b *filterBar) update() {
+	query := b.page.state.Filters
+	b.sourceButton.SetText(filters.SourceLabels[query.Source])
+	for i, button := range b.implementationButtons {
+		button.SetOn(filters.Implementations[i].Value == query.Implementation)
+	}
+	for i, button := range b.switchButtons {
+		button.SetOn(filters.Switches[i].IsOn(query))
+	}
+	b.backButton.SetEnabled(b.page.history.CanGoBack())
+	b.forwardButton.SetEnabled(b.page.history.CanGoForward())
+	if b.searchBox.Text != query.Search {
+		b.searchBox.SetText(query.Search)
+	}
+	b.row.Objects = b.objects()
+	controls.Relayout(b.row)
+	b.breadcrumbs.strip.Refresh()
+}
+
+// objects lists the controls that suit the view on screen, from left to right.
+func (b *filterBar) objects() []fyne.CanvasObject {
+	var frameFilters, left, right, search []fyne.CanvasObject
+	spec := b.page.ViewSpec()
+	if spec.HasNodes {
+		frameFilters = b.frameFilters
+	}
+	own, hasOwn := b.page.currentView().(view.WithControls)
+	if hasOwn {
+		left, right = own.Controls()
+	}
+	if spec.Searchable {
+		search = []fyne.CanvasObject{b.searchField}
+	}
+	history := []fyne.CanvasObject{b.backButton, b.forwardButton, b.breadcrumbs.strip}
+	return slices.Concat(frameFilters, left, history, right, search)
+}
+
+func (p *Page) setImplementation(implementation analysis.Implementation) {
+	p.navigateAndReveal(func(state *viewstate.State) { state.Filters.Implementation = implementation })
+}
+
+func (p *Page) flip(filter filters.Switch) {
+	p.Navigate(func(state *viewstate.State) { filter.Flip(&state.Filters) })
+}
+
+func (p *Page) setSource(source analysis.Source) {
+	p.Navigate(func(state *viewstate.State) {
+		state.Filters.Source = source
+		state.Selection.Picked = false
+	})
+}
+
+func (p *Page) setSearch(terms string) {
+	if terms != p.state.Filters.Search {
+		p.reveal = true
+		p.Adjust(func(state *viewstate.State) { state.Filters.Search = terms })
+	}
+}

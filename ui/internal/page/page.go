@@ -1,0 +1,207 @@
+// Package page is the tab of one open profile. It holds the view state and its history, has a worker
+// bring the view on screen up to date, and lays out the timeline, the filters and the panels around it.
+//
+// A Page is the view.Host of its views. It knows them only by the table of specs that it is given.
+package page
+
+import (
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"tokay/app"
+	"tokay/internal/app/report"
+	"tokay/internal/app/viewstate"
+	"tokay/model/analysis"
+	"tokay/ui/internal/codepanel"
+	"tokay/ui/internal/controls"
+	"tokay/ui/internal/shell"
+	"tokay/ui/internal/sidebar"
+	"tokay/ui/internal/task"
+	"tokay/ui/internal/timeline"
+	"tokay/ui/internal/view"
+)
+
+// Overview is what must be known of a profile before its page can be shown.
+type Overview struct {
+	doc     *app.Document
+	busiest int
+	tracks  timeline.Tracks
+	sources []analysis.Source
+}
+
+// Prepare reads a whole profile, so call it from a worker.
+func Prepare(doc *app.Document) Overview {
+	busiest := doc.Snapshot().Analyzer.BusiestThread()
+	return Overview{
+		doc:     doc,
+		busiest: busiest,
+		tracks:  timeline.ListTracks(doc, busiest),
+		sources: report.Sources(doc.Profile),
+	}
+}
+
+// Page implements shell.Page and view.Host.
+type Page struct {
+	*shell.Scope
+	doc      *app.Document
+	snapshot *app.Snapshot
+	// onNamesSettled are called when new names have arrived and no more are on their way.
+	onNamesSettled []func()
+
+	state   viewstate.State
+	history viewstate.History
+	// result is the last one to arrive. While computing is busy, it may be that of an older state.
+	result    *view.Result
+	computing *task.Task
+	seeking   *task.Task
+	// reveal asks the view to scroll to the selection when the next result arrives.
+	reveal bool
+
+	content  fyne.CanvasObject
+	stage    *fyne.Container
+	views    *viewTabs
+	timeline *timeline.Timeline
+	filters  *filterBar
+	banners  *banners
+	sidebar  *sidebar.Sidebar
+	code     *codepanel.Panel
+	export   *exportJob
+}
+
+// New returns a page with a tab for each view. Call Start once it has a tab of its own.
+func New(scope *shell.Scope, overview Overview, specs []view.Spec) *Page {
+	p := &Page{
+		Scope:     scope,
+		doc:       overview.doc,
+		snapshot:  overview.doc.Snapshot(),
+		state:     viewstate.New(overview.busiest),
+		computing: scope.Task("Computing the view"),
+		seeking:   scope.Task("Finding the function"),
+		reveal:    true,
+		stage:     container.NewStack(),
+	}
+	p.views = newViewTabs(p, specs)
+	p.timeline = timeline.New(p, overview.tracks)
+	p.filters = newFilterBar(p, overview.sources)
+	p.sidebar = sidebar.New(p)
+	p.code = codepanel.New(p, p.stage)
+	p.export = newExportJob(p)
+
+	lower := controls.Column(p.code.Object())
+	p.banners = newBanners(p, func() { controls.Relayout(lower) })
+	lower.Objects = slices.Concat(
+		[]fyne.CanvasObject{p.views.row, controls.Rule(), controls.On(controls.Content, p.filters.row), controls.Rule()},
+		p.banners.boxes(),
+		[]fyne.CanvasObject{p.code.Object()},
+	)
+	split := scope.Controls().Split("timeline", controls.Top, p.timeline.NaturalHeight(), p.timeline.Pane, lower)
+	p.content = split.Container
+	p.putViewOnStage()
+	return p
+}
+
+// Start shows the profile as it was saved, and sets symbolication going.
+func (p *Page) Start() {
+	p.banners.showWarnings()
+	p.stateChanged()
+	p.compute()
+	for _, thread := range p.state.Filters.Threads {
+		p.timeline.Reveal(thread)
+	}
+	onChange := p.Throttled(p.documentChanged)
+	p.Edit(func(doc *app.Document) error { return doc.Start(onChange) })
+}
+
+// putViewOnStage shows the state's view, beside the sidebar if it has nodes.
+func (p *Page) putViewOnStage() {
+	object := p.currentView().Object()
+	if p.ViewSpec().HasNodes {
+		object = p.sidebar.Beside(object)
+	}
+	p.Controls().SwapIn(p.stage, object)
+}
+
+// Document implements view.Host.
+func (p *Page) Document() *app.Document { return p.doc }
+
+// Snapshot implements view.Host.
+func (p *Page) Snapshot() *app.Snapshot { return p.snapshot }
+
+// Edit implements view.Host. A change may write the settings, which is why it leaves the UI goroutine.
+func (p *Page) Edit(change func(*app.Document) error) {
+	doc := p.doc
+	p.InBackground(func() error { return change(doc) })
+}
+
+// OnNamesSettled has a function called whenever new names have arrived and no more are on their way.
+func (p *Page) OnNamesSettled(do func()) { p.onNamesSettled = append(p.onNamesSettled, do) }
+
+func (p *Page) documentChanged() {
+	before := p.snapshot
+	p.snapshot = p.doc.Snapshot()
+	renamed := p.snapshot.Analyzer != before.Analyzer
+	working := p.snapshot.Total > 0
+	justFinished := before.Total > 0 && !working
+
+	if renamed || justFinished {
+		p.Refresh()
+	}
+	if !working && (renamed || justFinished) {
+		for _, do := range p.onNamesSettled {
+			do()
+		}
+	}
+	p.views.documentChanged()
+	p.UpdateWindow()
+}
+
+// Title implements shell.Page.
+func (p *Page) Title() string { return p.doc.Input.Name() }
+
+// Subtitle implements shell.Page.
+func (p *Page) Subtitle() string { return report.Subtitle(p.doc.Profile) }
+
+// Object implements shell.Page.
+func (p *Page) Object() fyne.CanvasObject { return p.content }
+
+// Focus implements shell.Page.
+func (p *Page) Focus() { p.currentView().Focus() }
+
+// Summary implements shell.Page.
+func (p *Page) Summary() string {
+	own, hasOwn := p.currentView().(view.WithSummary)
+	switch {
+	case hasOwn:
+		return own.Summary()
+	case p.result == nil:
+		return ""
+	}
+	return report.SummarizeView(p.result.View, p.state.Filters.Threads)
+}
+
+// Activity implements shell.Page.
+func (p *Page) Activity() shell.Activity {
+	if p.Exporting() {
+		return p.export.activity()
+	}
+	label, share := report.Progress(p.snapshot)
+	if label == "" {
+		return shell.Activity{}
+	}
+	// A share of 0 would mean that it is unknown.
+	const leastShare = 0.02
+	return shell.Activity{Label: label, Share: max(leastShare, share), Cancel: p.doc.Cancel}
+}
+
+// Close implements shell.Page. It empties the page, because Fyne holds on to widgets for a minute
+// after they have left the screen, and they must not keep the profile in memory.
+func (p *Page) Close() {
+	p.Scope.Close()
+	p.Edit(func(doc *app.Document) error {
+		doc.Close()
+		return nil
+	})
+	*p = Page{Scope: p.Scope}
+}

@@ -1,0 +1,117 @@
+package page
+
+import (
+	"fyne.io/fyne/v2"
+
+	"tokay/internal/app/viewstate"
+	"tokay/ui/internal/controls"
+	"tokay/ui/internal/table"
+	"tokay/ui/internal/view"
+)
+
+// viewTab is one view of a page, with its button in the row of tabs.
+type viewTab struct {
+	spec   view.Spec
+	view   view.View
+	button *controls.Button
+}
+
+// viewTabs are the views of a page.
+type viewTabs struct {
+	row  *fyne.Container
+	byID map[viewstate.ViewID]viewTab
+}
+
+func newViewTabs(p *Page, specs []view.Spec) *viewTabs {
+	tabs := &viewTabs{row: controls.Row(30, nil), byID: map[viewstate.ViewID]viewTab{}}
+	for _, spec := range specs {
+		button := p.Controls().Tab(spec.Title, func() { p.ShowView(spec.ID) })
+		tabs.byID[spec.ID] = viewTab{spec: spec, view: spec.New(p), button: button}
+		tabs.row.Objects = append(tabs.row.Objects, button)
+	}
+	return tabs
+}
+
+func (t *viewTabs) highlight(current viewstate.ViewID) {
+	for id, tab := range t.byID {
+		tab.button.SetOn(id == current)
+	}
+}
+
+func (t *viewTabs) documentChanged() {
+	for _, tab := range t.byID {
+		follower, follows := tab.view.(view.DocumentFollower)
+		if follows {
+			follower.DocumentChanged()
+		}
+		withBadge, hasBadge := tab.view.(view.WithBadge)
+		if hasBadge {
+			tab.button.SetBadge(withBadge.Badge())
+		}
+	}
+	controls.Relayout(t.row)
+}
+
+// View returns one of the page's views, whether or not it is on screen.
+func (p *Page) View(id viewstate.ViewID) view.View { return p.views.byID[id].view }
+
+// ViewSpec describes the view on screen.
+func (p *Page) ViewSpec() view.Spec { return p.views.byID[p.state.View].spec }
+
+func (p *Page) currentView() view.View { return p.View(p.state.View) }
+
+// ViewTable returns the table of the view on screen, or nil.
+func (p *Page) ViewTable() *table.Table {
+	withTable, hasTable := p.currentView().(view.WithTable)
+	if !hasTable {
+		return nil
+	}
+	return withTable.Table()
+}
+
+// Table returns the table that the user is working in: the code panel's if that has the keyboard,
+// or else the view's. It may be nil.
+func (p *Page) Table() *table.Table {
+	code := p.code.FocusedTable()
+	if code != nil {
+		return code
+	}
+	return p.ViewTable()
+}
+
+// SelectionText returns what Copy most likely means here, or "" if nothing is selected.
+func (p *Page) SelectionText() string {
+	withText, hasText := p.currentView().(view.WithText)
+	list := p.Table()
+	switch {
+	case hasText:
+		return withText.Text()
+	case list != nil && list.Selected() != table.None:
+		return list.SelectedText()
+	case p.hasNode():
+		return p.result.Function().Name
+	}
+	return ""
+}
+
+// DropAt returns what the view on screen does with a file that is dropped at a position, or nil.
+func (p *Page) DropAt(at fyne.Position) func(path string) {
+	target, isTarget := p.currentView().(view.DropTarget)
+	if !isTarget {
+		return nil
+	}
+	return target.DropAt(at)
+}
+
+// FocusSearch puts the cursor in the view's search box. From a view without one, it goes to the call tree.
+func (p *Page) FocusSearch() {
+	box := p.filters.searchBox
+	own, hasOwn := p.currentView().(view.WithSearchBox)
+	if hasOwn {
+		box = own.SearchBox()
+	} else if !p.ViewSpec().Searchable {
+		p.ShowView(viewstate.CallTree)
+	}
+	p.Controls().Canvas.Focus(box)
+	box.TypedShortcut(&fyne.ShortcutSelectAll{})
+}

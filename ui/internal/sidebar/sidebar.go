@@ -1,0 +1,224 @@
+// Package sidebar describes the selected call node, beside whichever view shows it.
+// It is a part of the page, and reaches the page only through its Host.
+package sidebar
+
+import (
+	"context"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"tokay/internal/app/report"
+	"tokay/internal/app/viewstate"
+	"tokay/model"
+	"tokay/model/analysis"
+	"tokay/ui/internal/cells"
+	"tokay/ui/internal/controls"
+	"tokay/ui/internal/paint"
+	"tokay/ui/internal/task"
+	"tokay/ui/internal/view"
+	"tokay/ui/internal/widgets"
+)
+
+// Host is what the sidebar needs of the page.
+type Host interface {
+	view.Host
+	// ViewSpec describes the view on screen.
+	ViewSpec() view.Spec
+	ShowAssembly()
+	// Highlight marks the selected node's samples in the timeline. Nil marks none.
+	Highlight(samples *analysis.SampleSet)
+}
+
+// Sidebar is the panel at the right of a view that has nodes.
+type Sidebar struct {
+	host  Host
+	panel *widgets.SidePanel
+	split *controls.Split
+	slot  *fyne.Container
+
+	sourceButton   *controls.Button
+	assemblyButton *controls.Button
+	callersButton  *controls.Button
+	libraryButton  *controls.Button
+
+	describing *task.Task
+	// details is nil while no node is selected.
+	details *details
+}
+
+// details is what the sidebar says of a call node.
+type details struct {
+	result *view.Result
+	node   analysis.Node
+	// forFunction is set if the node stands for all calls of its function.
+	forFunction bool
+	line        analysis.SourceLine
+	samples     *analysis.SampleSet
+	everywhere  analysis.Weights
+	categories  []analysis.CategoryWeight
+	// duration is 0 if the samples weigh something other than time.
+	duration float64
+}
+
+// New returns a sidebar that describes nothing yet.
+func New(host Host) *Sidebar {
+	factory := host.Controls()
+	s := &Sidebar{host: host, slot: container.NewStack(), describing: host.Task("")}
+	s.sourceButton = factory.Button("Source", "Samples on each line (Enter)", host.ShowSource)
+	s.assemblyButton = factory.Button("Assembly", "Samples on each instruction (A)", host.ShowAssembly)
+	s.callersButton = factory.Button("Callers", "Who calls this function, and what it calls", s.showCallers)
+	s.libraryButton = factory.Button("Library", "Where the names come from (L)", s.showLibrary)
+	s.enableButtons(nil)
+	s.panel = factory.SidePanel(s.compose, s.sourceButton, s.assemblyButton, s.callersButton, s.libraryButton)
+	s.split = factory.Split("sidebar", controls.Right, widgets.SidebarWidth, s.panel.Box, s.slot)
+	return s
+}
+
+// Beside puts a view's content next to the sidebar, and returns the two.
+func (s *Sidebar) Beside(content fyne.CanvasObject) fyne.CanvasObject {
+	s.host.Controls().SwapIn(s.slot, content)
+	return s.split.Container
+}
+
+func (s *Sidebar) showCallers() {
+	s.host.Jump(func(state *viewstate.State) {
+		state.View = viewstate.Functions
+		state.Selection.Picked = true
+	})
+}
+
+func (s *Sidebar) showLibrary() {
+	lib := s.host.Result().Function().Lib
+	s.host.Jump(func(state *viewstate.State) { state.ShowLibrary(lib) })
+}
+
+func (s *Sidebar) enableButtons(function *analysis.Function) {
+	isNative := function != nil && function.Lib != model.None
+	s.sourceButton.SetEnabled(function != nil)
+	s.callersButton.SetEnabled(function != nil)
+	s.assemblyButton.SetEnabled(isNative)
+	s.libraryButton.SetEnabled(isNative)
+}
+
+// Update follows the selection.
+func (s *Sidebar) Update() {
+	result := s.host.Result()
+	spec := s.host.ViewSpec()
+	s.enableButtons(result.Function())
+	if result.Function() == nil || !spec.HasNodes {
+		s.describing.Stop()
+		s.show(nil)
+		return
+	}
+	node := result.Node
+	s.describing.StartWhenFree(func(ctx context.Context) (func(), error) {
+		found, err := describe(ctx, result, node)
+		found.forFunction = spec.ListsFunctions
+		return func() { s.show(found) }, err
+	})
+}
+
+func describe(ctx context.Context, result *view.Result, node analysis.NodeID) (*details, error) {
+	found := &details{
+		result:  result,
+		node:    result.Tree.Node(node),
+		line:    result.Tree.Line(node),
+		samples: result.Tree.Samples(node),
+	}
+	found.categories = found.samples.Categories()
+	if result.View.Unit() == model.UnitSamples {
+		found.duration = found.samples.Duration()
+	}
+	var err error
+	found.everywhere, err = result.View.FunctionWeights(ctx, found.node.Func)
+	return found, err
+}
+
+func (s *Sidebar) show(found *details) {
+	s.details = found
+	s.panel.Sheet.Refresh()
+	if found == nil {
+		s.host.Highlight(nil)
+	} else {
+		s.host.Highlight(found.samples)
+	}
+}
+
+func (s *Sidebar) compose(page *controls.Page) {
+	d := s.details
+	if d == nil {
+		page.Empty = "Select a function to see its details."
+		return
+	}
+	function := d.node.Function
+	shortName := function.ShortName()
+	page.Title(shortName)
+	page.Note(function.Name[len(shortName):])
+	page.Note(report.Joined(function.Library, report.WithLine(d.line.File, d.line.Line)))
+	if d.node.Inlined {
+		page.Note("Inlined into its caller")
+	}
+	notice := report.FunctionNotice(s.host.Snapshot(), function)
+	if notice != "" {
+		page.Callout(notice)
+	}
+
+	if !d.forFunction {
+		d.composeWeights(page, "This call node", analysis.Weights{Self: d.node.Self, Total: d.node.Total})
+		d.composeDuration(page)
+	}
+	d.composeWeights(page, "This function, everywhere", d.everywhere)
+	d.composeCategories(page)
+	if function.RawName != "" && function.RawName != function.Name {
+		page.Heading("Symbol")
+		page.Paragraph(function.RawName, paint.Mono, page.Dim)
+	}
+}
+
+const (
+	weightWidth = 112
+	shareWidth  = 60
+)
+
+func (d *details) composeWeights(page *controls.Page, heading string, weights analysis.Weights) {
+	page.Heading(heading)
+	d.addWeight(page, paint.Plain("Total"), weights.Total, d.result.View.Total())
+	d.addWeight(page, paint.Plain("Self"), weights.Self, d.result.View.Total())
+}
+
+func (d *details) composeDuration(page *controls.Page) {
+	if d.duration <= 0 {
+		return
+	}
+	page.Line(controls.Line{
+		Tip: "The time on the timeline that these samples stand for",
+		Fields: []controls.Field{
+			{Spans: paint.Plain("Time")},
+			{Spans: paint.Plain(report.Duration(d.duration)), Width: weightWidth, Right: true},
+			{Width: shareWidth},
+		},
+	})
+}
+
+func (d *details) composeCategories(page *controls.Page) {
+	if d.forFunction {
+		page.Heading("Categories of its heaviest call")
+	} else {
+		page.Heading("Categories")
+	}
+	profile := d.result.Profile()
+	for _, each := range d.categories {
+		label := []paint.Span{cells.Swatch(profile, each.Category), {Text: profile.Categories[each.Category].Name}}
+		d.addWeight(page, label, each.Weight, d.node.Total)
+	}
+}
+
+func (d *details) addWeight(page *controls.Page, label []paint.Span, weight, whole float64) {
+	share := report.Share(weight, whole)
+	page.Row(
+		controls.Field{Spans: label},
+		controls.Field{Spans: paint.Plain(report.Weight(weight, d.result.View.Unit())), Width: weightWidth, Right: true},
+		controls.Field{Spans: paint.Plain(report.Percent(share)), Width: shareWidth, Right: true, Bar: share},
+	)
+}

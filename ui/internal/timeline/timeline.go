@@ -1,0 +1,203 @@
+// Package timeline shows a track for each thread, counter and window of a profile, and lets the user
+// choose threads and a range. It is a part of the page, and reaches the page only through its Host.
+package timeline
+
+import (
+	"context"
+	"slices"
+
+	"tokay/internal/app/report"
+	"tokay/internal/app/viewstate"
+	"tokay/model"
+	"tokay/model/analysis"
+	"tokay/model/analysis/marker"
+	"tokay/ui/internal/chart"
+	"tokay/ui/internal/controls"
+	"tokay/ui/internal/paint"
+	"tokay/ui/internal/task"
+	"tokay/ui/internal/view"
+)
+
+// labelWidth is the width of the tracks' names.
+const labelWidth = chart.LabelWidth
+
+// Host is what the timeline needs of the page.
+type Host interface {
+	view.Host
+	// SelectSample selects the node in which a sample's stack ends, if the view on screen has nodes.
+	SelectSample(analysis.Sample)
+	// SelectThreads shows some threads, or says why they cannot be shown together.
+	SelectThreads(threads []int)
+}
+
+// Timeline is the pane above the views.
+type Timeline struct {
+	Pane *controls.Pane
+
+	host    Host
+	profile *model.Profile
+	markers *marker.Index
+	tracks  []*track
+	scroll  controls.Scroll
+	film    *filmStrip
+	// preparing reads the tracks that have come into sight.
+	preparing *task.Task
+	// highlighted are the samples of the selected call node, or nil.
+	highlighted *analysis.SampleSet
+	// drag is nil unless the user is dragging a range.
+	drag *rangeDrag
+}
+
+// New returns the timeline of a page.
+func New(host Host, tracks Tracks) *Timeline {
+	doc := host.Document()
+	t := &Timeline{
+		host:      host,
+		profile:   doc.Profile,
+		markers:   doc.Markers,
+		tracks:    tracks.list,
+		preparing: host.Task("Preparing the timeline"),
+	}
+	t.Pane = controls.NewPane(host.Controls().Host, t.paint)
+	t.Pane.KeepsFocusAway = true
+	t.film = newFilmStrip(doc.Markers, host.Task(""), t.Pane.Refresh)
+	t.listen()
+	return t
+}
+
+// NaturalHeight shows every track of a small profile, and leaves most of a small window to the view.
+func (t *Timeline) NaturalHeight() float32 {
+	const shareOfWindow = 0.23
+	windowHeight := t.host.Controls().Canvas.Size().Height
+	return paint.RulerHeight + min(t.tracksHeight(), windowHeight*shareOfWindow)
+}
+
+func (t *Timeline) tracksHeight() float32 {
+	var height float32
+	for _, track := range t.tracks {
+		if track.shown {
+			height += track.height()
+		}
+	}
+	return height
+}
+
+// body returns the area under the ruler.
+func (t *Timeline) body() paint.Rect {
+	all := t.Pane.Bounds()
+	return paint.Rect{Y: paint.RulerHeight, W: all.W, H: all.H - paint.RulerHeight}
+}
+
+func (t *Timeline) axis() paint.Axis {
+	zoomed := t.host.State().Zoomed(t.profile)
+	return paint.Axis{Area: t.Pane.Bounds().From(labelWidth), Start: zoomed.Start, End: zoomed.End}
+}
+
+// shownTracks yields the tracks that are not hidden with their areas, whether or not they are in sight.
+func (t *Timeline) shownTracks(yield func(*track, paint.Rect) bool) {
+	t.scroll.Fit(t.body(), float64(t.tracksHeight()))
+	area := paint.Rect{Y: paint.RulerHeight - float32(int(t.scroll.Offset)), W: t.Pane.Size().Width}
+	for _, track := range t.tracks {
+		if !track.shown {
+			continue
+		}
+		area.H = track.height()
+		if !yield(track, area) {
+			return
+		}
+		area.Y = area.Bottom()
+	}
+}
+
+func (t *Timeline) inSight(area paint.Rect) bool {
+	return area.Bottom() > paint.RulerHeight && area.Y < t.Pane.Size().Height
+}
+
+// trackAt returns the track at a height in the pane with its area, or nil.
+func (t *Timeline) trackAt(y float32) (*track, paint.Rect) {
+	for track, area := range t.shownTracks {
+		if y >= max(area.Y, paint.RulerHeight) && y < area.Bottom() {
+			return track, area
+		}
+	}
+	return nil, paint.Rect{}
+}
+
+func (t *Timeline) isSelected(track *track) bool {
+	return track.kind == threadTrack && slices.Contains(t.host.State().Filters.Threads, track.thread)
+}
+
+// Update repaints the timeline, and has the tracks that have come into sight prepared.
+func (t *Timeline) Update() {
+	t.Pane.Refresh()
+	var missing []*track
+	for track, area := range t.shownTracks {
+		if track.data == nil && t.inSight(area) {
+			missing = append(missing, track)
+		}
+	}
+	if len(missing) == 0 || t.preparing.Busy() {
+		return
+	}
+	analyzer := t.host.Snapshot().Analyzer
+	t.preparing.Start(func(context.Context) (func(), error) {
+		prepared := make([]*trackData, len(missing))
+		for i, track := range missing {
+			prepared[i] = track.prepare(analyzer, t.markers)
+		}
+		return func() {
+			for i, track := range missing {
+				track.data = prepared[i]
+			}
+			t.Update()
+		}, nil
+	})
+}
+
+// Highlight marks some samples under the tracks of the selected threads. Nil marks none.
+func (t *Timeline) Highlight(samples *analysis.SampleSet) {
+	t.highlighted = samples
+	t.Pane.Refresh()
+}
+
+// Reveal shows a thread's track and scrolls to it.
+func (t *Timeline) Reveal(thread int) {
+	for _, track := range t.tracks {
+		if track.isOfThread(thread) {
+			track.shown = true
+		}
+	}
+	for track, area := range t.shownTracks {
+		if track.isOfThread(thread) {
+			top := t.scroll.Offset + float64(area.Y-paint.RulerHeight)
+			t.scroll.Reveal(top, float64(area.H))
+			break
+		}
+	}
+	t.Update()
+}
+
+// ShownThreads returns the threads whose tracks are not hidden, from top to bottom.
+func (t *Timeline) ShownThreads() []int {
+	var threads []int
+	for track := range t.shownTracks {
+		if track.kind == threadTrack {
+			threads = append(threads, track.thread)
+		}
+	}
+	return threads
+}
+
+// zoomButton returns the label over the marked range and where it lies. The label is "" if none is marked.
+func (t *Timeline) zoomButton() (string, paint.Rect) {
+	marked := t.host.State().Marked
+	if marked == viewstate.NoRange {
+		return "", paint.Rect{}
+	}
+	axis := t.axis()
+	label := report.Joined(report.Duration(marked.Duration()), "Zoom")
+	width := paint.Small.Width(label) + 18
+	left := axis.X((marked.Start+marked.End)/2) - width/2
+	left = max(axis.Area.X, min(left, axis.Area.Right()-width))
+	return label, paint.Rect{X: left, Y: 1, W: width, H: paint.RulerHeight - 3}
+}

@@ -1,0 +1,181 @@
+// Package health is the Health view, which says whether the stacks can be trusted. It covers every
+// thread, in the selected range. Like every view, it reaches the page only through view.Host.
+package health
+
+import (
+	"context"
+
+	"fyne.io/fyne/v2"
+
+	"tokay/app"
+	"tokay/internal/app/report"
+	"tokay/internal/app/viewstate"
+	"tokay/model"
+	"tokay/model/analysis"
+	"tokay/ui/internal/cells"
+	"tokay/ui/internal/controls"
+	"tokay/ui/internal/paint"
+	"tokay/ui/internal/view"
+)
+
+// Spec describes the view.
+var Spec = view.Spec{ID: "health", Title: "Health", New: newHealthView}
+
+const (
+	wideColumn   = 104
+	narrowColumn = 96
+)
+
+type healthView struct {
+	host  view.Host
+	sheet *controls.Sheet
+	box   fyne.CanvasObject
+	// verdict and figures are nil until the first result has arrived.
+	verdict *app.Health
+	figures *report.Health
+}
+
+func newHealthView(host view.Host) view.View {
+	v := &healthView{host: host}
+	v.sheet = host.Controls().Sheet(v.compose)
+	v.box = controls.On(controls.Content, v.sheet)
+	return v
+}
+
+func (v *healthView) Object() fyne.CanvasObject { return v.box }
+func (v *healthView) Focus()                    { v.sheet.Focus() }
+func (v *healthView) Text() string              { return v.sheet.Text() }
+func (v *healthView) Summary() string           { return "All threads" }
+
+func (v *healthView) Plan(request *view.Request) view.Builder {
+	doc := v.host.Document()
+	everyThread := analysis.Query{Range: request.Query.Range}
+	return func(ctx context.Context, _ *view.Result) (func(), error) {
+		verdict, err := doc.Health(ctx, everyThread)
+		if err != nil {
+			return nil, err
+		}
+		figures := report.HealthOf(verdict)
+		return func() {
+			v.verdict = verdict
+			v.figures = figures
+			v.sheet.Refresh()
+		}, nil
+	}
+}
+
+func (v *healthView) compose(page *controls.Page) {
+	if v.verdict == nil {
+		page.Empty = "Reading the libraries' unwind tables…"
+		return
+	}
+	page.Title("Can these stacks be trusted?")
+	page.Paragraph(v.verdict.Summary, paint.Regular, page.Text)
+	for _, advice := range v.verdict.Advice {
+		page.Callout(advice)
+	}
+	for _, lib := range v.verdict.Libraries {
+		for _, advice := range lib.Advice {
+			page.Callout(lib.Name + ": " + advice)
+		}
+	}
+	v.composeEnds(page)
+	v.composeThreads(page)
+	v.composeUnwindTables(page)
+}
+
+func (v *healthView) composeEnds(page *controls.Page) {
+	page.Heading("Where stacks break off")
+	if len(v.figures.Ends) == 0 {
+		page.Note("Nowhere.")
+	}
+	for _, end := range v.figures.Ends {
+		name := paint.Inked(end.Library, page.AccentText)
+		if !end.Judged {
+			name = append(name, paint.Span{Text: "   without its file, these cannot be judged", Ink: page.Dim})
+		}
+		page.Line(controls.Line{
+			Tip:   "Show these samples in the call tree",
+			OnTap: func() { v.showSamples(end) },
+			Fields: []controls.Field{
+				{Spans: name},
+				figureField(report.Weight(end.Weight, model.UnitSamples), 130),
+				shareField(end.Share),
+			},
+		})
+	}
+}
+
+// showSamples goes to the call tree of the samples, on every thread, whose stacks end in one place.
+func (v *healthView) showSamples(end report.StackEnd) {
+	threads := v.figures.ThreadsCutShort()
+	v.host.Jump(func(state *viewstate.State) {
+		state.SelectThreads(threads)
+		state.Narrow(viewstate.Step{Label: "Ending in " + end.Library, EndsAt: end.Frames})
+	})
+}
+
+func (v *healthView) composeThreads(page *controls.Page) {
+	page.Heading("Stacks that reach their thread's entry point")
+	addTitles(page, "Thread", wideColumn, "Broken", "Not judged", "Complete")
+	for _, thread := range v.figures.Threads {
+		label := report.ThreadsLabel(v.host.Snapshot().Profile, []int{thread.Index})
+		page.Row(
+			controls.Field{Spans: paint.Plain(label)},
+			figureField(report.Figure(thread.Counts.Broken), wideColumn),
+			figureField(report.Figure(thread.Counts.Unknown), wideColumn),
+			shareField(thread.Shares.Complete),
+		)
+	}
+}
+
+func (v *healthView) composeUnwindTables(page *controls.Page) {
+	page.Heading("Code covered by unwind tables, and return addresses that follow a call")
+	titles := append([]string{"Code"}, report.UnwindTables()...)
+	addTitles(page, "Library", narrowColumn, append(titles, "After a call")...)
+	for _, lib := range v.figures.Libraries {
+		if lib.TextBytes > 0 {
+			page.Row(libraryFields(page, lib)...)
+		}
+	}
+	if v.figures.Unmeasured > 0 {
+		unmeasured := report.Counted(v.figures.Unmeasured, "sampled library", "sampled libraries")
+		page.Note("For " + unmeasured + ", no binary is at hand to measure.")
+	}
+}
+
+func libraryFields(page *controls.Page, lib report.LibraryHealth) []controls.Field {
+	fields := []controls.Field{
+		{Spans: paint.Plain(lib.Name)},
+		figureField(report.ByteSize(float64(lib.TextBytes)), narrowColumn),
+	}
+	for _, coverage := range lib.Coverage {
+		field := figureField(report.ByteSize(float64(coverage.Bytes)), narrowColumn)
+		field.Bar = coverage.Share
+		if coverage.Bytes == 0 {
+			field.Spans = paint.Inked(report.Nothing, page.Dim)
+		}
+		fields = append(fields, field)
+	}
+	evidence := controls.Field{Spans: cells.Evidence(page.Palette, lib.Evidence), Width: narrowColumn, Right: true}
+	return append(fields, evidence)
+}
+
+// addTitles adds the titles of a table: one for the names, and then some for figures of one width.
+func addTitles(page *controls.Page, names string, width float32, figures ...string) {
+	fields := []controls.Field{{Spans: paint.Inked(names, page.Dim)}}
+	for _, title := range figures {
+		fields = append(fields, controls.Field{Spans: paint.Inked(title, page.Dim), Width: width, Right: true})
+	}
+	page.Row(fields...)
+}
+
+func figureField(text string, width float32) controls.Field {
+	return controls.Field{Spans: paint.Plain(text), Width: width, Right: true}
+}
+
+func shareField(share float64) controls.Field {
+	field := figureField(report.Percent(share), wideColumn)
+	field.Bar = share
+	return field
+}

@@ -1,0 +1,83 @@
+package markers
+
+import (
+	"context"
+	"slices"
+
+	"tokay/model"
+	"tokay/model/analysis"
+	"tokay/model/analysis/marker"
+	"tokay/ui/internal/view"
+)
+
+// foundMarkers are the markers that a search finds on some threads, at any time, for one layout.
+type foundMarkers struct {
+	threads []int
+	search  string
+	layout  layout
+
+	markers []marker.Marker
+	// lanes are the rows of the chart. The table has none.
+	lanes []marker.Lane
+}
+
+// findMarkers searches the result's threads. It returns last, which may be nil, if only the range
+// has changed since, as it does in a drag.
+func findMarkers(ctx context.Context, index *marker.Index, result *view.Result, wanted options, last *foundMarkers) (*foundMarkers, error) {
+	threads := result.Query.Threads
+	if last != nil && slices.Equal(last.threads, threads) && last.search == wanted.search && last.layout == wanted.layout {
+		return last, nil
+	}
+	matches, err := index.Search(ctx, index.Markers(threads...), wanted.search)
+	if err != nil {
+		return nil, err
+	}
+	found := &foundMarkers{threads: threads, search: wanted.search, layout: wanted.layout}
+	switch wanted.layout {
+	case asTable:
+		found.markers = index.ShownIn(matches, marker.InTable)
+	case asNetwork:
+		found.addRequests(index, matches)
+	default:
+		found.markers = index.ShownIn(matches, marker.InChart)
+		found.lanes = moveToEnd(index.Lanes(found.markers), result.Profile().DefaultCategory())
+	}
+	return found, nil
+}
+
+// addRequests gives each network request a lane of its own.
+func (f *foundMarkers) addRequests(index *marker.Index, matches []marker.Marker) {
+	for i, match := range matches {
+		if index.Type(match) == "Network" {
+			f.markers = append(f.markers, match)
+			f.lanes = append(f.lanes, marker.Lane{Category: match.Category, Markers: matches[i : i+1]})
+		}
+	}
+}
+
+// moveToEnd puts the lanes of a category last. The default category holds Firefox's own bookkeeping,
+// which should not fill the first screen.
+func moveToEnd(lanes []marker.Lane, category model.CategoryID) []marker.Lane {
+	var first, last []marker.Lane
+	for _, lane := range lanes {
+		if lane.Category == category {
+			last = append(last, lane)
+		} else {
+			first = append(first, lane)
+		}
+	}
+	return append(first, last...)
+}
+
+// lanesWithin returns the lanes that have a marker in a span.
+func lanesWithin(lanes []marker.Lane, span analysis.Range) []marker.Lane {
+	middle := (span.Start + span.End) / 2
+	var within []marker.Lane
+	for _, lane := range lanes {
+		_, hasMarker := lane.At(middle, span.Duration()/2)
+		if hasMarker {
+			within = append(within, lane)
+		}
+	}
+	return within
+}

@@ -1,0 +1,60 @@
+package markers
+
+import "tokay/internal/app/viewstate"
+
+// The keys under which the view keeps its options in the state.
+const (
+	layoutOption  = "markers.layout"
+	searchOption  = "markers.search"
+	groupedOption = "markers.grouped"
+	fieldOption   = "markers.groupField"
+)
+
+// layout is a way to show the markers.
+type layout string
+
+const (
+	asChart   layout = ""
+	asTable   layout = "table"
+	asNetwork layout = "network"
+)
+
+var layouts = []struct {
+	layout layout
+	title  string
+}{
+	{asChart, "Chart"},
+	{asTable, "Table"},
+	{asNetwork, "Network"},
+}
+
+// grouping says how the table groups the markers.
+type grouping struct {
+	on bool
+	// field is the key of a payload's field, or marker.ByName.
+	field string
+}
+
+func (g grouping) saveIn(state *viewstate.State) {
+	grouped := ""
+	if g.on {
+		grouped = "yes"
+	}
+	state.SetOption(groupedOption, grouped)
+	state.SetOption(fieldOption, g.field)
+}
+
+// options are the parts of the state that belong to this view.
+type options struct {
+	layout   layout
+	search   string
+	grouping grouping
+}
+
+func optionsOf(state viewstate.State) options {
+	return options{
+		layout:   layout(state.Option(layoutOption)),
+		search:   state.Option(searchOption),
+		grouping: grouping{on: state.Option(groupedOption) != "", field: state.Option(fieldOption)},
+	}
+}

@@ -1,0 +1,27 @@
+package ui
+
+import (
+	"tokay/ui/internal/view"
+	"tokay/ui/internal/views/calltree"
+	"tokay/ui/internal/views/flame"
+	"tokay/ui/internal/views/functions"
+	"tokay/ui/internal/views/health"
+	"tokay/ui/internal/views/info"
+	"tokay/ui/internal/views/libraries"
+	"tokay/ui/internal/views/markers"
+	"tokay/ui/internal/views/stackchart"
+)
+
+// views is the table of views, in the order of their tabs. A new view is one package and one row.
+// The row gives it a tab, an item in the View menu and, among the first ten, a key.
+var views = []view.Spec{
+	calltree.Spec,
+	calltree.InvertedSpec,
+	functions.Spec,
+	flame.Spec,
+	stackchart.Spec,
+	markers.Spec,
+	libraries.Spec,
+	health.Spec,
+	info.Spec,
+}
