@@ -12,6 +12,7 @@ import (
 
 	"github.com/klauspost/compress/zip"
 
+	"tokay/internal/model/unpack"
 	"tokay/model/gecko"
 )
 
@@ -83,7 +84,7 @@ func (a *zipArchive) openProfile(name string) (io.Reader, int64, error) {
 	}
 	// Some writers leave out the checksum, which gzip requires.
 	if member.Method != zip.Deflate || member.CRC32 == 0 {
-		content, err := inflate(member)
+		content, err := unpack.OpenMember(member)
 		return content, int64(member.UncompressedSize64), err
 	}
 	deflated, err := member.OpenRaw()
@@ -103,7 +104,7 @@ func (a *zipArchive) openText(name string) (io.Reader, int64, error) {
 	if member == nil {
 		return nil, 0, fs.ErrNotExist
 	}
-	content, err := inflate(member)
+	content, err := unpack.OpenMember(member)
 	return content, int64(member.UncompressedSize64), err
 }
 
@@ -119,19 +120,8 @@ func (a *zipArchive) openSidecar(name string) (io.Reader, int64, error) {
 	}
 	position := slices.Index(a.namesakes[member.Name], member)
 	sidecar := sidecars[min(position, len(sidecars)-1)]
-	content, err := inflate(sidecar)
+	content, err := unpack.OpenMember(sidecar)
 	return content, int64(sidecar.UncompressedSize64), err
-}
-
-// inflate holds a member to the profile reader's limit on expansion, which docs/formats.md states.
-// It can go by the recorded size, because the zip reader stops there.
-func inflate(member *zip.File) (io.Reader, error) {
-	const freeBytes, maxExpansion = 64 << 20, 300
-	size := member.UncompressedSize64
-	if size > freeBytes && size/maxExpansion > member.CompressedSize64 {
-		return nil, fmt.Errorf("over the limit of %d bytes unpacked for each byte of the file", maxExpansion)
-	}
-	return member.Open()
 }
 
 // zipCache keeps the last zip open, so that a batch reads its directory once and not once for each member.

@@ -46,3 +46,13 @@ func MemberHead(member *zip.File) []byte {
 	defer content.Close()
 	return Head(content)
 }
+
+// OpenMember inflates a member of a zip, unless that would pass the limit on expansion.
+// It can go by the recorded size, because the zip reader stops there.
+func OpenMember(member *zip.File) (io.Reader, error) {
+	size := member.UncompressedSize64
+	if size > freeContent && size/maxExpansion > member.CompressedSize64 {
+		return nil, OverLimit(maxExpansion, "bytes unpacked for each byte of the file")
+	}
+	return member.Open()
+}
