@@ -74,8 +74,8 @@ func alphanumericLength(text string) int {
 }
 
 func isAddOnURL(url string) bool {
-	url = unescape(url)
-	return strings.Contains(url, "moz-extension") || strings.Contains(url, ".xpi")
+	url = strings.ReplaceAll(unescape(url), "+++", "://") // as a storage folder spells it
+	return strings.Contains(url, "-extension:") || strings.Contains(url, ".xpi")
 }
 
 // remove returns text without the add-ons' IDs and names.

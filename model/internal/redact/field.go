@@ -129,6 +129,8 @@ func (r *Redactor) text(f *Field, text string) string {
 		return f.edit(r, text)
 	case f.about&r.removed != 0:
 		return (f.about & r.removed).standIn()
+	case r.FreeText && f.members != nil && f.where == inText:
+		return removedText // where an object was expected
 	}
 	return r.keepShape(f.shape, r.search(text, f.where))
 }
@@ -203,10 +205,14 @@ func (r *Redactor) appendObject(dst, object []byte, f *Field, depth int) []byte 
 	if f.isPayload && r.ChangesText() {
 		f = r.payloadField(rawjson.Text(rawjson.Get(object, "type")))
 	}
+	var columns map[int]*Field
+	if f.isTable {
+		columns = f.columns(rawjson.Get(object, "schema"))
+	}
 	dst = append(dst, '{')
 	for key, value := range rawjson.Members(object) {
 		if f.isTable && string(key) == "data" && value[0] == '[' {
-			dst = r.appendRows(rawjson.AppendKey(dst, key), value, f.columns(rawjson.Get(object, "schema")), depth)
+			dst = r.appendRows(rawjson.AppendKey(dst, key), value, columns, depth)
 		} else {
 			dst = r.appendMember(dst, string(key), value, f, depth)
 		}

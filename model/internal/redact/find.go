@@ -44,7 +44,8 @@ func (r *Redactor) replaceWords(text string, where textKind) string {
 	var out strings.Builder
 	copied := 0
 	for at := 0; at < len(text); {
-		if !inWord(text[at]) && text[at] != '?' {
+		startsNothing := !inWord(text[at]) && text[at] != '?'
+		if startsNothing || where == inCode && joinsFunctions(text, at) {
 			at++
 			continue
 		}
@@ -60,6 +61,13 @@ func (r *Redactor) replaceWords(text string, where textKind) string {
 		return text
 	}
 	return out.String() + text[copied:]
+}
+
+// joinsFunctions reports whether text has the slash there that joins the names of nested script functions,
+// as in "load/promise</onError", and not one that starts a path.
+func joinsFunctions(text string, at int) bool {
+	followsName := at > 0 && (text[at-1] == '<' || text[at-1] == ']')
+	return text[at] == '/' && followsName && !startsInLocalFolder(head(text[at:]))
 }
 
 // match returns how much of text, which starts with a word or a question mark, is one thing.

@@ -53,6 +53,8 @@ func TestNamesAndFiles(t *testing.T) {
 	both, paths, urls := New(visited, Options{URLs: true, Paths: true}), New(visited, Options{Paths: true}), New(visited, Options{URLs: true})
 	for _, c := range [][2]string{
 		{both.FuncName("init/this.start/<"), "init/this.start/<"},
+		{both.FuncName("load/promise</request.onerror"), "load/promise</request.onerror"},
+		{both.FuncName("call</home/a/b>"), "call<<path>>"},
 		{both.FuncName("node_modules/a/index.js/<"), "<path><"},
 		{both.File("https://a.test/a b.js"), "<URL 1>"},
 		{both.File("main.cpp"), "<path 2>"},
@@ -184,8 +186,8 @@ func TestPayloads(t *testing.T) {
 		{Options{Extensions: true}, Marker{"Extension Canceled", "Text"},
 			`{"name":"onBeforeRequest https://a.test/ by odd id"}`, `{"name":"onBeforeRequest https://a.test/ by <add-on>"}`},
 		{Options{FreeText: true}, Marker{Type: "Network"},
-			`{"URI":"https://a.test/","status":"STATUS_STOP","cache":"a b","new":{"a b":1,"n":[2,"a"]}}`,
-			`{"URI":"https://a.test/","status":"STATUS_STOP","cache":"<text>","new":{"n":[2,"<text>"]}}`},
+			`{"URI":"https://a.test/","status":"STATUS_STOP","cache":"a b","new":{"a b":1,"n":[2,"a"]},"stack":"a"}`,
+			`{"URI":"https://a.test/","status":"STATUS_STOP","cache":"<text>","new":{"n":[2,"<text>"]},"stack":"<text>"}`},
 		{Options{FreeText: true}, Marker{Type: "DOMEvent"},
 			`{"eventType":"click","target":"div@7f00 id=\"ward-7\""}`, `{"eventType":"click","target":"div@7f00 <text>"}`},
 	} {
