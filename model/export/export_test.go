@@ -204,9 +204,11 @@ func TestFailures(t *testing.T) {
 func FuzzExport(f *testing.F) {
 	f.Add(handMade(f).source, byte(0))
 	f.Add(handMade(f).source, byte(3))
+	f.Add(handMade(f).source, byte(4))
 	f.Add(load(f, "testdata/export-v1.json").source, byte(1))
 	for _, era := range rawEras {
 		f.Add([]byte(era.source), byte(1))
+		f.Add([]byte(era.source), byte(4))
 	}
 	f.Fuzz(func(t *testing.T, source []byte, choices byte) {
 		p, err := gecko.Read(t.Context(), bytes.NewReader(source), gecko.Options{})
@@ -215,6 +217,10 @@ func FuzzExport(f *testing.F) {
 		}
 		s := (&sample{Profile: p, source: source}).named()
 		opts := Options{Remove: Removal{URLs: choices&1 != 0, Paths: choices&1 != 0}}
+		if choices&4 != 0 {
+			opts.Remove = RemoveAll()
+			opts.Remove.Private = false // which may leave out threads
+		}
 		if choices&2 != 0 {
 			opts.Range = analysis.Range{Start: 2, End: 5}
 		}

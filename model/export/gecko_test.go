@@ -52,6 +52,9 @@ func TestGeckoNamesEveryEra(t *testing.T) {
 				sameLines(t, []string{again.stack(thread.Samples.Stack[0])}, oldStack)
 			}
 			lacks(t, s.export(t, Options{Format: Gecko, Remove: Removal{Paths: true}}), "/opt")
+			shared := s.reopen(t, Options{Format: Gecko, Remove: RemoveAll()})
+			sameLines(t, shared.samples(), again.samples()...)
+			sameLines(t, shared.markers(), again.markers()...)
 		})
 	}
 }

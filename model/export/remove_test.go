@@ -85,6 +85,7 @@ func TestNoURLOrPathIsLeftInRealRecordings(t *testing.T) {
 // urlsAndPaths searches each distinct piece of text once, since the pattern is too slow for whole files.
 func urlsAndPaths(file []byte) (found []string) {
 	seen := map[string]bool{"https://www.speedscope.app/file-format-schema.json": true, "http://www.w3.org/2000/svg": true}
+	file = bytes.ReplaceAll(file, []byte("&lt;"), []byte("<"))
 	for piece := range bytes.FieldsFuncSeq(file, func(r rune) bool { return r < ' ' || r == '"' || r == ';' }) {
 		// Tables of numbers and addresses are long, and can hold nothing else.
 		isNumbers := len(bytes.Trim(piece, "0123456789abcdefxnul.,:-[]{}")) == 0 && !bytes.HasPrefix(piece, []byte("127.0.0"))

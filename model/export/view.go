@@ -28,10 +28,10 @@ func fromView(write viewWriter) formatWriter {
 // funcName returns a function's name as a file that holds a call tree spells it.
 func (j *job) funcName(fn *analysis.Function) string {
 	name := j.redact.Func(fn.Kind, fn.Name)
-	switch {
-	case fn.Name == fn.File: // it stands for a whole script
+	switch fn.Name {
+	case fn.File: // it stands for a whole script
 		name = j.redact.File(fn.File)
-	case fn.Name == fn.Library: // it stands for a whole library
+	case fn.Library: // it stands for a whole library
 		name = j.redact.LibName(fn.Library)
 	}
 	if fn.Forced && !j.omitsForcedMark {

@@ -56,7 +56,6 @@ var (
 	anyName    = &Field{where: inName, coversMembers: true}
 	symbol     = &Field{where: inCode, shape: identifier, coversMembers: true}
 	wholeURL   = &Field{about: aboutURLs, coversMembers: true}
-	wholePath  = &Field{about: aboutPaths, coversMembers: true}
 	scriptFile = &Field{edit: (*Redactor).File}
 	// pathOrURL is a field whose key says "path" or "filename". It may hold a script's URL instead.
 	pathOrURL = &Field{edit: func(r *Redactor, text string) string {
