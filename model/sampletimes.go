@@ -11,9 +11,10 @@ import (
 // SampleTimes places one thread's Samples on the time axis. It stores nothing for each sample.
 type SampleTimes struct {
 	Sampling
-	samples  *Samples
-	pauses   []PausedRange // in order, and apart
-	cpuPerMs float64       // 0 if Samples.CPU does not count time
+	samples     *Samples
+	pauses      []PausedRange // in order, and apart
+	cpuPerMs    float64       // 0 if Samples.CPU does not count time
+	singleTicks bool          // the samples have no weights, and are stamped at their end
 }
 
 // SampleTime is the time that one sample stands for.
@@ -52,6 +53,34 @@ func (t *SampleTimes) Len() int { return len(t.samples.Time) }
 //	spans     [0, 1)  [1, 2)  [2 ........... 6)   [6, 7)
 func (t *SampleTimes) At(row int) SampleTime {
 	stamps := t.samples.Time
+	// Nearly every sample is a single tick that came on time. This is workOut's answer for one, found sooner.
+	if t.singleTicks && row > 0 {
+		gap := stamps[row] - stamps[row-1]
+		if gap > 0 && gap <= t.Tick+t.Tick/2 {
+			time := SampleTime{stamps[row-1] + t.Tick, stamps[row] + t.Tick, t.Tick}
+			if t.stampsMeasure() {
+				time.Ms = gap
+			}
+			return time
+		}
+	}
+	return t.workOut(row)
+}
+
+// stampsMeasure reports whether there is evidence to tell a sample's part of a gap from nobody's.
+func (t *SampleTimes) stampsMeasure() bool { return t.Runs && (t.WallClock || t.HasCPU) }
+
+// overhang returns how far a sample that is stamped at its end reaches past the stamp. The stamp is that
+// of its last tick, which lasts too. A measured duration ends at its stamp.
+func (t *SampleTimes) overhang() float64 {
+	if t.samples.Unit == UnitMilliseconds {
+		return 0
+	}
+	return t.Tick
+}
+
+func (t *SampleTimes) workOut(row int) SampleTime {
+	stamps := t.samples.Time
 	ms, length := t.byWeight(row)
 	if t.StampedAtStart {
 		end := stamps[row] + length
@@ -61,11 +90,7 @@ func (t *SampleTimes) At(row int) SampleTime {
 		}
 		return SampleTime{stamps[row], end, ms}
 	}
-	// The stamp is that of the sample's last tick, which lasts too. A measured duration ends at its stamp.
-	overhang := t.Tick
-	if t.samples.Unit == UnitMilliseconds {
-		overhang = 0
-	}
+	overhang := t.overhang()
 	end := stamps[row] + overhang
 	if row == 0 {
 		return SampleTime{stamps[row] - (length - overhang), end, ms}
@@ -97,7 +122,7 @@ func (t *SampleTimes) inGap(later int, ms, length float64) (float64, float64) {
 	if t.samples.Unit == UnitMilliseconds || gap == 0 {
 		return ms, length
 	}
-	measurable := t.Runs && (t.WallClock || t.HasCPU)
+	measurable := t.stampsMeasure()
 	onTime := gap <= length+t.Tick/2
 	switch {
 	case onTime && measurable:
@@ -153,7 +178,7 @@ func (t *SampleTimes) MsPerWeight() (float64, bool) {
 		return 0, true
 	case t.samples.Unit == UnitMilliseconds:
 		return 1, true
-	case !t.Runs || !t.WallClock && !t.HasCPU:
+	case !t.stampsMeasure():
 		return t.Tick, true
 	}
 	stamps := t.samples.Time
@@ -203,18 +228,28 @@ func (t *SampleTimes) Part(row int, start, end float64) (weight, ms float64) {
 	return weight, ms
 }
 
+// FirstEndingAfter returns the first row, from a given one on, whose span ends after a time. It may be Len.
+func (t *SampleTimes) FirstEndingAfter(from int, time float64) int {
+	stamps := t.samples.Time[from:]
+	if !t.StampedAtStart {
+		overhang := t.overhang()
+		return from + sort.Search(len(stamps), func(i int) bool { return stamps[i]+overhang > time })
+	}
+	row := from + sort.Search(len(stamps), func(i int) bool { return stamps[i] > time })
+	if row > from && t.At(row-1).End > time {
+		return row - 1
+	}
+	return row
+}
+
 // Rows returns the bounds of the rows that may have a Part in the time from start up to end.
 func (t *SampleTimes) Rows(start, end float64) (first, after int) {
 	stamps := t.samples.Time
-	first = sort.SearchFloat64s(stamps, start)
+	first = min(sort.SearchFloat64s(stamps, start), t.FirstEndingAfter(0, start))
 	after = max(first, sort.SearchFloat64s(stamps, end))
-	// Few spans reach further than their neighbour's stamp, but all are in order.
-	if first > 0 && t.At(first-1).End > start {
-		first = sort.Search(first, func(row int) bool { return t.At(row).End > start })
-	}
+	// A span starts no sooner than the previous row's stamp, so only one more row can reach back.
 	if after < len(stamps) && t.At(after).Start < end {
-		rest := after
-		after += sort.Search(len(stamps)-rest, func(i int) bool { return t.At(rest+i).Start >= end })
+		after++
 	}
 	return first, after
 }

@@ -37,6 +37,8 @@ func (p *Profile) SampleTimes() []SampleTimes {
 			sampling.Runs = sampling.Runs && thread.Samples.Unit != UnitBytes
 		}
 		times[i] = SampleTimes{Sampling: sampling, samples: &thread.Samples, cpuPerMs: p.Meta.cpuPerMs()}
+		times[i].singleTicks = sampling.Runs && !sampling.StampedAtStart &&
+			thread.Samples.Weight == nil && thread.Samples.Unit != UnitMilliseconds
 		if len(thread.Paused) == 0 {
 			continue
 		}

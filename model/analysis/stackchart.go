@@ -48,24 +48,13 @@ func (v *View) StackChart(ctx context.Context, w ChartWindow) ([]StackBox, error
 		pixelEnd := (math.Floor(first.Start/pixel) + 1) * pixel
 		next := row + 1
 		if first.End < pixelEnd {
-			next = firstEndingAfter(times, next, end, pixelEnd)
+			next = min(end, times.FirstEndingAfter(next, pixelEnd))
 		}
 		chart.draw(Sample{w.Thread, row}, Range{first.Start, times.At(next - 1).End}, during)
 		row = next
 	}
 	chart.closeFrom(0, chart.drawnUntil)
 	return chart.boxes, nil
-}
-
-// firstEndingAfter returns the first row from lo up to hi that ends after a time, or else hi.
-// It gallops, since the row is usually near lo.
-func firstEndingAfter(times *model.SampleTimes, lo, hi int, time float64) int {
-	step := 1
-	for lo+step <= hi && times.At(lo+step-1).End <= time {
-		lo += step
-		step *= 2
-	}
-	return lo + sort.Search(min(step-1, hi-lo), func(i int) bool { return times.At(lo+i).End > time })
 }
 
 // draw shows a sample's stack for the parts of a span that lie in the query's During.

@@ -64,7 +64,7 @@ type trackReader struct {
 
 func (r *trackReader) busyUntil(time float64, busy []float64) {
 	count := r.usage.times.Len()
-	next := firstEndingAfter(r.usage.times, r.row, count, time)
+	next := r.usage.times.FirstEndingAfter(r.row, time)
 	if block := min(next, count-1) / trackBlock; block*trackBlock > r.row {
 		r.row = block * trackBlock
 		copy(r.sums, r.checkpoints[block*r.categories:])
@@ -87,7 +87,7 @@ func (r *trackReader) busyUntil(time float64, busy []float64) {
 // nearest. It reports false if the thread has no samples.
 func (t *Track) SampleAt(time float64) (int, bool) {
 	times := t.usage.times
-	row := firstEndingAfter(times, 0, times.Len(), time)
+	row := times.FirstEndingAfter(0, time)
 	if row == times.Len() {
 		return row - 1, row > 0
 	}

@@ -70,14 +70,17 @@ func (c *amounts) storeSizes() {
 
 // accumulate turns the column into its running sums.
 func (c *amounts) accumulate() {
+	cells, sizes := c.cells, c.sizes
 	var sum weightAndCount
-	for i, cell := range c.cells {
+	for i, cell := range cells {
 		sum.weight += cell.weight
 		sum.count += cell.count
-		c.cells[i] = sum
+		cells[i] = sum
 	}
-	for i := 1; i < len(c.sizes); i++ {
-		c.sizes[i] += c.sizes[i-1]
+	var sumOfSizes int64
+	for i, size := range sizes {
+		sumOfSizes += size
+		sizes[i] = sumOfSizes
 	}
 }
 
@@ -200,8 +203,17 @@ func (v *View) weighRows(selected *selection, at, lo, hi int) {
 	samples := v.samples(selected.threads[at])
 	leaves := selected.leafOf[at][lo:hi]
 	cells := v.load.cells
+	sizes := v.load.sizes
+	if selected.sizes != nil {
+		for i, size := range selected.sizes[at][lo:hi] {
+			if leaves[i] != none {
+				sizes[leaves[i]] += size
+			}
+		}
+	}
+	// An evenly sampled view stores sizes too once its range has cut a sample.
+	sizeIsWeight := sizes != nil && selected.sizes == nil
 	scaled := selected.scaleWeight(1)
-	ownSizes := v.load.sizes
 	for i, leaf := range leaves {
 		if leaf == none {
 			continue
@@ -212,11 +224,8 @@ func (v *View) weighRows(selected *selection, at, lo, hi int) {
 		}
 		cells[leaf].weight += scaled
 		cells[leaf].count++
-		switch {
-		case selected.sizes != nil:
-			ownSizes[leaf] += selected.sizes[at][lo+i]
-		case ownSizes != nil:
-			ownSizes[leaf] += scaled
+		if sizeIsWeight {
+			sizes[leaf] += scaled
 		}
 	}
 }
@@ -259,9 +268,10 @@ func (v *View) sumTips() {
 		}
 	}
 	sumSizes := func() {
+		sums, tipOf := v.before.sizes, v.tipOf
 		for leaf, size := range v.load.sizes {
-			if tip := v.tipOf[leaf]; tip != none {
-				v.before.sizes[tip+1] += size
+			if tip := tipOf[leaf]; tip != none {
+				sums[tip+1] += size
 			}
 		}
 	}
