@@ -24,6 +24,7 @@ type profileInfo struct {
 	StartTime  float64      `json:"startTime"`
 	Duration   float64      `json:"duration"`
 	Interval   float64      `json:"interval"`
+	Size       float64      `json:"size,omitempty"`
 	Features   []string     `json:"features"`
 	Extensions []string     `json:"extensions"`
 	Threads    []threadInfo `json:"threads"`
@@ -88,6 +89,7 @@ func describeProfile(p *model.Profile) *profileInfo {
 		Platform:  facts.Platform,
 		StartTime: facts.StartTime,
 		Duration:  facts.Duration,
+		Size:      facts.Size,
 		Interval:  meta.Interval,
 		Features:  meta.Features,
 		facts:     facts,
@@ -146,7 +148,11 @@ func (info *profileInfo) results() results {
 		if !info.facts.Started.IsZero() {
 			field("Recorded", info.facts.Started.UTC().Format(time.DateTime+" MST"))
 		}
-		field("Duration", report.Number(info.Duration)+" ms, sampled every "+report.Number(info.Interval)+" ms")
+		if info.Size > 0 {
+			field("Size", report.Number(info.Size)+" bytes")
+		} else {
+			field("Duration", report.Number(info.Duration)+" ms, sampled every "+report.Number(info.Interval)+" ms")
+		}
 		field("Features", strings.Join(info.Features, ", "))
 		field("Extensions", strings.Join(info.Extensions, ", "))
 		writeLine(w, "")

@@ -18,14 +18,9 @@ const nanosecondsPerMs = float64(time.Millisecond)
 
 // writePprof writes a location for each function, so that pprof sees the tree that we show.
 func (j *job) writePprof(ctx context.Context, w *bufio.Writer, view *analysis.View) error {
-	meta := &j.profile.Meta
 	valueType, scale := pprofValueType(view.Unit())
-	out := &profile.Profile{
-		SampleType: []*profile.ValueType{valueType},
-		PeriodType: &profile.ValueType{Type: "wall", Unit: "nanoseconds"}, Period: int64(meta.Interval * nanosecondsPerMs),
-		TimeNanos:     int64((meta.StartTime + j.span.Start) * nanosecondsPerMs),
-		DurationNanos: int64(j.span.Duration() * nanosecondsPerMs),
-	}
+	out := &profile.Profile{SampleType: []*profile.ValueType{valueType}}
+	j.setPprofTimes(out)
 	mappingOf := once(func(id model.LibID) *profile.Mapping {
 		// HasFunctions keeps pprof from looking for binaries and naming frames anew.
 		mapping := &profile.Mapping{ID: uint64(len(out.Mapping) + 1), HasFunctions: true}
@@ -74,4 +69,22 @@ func pprofValueType(unit model.WeightUnit) (*profile.ValueType, float64) {
 		return &profile.ValueType{Type: "alloc_space", Unit: "bytes"}, 1
 	}
 	return &profile.ValueType{Type: "samples", Unit: "count"}, 1
+}
+
+// setPprofTimes sets the date, the duration and the period, as far as the profile has them.
+func (j *job) setPprofTimes(out *profile.Profile) {
+	meta := &j.profile.Meta
+	date, hasDate := j.profile.Date()
+	if meta.AxisInBytes {
+		out.PeriodType = &profile.ValueType{Type: "space", Unit: "bytes"}
+		out.Period = int64(meta.Interval)
+	} else {
+		out.PeriodType = &profile.ValueType{Type: "wall", Unit: "nanoseconds"}
+		out.Period = int64(meta.Interval * nanosecondsPerMs)
+		out.DurationNanos = int64(j.span.Duration() * nanosecondsPerMs)
+		date += j.span.Start - meta.Start
+	}
+	if hasDate {
+		out.TimeNanos = int64(date * nanosecondsPerMs)
+	}
 }

@@ -13,12 +13,14 @@ import (
 
 // Info holds the facts of a recording that must be worked out from its model.Meta.
 type Info struct {
-	// StartTime is when the recording began, in milliseconds since 1970.
+	// StartTime is when the recording began, in milliseconds since 1970. It is 0 if the profile has no date.
 	StartTime float64
 	// Started is the same moment. It is the zero time if the profile's clock is no calendar's.
 	Started time.Time
 	// Duration is in milliseconds.
 	Duration float64
+	// Size takes the place of Duration in a profile whose axis counts bytes.
+	Size float64
 	// Format is the file's format with its version.
 	Format string
 	// Platform is the operating system with the ABI.
@@ -29,15 +31,18 @@ type Info struct {
 func InfoOf(p *model.Profile) Info {
 	meta := &p.Meta
 	info := Info{
-		StartTime: meta.StartTime + meta.Start,
-		Duration:  meta.End - meta.Start,
-		Format:    fmt.Sprintf("%s, version %d", meta.Format, meta.Version),
-		Platform:  strings.TrimSpace(cmp.Or(meta.OSCPU, meta.Platform) + " " + meta.ABI),
+		Format:   fmt.Sprintf("%s, version %d", meta.Format, meta.Version),
+		Platform: strings.TrimSpace(cmp.Or(meta.OSCPU, meta.Platform) + " " + meta.ABI),
 	}
-	// Some recorders count from the machine's start, which would give a day in 1970.
-	started := time.UnixMilli(int64(info.StartTime))
-	if started.Year() > 2000 {
-		info.Started = started
+	if meta.AxisInBytes {
+		info.Size = meta.End - meta.Start
+	} else {
+		info.Duration = meta.End - meta.Start
+	}
+	date, known := p.Date()
+	if known {
+		info.StartTime = date
+		info.Started = time.UnixMilli(int64(date))
 	}
 	return info
 }
@@ -55,7 +60,13 @@ type Section struct {
 func Sections(p *model.Profile) []Section {
 	meta := &p.Meta
 	info := InfoOf(p)
-	var started, cores string
+	var started, duration, interval, size, cores string
+	if meta.AxisInBytes {
+		size = ByteSize(info.Size)
+	} else {
+		duration = Duration(info.Duration)
+		interval = Duration(meta.Interval)
+	}
 	if !info.Started.IsZero() {
 		started = info.Started.Format("2 January 2006, 15:04:05 MST")
 	}
@@ -74,8 +85,9 @@ func Sections(p *model.Profile) []Section {
 	return []Section{
 		sectionOf("Recording", []Fact{
 			{"Started", started},
-			{"Duration", Duration(info.Duration)},
-			{"Interval", Duration(meta.Interval)},
+			{"Size", size},
+			{"Duration", duration},
+			{"Interval", interval},
 			{"Holds", holds},
 			{"Features", strings.Join(meta.Features, ", ")},
 			{"Thread filters", strings.Join(meta.ThreadFilters, ", ")},
@@ -99,6 +111,9 @@ func sectionOf(heading string, facts []Fact) Section {
 
 // Subtitle describes a recording in one line.
 func Subtitle(p *model.Profile) string {
+	if p.Meta.AxisInBytes {
+		return Joined(p.Meta.Product, p.Meta.OSCPU, ByteSize(InfoOf(p).Size))
+	}
 	interval := ""
 	if p.Meta.Interval > 0 {
 		interval = fmt.Sprintf("%.3g ms interval", p.Meta.Interval)

@@ -89,7 +89,11 @@ func Duration(ms float64) string {
 }
 
 // Moment spells a time on a profile's clock as seconds from the profile's start.
+// In a size profile it spells a position in bytes.
 func Moment(p *model.Profile, time float64) string {
+	if p.Meta.AxisInBytes {
+		return Number(time-p.Meta.Start) + " B"
+	}
 	return fmt.Sprintf("%.3f s", (time-p.Meta.Start)/1000)
 }
 
