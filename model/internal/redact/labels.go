@@ -22,6 +22,7 @@ var labelsWithURLs = wordSet(`
 var labelsWithNames = wordSet(`
 	EventDispatcher::Dispatch nsObserverService::NotifyObservers PresShell::DoFlushPendingNotifications
 	nsJSContext::GarbageCollectNow Services_Resolve SpinEventLoopUntil Task
+	EventListenerManager::HandleEventInternal TabChild::RecvAsyncMessage
 	BrowserParent::RecvAsyncMessage BrowserParent::RecvSyncMessage BrowserChild::RecvAsyncMessage
 	ContentParent::RecvAsyncMessage ContentChild::RecvAsyncMessage nsFrameMessageManager::SendSyncMessage`)
 

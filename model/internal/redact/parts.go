@@ -41,7 +41,7 @@ var (
 	// Pages is the list of documents.
 	Pages = &Field{hides: (*Redactor).hidesPage, members: members{
 		"favicon": {omittedFor: aboutURLs | aboutExtensions | aboutText},
-	}.with(symbol, "docshellId")}
+	}.with(uuid, "docshellId")}
 
 	// Counter is a counter, or the list of them.
 	Counter = &Field{members: fields(anyName, "name category description pid color graphType display")}

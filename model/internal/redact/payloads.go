@@ -17,6 +17,7 @@ const (
 
 var (
 	measurement = shaped(`^(\(\w+\) )?[\d.,\[\] +-]*(ns|µs|ms|s)?$`)
+	uuid        = shaped(`^\{[0-9a-f-]{36}\}$`)
 	cssNames    = shaped(`^[a-z-]+(, [a-z-]+)*$`)
 	// element keeps the tag and the address of a DOM node, but not its attributes.
 	element = &Field{shape: regexp.MustCompile(`^([\w-]+@[0-9a-f]+\b|[\w-]+$)`)}
@@ -29,8 +30,8 @@ var (
 )
 
 // everyPayload describes the members that payloads of all types share.
-var everyPayload = members{"type": anyName, "stack": Thread}.
-	with(symbol, "category interval color pid tid otherPid threadId docShellId")
+var everyPayload = members{"type": anyName, "stack": Thread, "docShellId": uuid}.
+	with(symbol, "category interval eventType color pid tid otherPid threadId")
 
 var (
 	preference = members{
@@ -43,7 +44,10 @@ var (
 		with(telemetryValue, "val value extra")
 
 	priority = fields(symbol, "Priority Before After")
-	gc       = members{"nursery": symbol, "timings": {
+	gc       = members{"nursery": {
+		where: inCode, shape: identifier, coversMembers: true,
+		members: members{"status": shaped(`^(\w+|nursery \w+|no collection)$`)},
+	}, "timings": {
 		where: inCode, shape: identifier, coversMembers: true,
 		members: members{"budget": shaped(`^([a-z]+ )?(\d+ms|unlimited|work\(\d+\))( \([a-z]+\))?$`)},
 	}}
@@ -65,7 +69,7 @@ var knownPayloads = map[string]members{
 	"JSActorMessage": fields(symbol, "actor name"),
 	"AddRemoveTimer": fields(symbol, "name"),
 	"Task":           fields(symbol, "name priorityName"),
-	"DOMEvent":       {"eventType": symbol, "target": element},
+	"DOMEvent":       {"target": element},
 	userTimingType:   fields(symbol, "entryType"),
 	"FileIO":         {"operation": shaped(`^\w+(/\w+)?$`), "source": symbol},
 	"Log":            fields(symbol, "module level"),
@@ -101,7 +105,7 @@ var markerTexts = members{
 	"setInterval callback": timerText,
 	"DocumentLoad":         {shape: regexp.MustCompile(`loaded after \d+ms, load event duration \d+ms`)},
 	"FirstNonBlankPaint":   paintText, "FirstContentfulPaint": paintText, "FirstContentfulComposite": paintText,
-	"GetService": shaped(`^\{[0-9a-f-]{36}\}$`),
+	"GetService": uuid,
 
 	"Image Load": urlOrText, "Image Paint": urlOrText, "Worker.postMessage": urlOrText, "SubScript": urlOrText,
 	"Invalidate": urlOrText, "JS::InterruptCallback": urlOrText,
