@@ -64,6 +64,21 @@ type Call struct {
 	RawName string // as the symbol file spells it
 	File    string
 	Line    int32
+	// Defined is where the function is defined. It is the same for every copy of the function,
+	// inlined or not, and it tells apart functions that share a name.
+	Defined Definition
+}
+
+// Definition is as much as a symbol file knows of where a function is defined. Any part may be
+// empty, and the zero value means that nothing is known.
+type Definition struct {
+	File string
+	Line int32
+	// Column is set only for a lambda, since several can share a name and a line.
+	Column int32
+	// Start is the function's relative address. It is set only if there is no debug information
+	// and other functions of the library may have the same name.
+	Start uint64
 }
 
 // Placeholder stands in for the name of a Location that has none.

@@ -2,6 +2,8 @@
 //
 // A file is never parsed whole. One parallel scan finds the records that start a function
 // or define a number, and only the functions that hold an asked address are read further.
+//
+// The format is defined by docs/symbol_files.md in Breakpad's sources.
 package breakpad
 
 import (
@@ -119,6 +121,12 @@ func (f *file) Lookup(ctx context.Context, addresses []uint64) (object.Answer, e
 		groups[i].damaged = index.describe(groups[i])
 		return nil
 	})
+	for i, location := range answer.Locations {
+		isBehindPublic := location.HasFunc && location.FuncSize == 0 && location.Address != location.FuncStart
+		if isBehindPublic {
+			answer.SetNote(i, object.Note{EndIsGuessed: true})
+		}
+	}
 	damaged := index.damaged
 	for _, g := range groups {
 		damaged += g.damaged

@@ -8,12 +8,10 @@ import (
 	"sort"
 	"strings"
 
+	"tokay/internal/placeholder"
 	"tokay/model"
 	"tokay/symbolicate/internal/names"
 )
-
-// omitted is what dumpers write where they have no name.
-const omitted = "<name omitted>"
 
 // maxInlineDepth is far beyond what compilers produce.
 const maxInlineDepth = 1024
@@ -31,6 +29,9 @@ type body struct {
 	lines   []position
 	inlines [][]position // by depth
 	damaged int
+
+	// The function's first line record, and the first call that is inlined into it.
+	entryLine, entryCall position
 }
 
 // describe fills in a group's locations, and returns how many damaged records it met.
@@ -38,22 +39,26 @@ func (x *index) describe(g group) (damaged int) {
 	r := recordAt(x.text, g.offset)
 	r.symbol()
 	name := r.text()
-	if strings.HasPrefix(name, "<unknown in ") && g.start == g.end {
-		name = "" // a function's start, found in the unwind tables
+	if placeholder.IsSection(name) {
+		return 0
 	}
 	for _, location := range g.locations {
-		location.HasFunc, location.FuncStart, location.FuncSize = true, g.start, g.end-g.start
+		location.HasFunc = true
+		location.FuncStart = g.start
+		location.FuncSize = g.end - g.start
 	}
-	if name == "" || name == omitted {
+	if placeholder.Is(name, g.start) {
 		return 0
 	}
 	b := body{asked: g.locations}
+	var records []byte
 	if g.end > g.start {
-		_, records, _ := bytes.Cut(x.text[g.offset:], []byte{'\n'})
+		_, records, _ = bytes.Cut(x.text[g.offset:], []byte{'\n'})
 		b.read(records)
 		b.sort()
 	}
 	outer := call(name)
+	outer.Defined = x.definition(outer, g.start, &b, records)
 	for _, location := range g.locations {
 		location.Calls = x.chain(outer, &b, location.Address)
 	}
@@ -93,10 +98,17 @@ func (b *body) read(records []byte) {
 
 func (b *body) readLine(r *record) {
 	p := position{span: r.span()}
-	if r.bad || !b.wanted(p.span) {
+	isWanted := !r.bad && b.wanted(p.span)
+	isEntry := !r.bad && b.entryLine.line == 0
+	if !isWanted && !isEntry {
 		return
 	}
-	if p.line, p.file = r.lineNumber(), r.decimal(); !r.bad {
+	p.line = r.lineNumber()
+	p.file = r.decimal()
+	if isEntry && !r.bad {
+		b.entryLine = p
+	}
+	if isWanted && !r.bad {
 		b.lines = append(b.lines, p)
 	}
 }
@@ -106,7 +118,11 @@ func (b *body) readInline(r *record) {
 	p := position{line: r.lineNumber(), file: r.decimal(), origin: r.decimal()}
 	r.bad = r.bad || depth >= maxInlineDepth
 	for len(r.rest) > 0 && !r.bad {
-		if p.span = r.span(); r.bad || !b.wanted(p.span) {
+		p.span = r.span()
+		if depth == 0 && !r.bad && p.line != 0 && (b.entryCall.line == 0 || p.start < b.entryCall.start) {
+			b.entryCall = p
+		}
+		if r.bad || !b.wanted(p.span) {
 			continue
 		}
 		for uint64(len(b.inlines)) <= depth {
@@ -143,9 +159,14 @@ func find(list []position, address uint64) (position, bool) {
 // chain returns the function and the calls inlined at an address.
 func (x *index) chain(outer model.Call, b *body, address uint64) []model.Call {
 	calls := []model.Call{outer}
-	place := func(p position) {
+	setPosition := func(p position) {
 		last := &calls[len(calls)-1]
-		last.File, last.Line = x.lookUp(x.files, p.file), p.line
+		last.File = x.lookUp(x.files, p.file)
+		last.Line = p.line
+		// An INLINE_ORIGIN has no file, but an inlined function's code lies in the file that defines it.
+		if len(calls) > 1 && p.line != 0 && canDefine(last.File) {
+			last.Defined.File = last.File
+		}
 	}
 	// A position belongs to the level above it. An inlined call with no name, or whose
 	// record is lost, is left out together with the position inside it.
@@ -156,15 +177,15 @@ func (x *index) chain(outer model.Call, b *body, address uint64) []model.Call {
 			continue
 		}
 		if depth == shown {
-			place(site)
+			setPosition(site)
 		}
 		shown = -1
-		if name := x.lookUp(x.origins, site.origin); name != "" && name != omitted {
+		if name := x.lookUp(x.origins, site.origin); !placeholder.Is(name, site.start) {
 			calls, shown = append(calls, call(name)), depth+1
 		}
 	}
 	if line, found := find(b.lines, address); found && shown >= 0 {
-		place(line)
+		setPosition(line)
 	}
 	return calls
 }

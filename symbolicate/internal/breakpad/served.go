@@ -2,15 +2,16 @@ package breakpad
 
 import (
 	"math"
-	"strings"
 
+	"tokay/internal/placeholder"
 	"tokay/model"
 )
 
 // CallNamed returns the call for a name as a symbol file spells it, for a server that quotes such
 // a file. It returns false if the name only stands for the lack of one.
 func CallNamed(name string) (model.Call, bool) {
-	if name == "" || name == omitted || strings.HasPrefix(name, "<unknown in ") {
+	const unknownStart = math.MaxUint64
+	if placeholder.Is(name, unknownStart) {
 		return model.Call{}, false
 	}
 	return call(name), true

@@ -16,6 +16,11 @@ const (
 	fieldRanges
 	fieldCallFile
 	fieldCallLine
+	fieldDeclFile
+	fieldDeclLine
+	fieldDeclColumn
+	fieldSibling
+	fieldObjectPointer
 	fieldLines
 	fieldCompDir
 	fieldLanguage
@@ -33,6 +38,7 @@ var fieldOfAttribute = [...]field{
 	0x1b: fieldCompDir, 0x31: fieldOrigin, 0x47: fieldSpecification, 0x55: fieldRanges, 0x58: fieldCallFile,
 	0x59: fieldCallLine, 0x6e: fieldLinkageName, 0x72: fieldStrOffsetsBase, 0x73: fieldAddrBase,
 	0x74: fieldRngListsBase, 0x76: fieldSplitName,
+	0x01: fieldSibling, 0x39: fieldDeclColumn, 0x3a: fieldDeclFile, 0x3b: fieldDeclLine, 0x64: fieldObjectPointer,
 	// The extensions that came before DWARF 4 and 5 had these.
 	0x2007: fieldLinkageName, 0x2130: fieldSplitName, 0x2131: fieldSplitID,
 	0x2132: fieldSplitRangesBase, 0x2133: fieldAddrBase,
@@ -51,14 +57,19 @@ const (
 )
 
 const (
+	tagClass             = 0x02
+	tagStructure         = 0x13
+	tagUnion             = 0x17
 	tagInlinedSubroutine = 0x1d
 	tagSubprogram        = 0x2e
+	tagNamespace         = 0x39
 )
 
 // An abbrev is the layout that a group of entries share.
 type abbrev struct {
 	// An entry is skipped by passing over fixedSize bytes and then taking each step.
 	fixedSize   uint16
+	tag         uint16
 	role        role
 	hasChildren bool
 	steps       []step
@@ -154,7 +165,7 @@ func spare[T any](used []T) []T {
 
 func (s *abbrevStore) read(c *cursor, e encoding) abbrev {
 	tag := c.uleb()
-	a := abbrev{hasChildren: c.byte() != 0}
+	a := abbrev{tag: uint16(tag), hasChildren: c.byte() != 0}
 	attributes, steps := spare(s.attributes), spare(s.steps)
 	hasCode := false
 	for {

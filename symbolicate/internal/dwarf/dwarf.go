@@ -4,6 +4,8 @@
 // It is built for one batch of addresses against a very large file. One goroutine walks the
 // units, inflating them as it goes, and deals out those that hold an address. Workers skip
 // through them and decode only the entries that have code.
+//
+// The format is defined by the DWARF Debugging Information Format, version 5 (dwarfstd.org).
 package dwarf
 
 import (
@@ -149,6 +151,7 @@ func (l *lookup) answer(j job) {
 	lines := j.unit.lineTable()
 	positions := lines.find(addresses)
 	entries := j.unit.withEntries()
+	namer := newNamer(entries, lines)
 	for i, innermost := range entries.findScopes(addresses) {
 		location := &l.locations[j.indexes[i]]
 		location.Address = addresses[i]
@@ -164,7 +167,8 @@ func (l *lookup) answer(j job) {
 		location.Calls = make([]model.Call, 0, innermost.scope.depth+1)
 		for s := innermost.scope; s != nil; s = s.caller {
 			if !s.named {
-				s.call, s.named = entries.nameCall(s.offset), true
+				s.call = namer.call(entryRef{entries, s.offset}, 0)
+				s.named = true
 			}
 			// An inlined call with no name still tells where its caller is.
 			if call := s.call; call.Name != "" || s.caller == nil {

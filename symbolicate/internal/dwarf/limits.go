@@ -23,8 +23,12 @@ const (
 	maxPaths       = 1 << 20 // of one line table
 	maxInlineDepth = 1024
 	maxLinks       = 16 // from a function to its name; real chains have up to three
+	maxNesting     = 64 // of the namespaces, classes and blocks around a function
+	maxLocalDepth  = 8  // of lambdas and local classes within each other
 
 	// A string may have maxTextLength bytes, but what is over freeTextLength counts as a pass.
 	maxTextLength  = 1 << 20
 	freeTextLength = 4 << 10
+	// A longer name of a member function goes without its scopes.
+	maxQualifiedLength = 64 << 10
 )

@@ -20,7 +20,8 @@ type reader struct {
 	units    atomic.Pointer[[]*unit]
 	scanned  uint64
 
-	abbrevs abbrevCache
+	abbrevs   abbrevCache
+	fileLists fileLists
 }
 
 type sections struct {

@@ -95,6 +95,16 @@ func (u *unit) load() *unit {
 	return u
 }
 
+// tagAt returns the tag of the entry at a position, or 0 if there is no entry.
+func (u *unit) tagAt(position uint64) uint16 {
+	c := u.cursor(position)
+	layout := u.layouts.find(c.uleb())
+	if layout == nil {
+		return 0
+	}
+	return layout.tag
+}
+
 func (u *unit) readEntry(position uint64, into *entry) bool {
 	c := u.cursor(position)
 	layout := u.layouts.find(c.uleb())

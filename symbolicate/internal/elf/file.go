@@ -22,6 +22,8 @@ type file struct {
 	identity object.Info
 	base     uint64
 	code     []object.Segment // the executable sections, ascending
+	// usesGoTable is set for a Go program without DWARF.
+	usesGoTable bool
 
 	tables    func() unwindTables
 	functions func() functions
@@ -50,6 +52,7 @@ func Open(source object.Source) (object.File, error) {
 		}
 	}
 	slices.SortFunc(f.code, func(a, b object.Segment) int { return cmp.Compare(a.Address, b.Address) })
+	f.usesGoTable = h.isGo() && !h.hasDWARF()
 	f.tables = sync.OnceValue(f.readUnwindTables)
 	f.functions = sync.OnceValue(f.readFunctions)
 	return f, nil
@@ -64,6 +67,9 @@ func (f *file) Info() object.Info { return f.identity }
 func (f *file) Base() uint64 { return f.base }
 
 func (f *file) Lookup(ctx context.Context, addresses []uint64) (object.Answer, error) {
+	if f.usesGoTable {
+		return f.goBinary().Lookup(ctx, addresses)
+	}
 	var background errgroup.Group
 	background.Go(func() error {
 		return object.Guard(func() error { f.functions(); return nil })
@@ -78,8 +84,9 @@ func (f *file) Lookup(ctx context.Context, addresses []uint64) (object.Answer, e
 		return object.Answer{}, err
 	}
 	known := f.functions()
-	locations, err := known.Locate(ctx, addresses, debug)
-	return object.Answer{Locations: locations, Symbols: known.Names(), Problems: append(problems, known.problems...)}, err
+	answer, err := known.Answer(ctx, addresses, debug)
+	answer.Problems = slices.Concat(problems, known.problems)
+	return answer, err
 }
 
 func (f *file) Segments() []object.Segment {

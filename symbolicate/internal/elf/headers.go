@@ -2,6 +2,8 @@
 //
 // It parses the headers itself: debug/elf reads and copies far more than identifying a file
 // takes, and refuses a whole file for one odd section.
+//
+// The format is defined by the chapter "Object Files" of the System V ABI.
 package elf
 
 import (

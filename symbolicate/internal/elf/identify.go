@@ -106,7 +106,7 @@ func (h *headers) detail() object.Detail {
 	switch {
 	case h.hasDWARF():
 		return object.DebugInfo
-	case h.ofKind(elf.SHT_SYMTAB).stored() || h.named(".gnu_debugdata").stored():
+	case h.ofKind(elf.SHT_SYMTAB).stored() || h.named(".gnu_debugdata").stored() || h.isGo():
 		return object.SymbolTable
 	case h.ofKind(elf.SHT_DYNSYM).stored() || len(h.sections) == 0 && h.segment(elf.PT_DYNAMIC) != nil:
 		return object.Exports

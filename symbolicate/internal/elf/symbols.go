@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/ulikunitz/xz"
 
@@ -20,20 +21,30 @@ type functions struct {
 
 func (f *file) readFunctions() functions {
 	var problems []string
-	symbols := f.appendSymbols(nil, f.symbolTable(f.ofKind(elf.SHT_SYMTAB)))
-	symbols = f.appendSymbols(symbols, f.symbolTable(f.ofKind(elf.SHT_DYNSYM)))
+	var list symbolList
+	f.addSymbols(&list, f.symbolTable(f.ofKind(elf.SHT_SYMTAB)))
+	f.addSymbols(&list, f.symbolTable(f.ofKind(elf.SHT_DYNSYM)))
 	if packed := f.contents(f.named(".gnu_debugdata")); packed != nil {
 		if mini, err := unpackMiniDebugInfo(packed); err != nil {
 			problems = append(problems, fmt.Sprintf("The symbol table in .gnu_debugdata cannot be read: %v.", err))
 		} else {
-			symbols = f.appendSymbols(symbols, mini.symbolTable(mini.ofKind(elf.SHT_SYMTAB)))
+			f.addSymbols(&list, mini.symbolTable(mini.ofKind(elf.SHT_SYMTAB)))
 		}
 	}
+	symbols := list.symbols
 	symbols = append(symbols, f.stubs(symbols)...)
 	for _, table := range f.tables() {
 		symbols = appendExtents(symbols, table)
 	}
-	return functions{object.NewTable(symbols, f.code), problems}
+	table := object.NewTable(symbols, f.code)
+	table.Files = list.files
+	return functions{table, problems}
+}
+
+// symbolList is the functions of one or more symbol tables, and the source files that they refer to.
+type symbolList struct {
+	symbols []object.Symbol
+	files   []string
 }
 
 // unpackMiniDebugInfo opens the small ELF file that Fedora and Android embed in stripped ones.
@@ -56,18 +67,19 @@ func unpackMiniDebugInfo(packed []byte) (*headers, error) {
 type symbolTable struct {
 	layout
 	entries, names []byte
+	sections       []section // that the symbols refer to
 	nameBytesRead  int
 }
 
 type symbol struct {
 	name        uint32
-	info        byte
+	info, other byte
 	section     elf.SectionIndex
 	value, size uint64
 }
 
 func (h *headers) symbolTable(s *section) *symbolTable {
-	return &symbolTable{layout: h.layout, entries: h.contents(s), names: h.contents(h.linked(s))}
+	return &symbolTable{layout: h.layout, entries: h.contents(s), names: h.contents(h.linked(s)), sections: h.sections}
 }
 
 func (l layout) symbolSize() uint64 { return 8 + 2*l.wordSize }
@@ -81,7 +93,7 @@ func (t *symbolTable) at(index uint64) symbol {
 		rest = raw[4:]
 	}
 	return symbol{
-		name: t.order.Uint32(raw), info: rest[0], section: elf.SectionIndex(t.order.Uint16(rest[2:])),
+		name: t.order.Uint32(raw), info: rest[0], other: rest[1], section: elf.SectionIndex(t.order.Uint16(rest[2:])),
 		value: t.word(raw, 1), size: t.word(raw, 2),
 	}
 }
@@ -97,11 +109,27 @@ func (t *symbolTable) name(s symbol) string {
 	return name
 }
 
-// isFunction leaves out untyped symbols without a size, which are labels within functions.
-func (s symbol) isFunction() bool {
+// mayBeFunction includes untyped symbols, which is what functions in assembly often have.
+func (s symbol) mayBeFunction() bool {
 	kind := elf.ST_TYPE(s.info)
 	return s.section != elf.SHN_UNDEF && s.section != elf.SHN_ABS &&
-		(kind == elf.STT_FUNC || kind == elf.STT_GNU_IFUNC || kind == elf.STT_NOTYPE && s.size > 0)
+		(kind == elf.STT_FUNC || kind == elf.STT_GNU_IFUNC || kind == elf.STT_NOTYPE)
+}
+
+func (s symbol) isLabel() bool { return elf.ST_TYPE(s.info) == elf.STT_NOTYPE && s.size == 0 }
+
+// labelsCode reports whether an untyped symbol without a size could be the start of a function.
+func (t *symbolTable) labelsCode(s symbol, name string) bool {
+	if int(s.section) < len(t.sections) && t.sections[0].kind == elf.SHT_NULL {
+		// The linker marks the ends of sections, which are also the starts of others.
+		own := &t.sections[s.section]
+		if s.value-own.address >= own.size {
+			return false
+		}
+	}
+	// Mapping symbols such as "$x" mark the kind of code. Assemblers put a dot in local labels.
+	isMarker := name == "" || name[0] == '$' || name[0] == '.' || s.binding() == object.Local && strings.Contains(name, ".")
+	return !isMarker && !strings.HasPrefix(name, "__start_") && !strings.HasPrefix(name, "__stop_")
 }
 
 func (s symbol) binding() object.Binding {
@@ -114,23 +142,48 @@ func (s symbol) binding() object.Binding {
 	return object.Global
 }
 
-func (f *file) appendSymbols(symbols []object.Symbol, table *symbolTable) []object.Symbol {
+// addSymbols adds the functions of a table. Its local symbols follow the name of their source file.
+func (f *file) addSymbols(list *symbolList, table *symbolTable) {
 	// On 64-bit PowerPC a function's symbol can point at a descriptor, which points at the code.
 	descriptors := f.named(".opd")
+	var sourceFile int32
 	for i := range table.count() {
 		s := table.at(i)
-		if !s.isFunction() {
+		if elf.ST_TYPE(s.info) == elf.STT_FILE {
+			sourceFile = list.addFile(table.name(s))
+		}
+		if !s.mayBeFunction() {
 			continue
 		}
+		pointer := s.value
 		if descriptors != nil {
 			if descriptor := slice(f.contents(descriptors), s.value-descriptors.address, f.wordSize); descriptor != nil {
-				s.value = f.word(descriptor, 0)
+				pointer = f.word(descriptor, 0)
 			}
 		}
-		address := f.relative(s.value)
-		if _, isCode := f.codeAround(address); isCode {
-			symbols = append(symbols, object.Symbol{Address: address, Size: s.size, Name: table.name(s), Binding: s.binding()})
+		address := f.relative(pointer)
+		if _, isCode := f.codeAround(address); !isCode {
+			continue
+		}
+		function := object.Symbol{
+			Address: address, Size: s.size, Name: table.name(s), Binding: s.binding(), IsLabel: s.isLabel(),
+		}
+		// A hidden symbol was global until the link, and may be listed under any file.
+		if function.Binding == object.Local && elf.ST_VISIBILITY(s.other) == elf.STV_DEFAULT {
+			function.File = sourceFile
+		}
+		if !function.IsLabel || table.labelsCode(s, function.Name) {
+			list.symbols = append(list.symbols, function)
 		}
 	}
-	return symbols
+}
+
+// addFile returns the number of a source file. The linker lists the symbols that it made local
+// under an empty name, which gets 0.
+func (l *symbolList) addFile(name string) int32 {
+	if name == "" {
+		return 0
+	}
+	l.files = append(l.files, name)
+	return int32(len(l.files))
 }

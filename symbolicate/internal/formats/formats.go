@@ -11,13 +11,14 @@ import (
 
 	"tokay/symbolicate/internal/breakpad"
 	"tokay/symbolicate/internal/elf"
+	"tokay/symbolicate/internal/jit"
 	"tokay/symbolicate/internal/macho"
 	"tokay/symbolicate/internal/object"
 	"tokay/symbolicate/internal/pdb"
 	"tokay/symbolicate/internal/pe"
 )
 
-var errUnknown = errors.New("it is not an ELF, Mach-O, PE, PDB or Breakpad file")
+var errUnknown = errors.New("it is not an ELF, Mach-O, PE, PDB or Breakpad file, nor a jitdump file or a perf map")
 
 type reader struct {
 	magics   []string
@@ -34,6 +35,8 @@ var readers = map[object.Format]reader{
 	object.PE:       {[]string{"MZ"}, pe.Identify, pe.Open},
 	object.PDB:      {[]string{"Microsoft C/C++ "}, pdb.Identify, pdb.Open},
 	object.Breakpad: {nil, breakpad.Identify, breakpad.Open}, // It has no fixed first bytes.
+	object.JITDump:  {jit.DumpMagics, jit.IdentifyDump, jit.OpenDump},
+	object.PerfMap:  {nil, jit.IdentifyMap, jit.OpenMap}, // Nor has this.
 }
 
 // Sniff tells a file's format from its first bytes. It returns "" if they fit none.
@@ -45,6 +48,9 @@ func Sniff(head []byte) object.Format {
 	}
 	if breakpad.Sniff(head) {
 		return object.Breakpad
+	}
+	if jit.SniffMap(head) {
+		return object.PerfMap
 	}
 	return ""
 }

@@ -179,7 +179,7 @@ func (h *header) detail() object.Detail {
 	switch {
 	case h.section("__debug_info") != nil || h.section("__zdebug_info") != nil:
 		return object.DebugInfo
-	case hasLocals:
+	case hasLocals || h.isGo():
 		return object.SymbolTable
 	}
 	return object.Exports

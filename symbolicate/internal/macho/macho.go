@@ -1,5 +1,7 @@
 // Package macho reads the binaries of macOS, thin or fat, their dSYM files, and the object
 // files that their debug maps point at.
+//
+// The format is defined by Apple's headers mach-o/loader.h, fat.h, nlist.h and stab.h.
 package macho
 
 import (
@@ -11,6 +13,7 @@ import (
 	"io"
 	"sync"
 
+	"tokay/model"
 	"tokay/symbolicate/internal/dwarf"
 	"tokay/symbolicate/internal/le"
 	"tokay/symbolicate/internal/object"
@@ -75,18 +78,24 @@ func openThin(data le.Bytes) (*file, error) {
 
 func (f *file) Info() object.Info { return f.info }
 
-func (f *file) Lookup(ctx context.Context, addresses []uint64) (answer object.Answer, err error) {
-	if f.info.Detail == object.DebugInfo {
-		answer.Locations, answer.Problems, err = f.dwarf().LookupRelative(ctx, f.base, addresses)
-	} else {
-		answer.Locations, answer.Problems, err = f.lookupInObjects(ctx, addresses)
+func (f *file) Lookup(ctx context.Context, addresses []uint64) (object.Answer, error) {
+	if f.isGo() && f.info.Detail != object.DebugInfo {
+		return f.goBinary().Lookup(ctx, addresses)
 	}
+	debug, problems, err := f.lookupDebugInfo(ctx, addresses)
 	if err != nil {
-		return answer, err
+		return object.Answer{}, err
 	}
-	answer.Symbols = f.table().Names()
-	answer.Locations, err = f.table().Locate(ctx, addresses, answer.Locations)
+	answer, err := f.table().Answer(ctx, addresses, debug)
+	answer.Problems = problems
 	return answer, err
+}
+
+func (f *file) lookupDebugInfo(ctx context.Context, addresses []uint64) ([]model.Location, []string, error) {
+	if f.info.Detail == object.DebugInfo {
+		return f.dwarf().LookupRelative(ctx, f.base, addresses)
+	}
+	return f.lookupInObjects(ctx, addresses)
 }
 
 func (f *file) dwarf() *dwarf.File {

@@ -32,6 +32,26 @@ func Improves(symbol, described model.Call) bool {
 	}
 	// Local C++ functions may have only a short name, such as "operator()". A symbol that
 	// does not contain it is that of another function with the same code.
-	word, _, _ := strings.Cut(described.Name, "<")
+	short := described.Name
+	if strings.HasSuffix(short, "::"+described.RawName) {
+		short = described.RawName
+	}
+	word, _, _ := strings.Cut(short, "<")
 	return strings.Contains(symbol.Name, strings.TrimSpace(word))
+}
+
+// MayRepeat reports whether two symbols of this name would be two functions. They would not in
+// Rust, whose symbols are unique in a program, nor if they are stubs that jump to one function.
+func MayRepeat(raw string) bool {
+	if DisplaysAlike(raw) {
+		return true
+	}
+	_, isRust := legacyRustPath(Stem(raw))
+	return !isRust && !strings.HasPrefix(raw, "_R") && !strings.HasSuffix(raw, "@plt")
+}
+
+// DisplaysAlike reports whether Display leaves out what tells a symbol from those of other
+// functions: the types of D's overloads, or the hash of a Rust closure.
+func DisplaysAlike(raw string) bool {
+	return isD(raw) || strings.Contains(raw, "$u7b$$u7b$closure$u7d$$u7d$17h")
 }

@@ -2,10 +2,12 @@
 package names
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/ianlancetaylor/demangle"
 
+	"tokay/symbolicate/internal/dlang"
 	"tokay/symbolicate/internal/msvc"
 )
 
@@ -13,7 +15,7 @@ import (
 // there: substitutions let a short symbol spell an exponentially long name.
 const lengthBits = 16
 
-// Display returns the name to show for a symbol: demangled if it is C++ or Rust, and
+// Display returns the name to show for a symbol: demangled if it is C++, Rust or D, and
 // without the suffixes that compilers give to copies of a function. Anything else, such
 // as the C function "m", is left alone. Mach-O's extra underscore must be gone already.
 func Display(raw string) string {
@@ -37,12 +39,24 @@ func display(raw string) string {
 // Mangled reports whether a symbol is spelled in one of the schemes that Display decodes.
 func Mangled(raw string) bool {
 	return strings.HasPrefix(raw, "_Z") || strings.HasPrefix(raw, "_R") ||
-		strings.HasPrefix(raw, "___Z") || strings.HasPrefix(raw, "?")
+		strings.HasPrefix(raw, "___Z") || strings.HasPrefix(raw, "?") || isD(raw)
+}
+
+// isD leaves out C names such as "_DYNAMIC": in D the length of a module's name comes next.
+func isD(raw string) bool {
+	return len(raw) > 2 && raw[:2] == "_D" && '1' <= raw[2] && raw[2] <= '9' || raw == "_Dmain"
 }
 
 func demangled(symbol string) string {
 	if readable, ok := msvc.Demangle(symbol); ok {
 		return readable
+	}
+	if readable, ok := demangleLegacyRust(symbol); ok {
+		return readable
+	}
+	if isD(symbol) {
+		readable, _ := dlang.Demangle(symbol)
+		return cmp.Or(readable, symbol)
 	}
 	return demangledByLibrary(symbol)
 }

@@ -32,6 +32,14 @@ var spellings = map[string]string{
 	"_RNvCs15kBYyAo9fc_3app3run.llvm.123": "app::run",
 	"?Draw@View@@QEAAXH@Z":                "View::Draw(int)",
 
+	"_ZN4demo2_x17h0123456789abcdefE":                                                  "demo::_x",
+	"_ZN4demo3__x17h0123456789abcdefE":                                                 "demo::__x",
+	"_ZN49_$LT$demo..Cell$u20$as$u20$core..clone..Clone$GT$5clone17h0123456789abcdefE": "<demo::Cell as core::clone::Clone>::clone",
+	"_ZN4demo8caf$ue9$17h0123456789abcdefE":                                            "demo::café",
+
+	"_D8geometry4areaFiiZi": "geometry.area", "_D8geometry4areaFiiZi.cold": "geometry.area",
+	"_DYNAMIC_hook": "_DYNAMIC_hook", "_D3D_Init": "_D3D_Init",
+
 	"_ZN4core3ptr23drop_in_place$LT$u8$GT$17h0123456789abcdefE":            "core::ptr::drop_in_place<u8>",
 	"_ZN3app3run28_$u7b$$u7b$closure$u7d$$u7d$17h0123456789abcdefE.llvm.1": "app::run::{{closure}}",
 }

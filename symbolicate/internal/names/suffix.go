@@ -1,6 +1,9 @@
 package names
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // cloneKinds are the words that GCC and LLVM append, after a dot, to a part or a
 // specialised copy of a function.
@@ -64,4 +67,23 @@ func withoutClones(name string) string {
 
 func madeOf(word, letters string) bool {
 	return word != "" && strings.Trim(word, letters) == ""
+}
+
+// Stem returns a symbol without its suffixes, which is the same for all parts of a function.
+func Stem(raw string) string { return withoutSuffixes(raw) }
+
+// partKinds are the suffixes of code that the compiler split off a function or specialised from it.
+// The other cloneKinds only keep apart local functions that share a name.
+var partKinds = []string{
+	"cold", "hot", "part", "isra", "constprop", "clone", "localalias", "__part", "specialized", "cfi", "cfi_jt",
+}
+
+// IsPart reports whether a symbol names a part or a specialised copy of another function.
+func IsPart(raw string) bool {
+	for word := range strings.SplitSeq(raw[len(Stem(raw)):], ".") {
+		if slices.Contains(partKinds, word) {
+			return true
+		}
+	}
+	return false
 }

@@ -26,6 +26,8 @@ const (
 	PE       Format = "PE"
 	PDB      Format = "PDB"
 	Breakpad Format = "Breakpad"
+	JITDump  Format = "jitdump"
+	PerfMap  Format = "perf map"
 )
 
 // Detail ranks what a file can tell, poorest first.
@@ -90,6 +92,26 @@ type Answer struct {
 	// Problems are sentences on what cost names or detail without making the file
 	// useless, such as a .dwo file that was not found.
 	Problems []string
+	// Notes holds more about some of the Locations, by their addresses.
+	Notes map[uint64]Note
+}
+
+// Note is what a reader knows of a Location beyond what the Location can hold.
+type Note struct {
+	// EndIsGuessed means that the name is only that of the last symbol before the address.
+	// The address may lie in another function, of which the file knows nothing.
+	EndIsGuessed bool
+	// InlinedName is the name that inlined copies of the enclosing function have. It is set if the
+	// symbol table named the function better than the debug information, from which they are named.
+	InlinedName string
+}
+
+// SetNote attaches a note to the Location at an index.
+func (a *Answer) SetNote(index int, note Note) {
+	if a.Notes == nil {
+		a.Notes = map[uint64]Note{}
+	}
+	a.Notes[a.Locations[index].Address] = note
 }
 
 // Image is a File that knows the binary's layout: ELF, Mach-O and PE, debug files included.

@@ -2,12 +2,10 @@ package object
 
 import (
 	"cmp"
-	"context"
 	"math"
 	"slices"
 	"sort"
 
-	"tokay/model"
 	"tokay/symbolicate/internal/names"
 )
 
@@ -17,6 +15,14 @@ type Symbol struct {
 	Size    uint64 // 0 if unknown
 	Name    string // mangled; it may point into the file, since results get a copy
 	Binding Binding
+	// IsLabel marks a symbol that does not say whether it is a function or a place inside one.
+	IsLabel bool
+	// IsPart marks code that belongs to the function of the same name that starts elsewhere.
+	IsPart bool
+	// EndIsGuessed is set by NewTable if Size is only the distance to whatever is known to come next.
+	EndIsGuessed bool
+	// File is the source file of a local symbol. It counts from 1 in Table.Files, and is 0 if unknown.
+	File int32
 }
 
 // Binding is who can see a symbol, which helps to choose among aliases.
@@ -33,6 +39,9 @@ func (s Symbol) end() uint64 { return s.Address + min(s.Size, math.MaxUint64-s.A
 
 // Table finds the function around an address.
 type Table struct {
+	// Files are the names of the source files that symbols refer to. They may point into the file.
+	Files []string
+
 	symbols []Symbol // one for each address, ascending, and all sized
 	spans   []span
 }
@@ -49,7 +58,7 @@ type span struct {
 func NewTable(symbols []Symbol, code []Segment) *Table {
 	slices.SortFunc(symbols, func(a, b Symbol) int { return cmp.Compare(a.Address, b.Address) })
 	code = slices.SortedFunc(slices.Values(code), func(a, b Segment) int { return cmp.Compare(a.Address, b.Address) })
-	t := &Table{symbols: mergeAliases(symbols)}
+	t := &Table{symbols: withoutInnerLabels(mergeAliases(symbols))}
 	t.spans = make([]span, 0, 2*len(t.symbols))
 	var open []int // the symbols around the current address, innermost last
 	for i := range t.symbols {
@@ -68,6 +77,7 @@ func NewTable(symbols []Symbol, code []Segment) *Table {
 				limit = min(limit, t.symbols[i+1].Address)
 			}
 			s.Size = limit - s.Address
+			s.EndIsGuessed = true
 		}
 		t.spans = append(t.spans, span{s.Address, i})
 		open = append(open, i)
@@ -121,9 +131,35 @@ func mergeAliases(sorted []Symbol) []Symbol {
 	return merged
 }
 
+// withoutInnerLabels drops the labels that lie inside a named function. Past the start of a function
+// of unknown size, that is taken to be true of a local label, unless it comes from another source file.
+func withoutInnerLabels(sorted []Symbol) []Symbol {
+	kept := sorted[:0]
+	var coveredUpTo uint64
+	var unsized Symbol // the previous symbol, if it is a function with a name and no size
+	for _, s := range sorted {
+		followsOwner := unsized.Name != "" && s.Binding == Local && (unsized.File == 0 || unsized.File == s.File)
+		if s.IsLabel && (s.Address < coveredUpTo || followsOwner && s.Size == 0) {
+			continue
+		}
+		unsized = Symbol{}
+		if s.Name != "" {
+			coveredUpTo = max(coveredUpTo, s.end())
+		}
+		if s.Size == 0 && !s.IsLabel {
+			unsized = s
+		}
+		kept = append(kept, s)
+	}
+	return kept
+}
+
 func betterAlias(a, b Symbol) bool {
 	if a.Name == "" || b.Name == "" {
 		return a.Name != ""
+	}
+	if a.IsLabel != b.IsLabel {
+		return b.IsLabel
 	}
 	if (a.Binding == Local) != (b.Binding == Local) {
 		return b.Binding == Local
@@ -155,44 +191,11 @@ func (t *Table) At(address uint64) (Symbol, bool) {
 	return t.symbols[t.spans[i].symbol], true
 }
 
-// Locate returns one Location for each address. Debug is nil, or what debug information says
-// of each address, which Locate completes in place. Its FuncStart must be relative, its
-// Address is ignored, and its outermost call may lack a name.
-func (t *Table) Locate(ctx context.Context, addresses []uint64, debug []model.Location) ([]model.Location, error) {
-	locations := debug
-	if locations == nil {
-		locations = make([]model.Location, len(addresses))
+// Named returns the first function of a name. It looks at every symbol.
+func (t *Table) Named(name string) (Symbol, bool) {
+	i := slices.IndexFunc(t.symbols, func(s Symbol) bool { return s.Name == name })
+	if i < 0 {
+		return Symbol{}, false
 	}
-	var cache names.Cache
-	err := Parallel(ctx, len(addresses), func(i int) error {
-		locations[i].Address = addresses[i]
-		t.complete(&locations[i], &cache)
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	return locations, nil
-}
-
-func (t *Table) complete(l *model.Location, cache *names.Cache) {
-	symbol, found := t.At(l.Address)
-	if found && !l.HasFunc {
-		l.HasFunc, l.FuncStart, l.FuncSize = true, symbol.Address, symbol.Size
-	}
-	if symbol.Name != "" && len(l.Calls) == 0 {
-		l.Calls = make([]model.Call, 1)
-	}
-	if len(l.Calls) == 0 {
-		return
-	}
-	outer := &l.Calls[0]
-	if symbol.Name != "" && (outer.Name == "" || !names.Mangled(outer.RawName) && symbol.Address >= l.FuncStart) {
-		if linked := cache.Call(symbol.Name); names.Improves(linked, *outer) {
-			outer.Name, outer.RawName = linked.Name, linked.RawName
-		}
-	}
-	if outer.Name == "" {
-		l.Calls = nil
-	}
+	return t.symbols[i], true
 }

@@ -63,11 +63,27 @@ func findLines(table le.Bytes, list queries) {
 			break
 		}
 		q.lineSeen = true
+		if q.function != nil && q.function.start >= covered.start {
+			q.firstLine = firstLineFrom(rows, uint64(q.function.start-covered.start))
+		}
 		offset := uint64(q.at - covered.start)
 		if i := sort.Search(len(rows), func(i int) bool { return rows[i].offset > offset }); i > 0 {
 			q.line = rows[i-1].position
 		}
 	}
+}
+
+// firstLineFrom returns the first position at or behind an offset. A table of code that was
+// written in assembly covers several functions.
+func firstLineFrom(rows []lineRow, offset uint64) position {
+	const mostHints = 8 // rows without a line before the first real one
+	from := sort.Search(len(rows), func(i int) bool { return rows[i].offset >= offset })
+	for _, row := range rows[from:min(len(rows), from+mostHints)] {
+		if row.line != 0 {
+			return row.position
+		}
+	}
+	return position{}
 }
 
 type lineRow struct {

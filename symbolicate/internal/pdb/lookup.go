@@ -20,10 +20,11 @@ type query struct {
 	limits  extent
 	claimed bool // by a module
 
-	function *function
-	line     position
-	lineSeen bool
-	inlined  []inlinedCall
+	function  *function
+	line      position
+	lineSeen  bool
+	firstLine position // of the function, or of the part of it that holds the address
+	inlined   []inlinedCall
 }
 
 // queries are in the order of their section offsets.
@@ -65,6 +66,13 @@ func (f *file) Lookup(ctx context.Context, addresses []uint64) (object.Answer, e
 		}
 		return nil
 	})
+	for _, q := range all {
+		isBehindPublic := q.function == nil && q.location.HasFunc && q.location.Address != q.location.FuncStart
+		if isBehindPublic {
+			index, _ := slices.BinarySearch(addresses, q.location.Address)
+			answer.SetNote(index, object.Note{EndIsGuessed: true})
+		}
+	}
 	return answer, err
 }
 

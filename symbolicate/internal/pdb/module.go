@@ -83,6 +83,12 @@ type function struct {
 	named  record   // the procedure or thunk
 	nested le.Bytes // the records inside it
 	call   model.Call
+	isPart bool
+}
+
+// isLocal reports whether only the function's own module can see it, so that its name may repeat.
+func (f *function) isLocal() bool {
+	return f.named.kind == symLocalProc || f.named.kind == symLocalProcID
 }
 
 // functions lists the module's functions by their start. Of those folded into one, the first is kept.
@@ -105,6 +111,7 @@ func (m *module) functions() (list []*function) {
 			f.extent = extentOf(b.U16(16), b.U32(12), b.U16(18))
 		case symSplitCode:
 			f.extent = extentOf(b.U16(24), b.U32(16), b.U32(8))
+			f.isPart = true
 			f.named = procedures[newSectionOffset(b.U16(26), b.U32(20))]
 		default:
 			continue
@@ -164,16 +171,27 @@ func (m *module) functionCall(r record) model.Call {
 // calls spells out a query that has a function.
 func (m *module) calls(q *query) []model.Call {
 	calls := make([]model.Call, 0, 1+len(q.inlined))
-	add := func(call model.Call, at position) {
+	add := func(call model.Call, at, first position) {
+		// The line is left out, because the first line of a procedure's code need not be the
+		// one that the table of inlinees gives for the same function.
+		if first.line != 0 {
+			call.Defined.File = m.fileName(first.file)
+		}
 		if at.line != 0 {
 			call.File, call.Line = m.fileName(at.file), at.line
 		}
 		calls = append(calls, call)
 	}
-	add(q.function.call, q.line)
+	outer := q.function.call
+	if q.function.isPart {
+		q.firstLine = position{} // a part may begin with code from another file
+	} else if q.firstLine.line == 0 && q.function.isLocal() {
+		outer.Defined.Start, _, _ = m.file.layout.function(q.function.extent)
+	}
+	add(outer, q.line, q.firstLine)
 	for _, inlined := range q.inlined {
 		if call := m.inlineeCall(inlined.site.inlinee); call.Name != "" {
-			add(call, inlined.position)
+			add(call, inlined.position, m.inlinees[inlined.site.inlinee])
 		}
 	}
 	return calls

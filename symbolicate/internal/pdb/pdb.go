@@ -2,6 +2,9 @@
 //
 // A lookup reads the list of which module contributed each piece of the image, and then
 // only the modules, public symbols and types that the asked addresses lead to.
+//
+// The format is described by "The PDB File Format" in LLVM's documentation, and by cvinfo.h in
+// Microsoft's repository microsoft-pdb.
 package pdb
 
 import (

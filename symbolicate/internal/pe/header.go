@@ -171,6 +171,9 @@ func (h *header) identify(r *reader) object.Info {
 		if s.name == ".debug_info" || s.name == ".zdebug_info" {
 			info.Detail = object.DebugInfo
 		}
+		if s.name == ".symtab" { // Only Go's linker writes this section, and a Go program names its functions.
+			info.Detail = max(info.Detail, object.SymbolTable)
+		}
 	}
 	return info
 }

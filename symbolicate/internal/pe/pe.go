@@ -1,5 +1,7 @@
 // Package pe reads Windows binaries: their IDs, exports and function tables, and the COFF
 // symbols and DWARF that MinGW leaves in them.
+//
+// The format is defined by Microsoft's "PE Format" specification.
 package pe
 
 import (
@@ -54,19 +56,43 @@ func Open(source object.Source) (object.File, error) {
 
 func (f *file) Info() object.Info { return f.info }
 
-func (f *file) Lookup(ctx context.Context, addresses []uint64) (answer object.Answer, err error) {
-	if f.info.Detail == object.DebugInfo {
-		debug := dwarf.File{Section: f.debugSection, CodeStart: f.base}
-		if answer.Locations, answer.Problems, err = debug.LookupRelative(ctx, f.base, addresses); err != nil {
-			return answer, err
-		}
+func (f *file) Lookup(ctx context.Context, addresses []uint64) (object.Answer, error) {
+	if f.info.Detail != object.DebugInfo && f.isGo() {
+		return f.goBinary().Lookup(ctx, addresses)
 	}
-	answer.Symbols = f.table().Names()
-	answer.Locations, err = f.table().Locate(ctx, addresses, answer.Locations)
+	debug, problems, err := f.lookupDebugInfo(ctx, addresses)
+	if err != nil {
+		return object.Answer{}, err
+	}
+	answer, err := f.table().Answer(ctx, addresses, debug)
+	answer.Problems = problems
+	if f.info.Detail <= object.Exports {
+		f.noteGuessedEnds(&answer)
+	}
 	if !f.listsFunctions() {
 		doubtEnds(&answer)
 	}
 	return answer, err
+}
+
+func (f *file) lookupDebugInfo(ctx context.Context, addresses []uint64) ([]model.Location, []string, error) {
+	if f.info.Detail != object.DebugInfo {
+		return nil, nil, nil
+	}
+	debug := dwarf.File{Section: f.debugSection, CodeStart: f.base}
+	return debug.LookupRelative(ctx, f.base, addresses)
+}
+
+// noteGuessedEnds marks the addresses behind a start that has no unwind entry. Other functions
+// without one may lie between: any on 32-bit x86, and those that call nothing elsewhere.
+func (f *file) noteGuessedEnds(answer *object.Answer) {
+	for i, l := range answer.Locations {
+		symbol, _ := f.table().At(l.Address)
+		hasLine := len(l.Calls) > 0 && l.Calls[0].Line != 0
+		if symbol.EndIsGuessed && symbol.Address != l.Address && !hasLine {
+			answer.SetNote(i, object.Note{EndIsGuessed: true})
+		}
+	}
 }
 
 // listsFunctions is false for a stripped 32-bit x86 binary, in which any number of
