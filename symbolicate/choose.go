@@ -6,19 +6,13 @@ import (
 	"slices"
 
 	"tokay/symbolicate/internal/evidence"
-	"tokay/symbolicate/internal/object"
 )
 
 // choose settles on one build or on none, and gives every candidate its verdict.
 func (s *search) choose() {
 	s.markABIs()
 	contenders, byUser := s.contenders()
-	for _, c := range contenders {
-		// One file of a build leads to the same others as the next, unless it names one itself.
-		if c.info.HasCode || !slices.ContainsFunc(contenders, func(other *candidate) bool { return other.info.HasCode && other.build == c.build }) {
-			s.follow(c)
-		}
-	}
+	s.followAll(contenders)
 	s.checkEvidence(contenders)
 
 	builds := s.buildsOf(contenders)
@@ -87,15 +81,22 @@ func (s *search) contenders() (contenders []*candidate, byUser bool) {
 // build is a binary and the files that describe it, in the order of the search.
 type build []*candidate
 
+// buildsOf returns the build of each contender once. All files with the recorded ID are one build.
 func (s *search) buildsOf(contenders []*candidate) []build {
+	if len(contenders) > 0 && s.fits(contenders[0]) {
+		return []build{filter(s.candidates, func(c *candidate) bool {
+			return s.fits(c) || c.readable() && c.build == contenders[0].build
+		})}
+	}
+	members := map[string]build{}
+	for _, c := range filter(s.candidates, (*candidate).readable) {
+		members[c.build] = append(members[c.build], c)
+	}
 	var builds []build
-	seen := map[string]bool{}
 	for _, c := range contenders {
-		if !seen[c.build] {
-			seen[c.build] = true
-			builds = append(builds, filter(s.candidates, func(other *candidate) bool {
-				return other.readable() && (other.build == c.build || s.fits(c) && s.fits(other))
-			}))
+		if b, isNew := members[c.build]; isNew {
+			builds = append(builds, b)
+			delete(members, c.build)
 		}
 	}
 	return builds
@@ -167,28 +168,6 @@ func (s *search) useAgainstID(b build, reason string) {
 	} else {
 		s.use(b, Unverified, reason)
 	}
-}
-
-// use takes the names from a build's richest file, and the code from its binary.
-func (s *search) use(b build, status Status, reason string) {
-	s.status = status
-	b.judge(Spare, "another file of this build tells as much")
-	richest := slices.MaxFunc(b, func(x, y *candidate) int { return cmp.Compare(x.richness(), y.richness()) })
-	richest.judge(Used, reason)
-	s.files = []*candidate{richest}
-	if binaries := filter(b, func(c *candidate) bool { return c.info.HasCode }); !richest.info.HasCode && len(binaries) > 0 {
-		binaries[0].judge(Used, reason)
-		s.files = append(s.files, binaries[0])
-	}
-}
-
-// richness ranks the files of one build; among equals the first that was found wins.
-func (c *candidate) richness() int {
-	rank := 2 * int(c.info.Detail)
-	if c.info.Format == object.MachO && c.info.HasCode && c.info.Detail == object.DebugInfo {
-		rank-- // it has only a map to object files, which may be gone
-	}
-	return rank
 }
 
 // whyPassedOver judges a candidate that was never among the contenders' builds.

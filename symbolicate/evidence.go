@@ -7,8 +7,8 @@ import (
 	"tokay/symbolicate/internal/object"
 )
 
-// Evidence decides only among contenders. For other files it is merely shown, so in a store
-// of hundreds of builds only the first few are read for it.
+// Evidence decides only among the builds of the contenders. For other files and for further copies it
+// is merely shown, so in a store of hundreds only the first few are read for it.
 const (
 	maxCheckedBystanders = 16
 	maxOffsetSearches    = 3
@@ -16,13 +16,22 @@ const (
 
 // checkEvidence checks the sampled addresses against each candidate's code.
 func (s *search) checkEvidence(contenders []*candidate) {
+	type kind struct {
+		build string
+		info  object.Info
+	}
+	decisive := map[kind]*candidate{}
+	for _, c := range slices.Backward(contenders) {
+		decisive[kind{c.build, c.info}] = c
+	}
 	bystanders := 0
 	for _, c := range s.candidates {
 		if !c.readable() || !c.hasLayout() {
 			continue
 		}
-		if !slices.Contains(contenders, c) {
-			if bystanders++; bystanders > maxCheckedBystanders {
+		if decisive[kind{c.build, c.info}] != c {
+			bystanders++
+			if bystanders > maxCheckedBystanders {
 				continue
 			}
 		}

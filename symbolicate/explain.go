@@ -23,6 +23,10 @@ func explainSaved(lib *model.Lib, status Status) string {
 		if len(lib.Addresses) == 0 {
 			return "The profile carries names for this library but no addresses, so no file can improve them."
 		}
+		if isJIT(lib) {
+			return "The profile carries the names of this JIT code. Its source lines and machine code are only in the " +
+				"jitdump file of the same run."
+		}
 		return "The profile carries names for this library, and no file was read for it. Add its binary or symbol file to name it afresh."
 	case Unused:
 		return "No frame lies in this library, so nothing was looked up."
@@ -77,16 +81,25 @@ func (s *search) explainDetail(r *Result) string {
 		return "The profile's own names tell more than this file, so they are kept."
 	case slices.ContainsFunc(s.resolved, func(p resolvedAddress) bool { return !p.known }) && s.binary() == nil:
 		return "The profile records positions in the binary, which a symbol file alone cannot turn into addresses. Add the binary itself."
+	case isJIT(s.lib) || s.files[0].info.Format == object.PerfMap:
+		return explainGaps(r)
+	case detail < object.DebugInfo && detailOf(s.locations) == object.DebugInfo && !hasInlinedCalls(s.locations):
+		return "It has source lines, but may lack inlined calls. " + s.debugAdvice()
 	case detail == object.NoSymbols:
 		return "It is stripped of all names. " + s.debugAdvice()
 	case detail == object.Exports && r.Named < r.Addresses:
 		return "It is stripped, so only its exported functions have names. " + s.debugAdvice()
-	case detail < object.DebugInfo:
+	case detail < object.DebugInfo && !hasInlinedCalls(s.locations):
 		return "It has no source lines or inlined calls. " + s.debugAdvice()
-	case r.Named < r.Addresses:
-		return fmt.Sprintf("It has no symbol at %d of the %d sampled addresses.", r.Addresses-r.Named, r.Addresses)
 	}
-	return ""
+	return explainGaps(r)
+}
+
+func explainGaps(r *Result) string {
+	if r.Named == r.Addresses {
+		return ""
+	}
+	return fmt.Sprintf("It has no symbol at %d of the %d sampled addresses.", r.Addresses-r.Named, r.Addresses)
 }
 
 func (s *search) debugAdvice() string {

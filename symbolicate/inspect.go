@@ -32,6 +32,9 @@ func (r *Result) Health(ctx context.Context) (*Health, error) {
 	files := newOpenFiles(ctx)
 	defer files.close()
 	for _, file := range r.images {
+		if file.info.Format == object.JITDump { // It has no unwind tables to measure.
+			continue
+		}
 		if err := files.inspect(file, func(image object.Image) { health.add(image, file.info, r.resolved) }); err != nil {
 			return nil, fmt.Errorf("%s: %w", file.path, locate.Cause(err))
 		}

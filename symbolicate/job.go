@@ -5,8 +5,6 @@ import (
 	"slices"
 
 	"tokay/internal/crash"
-	"tokay/model"
-	"tokay/symbolicate/internal/locate"
 	"tokay/symbolicate/internal/object"
 )
 
@@ -76,15 +74,17 @@ func (j *job) work(only []int32) ([]*search, error) {
 		j.report(pending, Progress{Stage: Searching})
 		searches := make([]*search, len(pending))
 		for i, request := range pending {
-			var err error
-			if searches[i], err = j.settle(request); err != nil {
+			s, err := j.settle(request)
+			if err != nil {
 				return nil, err
 			}
+			searches[i] = s
 		}
 		j.report(pending, Progress{Stage: Reading})
 		pending = nil
 		for _, alike := range groupByFiles(searches) {
-			if j.read(alike, only) {
+			ok := j.read(alike, only)
+			if ok {
 				done = append(done, alike...)
 				continue
 			}
@@ -113,96 +113,33 @@ func (j *job) settle(request int) (*search, error) {
 		if err := j.ctx.Err(); err != nil {
 			return nil, err
 		}
-		if len(j.broken) == broken && !j.fetch(s.need()) {
+		if len(j.broken) != broken {
+			continue
+		}
+		if isJIT(s.lib) { // No server has the code of one run.
+			return s, nil
+		}
+		fetched := j.fetch(s.need())
+		if !fetched {
 			return s, nil
 		}
 	}
 }
 
+// groupByFiles gathers the searches that would read the same files.
 func groupByFiles(searches []*search) [][]*search {
+	sameSource := func(a, b *candidate) bool { return a.source == b.source }
 	var groups [][]*search
 	for _, s := range searches {
 		i := slices.IndexFunc(groups, func(group []*search) bool {
-			return slices.EqualFunc(group[0].files, s.files, func(a, b *candidate) bool { return a.source == b.source })
+			first := group[0]
+			return slices.EqualFunc(first.files, s.files, sameSource) && slices.EqualFunc(first.rivals, s.rivals, sameSource)
 		})
 		if i < 0 {
-			i, groups = len(groups), append(groups, nil)
+			i = len(groups)
+			groups = append(groups, nil)
 		}
 		groups[i] = append(groups[i], s)
 	}
 	return groups
-}
-
-// read names the addresses of searches that settled on the same files, in one pass over
-// each file. It returns false if one proved broken.
-func (j *job) read(searches []*search, only []int32) bool {
-	var addresses []uint64
-	for _, s := range searches {
-		addresses = s.appendWanted(addresses, only)
-	}
-	slices.Sort(addresses)
-	addresses = slices.Compact(addresses)
-
-	answer, ok := j.answer(searches[0], addresses)
-	if !ok {
-		return false
-	}
-	for _, s := range searches {
-		s.symbols, s.problems = answer.Symbols, append(s.problems, answer.Problems...)
-		s.locations = make([]model.Location, len(s.resolved))
-		for i, wanted := range s.resolved {
-			s.locations[i].Address = wanted.address
-			if at, found := slices.BinarySearch(addresses, wanted.address); found && wanted.known && answer.Locations != nil {
-				s.locations[i] = answer.Locations[at]
-			}
-		}
-	}
-	return true
-}
-
-// answer asks the richest file, and then the binary about what that left unnamed: only the
-// binary knows its import stubs, and where functions start in code without debug information.
-func (j *job) answer(s *search, addresses []uint64) (answer object.Answer, ok bool) {
-	if len(s.files) == 0 {
-		return answer, true
-	}
-	if answer, ok = j.ask(s, s.files[0], addresses); !ok || len(s.files) == 1 {
-		return answer, ok
-	}
-	var gaps []int
-	var unnamed []uint64
-	for i := range answer.Locations {
-		if len(answer.Locations[i].Calls) == 0 {
-			gaps, unnamed = append(gaps, i), append(unnamed, addresses[i])
-		}
-	}
-	if len(gaps) == 0 {
-		return answer, true
-	}
-	rest, ok := j.ask(s, s.files[1], unnamed)
-	for i, location := range rest.Locations {
-		if len(location.Calls) > 0 || !answer.Locations[gaps[i]].HasFunc {
-			answer.Locations[gaps[i]] = location
-		}
-	}
-	return answer, ok
-}
-
-func (j *job) ask(s *search, file *candidate, addresses []uint64) (object.Answer, bool) {
-	var answer object.Answer
-	var err error
-	if file.api != nil {
-		answer, err = j.askAPI(*file.api, s.module, addresses)
-	} else {
-		finder := &locate.Finder{Places: &s.where, Loader: &j.loader, Download: j.fetchSupplement}
-		if binary := s.binary(); binary != nil {
-			finder.Binary = binary.path
-		}
-		answer, err = j.lookup(file.source, finder, addresses)
-	}
-	if err != nil {
-		j.markBroken(file.source, err)
-		return object.Answer{}, false
-	}
-	return answer, true
 }

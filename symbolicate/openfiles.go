@@ -16,7 +16,11 @@ type source struct {
 
 // hasLayout reports whether the file opens as an object.Image.
 func (s source) hasLayout() bool {
-	return s.info.Format == object.ELF || s.info.Format == object.MachO || s.info.Format == object.PE
+	switch s.info.Format {
+	case object.ELF, object.MachO, object.PE, object.JITDump:
+		return true
+	}
+	return false
 }
 
 // openFiles holds the files of one library while it is worked on, so that each is identified and

@@ -35,11 +35,16 @@ func savedStatus(lib *model.Lib) Status {
 
 // savedDetail judges what kind of file the profile's own names came from.
 func savedDetail(lib *model.Lib) object.Detail {
-	detail := object.NoSymbols
 	if lib.Saved == nil {
-		return detail
+		return object.NoSymbols
 	}
-	for _, location := range lib.Saved.Locations {
+	return detailOf(lib.Saved.Locations)
+}
+
+// detailOf judges what kind of file some names came from.
+func detailOf(locations []model.Location) object.Detail {
+	detail := object.NoSymbols
+	for _, location := range locations {
 		if len(location.Calls) == 0 {
 			continue
 		}
@@ -92,13 +97,18 @@ func (s *search) names() *model.LibNames {
 	if s.status == Forced {
 		names.ForcedFile = s.files[0].Path
 	}
-	if s.keepsSavedNames() {
-		for i, saved := range s.lib.Saved.Locations {
-			if address := names.Locations[i].Address; len(saved.Calls) > 0 {
-				saved.FuncStart += address - saved.Address // which may have included the link-time base
-				saved.Address = address
-				names.Locations[i] = saved
-			}
+	if s.lib.Saved != nil {
+		names.Locations = slices.Clone(s.locations) // The search's own stay as the files gave them.
+	}
+	keepsAll := s.keepsSavedNames()
+	keepsSome := isJIT(s.lib) && !s.overrulesSaved() // Its file may have been copied while it grew.
+	for i, saved := range s.saved().Locations {
+		isGap := len(names.Locations[i].Calls) == 0
+		if len(saved.Calls) > 0 && (keepsAll || keepsSome && isGap) {
+			address := names.Locations[i].Address
+			saved.FuncStart += address - saved.Address // which may have included the link-time base
+			saved.Address = address
+			names.Locations[i] = saved
 		}
 	}
 	return names
@@ -121,8 +131,16 @@ func (s *search) settled() bool {
 // keepsSavedNames reports whether the profile's names are better than the file's, as when an
 // export is opened where only the stripped library is installed. The file then fills the gaps.
 func (s *search) keepsSavedNames() bool {
-	overruled := s.saved().ForcedFile != "" || s.status == Forced || s.shift() != 0
-	return !overruled && savedDetail(s.lib) > s.files[0].info.Detail
+	if s.lib.Saved == nil || s.overrulesSaved() {
+		return false
+	}
+	losesInlinedCalls := hasInlinedCalls(s.lib.Saved.Locations) && !hasInlinedCalls(s.locations)
+	return losesInlinedCalls || savedDetail(s.lib) > max(s.files[0].info.Detail, detailOf(s.locations))
+}
+
+// overrulesSaved reports whether a fix, now or in the export, means that the saved names do not count.
+func (s *search) overrulesSaved() bool {
+	return s.saved().ForcedFile != "" || s.status == Forced || s.shift() != 0
 }
 
 // withoutFile leaves the library as it was saved, but for an offset on bare addresses.
@@ -131,7 +149,7 @@ func (s *search) withoutFile(r *Result) {
 	switch {
 	case saved == Forced:
 		r.Status, r.File = Forced, s.lib.Saved.ForcedFile
-	case saved == Embedded && s.status == Missing:
+	case saved == Embedded && (s.status == Missing || isJIT(s.lib)):
 		r.Status = Embedded
 	}
 	if s.shift() != 0 && savedDetail(s.lib) == object.NoSymbols {

@@ -10,6 +10,7 @@ import (
 
 	"tokay/model"
 	"tokay/symbolicate/internal/formats"
+	"tokay/symbolicate/internal/jit"
 	"tokay/symbolicate/internal/locate"
 	"tokay/symbolicate/internal/object"
 	"tokay/symbolicate/internal/server"
@@ -27,11 +28,13 @@ type search struct {
 	where  locate.Places
 
 	candidates []*candidate
-	seen       map[string][]*candidate // by real path
+	seen       map[string][]*candidate // by path, both as found and without links
 
 	status Status
 	// files are those in use: the one that gives the names, and then the binary if it is another.
-	files    []*candidate
+	files []*candidate
+	// rivals are other files of the same build that may turn out to tell more.
+	rivals   []*candidate
 	resolved []resolvedAddress // of lib.Addresses
 
 	locations []model.Location // of lib.Addresses, once read
@@ -67,7 +70,7 @@ var kinds = [...]string{
 func moduleOf(lib *model.Lib) locate.Module {
 	return locate.Module{
 		Name: lib.Name, DebugName: lib.DebugName, Path: lib.Path, DebugPath: lib.DebugPath,
-		ID: strings.ToUpper(lib.ID), CodeID: strings.ToLower(lib.CodeID),
+		ID: jit.NormalID(strings.ToUpper(lib.ID)), CodeID: strings.ToLower(lib.CodeID),
 	}
 }
 
@@ -171,8 +174,12 @@ func (s *search) addAll(paths []string, m locate.Module) {
 
 // add lists each slice of a file, unless they are listed already, and returns them.
 func (s *search) add(path string) []*candidate {
+	if known, ok := s.seen[path]; ok {
+		return known
+	}
 	key := locate.Real(path)
 	if known, ok := s.seen[key]; ok {
+		s.seen[path] = known
 		return known
 	}
 	infos, err := s.job.identify(path)
@@ -188,6 +195,7 @@ func (s *search) add(path string) []*candidate {
 		}
 	}
 	s.seen[key] = slices.Clone(s.candidates[first:])
+	s.seen[path] = s.seen[key]
 	return s.seen[key]
 }
 
@@ -215,41 +223,6 @@ func (s *search) addSlice(file source) *candidate {
 	}
 	s.candidates = append(s.candidates, c)
 	return c
-}
-
-// follow lists the files that a candidate leads to by its own IDs, its path and the debug
-// file that it names, and counts those that fit as its build.
-func (s *search) follow(c *candidate) {
-	if c.api != nil {
-		return
-	}
-	m := locate.Module{Name: locate.Base(c.path), Path: c.path, ID: c.info.ID, CodeID: c.info.CodeID}
-	if c.info.Format == object.PE {
-		m.DebugName = locate.Base(c.info.DebugFile)
-	}
-	linked := s.where.Linked(c.path, c.info.DebugFile)
-	for _, path := range slices.Concat(linked, s.where.Paths(m)) {
-		infos, _ := s.job.identify(path)
-		named := len(infos) > 0 && (slices.Contains(linked, path) || m.Names(path, infos[0]) && !infos[0].HasCode)
-		if !named && !slices.ContainsFunc(infos, m.Fits) {
-			continue
-		}
-		for _, other := range s.add(path) {
-			if m.Fits(other.info) || named && s.isLinkTarget(c, other) {
-				other.build = c.build
-			}
-		}
-	}
-}
-
-// isLinkTarget checks the checksum of a .gnu_debuglink, which is all that ties a debug file
-// without a build ID to its binary.
-func (s *search) isLinkTarget(binary, debug *candidate) bool {
-	if binary.info.Format != object.ELF || binary.info.DebugFile == "" || debug.info.Format != object.ELF {
-		return false
-	}
-	sum, err := s.job.loader.Checksum(s.job.ctx, debug.path)
-	return err == nil && sum == binary.info.DebugCRC
 }
 
 // markABIs notes the archives that hold the library for several architectures.
