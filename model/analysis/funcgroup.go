@@ -53,7 +53,7 @@ func groupRecordedFuncs(p *model.Profile) *recordedFuncs {
 	for id, fn := range p.Funcs {
 		identity := fn
 		if fn.Lib != none {
-			identity = model.Func{Name: fn.Name, Lib: fn.Lib}
+			identity = recordedIdentity(fn)
 		}
 		index, ok := known[identity]
 		if !ok {
@@ -91,30 +91,30 @@ func (g *funcGroup) withAddresses(p *model.Profile, symbols model.Symbols, lib m
 		return g
 	}
 	group := &funcGroup{slices.Clone(g.funcs), newChains(addresses)}
-	known := make(map[string]FuncID, len(g.funcs)+addresses)
-	for index := wholeLibIndex + 1; index < len(g.funcs); index++ {
-		known[g.funcs[index].Name] = FuncID(index)
-	}
-	names := symbols.Of(p, lib)
-	forced := names != nil && names.ForcedFile != ""
+	// Which calls are one function depends on all of them, so the chains first hold identities.
+	identities := newIdentities(addresses)
 	for address := range int32(addresses) {
 		location := symbols.Locate(p, lib, address)
-		calls, kind := location.Calls, model.Native
-		if len(calls) == 0 {
-			calls, kind = []model.Call{{Name: location.Placeholder()}}, model.Unnamed
-		}
-		for _, call := range calls {
-			index, ok := known[call.Name]
-			if !ok {
-				index = group.add(Function{
-					Name: call.Name, RawName: call.RawName, Kind: kind, File: call.File,
-					Lib: lib, Library: p.Libs[lib].Name, Forced: forced,
-				})
-				known[call.Name] = index
-			}
-			group.chains.funcs = append(group.chains.funcs, index)
-		}
+		group.chains.funcs = identities.appendChain(group.chains.funcs, &location)
 		group.chains.finish()
+	}
+	funcOf := slices.Repeat([]FuncID{none}, len(identities.all))
+	for index := wholeLibIndex + 1; index < len(g.funcs); index++ {
+		if id := identities.soleNamed(g.funcs[index].Name); id != none && funcOf[id] == none {
+			funcOf[id] = FuncID(index)
+		}
+	}
+	names := symbols.Of(p, lib)
+	for i, id := range group.chains.funcs {
+		id = identities.settle(id)
+		if funcOf[id] == none {
+			fn := identities.all[id].function()
+			fn.Lib = lib
+			fn.Library = p.Libs[lib].Name
+			fn.Forced = names != nil && names.ForcedFile != ""
+			funcOf[id] = group.add(fn)
+		}
+		group.chains.funcs[i] = funcOf[id]
 	}
 	return group
 }

@@ -10,7 +10,8 @@ import (
 // FuncID is an index into Functions. It means nothing under other Symbols: keep an Anchor instead.
 type FuncID int32
 
-// Function is what a row of a tree or list stands for. A native one is its name and library.
+// Function is what a row of a tree or list stands for. A native one is its name, its library and
+// where it is defined.
 type Function struct {
 	Name    string
 	RawName string // as the symbol file spells it; empty if it did not come from one
@@ -18,8 +19,11 @@ type Function struct {
 	Lib     model.LibID // None outside libraries
 	Library string      // the name of Lib
 	File    string      // a script's URL or a source path
-	// Line and Column are where the function starts; 0 if unknown, as for most native code.
+	// Line and Column are where the function starts in File; 0 if unknown.
 	Line, Column int32
+	// Start is the relative address of a native function that has no debug information and may share
+	// its name with another. It is 0 for any other function.
+	Start uint64
 
 	relevantForJS bool
 	Folded        bool // stands for a run of unnamed frames
