@@ -16,8 +16,13 @@ type Dictionary struct {
 	entries map[chainKey]*entry
 }
 
-// knownFunc holds indexes into Dictionary.texts.
-type knownFunc struct{ name, file int32 }
+// knownFunc is a function together with the file of some of its code.
+type knownFunc struct {
+	name, file, definedIn int32 // indexes into Dictionary.texts
+	// The rest of its model.Definition.
+	line, column int32
+	start        uint64
+}
 
 // entry is the Calls of a Location, in numbers.
 type entry struct {
@@ -74,7 +79,11 @@ func (d *Dictionary) add(calls []model.Call, number func(string) int32) {
 	}
 	e := &entry{symbol: number(cmp.Or(calls[0].RawName, calls[0].Name)), calls: make([]knownCall, len(calls))}
 	for depth, call := range calls {
-		e.calls[depth] = knownCall{d.funcs.add(knownFunc{number(call.Name), number(call.File)}), call.Line}
+		fn := knownFunc{
+			name: number(call.Name), file: number(call.File), definedIn: number(call.Defined.File),
+			line: call.Defined.Line, column: call.Defined.Column, start: call.Defined.Start,
+		}
+		e.calls[depth] = knownCall{d.funcs.add(fn), call.Line}
 	}
 	d.entries[keyOf(calls)] = e
 }

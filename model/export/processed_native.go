@@ -1,6 +1,8 @@
 package export
 
 import (
+	"slices"
+
 	"tokay/model"
 )
 
@@ -58,10 +60,32 @@ func (t *sharedTables) calledFunc(lib model.LibID, id int32) int32 {
 	last := &t.calledFuncs[id]
 	if !last.seen || last.lib != lib {
 		fn := t.dictionary.funcs.rows[id]
-		row := t.funcs.add(funcRow{name: t.funcName(fn.name), resource: t.libResource(lib), source: t.fileSource(fn.file)})
-		*last = calledFunc{true, lib, row}
+		row := funcRow{
+			name: t.funcName(fn.name), resource: t.libResource(lib), source: t.fileSource(fn.file),
+			line: fn.line, column: fn.column, definitionStart: fn.start,
+		}
+		// A line says by itself that the function is defined in the row's own source.
+		if fn.line == 0 || fn.definedIn != fn.file {
+			row.definitionSource = t.fileSource(fn.definedIn) + 1
+		}
+		*last = calledFunc{true, lib, t.funcs.add(row)}
 	}
 	return last.row
+}
+
+// definitionColumns returns those of Tokay's own columns of the funcTable that some row needs. The format
+// gives a function one source, that of its frames' lines, which need not be the one that defines it.
+func definitionColumns(funcs []funcRow) []column {
+	var columns []column
+	if slices.ContainsFunc(funcs, func(r funcRow) bool { return r.definitionSource != 0 }) {
+		cells := each(funcs, func(b []byte, r *funcRow) []byte { return appendIndex(b, r.definitionSource-1) })
+		columns = append(columns, column{"definitionSource", cells})
+	}
+	if slices.ContainsFunc(funcs, func(r funcRow) bool { return r.definitionStart != 0 }) {
+		cells := each(funcs, func(b []byte, r *funcRow) []byte { return appendKnown(b, r.definitionStart) })
+		columns = append(columns, column{"definitionStart", cells})
+	}
+	return columns
 }
 
 // funcName returns the row of one of the dictionary's texts.

@@ -20,6 +20,9 @@ type (
 	funcRow struct {
 		name, resource, source, line, column int32
 		isJS, relevantForJS                  bool
+		// definitionSource is 1 more than a row of the sources, or 0. See definitionColumns.
+		definitionSource int32
+		definitionStart  uint64
 	}
 	symbolRow struct {
 		lib, name     int32
@@ -214,14 +217,16 @@ func (t *sharedTables) addTo(d *document) {
 		column{"type", each(resources, func(b []byte, r *resourceRow) []byte { return appendInt(b, r.kind) })},
 		column{"lib", each(resources, func(b []byte, r *resourceRow) []byte { return appendIndex(b, r.lib) })},
 		column{"host", each(resources, func(b []byte, r *resourceRow) []byte { return appendIndex(b, r.host) })})
-	d.table("funcTable", len(funcs), "",
+	funcColumns := []column{
 		column{"name", each(funcs, func(b []byte, r *funcRow) []byte { return appendInt(b, r.name) })},
 		column{"isJS", each(funcs, func(b []byte, r *funcRow) []byte { return strconv.AppendBool(b, r.isJS) })},
 		column{"relevantForJS", each(funcs, func(b []byte, r *funcRow) []byte { return strconv.AppendBool(b, r.relevantForJS) })},
 		column{"resource", each(funcs, func(b []byte, r *funcRow) []byte { return appendInt(b, r.resource) })},
 		column{"source", each(funcs, func(b []byte, r *funcRow) []byte { return appendIndex(b, r.source) })},
 		column{"lineNumber", each(funcs, func(b []byte, r *funcRow) []byte { return appendKnown(b, r.line) })},
-		column{"columnNumber", each(funcs, func(b []byte, r *funcRow) []byte { return appendKnown(b, r.column) })})
+		column{"columnNumber", each(funcs, func(b []byte, r *funcRow) []byte { return appendKnown(b, r.column) })},
+	}
+	d.table("funcTable", len(funcs), "", append(funcColumns, definitionColumns(funcs)...)...)
 	d.table("nativeSymbols", len(natives), "",
 		column{"libIndex", each(natives, func(b []byte, r *symbolRow) []byte { return appendInt(b, r.lib) })},
 		column{"address", each(natives, func(b []byte, r *symbolRow) []byte { return strconv.AppendUint(b, r.address, 10) })},

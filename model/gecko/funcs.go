@@ -20,6 +20,10 @@ type processedFuncs struct {
 	isJS, relevant, line, column     column
 	start                            column // the function's address, up to version 35
 
+	// Tokay's exports add these where a function's source and line do not say where it is defined.
+	definitionSources []int32
+	definitionStart   column
+
 	resourceNames, resourceLibs []int32
 	resourceTypes               column
 }
@@ -34,9 +38,11 @@ func (b *builder) processedFuncs(t *tables, libs libList) processedFuncs {
 		resources: b.optionalIndexes(&t.funcs, "resource", t.resources.rows),
 		isJS:      cells["isJS"], relevant: cells["relevantForJS"],
 		line: cells["lineNumber"], column: cells["columnNumber"], start: cells["address"],
-		resourceNames: b.optionalIndexes(&t.resources, "name", len(t.strings)),
-		resourceLibs:  b.optionalIndexes(&t.resources, "lib", len(libs.ids)),
-		resourceTypes: t.resources.columns["type"],
+		definitionSources: b.optionalIndexes(&t.funcs, "definitionSource", len(b.processed.sources)),
+		definitionStart:   cells["definitionStart"],
+		resourceNames:     b.optionalIndexes(&t.resources, "name", len(t.strings)),
+		resourceLibs:      b.optionalIndexes(&t.resources, "lib", len(libs.ids)),
+		resourceTypes:     t.resources.columns["type"],
 	}
 }
 
@@ -68,7 +74,22 @@ func (f *processedFuncs) libEntry(row int32) int32 {
 }
 
 func (f *processedFuncs) call(row, line int32) model.Call {
-	return model.Call{Name: f.name(row), RawName: f.name(row), File: f.source(row).File, Line: line}
+	name := f.name(row)
+	return model.Call{Name: name, RawName: name, File: f.source(row).File, Line: line, Defined: f.definition(row)}
+}
+
+func (f *processedFuncs) definition(row int32) model.Definition {
+	defined := model.Definition{
+		Line:   position(f.line.at(int(row))),
+		Column: position(f.column.at(int(row))),
+		Start:  identifier(f.definitionStart.at(int(row))),
+	}
+	if source := f.definitionSources[row]; source != model.None {
+		defined.File = f.builder.processed.sources[source].File
+	} else if defined.Line != 0 {
+		defined.File = f.source(row).File
+	}
+	return defined
 }
 
 // convert returns the function of a frame that has no address in a library.
