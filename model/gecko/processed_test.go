@@ -22,7 +22,7 @@ func TestProcessed0(t *testing.T) {
 	equal(t, "stacks", spellStacks(p, s.Stack), "main;libxul.so+0x10^;run | main;libxul.so+0x10")
 	prints(t, "weights", []any{s.Weight, s.Unit}, "[[0.5 1.5] tracing-ms]")
 	equal(t, "script", p.Funcs[leafFrame(p, s.Stack[0]).Func], model.Func{Name: "run", Kind: model.Script, Lib: model.None, File: "app.js", Line: 7})
-	prints(t, "a caller is stepped back", leafLocation(p, p.Stacks.Parent[s.Stack[1]]), "{31 true 24 0 [{main main  0}]}")
+	prints(t, "a caller is stepped back", leafLocation(p, p.Stacks.Parent[s.Stack[1]]), "{31 true 24 0 [{main main  0 { 0 0 0}}]}")
 	equal(t, "marker", spellMarkers(p, &thread.Markers), `main 2 1-1 {"type":"tracing","interval":"start"} by main;libxul.so+0x10^ at 1`)
 }
 
@@ -40,7 +40,7 @@ func TestInlinedFramesBecomeTheNamesOfOneAddress(t *testing.T) {
 	equal(t, "stacks", spellStacks(p, s.Stack),
 		"outer();inner() | outer();inner();libxul.so+0x34 | outer();other() | libc.so+0x5^^;named();0x7f00 | outer()")
 	equal(t, "frames in the first", len(lookups(p, s.Stack[0])), 1)
-	prints(t, "chain", leafLocation(p, s.Stack[0]), "{16 true 8 24 [{outer() _Z5outerv a.cc 10} {inner() inner() a.cc 20}]}")
+	prints(t, "chain", leafLocation(p, s.Stack[0]), "{16 true 8 24 [{outer() _Z5outerv a.cc 10 { 0 0 0}} {inner() inner() a.cc 20 { 0 0 0}}]}")
 	prints(t, "placeholder", leafLocation(p, s.Stack[1]), "{52 true 48 0 []}")
 	prints(t, "a caller is not stepped back again", leafLocation(p, p.Stacks.Parent[s.Stack[1]]).Address, "16")
 	prints(t, "times", s.Time, "[1 2 3 3.5 4]")
@@ -70,7 +70,7 @@ func TestFlagsStandForColumns(t *testing.T) {
 	p := mustRead(t, fixture(t, "processed-75"))
 	s := p.Threads[0].Samples
 	equal(t, "stacks", spellStacks(p, s.Stack), "Idle;outer();inner() | Idle;run")
-	prints(t, "chain", leafLocation(p, s.Stack[0]), "{16 true 8 0 [{outer() outer()  0} {inner() inner()  20}]}")
+	prints(t, "chain", leafLocation(p, s.Stack[0]), "{16 true 8 0 [{outer() outer()  0 { 0 0 0}} {inner() inner()  20 { 0 0 0}}]}")
 	root, script := leafFrame(p, p.Stacks.Parent[s.Stack[1]]), leafFrame(p, s.Stack[1])
 	prints(t, "categories", []any{root.Category, script.Category, script.Line}, "[0 -1 9]")
 	equal(t, "label", p.Funcs[root.Func], model.Func{Name: "Idle", RelevantForJS: true, Lib: model.None})
@@ -93,7 +93,7 @@ func TestSamply(t *testing.T) {
 	p := readWithSidecar(t, fixture(t, "processed-49.syms"), nil)
 	s := p.Threads[0].Samples
 	equal(t, "stacks", spellStacks(p, s.Stack), "main;sort;swap | main;ls+0x30")
-	prints(t, "chain", leafLocation(p, s.Stack[0]), "{32 true 24 0 [{sort sort ls.c 90} {swap swap sort.h 5}]}")
+	prints(t, "chain", leafLocation(p, s.Stack[0]), "{32 true 24 0 [{sort sort ls.c 90 { 0 0 0}} {swap swap sort.h 5 { 0 0 0}}]}")
 	equal(t, "the stack's category", leafFrame(p, s.Stack[0]).Category, 1)
 	prints(t, "weights", s.Weight, "[3 -1]")
 	prints(t, "counter", p.Counters, "[{malloc Memory  5 0 [1 2] [8 8] [] [] }]")
