@@ -2,7 +2,9 @@ package gecko
 
 import (
 	"cmp"
+	"math"
 
+	"tokay/internal/placeholder"
 	"tokay/model"
 )
 
@@ -114,7 +116,11 @@ func (b *builder) processedStacks(t *tables, libs libList) *stackMap {
 		}
 		f.collapseInlined(callers)
 	}
-	return b.newStackMap(&t.stacks, callers, f.frameOf)
+	stacks := b.newStackMap(&t.stacks, callers, f.frameOf)
+	if b.err == nil {
+		stacks.inKernel = f.kernelTest()
+	}
+	return stacks
 }
 
 // isAddress reports whether a frame is a place in a library.
@@ -216,7 +222,14 @@ func (f *processedFrames) location(rows []int32, address model.Address) model.Lo
 		l.HasFunc = true
 		l.FuncStart = identifier(oldStart)
 	}
-	isUnnamed := name == "" || isBare || l.HasFunc && isPlaceholder(name, l.FuncStart)
+	start := uint64(math.MaxUint64)
+	if l.HasFunc {
+		start = l.FuncStart
+	}
+	isUnnamed := isBare || placeholder.Is(name, start)
+	if placeholder.IsSection(name) && len(rows) == 1 {
+		return model.Location{Address: l.Address}
+	}
 	if isUnnamed && len(rows) == 1 {
 		return l
 	}
@@ -227,11 +240,4 @@ func (f *processedFrames) location(rows []int32, address model.Address) model.Lo
 		l.Calls[0].RawName = cmp.Or(textAt(f.tables.strings, f.symbolNames[symbol]), name)
 	}
 	return l
-}
-
-// isPlaceholder reports whether a name only spells the address at which its function starts.
-// The digits must match, because real functions have names such as "fun_add" and "fun_1".
-func isPlaceholder(name string, start uint64) bool {
-	digits, ok := parseHex(name, "fun_")
-	return ok && digits == start
 }

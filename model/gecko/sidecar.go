@@ -14,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"tokay/internal/model/unpack"
+	"tokay/internal/placeholder"
 	"tokay/model"
 )
 
@@ -115,7 +116,7 @@ func (s *sidecar) text(index *uint64) string {
 
 func (s *sidecar) calls(symbol *sidecarSymbol) []model.Call {
 	name := s.text(&symbol.Name)
-	if name == "" || isPlaceholder(name, symbol.Start) {
+	if placeholder.Is(name, symbol.Start) {
 		return nil
 	}
 	calls := []model.Call{{Name: name, RawName: name}}

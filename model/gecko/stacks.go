@@ -30,7 +30,24 @@ type stackMap struct {
 	callers []int32 // the row that calls each row, or None
 	frameOf func(row int32, use role) model.FrameID
 	ids     byRole[model.StackID]
-	path    []int32
+	path    []usedRow
+	// inKernel, if set, reports whether a row's last frame is the kernel's.
+	inKernel func(row int32) bool
+}
+
+type usedRow struct {
+	row int32
+	use role
+}
+
+// callerOf returns the row that calls another, and its role. A program does not call the kernel, but is
+// interrupted by it at any instruction. So its last frame before the kernel's is no return address.
+func (m *stackMap) callerOf(row int32) usedRow {
+	caller := m.callers[row]
+	if caller != model.None && m.inKernel != nil && m.inKernel(row) && !m.inKernel(caller) {
+		return usedRow{caller, asLeaf}
+	}
+	return usedRow{caller, asCaller}
 }
 
 func (b *builder) newStackMap(t *table, callers []int32, frameOf func(int32, role) model.FrameID) *stackMap {
@@ -49,14 +66,15 @@ func (m *stackMap) stack(row int32, use role) model.StackID {
 	}
 	m.path = m.path[:0]
 	parent := model.StackID(model.None)
-	for caller := m.callers[row]; caller != model.None; caller = m.callers[caller] {
-		if parent = m.ids[caller][asCaller]; parent != model.None {
+	for caller := m.callerOf(row); caller.row != model.None; caller = m.callerOf(caller.row) {
+		parent = m.ids[caller.row][caller.use]
+		if parent != model.None {
 			break
 		}
 		m.path = append(m.path, caller)
 	}
 	for _, caller := range slices.Backward(m.path) {
-		parent = m.add(parent, caller, asCaller)
+		parent = m.add(parent, caller.row, caller.use)
 	}
 	return m.add(parent, row, use)
 }
