@@ -22,6 +22,7 @@ type diffRow struct {
 	SelfNoise   bool    `json:"selfNoise"`
 	TotalNoise  bool    `json:"totalNoise"`
 	Forced      bool    `json:"forced,omitzero"`
+	startJSON
 }
 
 func (f *diffFlags) results(sides [2]*opened, times *diff.Comparison, rows []diff.Row) results {
@@ -48,6 +49,7 @@ func (f *diffFlags) results(sides [2]*opened, times *diff.Comparison, rows []dif
 			SelfNoise:   row.Self.Noise,
 			TotalNoise:  row.Total.Noise,
 			Forced:      row.Function.Forced,
+			startJSON:   startOf(row.Function),
 		}
 	}
 	header := []string{
@@ -63,7 +65,8 @@ func (f *diffFlags) results(sides [2]*opened, times *diff.Comparison, rows []dif
 		}
 	}
 	changes := tableOf(rows, header, func(row diff.Row) []string {
-		return slices.Concat(f.cells(row.Self), f.cells(row.Total), []string{origin(row.Function), row.Function.Name})
+		function := []string{origin(times.Labels(), row.Function), row.Function.Name}
+		return slices.Concat(f.cells(row.Self), f.cells(row.Total), function)
 	})
 	return results{list, changes, func(w *bufio.Writer) {
 		writeTotals(w, sides, times)

@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -17,7 +15,7 @@ type functionRow struct {
 	Self    float64 `json:"self"`
 	Total   float64 `json:"total"`
 	durations
-	File    string `json:"file,omitempty"`
+	startJSON
 	RawName string `json:"rawName,omitempty"`
 	Forced  bool   `json:"forced,omitzero"`
 }
@@ -75,7 +73,7 @@ func functionsResults(list []analysis.FuncWeights, view *analysis.View) results 
 			Self:      item.Self,
 			Total:     item.Total,
 			durations: durationsOf(view, item.Weights),
-			File:      fn.File,
+			startJSON: startOf(fn),
 			Forced:    fn.Forced,
 		}
 		if fn.RawName != fn.Name {
@@ -89,21 +87,9 @@ func functionsResults(list []analysis.FuncWeights, view *analysis.View) results 
 		return []string{
 			shareCell(view, row.Self, row.SelfMs), report.Number(row.Self), msCell(view, row.SelfMs),
 			shareCell(view, row.Total, row.TotalMs), report.Number(row.Total), msCell(view, row.TotalMs),
-			origin(row.Function), row.Function.Name,
+			origin(view.Functions().Labels(), row.Function), row.Function.Name,
 		}
 	})
 	functions.lastInCSV = []string{selfMsTitle, totalMsTitle}
 	return results{json: rows, table: functions}
-}
-
-// origin is a function's library, or the last part of its script's URL.
-func origin(fn *analysis.Function) string {
-	switch {
-	case fn.Forced:
-		return fn.Library + " (forced)"
-	case fn.Library != "" || fn.File == "":
-		return fn.Library
-	}
-	script, _, _ := strings.Cut(fn.File, "?")
-	return path.Base(script)
 }

@@ -94,13 +94,15 @@ func (p *treePrinter) writeText(ctx context.Context, w *bufio.Writer, view *anal
 		return fmt.Sprintf("%*s  %*s", width, weight, msWidth, ms)
 	}
 	fmt.Fprintf(w, "Total %%  %s  %s  Function\n", figure("Total", totalMsTitle), figure("Self", selfMsTitle))
+	labels := view.Functions().Labels()
 	spaces := strings.Repeat("  ", maxIndent)
 	return p.walk(ctx, view, func(node analysis.Node) error {
 		indent, notes := spaces[:2*min(node.Depth, maxIndent)], ""
 		if node.Depth > maxIndent {
 			indent += "+" + strconv.Itoa(node.Depth-maxIndent) + " "
 		}
-		if from := origin(node.Function); from != "" {
+		from := origin(labels, node.Function)
+		if from != "" {
 			notes = "  [" + from + "]"
 		}
 		if node.Inlined {
@@ -127,6 +129,7 @@ func (p *treePrinter) writeJSON(ctx context.Context, w *bufio.Writer, view *anal
 		if view.Timed() {
 			line = fmt.Appendf(line, `,"selfMs":%s,"totalMs":%s`, report.Exact(node.SelfMs), report.Exact(node.TotalMs))
 		}
+		line = startOf(node.Function).appendTo(line)
 		line = fmt.Appendf(line, `,"inlined":%t,"forced":%t,"children":[`, node.Inlined, node.Function.Forced)
 		_, err := w.Write(line)
 		line = line[:0]
@@ -141,6 +144,7 @@ func (p *treePrinter) writeJSON(ctx context.Context, w *bufio.Writer, view *anal
 func (p *treePrinter) writeCSV(ctx context.Context, w *bufio.Writer, view *analysis.View) error {
 	// WriteCSV flushes, and treats a header as any other row, so it is given many rows at a time.
 	const rowsPerWrite = 1024
+	labels := view.Functions().Labels()
 	rows := [][]string{{"Depth", "Total", "Self", "Library", "Function", totalMsTitle, selfMsTitle}}
 	err := p.walk(ctx, view, func(node analysis.Node) (err error) {
 		if len(rows) == rowsPerWrite {
@@ -148,7 +152,7 @@ func (p *treePrinter) writeCSV(ctx context.Context, w *bufio.Writer, view *analy
 		}
 		rows = append(rows, []string{
 			strconv.Itoa(node.Depth), report.Exact(node.Total), report.Exact(node.Self),
-			origin(node.Function), node.Function.Name, msCell(view, node.TotalMs), msCell(view, node.SelfMs),
+			origin(labels, node.Function), node.Function.Name, msCell(view, node.TotalMs), msCell(view, node.SelfMs),
 		})
 		return err
 	})

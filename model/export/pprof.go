@@ -42,7 +42,8 @@ func (j *job) writePprof(ctx context.Context, w *bufio.Writer, view *analysis.Vi
 		if fn.RawName != fn.Name && j.redact.Func(fn.Kind, fn.Name) == fn.Name {
 			function.SystemName = j.redact.FuncName(fn.RawName)
 		}
-		location := &profile.Location{ID: number, Mapping: mappingOf(fn.Lib), Line: []profile.Line{{Function: function, Line: int64(fn.Line)}}}
+		start := profile.Line{Function: function, Line: int64(fn.Line), Column: int64(fn.Column)}
+		location := &profile.Location{ID: number, Mapping: mappingOf(fn.Lib), Line: []profile.Line{start}}
 		out.Function, out.Location = append(out.Function, function), append(out.Location, location)
 		return location
 	})

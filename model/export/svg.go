@@ -49,19 +49,19 @@ func (j *job) writeSVG(ctx context.Context, w *bufio.Writer, view *analysis.View
 	if len(boxes) == 0 {
 		fmt.Fprintln(w, `<text x="3" y="12">No samples</text>`)
 	}
+	names := j.boxNames(boxes)
 	for _, box := range boxes {
 		row := rows - 1 - box.Depth
 		if j.Inverted {
 			row = box.Depth
 		}
-		j.writeBox(w, view, box, row*svgRowHeight)
+		j.writeBox(w, view, box, names[box.Function], row*svgRowHeight)
 	}
 	_, err = w.WriteString("</svg>\n")
 	return err
 }
 
-func (j *job) writeBox(w *bufio.Writer, view *analysis.View, box analysis.FlameBox, top int) {
-	name := Printable(j.funcName(box.Function))
+func (j *job) writeBox(w *bufio.Writer, view *analysis.View, box analysis.FlameBox, name string, top int) {
 	left, width := box.Left*svgWidth, (box.Right-box.Left)*svgWidth
 	unit := j.redact.Name(string(view.Unit()))
 	if view.Unit() == model.UnitMilliseconds {

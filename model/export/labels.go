@@ -1,0 +1,27 @@
+package export
+
+import "tokay/model/analysis"
+
+// boxNames returns the text for each function of a flame graph, which tells apart those that share a name.
+// The labels are made from the text that is left after removal, so that they give away no file or URL.
+func (j *job) boxNames(boxes []analysis.FlameBox) map[*analysis.Function]string {
+	written := map[*analysis.Function]*analysis.Function{}
+	var functions []*analysis.Function
+	for _, box := range boxes {
+		if written[box.Function] != nil {
+			continue
+		}
+		fn := *box.Function
+		fn.Name = j.funcName(box.Function)
+		fn.File = j.redact.File(fn.File)
+		fn.Library = j.redact.Text(fn.Library)
+		written[box.Function] = &fn
+		functions = append(functions, &fn)
+	}
+	labels := analysis.NewLabels(functions)
+	names := make(map[*analysis.Function]string, len(written))
+	for recorded, fn := range written {
+		names[recorded] = Printable(labels.Name(fn))
+	}
+	return names
+}
