@@ -147,7 +147,8 @@ type object = map[string]any
 
 // marshal encodes plain data, which cannot fail. Floats go through number first.
 func marshal(value any) []byte {
-	text, _ := json.Marshal(value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	text, _ := json.Marshal(value, json.Deterministic(true),
+		jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 	return text
 }
 

@@ -43,7 +43,8 @@ func (j *job) fold(ctx context.Context, w io.Writer, view *analysis.View, deepes
 		caller := int32(model.None)
 		for depth, fn := range stack[:min(deepest, len(stack))] {
 			if depth >= len(previous) || previous[depth] != fn {
-				previous, path = append(previous[:depth], fn), append(path[:depth], calls.add(call{caller, nameOf(fn)}))
+				previous = append(previous[:depth], fn)
+				path = append(path[:depth], calls.add(call{caller, nameOf(fn)}))
 			}
 			caller = path[depth]
 		}
@@ -66,7 +67,8 @@ func (j *job) fold(ctx context.Context, w io.Writer, view *analysis.View, deepes
 			line = append(line, names.rows[calls.rows[at].name])
 		}
 		slices.Reverse(line)
-		if _, err := io.WriteString(w, strings.Join(line, ";")+" "+strconv.FormatFloat(weight, 'f', -1, 64)+"\n"); err != nil {
+		text := strings.Join(line, ";") + " " + strconv.FormatFloat(weight, 'f', -1, 64) + "\n"
+		if _, err := io.WriteString(w, text); err != nil {
 			return err
 		}
 		if err := ctx.Err(); err != nil {

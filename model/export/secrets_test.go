@@ -90,7 +90,7 @@ func findSecret(data []byte) string {
 		}
 		seen[string(run)] = true
 		inner, _ := base64.RawStdEncoding.DecodeString(string(run))
-		if bytes.Contains(inner, []byte(secretWord)) || bytes.HasPrefix(inner, []byte("\x1f\x8b")) && gunzipsToSecret(inner) {
+		if bytes.Contains(inner, []byte(secretWord)) || gunzipsToSecret(inner) {
 			return "inside " + string(run)
 		}
 	}
@@ -98,6 +98,9 @@ func findSecret(data []byte) string {
 }
 
 func gunzipsToSecret(packed []byte) bool {
+	if !bytes.HasPrefix(packed, []byte("\x1f\x8b")) {
+		return false
+	}
 	unpacked, err := gzip.NewReader(bytes.NewReader(packed))
 	if err != nil {
 		return false
@@ -173,7 +176,8 @@ func thinned(t *testing.T, name string) []byte {
 		thread["samples"].(jsonObject)["data"] = append(jsonArray{}, samples...)
 	})
 	// An export that removes something drops the stacks and strings that are no longer used.
-	profile = decode(t, open(t, encode(t, profile)).export(t, Options{Format: Gecko, Remove: Removal{Screenshots: true}}))
+	compacting := Options{Format: Gecko, Remove: Removal{Screenshots: true}}
+	profile = decode(t, open(t, encode(t, profile)).export(t, compacting))
 
 	eachProcess(profile, func(process jsonObject) {
 		process["libs"] = process["libs"].(jsonArray)[:3]
@@ -261,7 +265,9 @@ func (p planter) plantIn(t *testing.T, source []byte) *sample {
 	profile := p.plant("", decode(t, source)).(jsonObject)
 	profile["meta"].(jsonObject)["extensions"] = jsonObject{
 		"schema": jsonObject{"id": 0, "name": 1, "baseURL": 2},
-		"data":   jsonArray{jsonArray{findableSecrets["add-on's ID"], findableSecrets["add-on's name"], "moz-extension://qzjxk/"}},
+		"data": jsonArray{
+			jsonArray{findableSecrets["add-on's ID"], findableSecrets["add-on's name"], "moz-extension://qzjxk/"},
+		},
 	}
 	s := open(t, encode(t, profile)).named()
 	if !p.sparesNames {

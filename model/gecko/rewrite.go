@@ -72,13 +72,16 @@ func Rewrite(ctx context.Context, w io.Writer, source io.Reader, edits Edits) er
 	meta := &edits.Profile.Meta
 	switch {
 	case meta.Format == formatProcessed:
-		return errors.New("a processed profile cannot be written as a raw Gecko one: it no longer has run-time addresses or each process's libraries")
+		return errors.New("a processed profile cannot be written as a raw Gecko one: " +
+			"it no longer has run-time addresses or each process's libraries")
 	case meta.Format != "gecko" && meta.Format != "cleopatra":
-		return fmt.Errorf("a %s profile cannot be written as a raw Gecko one; the processed format can keep it", meta.Format)
+		return fmt.Errorf("a %s profile cannot be written as a raw Gecko one; "+
+			"the processed format can keep it", meta.Format)
 	case source == nil:
 		return errors.New("the gecko format needs the file that the profile was read from")
 	case edits.Narrowed && meta.Version < 3:
-		return fmt.Errorf("threads and ranges cannot be chosen in Gecko version %d; the processed format can keep them", meta.Version)
+		return fmt.Errorf("threads and ranges cannot be chosen in Gecko version %d; "+
+			"the processed format can keep them", meta.Version)
 	}
 	text, err := openText(ctx, source)
 	if err != nil {
@@ -89,7 +92,8 @@ func Rewrite(ctx context.Context, w io.Writer, source io.Reader, edits Edits) er
 	}
 	ahead := newReadAhead(text)
 	defer ahead.close()
-	r := &rewriter{decoder: &decoder{scanner: newScanner(ahead)}, Edits: edits, w: w, names: newNameIndex(edits.Profile, edits.Symbols)}
+	r := &rewriter{decoder: &decoder{scanner: newScanner(ahead)}, Edits: edits, w: w}
+	r.names = newNameIndex(edits.Profile, edits.Symbols)
 	r.copyProcess(processContext{outermost: true})
 	r.finish()
 	switch {
@@ -106,7 +110,8 @@ func Rewrite(ctx context.Context, w io.Writer, source io.Reader, edits Edits) er
 	return err
 }
 
-var errCleopatraText = errors.New("the profile is in Cleopatra's text format, which is not a raw Gecko profile; the processed format can keep it")
+var errCleopatraText = errors.New("the profile is in Cleopatra's text format, which is not a raw Gecko profile; " +
+	"the processed format can keep it")
 
 type rewriter struct {
 	*decoder
@@ -163,7 +168,8 @@ func (r *rewriter) replay(value []byte, read func()) {
 	r.depth = outer.depth
 	read()
 	inner := r.scanner
-	if r.scanner = outer; inner.err != nil {
+	r.scanner = outer
+	if inner.err != nil {
 		r.fail(errors.Unwrap(inner.err))
 	}
 }
@@ -191,7 +197,9 @@ func (r *rewriter) keepingQuotes(write func()) {
 
 // copyItem writes an item of a list, and takes it back if it holds only threads that were not chosen.
 func (r *rewriter) copyItem(write func()) {
-	start, seen, kept := len(r.out), r.nextThread, r.keptThreads
+	start := len(r.out)
+	seen := r.nextThread
+	kept := r.keptThreads
 	choosing := len(r.Threads) < len(r.Profile.Threads)
 	if choosing {
 		r.pending++
@@ -199,7 +207,8 @@ func (r *rewriter) copyItem(write func()) {
 	r.out = rawjson.Separate(r.out)
 	r.keepingQuotes(write)
 	if choosing {
-		if r.pending--; r.nextThread > seen && r.keptThreads == kept {
+		r.pending--
+		if r.nextThread > seen && r.keptThreads == kept {
 			r.out = r.out[:start]
 		}
 	}
@@ -224,9 +233,11 @@ func (r *rewriter) copyProcess(c processContext) {
 		return
 	}
 	r.out = append(r.out, '{')
-	done, waiting := map[string]bool{}, map[string][]byte{}
+	done := map[string]bool{}
+	waiting := map[string][]byte{}
 	for key := range r.members() {
-		ready := done["meta"] && done["libs"] && (key == "counters" || key == "threads" || key == "processes" && done["threads"])
+		isInOrder := key == "counters" || key == "threads" || key == "processes" && done["threads"]
+		ready := done["meta"] && done["libs"] && isInOrder
 		if slices.Contains(laterKeys, key) && !ready {
 			waiting[key] = r.hold(nil)
 			continue
@@ -292,7 +303,8 @@ func (r *rewriter) copyMeta(c *processContext) {
 	r.replay(text, func() { c.meta = r.meta() })
 	var changes map[string][]byte
 	if c.outermost {
-		c.origin, changes = c.meta.StartTime, r.Meta
+		c.origin = c.meta.StartTime
+		changes = r.Meta
 	}
 	r.out = append(rawjson.AppendKey(r.out, "meta"), '{')
 	for key, value := range rawjson.Members(text) {
@@ -388,7 +400,7 @@ func (r *rewriter) appendInRange(dst, value []byte, shift float64) []byte {
 	case len(value) > 0 && value[0] == '[':
 		return appendItems(dst, value, func([]byte) bool { return true })
 	case len(value) > 0 && value[0] == '{':
-		time := placeOf(rawjson.Get(value, "schema"), "time")
+		time := columnPosition(rawjson.Get(value, "schema"), "time")
 		return rawjson.AppendEdited(dst, value, func(dst, key, value []byte) []byte {
 			if string(key) == "data" && time != model.None {
 				return appendItems(dst, value, func(row []byte) bool { return r.inRange(cellOf(row, time), shift) })

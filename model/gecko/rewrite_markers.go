@@ -10,8 +10,8 @@ import (
 
 func (t *threadRewriter) writeMarkers() {
 	schema := t.markers.schema
-	nameColumn := placeOf(schema, "name")
-	timeColumn := max(placeOf(schema, "startTime"), placeOf(schema, "time"))
+	nameColumn := columnPosition(schema, "name")
+	timeColumn := max(columnPosition(schema, "startTime"), columnPosition(schema, "time"))
 	kept := make([]bool, max(len(t.markers.rows), t.Profile.Threads[t.index].Markers.Len()))
 	for _, row := range t.MarkerRows(t.index) {
 		kept[row] = true
@@ -94,14 +94,15 @@ func typeAndStack(payload []byte) (payloadType string, stack []byte) {
 // appendWithNewStack appends a marker's row, of which stack is a part, with that stack's samples numbered anew.
 func (t *threadRewriter) appendWithNewStack(dst, row, stack []byte) []byte {
 	samples := rawjson.Get(stack, "samples")
-	data, place := rawjson.Get(samples, "data"), placeOf(rawjson.Get(samples, "schema"), "stack")
-	if data == nil || place == model.None {
+	data := rawjson.Get(samples, "data")
+	position := columnPosition(rawjson.Get(samples, "schema"), "stack")
+	if data == nil || position == model.None {
 		return append(dst, row...)
 	}
 	start := cap(row) - cap(data) // both are slices of one array, with room to its end
 	dst = append(append(dst, row[:start]...), '[')
 	for sample := range rawjson.Elements(data) {
-		dst = appendWithCell(rawjson.Separate(dst), sample, place, t.stackCell(cellOf(sample, place), asCaller))
+		dst = appendWithCell(rawjson.Separate(dst), sample, position, t.stackCell(cellOf(sample, position), asCaller))
 	}
 	return append(append(dst, ']'), row[start+len(data):]...)
 }

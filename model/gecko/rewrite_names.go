@@ -86,26 +86,28 @@ func (r *rewriter) redactLocation(text string) string {
 	}
 	parsed := location.Parse(text)
 	l := parsed.Func
-	name, place := r.Redact.Func(l.Kind, l.Name), r.Redact.File(l.File)
+	name := r.Redact.Func(l.Kind, l.Name)
+	source := r.Redact.File(l.File)
+	library := location.BaseName(r.Redact.LibName(parsed.Lib))
 	switch {
 	case l.Kind == model.Native && l.File != "":
-		return name + " (in " + location.BaseName(r.Redact.LibName(parsed.Lib)) + ") (" + place + ":" + strconv.Itoa(int(parsed.Line)) + ")"
+		return name + " (in " + library + ") (" + source + ":" + strconv.Itoa(int(parsed.Line)) + ")"
 	case l.Kind == model.Native:
-		return name + " (in " + location.BaseName(r.Redact.LibName(parsed.Lib)) + ")"
+		return name + " (in " + library + ")"
 	case l.Kind != model.Script:
 		return name
 	}
-	place += ":" + strconv.Itoa(int(l.Line))
+	source += ":" + strconv.Itoa(int(l.Line))
 	if l.Column > 0 {
-		place += ":" + strconv.Itoa(int(l.Column))
+		source += ":" + strconv.Itoa(int(l.Column))
 	}
 	if l.Name != "(root scope) "+l.File {
-		place = name + " (" + place + ")"
+		source = name + " (" + source + ")"
 	}
 	if parsed.Source != model.None {
-		place += "[" + strconv.Itoa(parsed.Source) + "]"
+		source += "[" + strconv.Itoa(parsed.Source) + "]"
 	}
-	return place
+	return source
 }
 
 func (r *rewriter) copySymbolicationTable() {
@@ -140,7 +142,8 @@ func (r *rewriter) appendListedSample(dst, sample []byte, names *processNames) [
 		var last []byte
 		for frame := range rawjson.Elements(value) {
 			if !rawjson.IsNull(frame) {
-				dst, last = r.appendListedFrame(dst, last, asCaller, names), frame
+				dst = r.appendListedFrame(dst, last, asCaller, names)
+				last = frame
 			}
 		}
 		dst = append(r.appendListedFrame(dst, last, asLeaf, names), ']')

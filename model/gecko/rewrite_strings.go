@@ -66,8 +66,8 @@ func (s *newStrings) add(text string) int32 {
 func (t *threadRewriter) writeFramesAndStrings() {
 	rows := t.keepFrameStrings()
 	t.freeStrings()
-	locationColumn := placeOf(t.frames.schema, "location")
-	lineColumn := placeOf(t.frames.schema, "line")
+	locationColumn := columnPosition(t.frames.schema, "location")
+	lineColumn := columnPosition(t.frames.schema, "line")
 	t.writeTable("frameTable", &t.frames, len(t.newFrames), func(dst []byte, i int) []byte {
 		frame := t.newFrames[i]
 		row := rows[i]
@@ -92,8 +92,8 @@ func (t *threadRewriter) writeFramesAndStrings() {
 
 // keepFrameStrings notes the old strings that the new frames use, and returns the row that each is made from.
 func (t *threadRewriter) keepFrameStrings() [][]byte {
-	locationColumn := placeOf(t.frames.schema, "location")
-	tierColumn := placeOf(t.frames.schema, "implementation")
+	locationColumn := columnPosition(t.frames.schema, "location")
+	tierColumn := columnPosition(t.frames.schema, "implementation")
 	rows := make([][]byte, len(t.newFrames))
 	for i, frame := range t.newFrames {
 		rows[i] = t.keepCell(t.frames.rows[frame.from], tierColumn, t.Redact.Identifier)

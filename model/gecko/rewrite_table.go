@@ -67,21 +67,21 @@ func (r *rewriter) writeTable(key string, t *heldTable, count int, appendRow fun
 	r.out = append(r.out, "]}"...)
 }
 
-// placeOf returns a column's position in a row, or None.
-func placeOf(schema []byte, column string) int {
-	if place, ok := rawjson.Index(rawjson.Get(schema, column), maxColumns); ok {
-		return place
+// columnPosition returns a column's position in a row, or None.
+func columnPosition(schema []byte, column string) int {
+	if position, ok := rawjson.Index(rawjson.Get(schema, column), maxColumns); ok {
+		return position
 	}
 	return model.None
 }
 
 // cellOf returns a row's cell, or nil if the row is too short.
-func cellOf(row []byte, place int) []byte {
+func cellOf(row []byte, position int) []byte {
 	for cell := range rawjson.Elements(row) {
-		if place == 0 {
+		if position == 0 {
 			return cell
 		}
-		place--
+		position--
 	}
 	return nil
 }
@@ -96,22 +96,22 @@ func payloadOf(row []byte) []byte {
 	return nil
 }
 
-// appendWithCell appends a row with one cell replaced. A place of None changes nothing.
-func appendWithCell(dst, row []byte, place int, value []byte) []byte {
+// appendWithCell appends a row with one cell replaced. A position of None changes nothing.
+func appendWithCell(dst, row []byte, position int, value []byte) []byte {
 	if !bytes.HasPrefix(row, []byte("[")) {
 		return append(dst, row...)
 	}
 	dst = append(dst, '[')
 	count := 0
 	for cell := range rawjson.Elements(row) {
-		if count == place {
+		if count == position {
 			cell = value
 		}
 		dst = append(rawjson.Separate(dst), cell...)
 		count++
 	}
-	if count <= place && !rawjson.IsNull(value) {
-		for ; count < place; count++ {
+	if count <= position && !rawjson.IsNull(value) {
+		for ; count < position; count++ {
 			dst = append(rawjson.Separate(dst), "null"...)
 		}
 		dst = append(rawjson.Separate(dst), value...)

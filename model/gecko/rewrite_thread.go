@@ -25,10 +25,13 @@ func (r *rewriter) copyThread(names *processNames) {
 	}
 	r.keptThreads++
 	t := &threadRewriter{rewriter: r, index: index, names: names}
-	tables := map[string]*heldTable{"samples": &t.samples, "markers": &t.markers, "stackTable": &t.stacks, "frameTable": &t.frames}
+	tables := map[string]*heldTable{
+		"samples": &t.samples, "markers": &t.markers, "stackTable": &t.stacks, "frameTable": &t.frames,
+	}
 	r.out = append(r.out, '{')
 	for key := range r.members() {
-		switch first := r.peek(); {
+		first := r.peek()
+		switch {
 		case tables[key] != nil && first == '{':
 			*tables[key] = *r.holdTable()
 		case key == "stringTable" && first == '[':
@@ -97,11 +100,13 @@ func (t *threadRewriter) writeTables() {
 	}
 	t.findHiddenStacks(callers)
 	t.variantOf = newByRole[model.FrameID](len(t.frames.rows))
-	t.split = &stackMap{stacks: &model.Stacks{}, callers: callers, frameOf: t.variant, ids: newByRole[model.StackID](len(callers))}
+	t.split = &stackMap{stacks: &model.Stacks{}, callers: callers, frameOf: t.variant}
+	t.split.ids = newByRole[model.StackID](len(callers))
 	t.writeSamples()
 	t.writeMarkers()
 
-	prefix, frame := placeOf(t.stacks.schema, "prefix"), placeOf(t.stacks.schema, "frame")
+	prefix := columnPosition(t.stacks.schema, "prefix")
+	frame := columnPosition(t.stacks.schema, "frame")
 	var scratch []byte
 	t.writeTable("stackTable", &t.stacks, len(t.newStacks), func(dst []byte, row int) []byte {
 		stack := t.newStacks[row]
@@ -113,9 +118,10 @@ func (t *threadRewriter) writeTables() {
 
 // indexColumn reads indexes that Read has checked before, so a bad one means another file.
 func (t *threadRewriter) indexColumn(table *heldTable, name string, limit func(row int) int, optional bool) []int32 {
-	place, indexes := placeOf(table.schema, name), make([]int32, len(table.rows))
+	position := columnPosition(table.schema, name)
+	indexes := make([]int32, len(table.rows))
 	for row, text := range table.rows {
-		index, ok := rawjson.Index(cellOf(text, place), limit(row))
+		index, ok := rawjson.Index(cellOf(text, position), limit(row))
 		indexes[row] = int32(index)
 		if !ok && optional {
 			indexes[row] = model.None
@@ -131,7 +137,7 @@ func (t *threadRewriter) findHiddenStacks(callers []int32) {
 	if !t.Redact.HidesFrames() {
 		return
 	}
-	windowColumn := placeOf(t.frames.schema, "innerWindowID")
+	windowColumn := columnPosition(t.frames.schema, "innerWindowID")
 	hiddenFrames := make([]bool, len(t.frames.rows))
 	for frame, row := range t.frames.rows {
 		window, _ := rawjson.Number(cellOf(row, windowColumn))
@@ -173,14 +179,16 @@ func (t *threadRewriter) stackCell(cell []byte, use role) []byte {
 	if !ok || t.hidden != nil && t.hidden[row] {
 		return indexCell(model.None)
 	}
-	id, stacks := t.split.stack(int32(row), use), t.split.stacks
+	id := t.split.stack(int32(row), use)
+	stacks := t.split.stacks
 	// The stacks just added are the end of this one's path, outermost first.
 	from := make([]int32, len(stacks.Frame)-len(t.lastOf))
 	for i, at := len(from)-1, int32(row); i >= 0; i, at = i-1, t.split.callers[at] {
 		from[i] = at
 	}
 	for _, source := range from {
-		added, prefix := len(t.lastOf), int32(model.None)
+		added := len(t.lastOf)
+		prefix := int32(model.None)
 		if parent := stacks.Parent[added]; parent != model.None {
 			prefix = t.lastOf[parent]
 		}
@@ -197,7 +205,8 @@ func (t *threadRewriter) stackCell(cell []byte, use role) []byte {
 func (t *threadRewriter) shift() float64 { return t.Profile.Threads[t.index].Markers.TimeShift }
 
 func (t *threadRewriter) writeSamples() {
-	stack, time := placeOf(t.samples.schema, "stack"), placeOf(t.samples.schema, "time")
+	stack := columnPosition(t.samples.schema, "stack")
+	time := columnPosition(t.samples.schema, "time")
 	t.writeTable("samples", &t.samples, len(t.samples.rows), func(dst []byte, i int) []byte {
 		row := t.samples.rows[i]
 		if t.Narrowed && !t.inRange(cellOf(row, time), t.shift()) {

@@ -14,7 +14,8 @@ var (
 	escapedURL = regexp.MustCompile(`(?i)%(25)*3A(%(25)*2F|/)|https?%2C|(https?|moz-extension|file)\+\+\+`)
 	// Any word can stand before a colon, so URLs without slashes are known by their schemes.
 	bareURL = regexp.MustCompile(
-		`^(?i:about|blob|data|file|jar|javascript|mailto|tel|urn|view-source|page-icon|moz-[a-z-]+):(//\S|/[^/]|[^\s:/])`)
+		`^(?i:about|blob|data|file|jar|javascript|mailto|tel|urn|view-source|page-icon|moz-[a-z-]+):` +
+			`(//\S|/[^/]|[^\s:/])`)
 	// These hold spaces and quotes, so nothing marks their end.
 	endlessURL = regexp.MustCompile(`^(?i:data|javascript):`)
 	fileURL    = regexp.MustCompile(`^(?i:(jar:|view-source:)*file)(:|%|\+\+\+)`)

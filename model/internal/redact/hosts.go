@@ -18,7 +18,8 @@ var (
 
 	// These find a host that no URL of the profile names, perhaps with a path after it.
 	plainHost = regexp.MustCompile(`^/*(www\.\w|([\p{Ll}\pN_-]+\.)+` +
-		`(com|org|net|edu|gov|mil|biz|onion|arpa|lan|corp|intranet|localdomain|localhost|example|test|invalid)\.?(/|$))`)
+		`(com|org|net|edu|gov|mil|biz|onion|arpa|lan|corp|intranet|` +
+		`localdomain|localhost|example|test|invalid)\.?(/|$))`)
 	possibleHost = regexp.MustCompile(`^/*([\pL\pN_-]+\.)+` +
 		`([a-z]{2}|app|dev|info|xyz|shop|site|online|cloud|blog|news|local|internal|home)\.?(/|$)`)
 	codeFile = regexp.MustCompile(`\.(so|rs|py|cc|mm|sh|ts|go|kt|db|gz)\.?$`)
@@ -100,7 +101,10 @@ func startsHost(word, head string, where textKind) bool {
 	case !strings.Contains(word, "."):
 		return false
 	}
-	return plainHost.MatchString(word) || where == inText && possibleHost.MatchString(word) && !codeFile.MatchString(word)
+	if plainHost.MatchString(word) {
+		return true
+	}
+	return where == inText && possibleHost.MatchString(word) && !codeFile.MatchString(word)
 }
 
 func startsIPAddress(head string) bool {

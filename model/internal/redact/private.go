@@ -181,7 +181,8 @@ func (b *privateBrowsing) holdsThread(t *model.Thread) bool { return t.Private |
 
 func (b *privateBrowsing) holdsPayload(payloadType string, payload []byte) bool {
 	flags := b.flags[payloadType]
-	if len(flags) == 0 && !bytes.Contains(payload, []byte("WindowID")) && !bytes.Contains(payload, []byte("isPrivate")) {
+	mayBeMarked := bytes.Contains(payload, []byte("WindowID")) || bytes.Contains(payload, []byte("isPrivate"))
+	if len(flags) == 0 && !mayBeMarked {
 		return false
 	}
 	for key, value := range rawjson.Members(payload) {
