@@ -14,6 +14,7 @@ import (
 type builder struct {
 	out     *model.Builder
 	profile *model.Profile // that out is building
+	budget  *unpack.Budget
 	era     era
 	err     error
 	schemas map[string]int32
@@ -26,9 +27,9 @@ type builder struct {
 	processed processedState
 }
 
-func newBuilder() *builder {
+func newBuilder(budget *unpack.Budget) *builder {
 	out := model.NewBuilder()
-	return &builder{out: out, profile: out.Profile(), schemas: map[string]int32{}}
+	return &builder{out: out, profile: out.Profile(), budget: budget, schemas: map[string]int32{}}
 }
 
 // intern returns the index that key has among items, and appends item if it has none.

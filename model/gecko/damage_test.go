@@ -134,7 +134,7 @@ func TestPanicWhileReadingIsNotBlamedOnTheFile(t *testing.T) {
 
 func TestPanicWhileBuildingStopsTheParser(t *testing.T) {
 	stopped := false
-	queue := newBuildQueue(t.Context(), func() { stopped = true })
+	queue := newBuildQueue(t.Context(), nil, func() { stopped = true })
 	queue.jobs <- func() { panic("a bug") }
 	for range 2 * queueLength {
 		queue.jobs <- func() { t.Error("a job ran after the panic") }

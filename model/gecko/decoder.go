@@ -55,7 +55,8 @@ type document struct {
 }
 
 func (d *decoder) document() document {
-	outer, doc := newProcess(), document{}
+	var doc document
+	outer := newProcess()
 	outer.due = true
 	for key := range d.members() {
 		switch name := foreignKeys[key]; {
@@ -66,9 +67,13 @@ func (d *decoder) document() document {
 		case key == "profile":
 			doc.process = d.process(false)
 		case key == "profileJSON":
-			d.maybeQuoted(func() { doc.process, doc.isCleopatra = d.cleopatraJSON(), true })
+			d.maybeQuoted(func() {
+				doc.process = d.cleopatraJSON()
+				doc.isCleopatra = true
+			})
 		case key == "profileString":
-			doc.process, doc.isCleopatra = d.cleopatraText(), true
+			doc.process = d.cleopatraText()
+			doc.isCleopatra = true
 		case key == "symbolicationTable":
 			doc.symbols = d.symbolicationTable()
 		default:
@@ -97,7 +102,7 @@ func (d *decoder) cleopatraJSON() *process {
 
 func (d *decoder) cleopatraText() *process {
 	var lists frameLists
-	if err := lists.readLines(strings.NewReader(d.text())); err != nil {
+	if err := lists.readLines(strings.NewReader(d.text()), d.budget); err != nil {
 		d.fail(errors.Unwrap(err))
 	}
 	return d.whole(lists.process())
@@ -119,6 +124,7 @@ func (d *decoder) symbolicationTable() map[string]string {
 	symbols := map[string]string{}
 	for key := range d.members() {
 		symbols[key] = d.text()
+		d.spend(entryMemory + len(key))
 	}
 	return symbols
 }
@@ -129,31 +135,38 @@ func (d *decoder) maybeQuoted(read func()) {
 		read()
 		return
 	}
-	outer, start := d.scanner, d.offset()
-	inner := scanBytes(bytes.Clone(d.unquoted()))
-	if len(inner.buf) == 0 {
+	outer := d.scanner
+	start := d.offset()
+	text := d.unquoted()
+	// Strings may nest, and each level holds its text twice.
+	if len(text) == 0 || !d.spend(growthFactor*len(text)) {
 		return
 	}
-	inner.base, inner.depth, inner.items = start, outer.depth, outer.items
+	inner := outer.inner(bytes.Clone(text), start)
 	d.scanner = inner
 	read()
 	d.finish()
-	d.scanner, outer.items = outer, inner.items
-	if cause := errors.Unwrap(inner.err); errors.Is(cause, ErrCutOff) {
+	d.scanner = outer
+	outer.items = inner.items
+	cause := errors.Unwrap(inner.err)
+	if errors.Is(cause, ErrCutOff) {
 		d.failAt(start, errors.New("the JSON inside this string ends too early"))
 	} else if cause != nil {
 		d.failAt(start, fmt.Errorf("inside this string: %w", cause))
 	}
 }
 
-func (d *decoder) countThread() {
-	if d.threads++; d.threads > maxThreads {
+// count notes a further thread or process, which takes that much memory.
+func (d *decoder) count(memory int) {
+	d.spend(memory)
+	d.threads++
+	if d.threads > maxThreads {
 		d.fail(unpack.OverLimit(maxThreads, "threads and processes"))
 	}
 }
 
 func (d *decoder) process(due bool) *process {
-	d.countThread()
+	d.count(processMemory)
 	p := newProcess()
 	p.due = due
 	for key := range d.members() {
@@ -205,7 +218,8 @@ func (d *decoder) threadList(p *process) bool {
 	switch d.peek() {
 	case '[':
 		for range d.elements() {
-			if d.threadOrChild(p); d.queue.canStart(p) {
+			d.threadOrChild(p)
+			if d.queue.canStart(p) {
 				d.queue.addThreads(p)
 			}
 		}
@@ -236,7 +250,7 @@ func (d *decoder) threadOrChild(p *process) bool {
 		if quoted && hasThreads(d.buf) {
 			p.children = append(p.children, d.process(false))
 		} else if d.require('{', "a thread") {
-			d.countThread()
+			d.count(threadMemory)
 			t = d.thread()
 		}
 	})

@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"tokay/internal/model/cleopatra"
+	"tokay/internal/model/unpack"
 	"tokay/model"
 )
 
@@ -19,6 +20,7 @@ type frameLists struct {
 	markers  []listedMarker
 	payloads payloadReader
 	depth    int // of the sample being read
+	spent    int // memory that the budget knows of
 }
 
 type (
@@ -42,7 +44,7 @@ func (f *frameLists) push(prefix float64, frame listedFrame) float64 {
 }
 
 // excess names the limit that has been passed, if one has.
-func (f *frameLists) excess() error {
+func (f *frameLists) excess(budget *unpack.Budget) error {
 	switch {
 	case f.depth > cleopatra.MaxFrames:
 		return cleopatra.ErrTooManyFrames
@@ -51,11 +53,15 @@ func (f *frameLists) excess() error {
 	case len(f.stacks) > maxRows:
 		return errTooManyRows
 	}
-	return nil
+	// Each row is held here, then in a table, and then in the profile.
+	rows := len(f.stacks) + len(f.samples) + 2*len(f.markers) + 4*len(f.frames)
+	unspent := rows*entryMemory - f.spent
+	f.spent += unspent
+	return budget.Spend(unspent)
 }
 
 func (f *frameLists) checkLimits(s *scanner) {
-	if err := f.excess(); err != nil {
+	if err := f.excess(s.budget); err != nil {
 		s.fail(err)
 	}
 }
@@ -148,7 +154,7 @@ func (f *frameLists) addMarker(name string, time, sample float64) {
 }
 
 // readLines reads the text format of Cleopatra, as a JSON wrapper holds it.
-func (f *frameLists) readLines(r io.Reader) error {
+func (f *frameLists) readLines(r io.Reader, budget *unpack.Budget) error {
 	return cleopatra.Scan(r, func(lines *cleopatra.Sample) error {
 		for _, name := range lines.Markers {
 			f.addMarker(name, null, float64(len(f.samples)))
@@ -158,7 +164,7 @@ func (f *frameLists) readLines(r io.Reader) error {
 			sample.stack = f.push(sample.stack, listedFrame{location: f.strings.add([]byte(text))})
 		}
 		f.samples = append(f.samples, sample)
-		return f.excess()
+		return f.excess(budget)
 	})
 }
 

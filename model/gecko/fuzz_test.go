@@ -26,6 +26,7 @@ func FuzzProfile(f *testing.F) {
 	for _, name := range fixtures {
 		f.Add([]byte(fixture(f, name)))
 	}
+	f.Add([]byte(jsonLines))
 	f.Fuzz(readAnything)
 }
 

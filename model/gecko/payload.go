@@ -69,6 +69,7 @@ func (p *payloadReader) read(s *scanner, row int) {
 	}
 	p.padTo(row)
 	spaces := s.spaces
+	knownCauses := len(p.causes)
 	var found payloadParts
 	text := s.capture(func() { found = p.readMembers(s, row) })
 	if s.err != nil {
@@ -84,6 +85,9 @@ func (p *payloadReader) read(s *scanner, row int) {
 	}
 	p.payloads.Append(text)
 	p.types = push(p.types, found.kind)
+	if len(p.causes) > knownCauses {
+		s.spend(entryMemory)
+	}
 }
 
 // payloadParts is what the members of a payload have shown.
@@ -97,9 +101,11 @@ func (p *payloadReader) readMembers(s *scanner, row int) payloadParts {
 	found := payloadParts{kind: model.None}
 	start := s.offset()
 	for more := s.enter('}'); more; more = s.next('}') {
-		if size, kind := plainMembers(s.buf[s.pos:]); size > 0 {
-			if s.pos += size; kind != nil {
-				found.kind = p.names.add(kind)
+		size, kind := plainMembers(s.buf[s.pos:])
+		if size > 0 {
+			s.pos += size
+			if kind != nil {
+				found.kind = p.addType(s, kind)
 			}
 			continue
 		}
@@ -109,7 +115,7 @@ func (p *payloadReader) readMembers(s *scanner, row int) payloadParts {
 		switch string(s.key()) {
 		case "type":
 			if s.begins('"') {
-				found.kind = p.names.add(s.unquoted())
+				found.kind = p.addType(s, s.unquoted())
 			}
 		case "stack":
 			cause, isCause = p.pattern.read(s)
@@ -128,6 +134,16 @@ func (p *payloadReader) readMembers(s *scanner, row int) payloadParts {
 		}
 	}
 	return found
+}
+
+// addType returns the index of a payload's type.
+func (p *payloadReader) addType(s *scanner, name []byte) int32 {
+	known := len(p.names.all)
+	index := p.names.add(name)
+	if len(p.names.all) > known {
+		s.spend(entryMemory + 2*len(name))
+	}
+	return index
 }
 
 // appendWithout appends an object, leaving out the member at from:to and one comma.

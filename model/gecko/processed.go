@@ -152,6 +152,9 @@ func (f *processedFrames) samePlace(a, b int32) bool {
 }
 
 func (f *processedFrames) frameOf(stack int32, use role) model.FrameID {
+	if f.err != nil {
+		return model.None
+	}
 	if !f.tables.frames.has("category") { // some writers give categories to stacks alone
 		frame, cells := f.newFrame(&f.columns, int(f.chains[f.ofStack[stack]].frame)), f.tables.stacks.columns
 		f.categorize(&frame, cells["category"].at(int(stack)), cells["subcategory"].at(int(stack)))
@@ -190,7 +193,13 @@ func (f *processedFrames) convert(frame model.Frame, rows []int32, use role) mod
 	if f.profile.Libs[lib].Saved == nil {
 		f.profile.Libs[lib].Saved = &model.LibNames{Settled: note.settled, ForcedFile: note.forcedFile, Bias: note.bias}
 	}
-	return f.out.NamedAddressFrame(frame, lib, address, f.location(rows, address))
+	known := len(f.profile.Libs[lib].Addresses)
+	id := f.out.NamedAddressFrame(frame, lib, address, f.location(rows, address))
+	if len(f.profile.Libs[lib].Addresses) > known {
+		// One row of the stack table can stand for a whole chain of calls.
+		f.err = cmp.Or(f.err, f.budget.Spend(entryMemory+len(rows)*callMemory))
+	}
+	return id
 }
 
 func (n exportNote) space() model.Space {

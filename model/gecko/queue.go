@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"tokay/internal/crash"
+	"tokay/internal/model/unpack"
 )
 
 // queueLength bounds how many threads wait for the builder, and with it their memory.
@@ -21,8 +22,8 @@ type buildQueue struct {
 
 // newBuildQueue calls stop when the builder meets a fault or panics, which makes it pointless to parse on.
 // The caller must call wait.
-func newBuildQueue(ctx context.Context, stop func()) *buildQueue {
-	q := &buildQueue{builder: newBuilder(), jobs: make(chan func(), queueLength), done: make(chan struct{})}
+func newBuildQueue(ctx context.Context, budget *unpack.Budget, stop func()) *buildQueue {
+	q := &buildQueue{builder: newBuilder(budget), jobs: make(chan func(), queueLength), done: make(chan struct{})}
 	go func() {
 		defer close(q.done)
 		for job := range q.jobs {

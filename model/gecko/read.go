@@ -50,7 +50,7 @@ func Read(ctx context.Context, r io.Reader, opts Options) (*model.Profile, error
 }
 
 func readJSON(ctx context.Context, text *unpack.Content, opts Options) (*model.Profile, error) {
-	queue := newBuildQueue(ctx, text.Stop)
+	queue := newBuildQueue(ctx, text.Budget(), text.Stop)
 	var parseErr error
 	var salvaging bool
 	panicked := crash.Catch(func() error {
@@ -85,16 +85,23 @@ func readJSON(ctx context.Context, text *unpack.Content, opts Options) (*model.P
 		return nil, err
 	}
 	if opts.Sidecar != nil && profile.Meta.Format == formatProcessed {
-		applySidecar(profile, opts.Sidecar)
+		applySidecar(profile, opts.Sidecar, text.Budget())
 	}
 	return profile, nil
 }
 
 // parse reads the text to its end. With an error it returns what was complete by then.
 func parse(text *unpack.Content, queue *buildQueue) (document, error) {
+	head, _ := text.Peek(firstLineSize) // The next read repeats any error.
+	hasLines := isJSONLines(head)
 	ahead := newReadAhead(text)
 	defer ahead.close()
 	d := &decoder{scanner: newScanner(ahead), queue: queue}
+	d.budget = text.Budget()
+	if hasLines {
+		doc := d.jsonLines()
+		return doc, d.err
+	}
 	doc := d.document()
 	switch {
 	case errors.Is(d.err, ErrNotProfile):

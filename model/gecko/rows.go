@@ -15,6 +15,8 @@ func (d *decoder) row(row int, payloads *payloadReader) {
 	place, size := d.shortCells(row)
 	var more bool
 	switch {
+	case d.err != nil:
+		return
 	case place == 0:
 		more = d.enter(']')
 	case d.buf[d.pos+size] == ']':
@@ -74,7 +76,7 @@ func (d *decoder) shortCells(row int) (count, size int) {
 			break
 		}
 		if !isNull(value) {
-			d.growing[count].set(row, value)
+			d.setCell(&d.growing[count], row, value)
 		}
 		if count, size = count+1, size+1+length; after == ']' {
 			break

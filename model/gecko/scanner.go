@@ -36,8 +36,9 @@ type scanner struct {
 	base    int64 // offset of buf[0] in the stream
 	held    int64 // offset from which bytes stay in buf, or holdNothing
 	depth   int
-	spaces  int // bytes of white space passed so far
-	items   int // read by list so far
+	spaces  int            // bytes of white space passed so far
+	items   int            // read by list so far
+	budget  *unpack.Budget // nil if what is read is not kept
 	scratch []byte
 	err     error
 }
@@ -49,6 +50,11 @@ func newScanner(r io.Reader) *scanner {
 
 func scanBytes(text []byte) *scanner {
 	return &scanner{buf: text, held: holdNothing}
+}
+
+// inner returns a scanner for text that lies at an offset in this one's, under the same limits.
+func (s *scanner) inner(text []byte, offset int64) *scanner {
+	return &scanner{buf: text, held: holdNothing, base: offset, depth: s.depth, items: s.items, budget: s.budget}
 }
 
 func (s *scanner) offset() int64 { return s.base + int64(s.pos) }
@@ -97,7 +103,12 @@ func (s *scanner) fill() bool {
 		return false
 	}
 	if len(s.buf) == cap(s.buf) {
-		s.buf = append(make([]byte, 0, min(2*len(s.buf)+1, maxValue+1)), s.buf...)
+		size := min(2*len(s.buf)+1, maxValue+1)
+		// The value is copied once more when it is kept.
+		if !s.spend(2 * size) {
+			return false
+		}
+		s.buf = append(make([]byte, 0, size), s.buf...)
 		s.room = s.buf
 	}
 	n, err := io.ReadAtLeast(s.source, s.buf[len(s.buf):cap(s.buf)], 1)

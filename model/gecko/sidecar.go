@@ -44,11 +44,13 @@ type sidecarSymbol struct {
 		File     *uint64 `json:"file"`
 		Line     uint32  `json:"line"`
 	} `json:"frames"` // innermost first
+
+	calls []model.Call // made once, for all the addresses that have this row
 }
 
 // applySidecar names the addresses that have no name yet. A bad sidecar costs only those names.
-func applySidecar(p *model.Profile, open func() (io.ReadCloser, error)) {
-	names, err := readSidecar(open)
+func applySidecar(p *model.Profile, open func() (io.ReadCloser, error), budget *unpack.Budget) {
+	names, err := readSidecar(open, budget)
 	if err != nil {
 		if !errors.Is(err, fs.ErrNotExist) {
 			p.Warnings = append(p.Warnings, fmt.Sprintf("the .syms.json file beside the profile was not used: %v", err))
@@ -66,14 +68,14 @@ func applySidecar(p *model.Profile, open func() (io.ReadCloser, error)) {
 	}
 }
 
-func readSidecar(open func() (io.ReadCloser, error)) (*sidecar, error) {
+func readSidecar(open func() (io.ReadCloser, error), budget *unpack.Budget) (*sidecar, error) {
 	file, err := open()
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
 	var names sidecar
-	text := unpack.DecodeText(io.LimitReader(file, unpack.MaxHeld))
+	text := budgetedJSON{unpack.DecodeText(io.LimitReader(file, unpack.MaxHeld)), budget}
 	if err := json.UnmarshalRead(text, &names, jsontext.AllowInvalidUTF8(true)); err != nil {
 		return nil, err
 	}
@@ -93,9 +95,18 @@ func (s *sidecar) nameLib(lib *model.Lib, from *sidecarLib) {
 		if lib.Saved == nil {
 			lib.Saved = unnamed(lib.Addresses)
 		}
-		if l, symbol := &lib.Saved.Locations[i], &from.Symbols[row]; l.Calls == nil {
-			l.HasFunc, l.FuncStart, l.FuncSize, l.Calls = true, symbol.Start, symbol.Size, s.calls(symbol)
+		l := &lib.Saved.Locations[i]
+		if l.Calls != nil {
+			continue
 		}
+		symbol := &from.Symbols[row]
+		if symbol.calls == nil {
+			symbol.calls = s.calls(symbol)
+		}
+		l.HasFunc = true
+		l.FuncStart = symbol.Start
+		l.FuncSize = symbol.Size
+		l.Calls = symbol.calls
 	}
 }
 

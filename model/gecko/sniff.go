@@ -33,7 +33,7 @@ func HoldsProfile(member *zip.File) bool { return SniffStrictly(unpack.MemberHea
 
 // profileKey matches a key that some kind of profile has near its start.
 var profileKey = regexp.MustCompile(`"(?:meta|libs|threads|processes|counters|shared|profile|profileJSON|` +
-	`profileString|symbolicationTable|allocations|duration)"\s*:\s*[\[{"\d]`)
+	`profileString|symbolicationTable|allocations|duration|preprocessedProfileVersion)"\s*:\s*[\[{"\d]`)
 
 func trimSpace(head []byte) []byte { return bytes.TrimLeft(head, " \t\r\n") }
 

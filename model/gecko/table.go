@@ -111,7 +111,10 @@ func (d *decoder) table(name string, payloads *payloadReader) table {
 func (s *scanner) schema() map[string]float64 {
 	schema := map[string]float64{}
 	for name := range s.members() {
-		schema[name] = s.float()
+		// One column too many is enough for the schema to be refused.
+		if len(schema) <= maxColumns {
+			schema[name] = s.float()
+		}
 	}
 	return schema
 }
@@ -158,15 +161,19 @@ func (d *decoder) cells(t *table, key string, payloads *payloadReader) []column 
 			d.cell(&d.growing[0], count, payloads)
 		}
 		count++
+		if count%rowsPerCheck == 0 {
+			d.addRows(t, count)
+		}
 	}
-	t.rows = max(t.rows, count)
+	d.addRows(t, count)
+	d.spend(growthFactor*entryMemory + len(key))
 	if !hasRows {
-		t.columns[key] = d.growing[0].take()
+		t.columns[key] = d.take(&d.growing[0])
 		return nil
 	}
 	columns := make([]column, maxColumns)
 	for place := range columns {
-		columns[place] = d.growing[place].take()
+		columns[place] = d.take(&d.growing[place])
 	}
 	return columns
 }
@@ -174,14 +181,37 @@ func (d *decoder) cells(t *table, key string, payloads *payloadReader) []column 
 func (d *decoder) cell(c *column, row int, payloads *payloadReader) {
 	switch first := d.peek(); {
 	case first == '"':
-		c.texts = append(padded(c.texts, row, ""), d.text())
+		if d.spend((row + 1 - len(c.texts)) * stringMemory) {
+			c.texts = append(padded(c.texts, row, ""), d.text())
+		}
 	case first == '{' && payloads != nil:
 		payloads.read(d.scanner, row)
 	default:
-		if value := d.float(); !isNull(value) {
-			c.set(row, value)
+		value := d.float()
+		if !isNull(value) {
+			d.setCell(c, row, value)
 		}
 	}
+}
+
+// rowsPerCheck is how many rows are read before their memory is spent.
+const rowsPerCheck = 4096
+
+// setCell is column.set within the budget.
+func (d *decoder) setCell(c *column, row int, value float64) {
+	if row < cap(c.numbers) || d.grow(c, row+1) {
+		c.set(row, value)
+	}
+}
+
+// grow makes room for at least that many cells, and reports whether the budget allowed it.
+func (d *decoder) grow(c *column, cells int) bool {
+	capacity := max(cells, 2*cap(c.numbers))
+	if !d.spend(capacity * cellMemory) {
+		return false
+	}
+	c.numbers = append(make([]float64, 0, capacity), c.numbers...)
+	return true
 }
 
 // set stores a cell after all those that the column has.
@@ -200,31 +230,44 @@ func push[T any](items []T, item T) []T {
 	return append(items, item)
 }
 
-// take returns a copy of the cells, and leaves the room for the next table.
-func (c *column) take() column {
-	taken := column{numbers: pooledCopy(c.numbers), texts: c.texts}
+// take returns a copy of a column's cells, and leaves its room for the next table.
+func (d *decoder) take(c *column) column {
+	var taken column
+	if len(c.numbers)+len(c.texts) > 0 && d.spend(len(c.numbers)*cellMemory) {
+		taken = column{numbers: pooledCopy(c.numbers), texts: c.texts}
+	}
 	*c = column{numbers: c.numbers[:0]}
 	return taken
 }
 
 // stringTable reads an array of strings into one allocation.
 func (d *decoder) stringTable() []string {
-	text, ends := d.letters[:0], d.ends[:0]
+	text := d.letters[:0]
+	ends := d.ends[:0]
 	for range d.elements() {
+		var next []byte
 		if d.peek() == '"' {
-			if next := d.unquoted(); utf8.Valid(next) {
-				text = append(text, next...)
-			} else {
-				text = append(text, validText(next)...)
-			}
+			next = d.unquoted()
 		}
-		ends = append(ends, len(text))
+		if !utf8.Valid(next) {
+			next = []byte(validText(next))
+		}
+		if d.spend(stringMemory + growthFactor*len(next)) {
+			text = append(text, next...)
+			ends = append(ends, len(text))
+		}
 	}
-	d.letters, d.ends = text, ends
-	all, start := string(text), 0
+	d.letters = text
+	d.ends = ends
+	if d.err != nil {
+		return nil
+	}
+	all := string(text)
+	start := 0
 	strings := make([]string, len(ends))
 	for i, end := range ends {
-		strings[i], start = all[start:end], end
+		strings[i] = all[start:end]
+		start = end
 	}
 	return strings
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -44,7 +45,8 @@ func (s *scanner) elements() iter.Seq[int] {
 func (s *scanner) offer(read func()) {
 	s.peek()
 	start := s.offset()
-	if read(); s.offset() == start {
+	read()
+	if s.offset() == start {
 		s.skip()
 	}
 }
@@ -71,7 +73,10 @@ func (s *scanner) require(c byte, what string) bool {
 func list[T any](s *scanner, read func() T) []T {
 	var items []T
 	for range s.elements() {
-		if s.items++; s.items > maxItems {
+		var item T
+		s.spend(growthFactor * int(unsafe.Sizeof(item)))
+		s.items++
+		if s.items > maxItems {
 			s.fail(unpack.OverLimit(maxItems, "libraries, pages, counters and other listed items"))
 		}
 		items = push(items, read())
@@ -106,7 +111,9 @@ func (s *scanner) flag() bool { return s.float() > 0 }
 func (s *scanner) text() string {
 	if !startsNumber(s.peek()) {
 		if s.begins('"') {
-			return validText(s.unquoted())
+			text := validText(s.unquoted())
+			s.spend(len(text))
+			return text
 		}
 		return ""
 	}
@@ -133,7 +140,13 @@ func (s *scanner) unsigned() (uint64, bool) {
 func (s *scanner) integer() int { return int(position(s.float())) }
 
 // json reads a value with read, and returns a copy of its JSON.
-func (s *scanner) json(read func()) []byte { return tidy(bytes.Clone(s.capture(read))) }
+func (s *scanner) json(read func()) []byte {
+	value := s.capture(read)
+	if !s.spend(2 * len(value)) {
+		return nil
+	}
+	return tidy(bytes.Clone(value))
+}
 
 // object returns a copy of an object's JSON, or nil for a value of another shape.
 func (s *scanner) object() []byte {
@@ -146,6 +159,7 @@ func (s *scanner) object() []byte {
 // keep reads a value with read and stores its JSON under key.
 func (s *scanner) keep(rest map[string][]byte, key string, read func()) {
 	rest[key] = s.json(read)
+	s.spend(growthFactor*entryMemory + len(key))
 }
 
 // tidy returns valid JSON without white space or bad UTF-8. It may change its argument.

@@ -55,3 +55,30 @@ func TestSizeProfilesWeighBytes(t *testing.T) {
 		prints(t, weights, []any{p.Meta.AxisInBytes, p.Threads[0].Samples.Unit, p.Threads[0].Samples.Weight}, want)
 	}
 }
+
+const jsonLines = `{"preprocessedProfileVersion":47,"interval":100,"type":"meta"}
+{"type":"thread","name":"mach","funcTable":{"name":[0]},"samples":{"stack":[],"length":0}}
+{"type":"marker","name":"Phase","startTime":20,"endTime":370,"data":{"type":"Phase"}}
+{"type":"later"}
+{"name":"done","startTime":400,"endTime":null,"data":null,"type":"marker"}
+{"type":"marker","name":"Phase","startTime":410,"phase":2,"category":0}
+`
+
+func TestJSONLines(t *testing.T) {
+	const firstTwo = `Phase 1 20-370 {"type":"Phase"}` + "\ndone 0 400-400"
+	for _, text := range []string{jsonLines, "\ufeff" + strings.ReplaceAll(jsonLines, "\n", "\r\n"), zipped("a", jsonLines)} {
+		p := mustRead(t, text)
+		equal(t, "markers", spellMarkers(p, &p.Threads[0].Markers), firstTwo+"\nPhase 2 410-410")
+		prints(t, "meta", []any{p.Meta.Format, p.Meta.Version, p.Meta.Interval, len(p.Meta.Rest)}, "[processed 47 100 0]")
+	}
+	cutOff := jsonLines[:len(jsonLines)-9]
+	refused(t, cutOff, "the file is cut off")
+	p, err := Read(t.Context(), strings.NewReader(cutOff), Options{Salvage: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	equal(t, "salvaged", spellMarkers(p, &p.Threads[0].Markers), firstTwo)
+	refused(t, jsonLines+"x", "expected the end of the file")
+	badTable := strings.Replace(jsonLines, `"length":0`, `"length":5`, 1)
+	refused(t, badTable, fmt.Sprintf("byte %d: samples has length 5", strings.Index(badTable, `{"stack"`)))
+}

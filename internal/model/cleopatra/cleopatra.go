@@ -28,7 +28,7 @@ func Sniff(head []byte) bool { return firstSample.Match(head) }
 
 // Read reads a profile. With salvage, a file that was cut off gives the samples before the cut.
 func Read(content *unpack.Content, salvage bool) (*model.Profile, error) {
-	r := &reader{builder: model.NewBuilder(), frames: map[string]model.FrameID{}}
+	r := &reader{builder: model.NewBuilder(), budget: content.Budget(), frames: map[string]model.FrameID{}}
 	err := Scan(content, r.addSample)
 	if salvage && errors.Is(err, unpack.ErrCutOff) {
 		r.builder.Warn(unpack.SalvageWarning(err, 1))
@@ -42,6 +42,7 @@ func Read(content *unpack.Content, salvage bool) (*model.Profile, error) {
 
 type reader struct {
 	builder *model.Builder
+	budget  *unpack.Budget
 	frames  map[string]model.FrameID // by location string
 	samples model.Samples
 	markers []marker
@@ -53,7 +54,17 @@ type marker struct {
 	sample int
 }
 
+// These estimate the memory that each thing takes, in bytes.
+const (
+	rowMemory    = 80
+	markerMemory = 240
+	frameMemory  = 500
+)
+
 func (r *reader) addSample(sample *Sample) error {
+	stacks := &r.builder.Profile().Stacks
+	knownStacks := len(stacks.Frame)
+	knownFrames := len(r.frames)
 	for _, name := range sample.Markers {
 		r.markers = append(r.markers, marker{name: name, sample: len(r.samples.Stack)})
 	}
@@ -64,7 +75,10 @@ func (r *reader) addSample(sample *Sample) error {
 	r.samples.Stack = append(r.samples.Stack, stack)
 	r.samples.Time = append(r.samples.Time, sample.Time)
 	r.samples.Responsiveness = append(r.samples.Responsiveness, float32(sample.Responsiveness))
-	return nil
+
+	newRows := 1 + len(stacks.Frame) - knownStacks
+	newFrames := len(r.frames) - knownFrames
+	return r.budget.Spend(newRows*rowMemory + newFrames*frameMemory + len(sample.Markers)*markerMemory)
 }
 
 func (r *reader) frame(text string) model.FrameID {

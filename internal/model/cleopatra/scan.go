@@ -2,6 +2,7 @@ package cleopatra
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"io"
 	"math"
@@ -37,6 +38,7 @@ func Scan(text io.Reader, visit func(*Sample) error) error {
 	s := scanner{visit: visit}
 	lines := bufio.NewScanner(text)
 	lines.Buffer(nil, unpack.MaxValue)
+	lines.Split(newLineSplitter())
 	var offset int64
 	for lines.Scan() {
 		err := s.addLine(strings.ToValidUTF8(lines.Text(), string(utf8.RuneError)))
@@ -51,6 +53,19 @@ func Scan(text io.Reader, visit func(*Sample) error) error {
 		return unpack.At(offset, err)
 	}
 	return nil
+}
+
+// newLineSplitter returns a bufio.ScanLines that does not search a long line anew after every read.
+func newLineSplitter() bufio.SplitFunc {
+	searched := 0
+	return func(data []byte, atEOF bool) (int, []byte, error) {
+		if !atEOF && bytes.IndexByte(data[searched:], '\n') < 0 {
+			searched = len(data)
+			return 0, nil, nil
+		}
+		searched = 0
+		return bufio.ScanLines(data, atEOF)
+	}
 }
 
 type scanner struct {

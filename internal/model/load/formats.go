@@ -21,7 +21,7 @@ var formats = []Format{
 	},
 	{
 		Name:          "Gecko",
-		Extensions:    []string{".json", ".jslb", ".profile"},
+		Extensions:    []string{".json", ".jsonl", ".jslb", ".profile"},
 		Sniff:         gecko.Sniff,
 		SniffStrictly: gecko.SniffStrictly,
 		Read: func(ctx context.Context, content *unpack.Content, options Options) (*model.Profile, error) {

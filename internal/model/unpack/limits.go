@@ -27,7 +27,7 @@ const (
 type file struct {
 	ctx     context.Context
 	stopped atomic.Bool
-	size    int64 // the bytes read so far
+	budget  Budget
 }
 
 // meter passes on one layer of the input until it is cancelled or grows past a limit.
@@ -49,9 +49,11 @@ func (m *meter) Read(p []byte) (int, error) {
 	n, err := m.source.Read(p)
 	m.count += int64(n)
 	m.err = nameCutOff(err)
+	budget := &m.file.budget
 	if m.outermost {
-		m.file.size = m.count
+		budget.fileSize.Store(m.count)
 	}
+	budget.contentSize.Store(max(m.count, budget.contentSize.Load()))
 	return n, m.err
 }
 
@@ -61,7 +63,7 @@ func (m *meter) check() error {
 		return context.Canceled
 	case m.count > maxContent:
 		return OverLimit(maxContent, "bytes")
-	case m.count > max(freeContent, m.file.size*maxExpansion):
+	case m.count > max(freeContent, m.file.budget.fileSize.Load()*maxExpansion):
 		return OverLimit(maxExpansion, "bytes unpacked for each byte of the file")
 	}
 	return m.file.ctx.Err()

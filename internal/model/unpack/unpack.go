@@ -133,7 +133,7 @@ func (c *Content) Head() []byte {
 
 // ReadAll returns the rest of the content, for a format that cannot be read as a stream.
 func (c *Content) ReadAll() ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(c, MaxHeld+1))
+	data, err := io.ReadAll(io.LimitReader(heldReader{c}, MaxHeld+1))
 	size := int64(len(data))
 	if size > MaxHeld {
 		err = OverLimit(MaxHeld, "bytes for this kind of file")
