@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"runtime"
@@ -15,8 +14,6 @@ import (
 	"tokay/model/analysis"
 	"tokay/ui/internal/controls"
 	"tokay/ui/internal/page"
-	"tokay/ui/internal/view"
-	"tokay/ui/internal/views/calltree"
 	"tokay/ui/internal/views/flame"
 )
 
@@ -131,30 +128,22 @@ func benchmarkChanges(b *testing.B, r *rig, p *page.Page) {
 	goToStart(0)
 }
 
-// benchmarkNewNames takes a call tree through the steps that the page takes for a new snapshot.
-// No file holds names for the generated profiles, so the document itself cannot publish one.
+// benchmarkNewNames hands the page snapshots of its own making, because no file holds names for the generated profiles.
 func benchmarkNewNames(b *testing.B, r *rig, p *page.Page) {
-	tree := calltree.Spec.New(p)
-	pane := tree.(view.WithTable).Table().Pane
-	pane.Resize(r.currentTable().Size())
-	snapshot := p.Snapshot()
-	lib, names := namesForLargestLibrary(snapshot.Profile)
+	lib, names := namesForLargestLibrary(p.Snapshot().Profile)
 	r.measure(b, "apply_one_library's_names", func(int) {
-		renamed := *snapshot
+		renamed := *p.Snapshot()
 		freshNames := *names
 		renamed.Symbols = renamed.Symbols.With(lib, &freshNames)
 		renamed.Analyzer = renamed.Analyzer.WithSymbols(renamed.Symbols)
-		snapshot = &renamed
-
-		request := view.Request{State: p.State(), Snapshot: snapshot, Query: p.State().Query()}
-		request.State.Selection = viewstate.Selection{}
-		build := tree.Plan(&request)
-		result, err := view.Compute(context.Background(), request)
-		r.must(err)
-		show, err := build(context.Background(), result)
-		r.must(err)
-		show()
-	}, pane)
+		p.Record(func(state *viewstate.State) { state.Selection = viewstate.Selection{} })
+		p.SetSnapshot(&renamed)
+		for p.Computing() {
+			r.step()
+		}
+	}, r.currentTable().Pane)
+	p.SetSnapshot(p.Document().Snapshot())
+	r.settle()
 }
 
 // namesForLargestLibrary stands in for a debug file: every other address has an inlined call.

@@ -237,6 +237,16 @@ func (r *rig) goToFunction(letters string) {
 	r.press(fyne.KeyReturn)
 }
 
+// columnOf returns the index of the column with a title.
+func columnOf(list *table.Table, title string) int {
+	return slices.IndexFunc(list.Columns, func(column table.Column) bool { return column.Title == title })
+}
+
+// selected returns one cell of the selected row.
+func (r *rig) selected(title string) string {
+	return r.selectedRow()[columnOf(r.currentTable(), title)]
+}
+
 func (r *rig) selectedRow() []string {
 	list := r.currentTable()
 	return list.Texts(list.SelectedRow())
@@ -285,8 +295,8 @@ func (r *rig) treeOnScreen() map[string]float64 {
 	list, stacks := r.currentTable(), map[string]float64{}
 	var path []string
 	for row, texts := range allRows(list) {
-		path = append(path[:list.Outline().Depth(row)], bare(texts[3]))
-		if self, err := strconv.ParseFloat(strings.ReplaceAll(texts[2], ",", ""), 64); err == nil {
+		path = append(path[:list.Outline().Depth(row)], bare(texts[columnOf(list, "Function")]))
+		if self, err := strconv.ParseFloat(strings.ReplaceAll(texts[columnOf(list, "Self")], ",", ""), 64); err == nil {
 			stacks[strings.Join(path, ";")] += self
 		}
 	}

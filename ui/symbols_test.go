@@ -42,7 +42,7 @@ func (r *rig) wantNoNames() {
 
 func (r *rig) wantStatus(want string) {
 	r.Helper()
-	if got := r.selectedRow()[3]; got != want {
+	if got := r.selected("Status"); got != want {
 		r.Errorf("the library's status is %q, want %q", got, want)
 	}
 }
@@ -64,7 +64,7 @@ func TestDroppedFolderNamesTheTreeAndKeepsThePlace(t *testing.T) {
 			t.Errorf("after %s, the selected row moved from line %d of the screen to line %d", dropped, line, now)
 		}
 	}
-	if p.State().Selection.Anchor != anchor || p.Result().Function().Unnamed() || r.selectedRow()[3] != r.selectedName() {
+	if p.State().Selection.Anchor != anchor || p.Result().Function().Unnamed() || r.selected("Function") != r.selectedName() {
 		t.Errorf("the selection became %v", r.selectedRow())
 	}
 	for row := range list.Outline().Len() {
@@ -132,7 +132,7 @@ func TestSwitchingSlicesAndBack(t *testing.T) {
 	r.wantTreeOf("fat-manual")
 
 	r.follow("x86_64\t")
-	if arch := r.selectedRow()[4]; arch != "x86_64" || maps.Equal(r.treeOnScreen(), r.expectedStacks("fat-manual")) {
+	if arch := r.selected("Arch"); arch != "x86_64" || maps.Equal(r.treeOnScreen(), r.expectedStacks("fat-manual")) {
 		t.Errorf("the other slice made no difference; the arch is %s", arch)
 	}
 	r.follow("x86_64h\t")
@@ -243,17 +243,17 @@ func TestLibraryOpensIntoFunctionsAndNarrowsTheTree(t *testing.T) {
 	r.loadCase("dwarf5")
 	r.drop(inCase("dwarf5", "symbols"))
 	r.tap("Libraries")
-	library := r.selectedRow()[2]
+	library := r.selected("Library")
 	r.wantStatus("Matched")
 	r.press(fyne.KeyRight, fyne.KeyDown)
-	function := r.selectedRow()[2]
+	function := r.selected("Library")
 	r.press(fyne.KeyReturn)
-	if row := r.selectedRow(); row[3] != function || row[4] != library {
-		t.Errorf("%s in %s led to %v", function, library, row)
+	if r.selected("Function") != function || r.selected("Library") != library {
+		t.Errorf("%s in %s led to %v", function, library, r.selectedRow())
 	}
 	r.choose("Function", "Show Only This Library")
 	for _, row := range allRows(r.currentTable()) {
-		if row[4] != library {
+		if row[columnOf(r.currentTable(), "Library")] != library {
 			t.Errorf("the tree still has %v", row)
 		}
 	}

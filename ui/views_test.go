@@ -53,13 +53,13 @@ func (r *rig) wantSelected(name string) {
 	}
 }
 
-var nameAndTotal = []int{3, 1}
+var nameAndTotal = []int{5, 2}
 
 func TestTreeInvertsSearchesAndFilters(t *testing.T) {
 	r := newRig(t)
 	r.loadPage()
 	r.wantRows(nameAndTotal, "main 100", "tick 90", "layout 60", "measure 60", "onFrame 30", "paint 10")
-	r.wantText(r.sheetText(), "Total\t60 samples\t60.0%", "Time\t60 ms", "Total\t90 samples\t90.0%")
+	r.wantText(r.sheetText(), "Total\t60 ms\t60.0%", "Total\t90 ms\t90.0%")
 	r.choose("Function", "Copy Stack")
 	r.wantText(fyne.CurrentApp().Clipboard().Content(), "measure\nlayout\ntick\nmain")
 	r.write("i")
@@ -108,7 +108,7 @@ func TestTransformSurvivesNewSymbols(t *testing.T) {
 	r.write("F")
 	focused := p.Result().View.Total()
 	r.drop(inCase("dwarf4", "symbols"))
-	root := r.currentTable().Texts(0)[3]
+	root := r.currentTable().Texts(0)[5]
 	if label := p.Breadcrumbs()[1]; placeholder.MatchString(root) || !strings.Contains(label, bare(root)) || p.Result().View.Total() < focused {
 		t.Errorf("the breadcrumb is %q over %q with %v samples, of %v before", label, root, p.Result().View.Total(), focused)
 	}
@@ -121,7 +121,7 @@ func TestTimelineSelectsARangeAndASample(t *testing.T) {
 	axis := r.timelineAxis()
 	const y = paint.RulerHeight + 20
 	r.dragAlong(pane, axis.X(49.5), axis.X(69.5), y)
-	if row := r.currentTable().Texts(0); row[1] != "20" {
+	if row := r.currentTable().Texts(0); row[1] != "20.0" || row[2] != "20" {
 		t.Errorf("20 ms hold %v", row)
 	}
 	r.clickOn(&pane.Surface, "Zoom into this range")
@@ -172,10 +172,10 @@ func TestFunctionsSortAndRelate(t *testing.T) {
 	r := newRig(t)
 	r.loadPage()
 	r.tap("Functions")
-	r.wantRows([]int{4, 1, 3}, "measure 90 90", "paint 10 10", "main – 100", "tick – 90", "layout – 60", "onFrame – 30")
-	r.wantText(fmt.Sprint(allRows(r.tableTitled("Called by"))), "66.7% 60 layout", "33.3% 30 onFrame")
-	r.click(r.currentTable().Pane, 400, 8)
-	r.wantRows([]int{4}, "layout", "main", "measure", "onFrame", "paint", "tick")
+	r.wantRows([]int{6, 2, 5}, "measure 90 90", "paint 10 10", "main – 100", "tick – 90", "layout – 60", "onFrame – 30")
+	r.wantText(fmt.Sprint(allRows(r.tableTitled("Called by"))), "66.7% 60.0 60 layout", "33.3% 30.0 30 onFrame")
+	r.click(r.currentTable().Pane, 600, 8)
+	r.wantRows([]int{6}, "layout", "main", "measure", "onFrame", "paint", "tick")
 	r.press(fyne.KeyEnd)
 	r.wantText(fmt.Sprint(allRows(r.tableTitled("Calls"))), "layout", "onFrame")
 	r.tap("Call Tree")
@@ -188,7 +188,7 @@ func TestFlameGraphSelectsZoomsAndInverts(t *testing.T) {
 	r.tap("Flame Graph")
 	graph := &r.focusedPane().Surface
 	x, y, tip := r.hoverFor(graph, "onFrame")
-	r.wantText(tip, "30 samples (30.0%)")
+	r.wantText(tip, "30 ms, 30 samples (30.0%)")
 	width := graph.Size().Width - controls.ScrollBarWidth
 	if math.Abs(float64(x/width)-0.75) > 0.01 {
 		t.Errorf("the box from 60%% to 90%% has its middle at %v of %v", x, width)
@@ -291,7 +291,7 @@ func TestSourceIsLocatedAndAssemblyIsWeighed(t *testing.T) {
 	r.drop(inCase("dwarf5", "symbols"))
 	r.tap("Functions")
 	r.press(fyne.KeyHome)
-	self := r.selectedRow()[1]
+	self := r.selected("Self")
 	r.write("s")
 	recorded := report.LastPart(p.Result().Tree.Line(p.Result().Node).File)
 	r.wantText(r.tableTitled("Line").Empty, recorded)
@@ -302,7 +302,7 @@ func TestSourceIsLocatedAndAssemblyIsWeighed(t *testing.T) {
 	sum := 0
 	for _, row := range allRows(r.tableTitled("Line")) {
 		var samples int
-		if _, err := fmt.Sscan(row[1], &samples); err == nil {
+		if _, err := fmt.Sscan(row[3], &samples); err == nil {
 			sum += samples
 		}
 	}
@@ -329,7 +329,7 @@ func TestAllocationsWeighInBytes(t *testing.T) {
 	r.tap("Timing")
 	r.press(fyne.KeyDown, fyne.KeyDown, fyne.KeyReturn)
 	r.wantRows(nameAndTotal, "grow 4,096")
-	r.wantText(r.currentTable().Columns[1].Title, "Bytes")
+	r.wantText(r.currentTable().Columns[2].Title, "Bytes")
 }
 
 func TestInfoTellsHowTheProfileWasRecorded(t *testing.T) {
@@ -344,7 +344,7 @@ func TestCutOffNamesShowInATooltip(t *testing.T) {
 	r := newRig(t)
 	long := strings.Repeat("Template<Argument>", 20)
 	r.load(r.synthetic("long.json", []string{long}))
-	r.currentTable().MouseMoved(mouse(400, 30, 0))
+	r.currentTable().MouseMoved(mouse(600, 30, 0))
 	r.wantText(r.shell.Scope.Controls().Tooltip.Text(), long)
 	for _, button := range onScreen[*controls.Button](r) {
 		if button.Text == "" && button.Tip == "" {

@@ -135,7 +135,9 @@ func TestTableExportsAsCSV(t *testing.T) {
 	r.load(r.synthetic("p.json", append(repeated(1500, "main", "=cmd"), repeated(500, "main")...)...))
 	r.answer = filepath.Join(t.TempDir(), "tree.csv")
 	r.choose("File", "Export Table")
-	want := "Depth,Total,Samples,Self,Function,Library\n0,100.000,2000,500,main,\n1,75.000,1500,1500,'=cmd,\n"
+	want := "Depth,Total,Samples,Self,Function,Library,Total ms,Self ms\n" +
+		"0,100.000,2000,500,main,,2000,500\n" +
+		"1,75.000,1500,1500,'=cmd,,1500,1500\n"
 	if got := strings.ReplaceAll(string(r.readFile(r.answer)), "\r", ""); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}

@@ -88,6 +88,18 @@ func Duration(ms float64) string {
 	return fmt.Sprintf("%.3f ms", ms)
 }
 
+// Milliseconds spells a time for a column whose title has the unit. It has one decimal, so that the figures line up.
+func Milliseconds(ms float64) string {
+	const leastShown = 0.05
+	switch {
+	case ms == 0:
+		return Nothing
+	case ms > 0 && ms < leastShown:
+		return "<0.1"
+	}
+	return grouping.Sprintf("%.1f", ms)
+}
+
 // Moment spells a time on a profile's clock as seconds from the profile's start.
 // In a size profile it spells a position in bytes.
 func Moment(p *model.Profile, time float64) string {

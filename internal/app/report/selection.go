@@ -32,6 +32,19 @@ func SummarizeView(view *analysis.View, threads []int) string {
 	return Joined(samples, total, duration, ThreadsLabel(view.Analyzer().Profile(), threads))
 }
 
+// DescribeWeight spells what some samples of a view amount to, as in "12.5 ms, 25 samples (10.0%)".
+func DescribeWeight(view *analysis.View, weight, ms float64) string {
+	amount := Weight(weight, view.Unit())
+	switch {
+	case view.Unit() != model.UnitSamples:
+	case weight == 0:
+		amount = Duration(ms) // The range holds only a part of a long sample.
+	default:
+		amount = Duration(ms) + ", " + amount
+	}
+	return amount + " (" + Percent(view.Share(weight, ms)) + ")"
+}
+
 // WeightTitles returns the titles of a table's total and self columns.
 func WeightTitles(unit model.WeightUnit) (total, self string) {
 	switch unit {

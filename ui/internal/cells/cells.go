@@ -3,6 +3,7 @@
 package cells
 
 import (
+	"cmp"
 	"image/color"
 	"strconv"
 
@@ -19,12 +20,26 @@ func Figure(value float64) table.Cell {
 	return table.Cell{Spans: paint.Plain(report.Figure(value)), Exact: report.Exact(value)}
 }
 
-// Share shows a part of a whole as a percentage, with a bar behind it.
-func Share(part, whole float64) table.Cell {
-	share := report.Share(part, whole)
+// Share shows a share from 0 to 1 as a percentage, with a bar behind it.
+func Share(share float64) table.Cell {
 	exact := strconv.FormatFloat(100*share, 'f', 3, 64)
 	return table.Cell{Spans: paint.Plain(report.Percent(share)), Bar: share, Exact: exact}
 }
+
+// Milliseconds shows a time in a column that TimeColumn made.
+func Milliseconds(ms float64) table.Cell {
+	return table.Cell{Spans: paint.Plain(report.Milliseconds(ms)), Exact: report.Number(ms)}
+}
+
+// TimeColumn returns a column for the milliseconds that the samples in the next column stand for.
+func TimeColumn(title string) table.Column {
+	const tip = "The time that the samples stand for. Order and shares follow it."
+	return table.Column{Title: title, Width: 80, Right: true, Tip: tip, AddedLater: true}
+}
+
+// HasTimeColumns reports whether a view's tables show time beside the weights.
+// They do not if the weights are bytes, or are milliseconds themselves.
+func HasTimeColumns(samples *analysis.View) bool { return samples.Unit() == model.UnitSamples }
 
 // Duration shows a time that is given in milliseconds.
 func Duration(ms float64) table.Cell {
@@ -55,10 +70,13 @@ func Function(swatch paint.Span, function *analysis.Function, inlined bool) tabl
 	if inlined {
 		line = append(line, paint.Span{Text: "inl", Tag: true, Ink: palette.Dim})
 	}
+	// An export leaves tags out, but must not pass a forced name off as a sound one.
+	exported := function.Name
 	if function.Forced {
 		line = append(line, paint.Span{Text: "forced", Tag: true, Ink: palette.Warn})
+		exported += " (forced)"
 	}
-	return table.Cell{Spans: append(line, nameSpans(function, palette)...)}
+	return table.Cell{Spans: append(line, nameSpans(function, palette)...), Exact: exported}
 }
 
 // nameSpans dims what is no name, and the parameters after a name.
@@ -78,8 +96,30 @@ func ListedFunction(profile *model.Profile, row *analysis.FuncWeights) table.Cel
 	return Function(Swatch(profile, row.Category), row.Function, false)
 }
 
-// Origin shows a function's library or script.
-func Origin(function *analysis.Function) table.Cell { return Dim(report.Origin(function)) }
+// PlacedFunction is ListedFunction for a table without a column for the origin. A function that has
+// a namesake is followed by its place.
+func PlacedFunction(profile *model.Profile, labels analysis.Labels, row *analysis.FuncWeights) table.Cell {
+	cell := ListedFunction(profile, row)
+	// Name is the function's own name, followed by whatever tells it apart.
+	place := labels.Name(row.Function)[len(row.Function.Name):]
+	cell.Spans = append(cell.Spans, Dim(place).Spans...)
+	cell.Exact += place
+	return cell
+}
+
+// Origin shows a function's library or script, with as much of its place as tells it from its namesakes.
+func Origin(labels analysis.Labels, function *analysis.Function) table.Cell {
+	return Dim(cmp.Or(labels.Place(function), report.Origin(function)))
+}
+
+// BoxLabel returns a function's name for a box of a chart, with its place if it has a namesake there.
+func BoxLabel(labels analysis.Labels, function *analysis.Function) string {
+	place := labels.Place(function)
+	if place == "" {
+		return function.ShortName()
+	}
+	return function.ShortName() + " (" + place + ")"
+}
 
 // Ink returns the colour of a verdict's tone.
 func Ink(palette *theme.Palette, tone report.Tone) color.NRGBA {

@@ -20,7 +20,9 @@ import (
 
 // The columns of both tables. Only the assembly has the last.
 const (
-	totalColumn = iota
+	totalTimeColumn = iota
+	totalColumn
+	selfTimeColumn
 	selfColumn
 	positionColumn // a line's number, or an instruction's address
 	textColumn
@@ -29,20 +31,24 @@ const (
 
 func sourceColumns() []table.Column {
 	return []table.Column{
-		totalColumn:    {Title: "Total", Width: 70, Right: true},
-		selfColumn:     {Title: "Self", Width: 70, Right: true},
-		positionColumn: {Title: "Line", Width: 64, Right: true},
-		textColumn:     {Title: "Source"},
+		totalTimeColumn: cells.TimeColumn("Total ms"),
+		totalColumn:     {Title: "Total", Width: 70, Right: true},
+		selfTimeColumn:  cells.TimeColumn("Self ms"),
+		selfColumn:      {Title: "Self", Width: 70, Right: true},
+		positionColumn:  {Title: "Line", Width: 64, Right: true},
+		textColumn:      {Title: "Source"},
 	}
 }
 
 func assemblyColumns() []table.Column {
 	return []table.Column{
-		totalColumn:    {Title: "Total", Width: 70, Right: true},
-		selfColumn:     {Title: "Self", Width: 70, Right: true},
-		positionColumn: {Title: "Address", Width: 96, Right: true},
-		textColumn:     {Title: "Instruction"},
-		sourceColumn:   {Title: "Source", Width: 320},
+		totalTimeColumn: cells.TimeColumn("Total ms"),
+		totalColumn:     {Title: "Total", Width: 70, Right: true},
+		selfTimeColumn:  cells.TimeColumn("Self ms"),
+		selfColumn:      {Title: "Self", Width: 70, Right: true},
+		positionColumn:  {Title: "Address", Width: 96, Right: true},
+		textColumn:      {Title: "Instruction"},
+		sourceColumn:    {Title: "Source", Width: 320},
 	}
 }
 
@@ -73,17 +79,15 @@ func loadSource(ctx context.Context, result *view.Result, function analysis.Func
 		return code{err: err}
 	}
 
-	var heaviest float64
+	bars := weightBars{samples: result.View}
 	for _, line := range source.Lines {
-		heaviest = max(heaviest, line.Total)
+		bars.fullShare = max(bars.fullShare, result.View.Share(line.Total, line.TotalMs))
 	}
 	lineCells := func(row int32, column int) table.Cell {
 		line := &source.Lines[row]
 		switch column {
-		case totalColumn:
-			return weightCell(line.Total, heaviest)
-		case selfColumn:
-			return weightCell(line.Self, heaviest)
+		case totalTimeColumn, totalColumn, selfTimeColumn, selfColumn:
+			return bars.cell(line.Weights, column)
 		case positionColumn:
 			return monoCell(strconv.Itoa(int(row)+1), theme.Current().Dim)
 		}
@@ -113,13 +117,12 @@ func loadAssembly(ctx context.Context, result *view.Result, function analysis.Fu
 		return code{err: err}
 	}
 
+	bars := weightBars{samples: result.View, fullShare: result.View.Share(chosen.Total, chosen.TotalMs)}
 	instructionCells := func(row int32, column int) table.Cell {
 		instruction := &assembly.Instructions[row]
 		switch column {
-		case totalColumn:
-			return weightCell(instruction.Total, chosen.Total)
-		case selfColumn:
-			return weightCell(instruction.Self, chosen.Total)
+		case totalTimeColumn, totalColumn, selfTimeColumn, selfColumn:
+			return bars.cell(instruction.Weights, column)
 		case positionColumn:
 			return monoCell(fmt.Sprintf("%#x", instruction.Address), theme.Current().Dim)
 		case textColumn:
@@ -136,13 +139,30 @@ func loadAssembly(ctx context.Context, result *view.Result, function analysis.Fu
 	}
 }
 
-// weightCell leaves the many lines without samples blank. The heaviest weight has a full bar.
-func weightCell(weight, heaviest float64) table.Cell {
-	if weight == 0 {
+// weightBars makes the cells that weigh a line or an instruction.
+type weightBars struct {
+	samples *analysis.View
+	// fullShare is the share of the view that gets a full bar.
+	fullShare float64
+}
+
+// cell leaves the many lines without samples blank. The bar lies behind the time, if that is shown.
+func (b weightBars) cell(weights analysis.Weights, column int) table.Cell {
+	weight, ms := weights.Total, weights.TotalMs
+	if column == selfTimeColumn || column == selfColumn {
+		weight, ms = weights.Self, weights.SelfMs
+	}
+	if weight == 0 && ms == 0 {
 		return table.Cell{}
 	}
+	isTime := column == totalTimeColumn || column == selfTimeColumn
 	cell := cells.Figure(weight)
-	cell.Bar = weight / heaviest
+	if isTime {
+		cell = cells.Milliseconds(ms)
+	}
+	if isTime || !cells.HasTimeColumns(b.samples) {
+		cell.Bar = report.Share(b.samples.Share(weight, ms), b.fullShare)
+	}
 	return cell
 }
 

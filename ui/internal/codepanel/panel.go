@@ -14,6 +14,7 @@ import (
 	"tokay/app/settings"
 	"tokay/internal/app/report"
 	"tokay/internal/crash"
+	"tokay/ui/internal/cells"
 	"tokay/ui/internal/command"
 	"tokay/ui/internal/controls"
 	"tokay/ui/internal/filedialog"
@@ -155,17 +156,19 @@ func (p *Panel) Update() {
 		}
 		loaded.function = node.Function
 		loaded.kind = kind
-		return func() { p.show(loaded) }, nil
+		return func() { p.show(loaded, cells.HasTimeColumns(result.View)) }, nil
 	})
 }
 
-func (p *Panel) show(loaded code) {
+func (p *Panel) show(loaded code, hasTimeColumns bool) {
 	const rowsAroundHottest = 100 // More than fit, which puts the hottest row in the middle.
 	isSameCode := view.SameFunction(loaded.function, p.shown.function) &&
 		loaded.kind == p.shown.kind && loaded.rows == p.shown.rows
 	p.shown = loaded
 
 	list := p.tables[loaded.kind]
+	list.Columns[totalTimeColumn].Hidden = !hasTimeColumns
+	list.Columns[selfTimeColumn].Hidden = !hasTimeColumns
 	list.Empty = report.Sentence(loaded.err)
 	if isSameCode {
 		list.SetRows(table.List(loaded.rows), loaded.cells, list.SelectedRow())

@@ -89,6 +89,7 @@ func planFlame(flame *chart.Flame) builder {
 			Tree:     tree,
 			WhyEmpty: nothingToCompare,
 			Selected: report.MostChanged(tree),
+			Label:    func(function *analysis.Function) string { return cells.BoxLabel(found.labels, function) },
 			Tip:      func(box *analysis.FlameBox) string { return boxTip(found, tree, box) },
 			Ink: func(palette *theme.Palette, box *analysis.FlameBox) color.NRGBA {
 				_, total := tree.Change(box.ID)

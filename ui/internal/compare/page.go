@@ -50,6 +50,7 @@ type outcome struct {
 	*diff.Comparison
 	views   [2]*analysis.View
 	amounts report.Amounts
+	labels  analysis.Labels
 }
 
 // Open compares two sides in a new tab. The tab closes when the profile of either side does.
@@ -169,6 +170,7 @@ func compare(ctx context.Context, snapshots [2]*app.Snapshot, queries [2]analysi
 		return nil, err
 	}
 	found.amounts = report.Amounts{Unit: found.Unit, Scale: scale}
+	found.labels = found.Labels()
 	return found, nil
 }
 

@@ -58,7 +58,7 @@ func (r changeRow) cell(found *outcome, column int) table.Cell {
 	case column == functionColumn:
 		return cells.Function(cells.Swatch(found.Profile(), r.category), r.function, false)
 	case column == libraryColumn:
-		return cells.Origin(r.function)
+		return cells.Origin(found.labels, r.function)
 	case column < columnsPerChange:
 		return changeCell(found.amounts, r.first, column)
 	}

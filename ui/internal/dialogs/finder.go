@@ -109,12 +109,12 @@ func (f *finder) accept() {
 func (f *finder) matchCell(match *analysis.Match, column int) table.Cell {
 	switch column {
 	case matchShareColumn:
-		return cells.Share(match.Total, f.result.View.Total())
+		return cells.Share(f.result.View.Share(match.Total, match.TotalMs))
 	case matchNameColumn:
 		swatch := cells.Swatch(f.result.Profile(), match.Category)
 		return table.Cell{Spans: append([]paint.Span{swatch}, markMatchedLetters(match)...)}
 	case matchLibraryColumn:
-		return cells.Origin(match.Function)
+		return cells.Origin(f.result.Labels(), match.Function)
 	}
 	return table.Cell{}
 }

@@ -52,10 +52,30 @@ func (p *Page) present(result *view.Result, show func()) {
 		selection.Anchor = result.Tree.Anchor(result.Node)
 		selection.Anchored = true
 	}
+	p.addLabels(result)
 	show()
 	p.filters.update()
 	p.selectionChanged()
 	p.banners.checkNames()
+}
+
+// addLabels gives a result the labels that tell its functions apart. If the names are new, that takes
+// a worker, and the view is painted again afterwards, so that its first rows do not wait.
+func (p *Page) addLabels(result *view.Result) {
+	functions := result.View.Functions()
+	if functions == p.labelled {
+		result.SetLabels(p.labels)
+		return
+	}
+	p.labelling.StartWhenFree(func(context.Context) (func(), error) {
+		labels := functions.Labels()
+		return func() {
+			p.labelled = functions
+			p.labels = labels
+			result.SetLabels(labels)
+			p.stage.Refresh()
+		}, nil
+	})
 }
 
 // SelectNode implements view.Host.

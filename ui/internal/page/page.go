@@ -56,6 +56,10 @@ type Page struct {
 	result    *view.Result
 	computing *task.Task
 	seeking   *task.Task
+	labelling *task.Task
+	// labelled is the table of functions that labels belongs to.
+	labelled *analysis.Functions
+	labels   analysis.Labels
 	// reveal asks the view to scroll to the selection when the next result arrives.
 	reveal bool
 
@@ -79,6 +83,7 @@ func New(scope *shell.Scope, overview Overview, specs []view.Spec) *Page {
 		state:     viewstate.New(overview.busiest),
 		computing: scope.Task("Computing the view"),
 		seeking:   scope.Task("Finding the function"),
+		labelling: scope.Task(""),
 		reveal:    true,
 		stage:     container.NewStack(),
 	}
@@ -110,7 +115,7 @@ func (p *Page) Start() {
 	for _, thread := range p.state.Filters.Threads {
 		p.timeline.Reveal(thread)
 	}
-	onChange := p.Throttled(p.documentChanged)
+	onChange := p.Throttled(func() { p.SetSnapshot(p.doc.Snapshot()) })
 	p.Edit(func(doc *app.Document) error { return doc.Start(onChange) })
 }
 
@@ -138,9 +143,10 @@ func (p *Page) Edit(change func(*app.Document) error) {
 // OnNamesSettled has a function called whenever new names have arrived and no more are on their way.
 func (p *Page) OnNamesSettled(do func()) { p.onNamesSettled = append(p.onNamesSettled, do) }
 
-func (p *Page) documentChanged() {
+// SetSnapshot shows a newer state of the document.
+func (p *Page) SetSnapshot(snapshot *app.Snapshot) {
 	before := p.snapshot
-	p.snapshot = p.doc.Snapshot()
+	p.snapshot = snapshot
 	renamed := p.snapshot.Analyzer != before.Analyzer
 	working := p.snapshot.Total > 0
 	justFinished := before.Total > 0 && !working

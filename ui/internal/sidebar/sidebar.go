@@ -4,6 +4,7 @@ package sidebar
 
 import (
 	"context"
+	"strconv"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -57,8 +58,6 @@ type details struct {
 	samples     *analysis.SampleSet
 	everywhere  analysis.Weights
 	categories  []analysis.CategoryWeight
-	// duration is 0 if the samples weigh something other than time.
-	duration float64
 }
 
 // New returns a sidebar that describes nothing yet.
@@ -127,9 +126,6 @@ func describe(ctx context.Context, result *view.Result, node analysis.NodeID) (*
 		samples: result.Tree.Samples(node),
 	}
 	found.categories = found.samples.Categories()
-	if result.View.Unit() == model.UnitSamples {
-		found.duration = found.samples.Duration()
-	}
 	var err error
 	found.everywhere, err = result.View.FunctionWeights(ctx, found.node.Func)
 	return found, err
@@ -155,7 +151,7 @@ func (s *Sidebar) compose(page *controls.Page) {
 	shortName := function.ShortName()
 	page.Title(shortName)
 	page.Note(function.Name[len(shortName):])
-	page.Note(report.Joined(function.Library, report.WithLine(d.line.File, d.line.Line)))
+	page.Note(report.Joined(function.Library, d.position()))
 	if d.node.Inlined {
 		page.Note("Inlined into its caller")
 	}
@@ -165,8 +161,7 @@ func (s *Sidebar) compose(page *controls.Page) {
 	}
 
 	if !d.forFunction {
-		d.composeWeights(page, "This call node", analysis.Weights{Self: d.node.Self, Total: d.node.Total})
-		d.composeDuration(page)
+		d.composeWeights(page, "This call node", d.node.Weights())
 	}
 	d.composeWeights(page, "This function, everywhere", d.everywhere)
 	d.composeCategories(page)
@@ -176,29 +171,21 @@ func (s *Sidebar) compose(page *controls.Page) {
 	}
 }
 
-const (
-	weightWidth = 112
-	shareWidth  = 60
-)
-
-func (d *details) composeWeights(page *controls.Page, heading string, weights analysis.Weights) {
-	page.Heading(heading)
-	d.addWeight(page, paint.Plain("Total"), weights.Total, d.result.View.Total())
-	d.addWeight(page, paint.Plain("Self"), weights.Self, d.result.View.Total())
+// position returns the node's file and line. A script's function also has a column, which matters in minified code.
+func (d *details) position() string {
+	function := d.node.Function
+	position := report.WithLine(d.line.File, d.line.Line)
+	if function.Column > 0 && d.line.Line == function.Line {
+		position += ":" + strconv.Itoa(int(function.Column))
+	}
+	return position
 }
 
-func (d *details) composeDuration(page *controls.Page) {
-	if d.duration <= 0 {
-		return
-	}
-	page.Line(controls.Line{
-		Tip: "The time on the timeline that these samples stand for",
-		Fields: []controls.Field{
-			{Spans: paint.Plain("Time")},
-			{Spans: paint.Plain(report.Duration(d.duration)), Width: weightWidth, Right: true},
-			{Width: shareWidth},
-		},
-	})
+func (d *details) composeWeights(page *controls.Page, heading string, weights analysis.Weights) {
+	samples := d.result.View
+	page.Heading(heading)
+	d.addWeight(page, paint.Plain("Total"), weights.Total, weights.TotalMs, samples.Share(weights.Total, weights.TotalMs))
+	d.addWeight(page, paint.Plain("Self"), weights.Self, weights.SelfMs, samples.Share(weights.Self, weights.SelfMs))
 }
 
 func (d *details) composeCategories(page *controls.Page) {
@@ -210,15 +197,29 @@ func (d *details) composeCategories(page *controls.Page) {
 	profile := d.result.Profile()
 	for _, each := range d.categories {
 		label := []paint.Span{cells.Swatch(profile, each.Category), {Text: profile.Categories[each.Category].Name}}
-		d.addWeight(page, label, each.Weight, d.node.Total)
+		d.addWeight(page, label, each.Weight, each.Ms, d.shareOfNode(each.Weight, each.Ms))
 	}
 }
 
-func (d *details) addWeight(page *controls.Page, label []paint.Span, weight, whole float64) {
-	share := report.Share(weight, whole)
-	page.Row(
-		controls.Field{Spans: label},
-		controls.Field{Spans: paint.Plain(report.Weight(weight, d.result.View.Unit())), Width: weightWidth, Right: true},
-		controls.Field{Spans: paint.Plain(report.Percent(share)), Width: shareWidth, Right: true, Bar: share},
-	)
+// shareOfNode returns which part of the node's total some of its samples are.
+func (d *details) shareOfNode(weight, ms float64) float64 {
+	samples := d.result.View
+	return report.Share(samples.Share(weight, ms), samples.Share(d.node.Total, d.node.TotalMs))
+}
+
+// addWeight adds a line with the time, or else the bytes. Its tooltip also counts the samples.
+func (d *details) addWeight(page *controls.Page, label []paint.Span, weight, ms, share float64) {
+	samples := d.result.View
+	line := controls.Line{}
+	amount := report.Weight(weight, samples.Unit())
+	if cells.HasTimeColumns(samples) && ms != 0 {
+		line.Tip = report.DescribeWeight(samples, weight, ms)
+		amount = report.Duration(ms)
+	}
+	line.Fields = []controls.Field{
+		{Spans: label},
+		{Spans: paint.Plain(amount), Width: 84, Right: true},
+		{Spans: paint.Plain(report.Percent(share)), Width: 60, Right: true, Bar: share},
+	}
+	page.Line(line)
 }

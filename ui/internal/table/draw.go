@@ -75,7 +75,11 @@ func (t *Table) paintRow(c *paint.Canvas, g *grid, row int) {
 		c.Fill(t.RowArea(row), c.Stripe)
 	}
 	for i, column := range t.Columns {
-		area, cell := t.cellArea(g, row, i), t.cell(node, i)
+		if column.Hidden {
+			continue
+		}
+		area := t.cellArea(g, row, i)
+		cell := t.cell(node, i)
 		if i == g.treeColumn && t.outline.tree.HasChildren(node) {
 			arrow := paint.PointRight
 			if t.outline.IsOpen(node) {
@@ -92,6 +96,9 @@ func (t *Table) paintRow(c *paint.Canvas, g *grid, row int) {
 
 func (t *Table) paintHeader(c *paint.Canvas, g *grid) {
 	for i, column := range t.Columns {
+		if column.Hidden {
+			continue
+		}
 		area := paint.Rect{X: g.edges[i], W: g.edges[i+1] - g.edges[i], H: headerHeight}
 		if i > 0 {
 			c.VLine(area.Inset(0, 6), c.Line)

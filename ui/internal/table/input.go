@@ -39,10 +39,13 @@ func (t *Table) resizableAt(g *grid, x float32) int {
 		if x < g.edges[edge]-4 || x > g.edges[edge]+4 {
 			continue
 		}
+		column := edge
 		if edge <= t.flexibleColumn() {
-			return edge - 1
+			column = edge - 1
 		}
-		return edge
+		if !t.Columns[column].Hidden {
+			return column
+		}
 	}
 	return None
 }

@@ -18,14 +18,6 @@ const (
 	cellPadding  = 8
 )
 
-// Column describes one column. The one without a Width takes the rest, and holds the tree.
-type Column struct {
-	Title string
-	Width float32
-	Right bool
-	Tip   string
-}
-
 // Cell is a line of text with a share drawn behind it.
 type Cell struct {
 	Spans []paint.Span
@@ -162,64 +154,4 @@ func (t *Table) RowAt(y float32) int {
 		return None
 	}
 	return row
-}
-
-// edges returns each column's left edge, and then the last one's right. When room is short,
-// the columns at the right give way first, so that the main figures and the name stay readable.
-func (t *Table) edges() []float32 {
-	const leastFlexible, ample = 130, 330
-	widths, flexible := t.Widths(), t.flexibleColumn()
-	room := t.Size().Width - controls.ScrollBarWidth/2
-	widths[flexible] = room
-	for _, column := range t.Columns {
-		widths[flexible] -= column.Width
-	}
-	// The fewer the columns after the name, the more room it deserves.
-	wanted := max(leastFlexible, ample/float32(max(1, len(widths)-1-flexible)))
-	for i := len(widths) - 1; i >= 0 && widths[flexible] < wanted; i-- {
-		if i == flexible {
-			wanted = leastFlexible
-			continue
-		}
-		given := min(widths[i], wanted-widths[flexible])
-		if widths[i]-given < leastColumnWidth {
-			given = widths[i]
-		}
-		widths[i], widths[flexible] = widths[i]-given, widths[flexible]+given
-	}
-	edges := make([]float32, len(widths)+1)
-	for i, width := range widths {
-		edges[i+1] = edges[i] + width
-	}
-	return edges
-}
-
-func (t *Table) flexibleColumn() int {
-	for i, column := range t.Columns {
-		if column.Width == 0 {
-			return i
-		}
-	}
-	return None
-}
-
-// Widths returns the columns' widths.
-func (t *Table) Widths() []float32 {
-	widths := make([]float32, len(t.Columns))
-	for i, column := range t.Columns {
-		widths[i] = column.Width
-	}
-	return widths
-}
-
-// SetWidths restores what Widths returned, unless that was for other columns.
-func (t *Table) SetWidths(widths []float32) {
-	if len(widths) != len(t.Columns) {
-		return
-	}
-	for i, width := range widths {
-		if t.Columns[i].Width > 0 {
-			t.Columns[i].Width = max(width, leastColumnWidth)
-		}
-	}
 }

@@ -2,6 +2,7 @@ package table
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,19 +23,29 @@ func (t *Table) SelectedText() string {
 	if t.Selected() == None {
 		return ""
 	}
-	return strings.Join(t.Texts(t.selected), "\t")
+	var shown []string
+	for column, text := range t.Texts(t.selected) {
+		if !t.Columns[column].Hidden {
+			shown = append(shown, text)
+		}
+	}
+	return strings.Join(shown, "\t")
 }
 
-// Export returns the titles, and a function for a worker that lists the rows as they are
-// now. A tree gets a first column with each row's depth.
+// Export returns the titles, and a function for a worker that lists the rows as they are now.
+// A tree gets a first column with each row's depth.
 func (t *Table) Export() (titles []string, rows func() [][]string) {
-	isTree, columns, cells, copyOutline := t.outline.tree != nil, len(t.Columns), t.cell, t.outline.Copy()
+	isTree := t.outline.tree != nil
 	if isTree {
 		titles = append(titles, "Depth")
 	}
-	for _, column := range t.Columns {
-		titles = append(titles, column.Title)
+	columns := slices.DeleteFunc(t.storedOrder(), func(column int) bool { return t.Columns[column].Hidden })
+	for _, column := range columns {
+		titles = append(titles, t.Columns[column].Title)
 	}
+
+	cells := t.cell
+	copyOutline := t.outline.Copy()
 	return titles, func() [][]string {
 		outline := copyOutline()
 		lines := make([][]string, outline.Len())
@@ -42,7 +53,7 @@ func (t *Table) Export() (titles []string, rows func() [][]string) {
 			if isTree {
 				lines[row] = append(lines[row], strconv.Itoa(outline.Depth(row)))
 			}
-			for column := range columns {
+			for _, column := range columns {
 				cell := cells(outline.Node(row), column)
 				lines[row] = append(lines[row], cmp.Or(cell.Exact, paint.String(cell.Spans)))
 			}

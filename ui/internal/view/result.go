@@ -2,6 +2,7 @@ package view
 
 import (
 	"context"
+	"sync/atomic"
 
 	"tokay/app"
 	"tokay/internal/app/report"
@@ -25,7 +26,7 @@ type Request struct {
 // that on the UI goroutine. It may choose the result's Node.
 type Builder func(ctx context.Context, result *Result) (show func(), err error)
 
-// Result is the answer to a Request. Only Node changes once it is on screen.
+// Result is the answer to a Request. Only Node and the labels change once it is on screen.
 type Result struct {
 	Request
 	View *analysis.View
@@ -34,7 +35,22 @@ type Result struct {
 	Node analysis.NodeID
 	// HeaviestLeaf is the end of the heaviest path if Node was chosen by following it, or else analysis.Root.
 	HeaviestLeaf analysis.NodeID
+
+	labels atomic.Pointer[analysis.Labels]
 }
+
+// Labels tells apart the result's functions that share a name. Working them out reads every name, so
+// they may follow a moment after the result. Until then they tell none apart. Any goroutine may call it.
+func (r *Result) Labels() analysis.Labels {
+	labels := r.labels.Load()
+	if labels == nil {
+		return analysis.Labels{}
+	}
+	return *labels
+}
+
+// SetLabels supplies what Labels returns.
+func (r *Result) SetLabels(labels analysis.Labels) { r.labels.Store(&labels) }
 
 // Compute answers a request. It may be slow, so call it from a worker.
 func Compute(ctx context.Context, request Request) (*Result, error) {
@@ -95,11 +111,9 @@ func (r *Result) WhyEmpty() string { return report.WhyEmpty(r.Profile(), r.Query
 // SameFunction reports whether two functions are one, although they may come from different results.
 // It is false if either is nil.
 func SameFunction(a, b *analysis.Function) bool {
-	if a == nil || b == nil || a.Name != b.Name || a.Lib != b.Lib || a.Kind != b.Kind {
+	if a == nil || b == nil {
 		return false
 	}
-	if a.Lib != model.None {
-		return true
-	}
-	return a.File == b.File && a.Line == b.Line && a.Column == b.Column
+	samePlace := a.Lib == b.Lib && a.File == b.File && a.Line == b.Line && a.Column == b.Column
+	return samePlace && a.Name == b.Name && a.Kind == b.Kind
 }

@@ -37,7 +37,9 @@ var InvertedSpec = view.Spec{
 
 const (
 	shareColumn = iota
+	totalTimeColumn
 	totalColumn
+	selfTimeColumn
 	selfColumn
 	functionColumn
 	libraryColumn
@@ -56,8 +58,10 @@ type treeView struct {
 func newTreeView(host view.Host, inverted bool) *treeView {
 	v := &treeView{host: host, inverted: inverted}
 	v.table = host.Controls().Table("tree",
-		table.Column{Title: "Total", Width: 78, Right: true, Tip: "The share of all samples in view, callees included"},
+		table.Column{Title: "Total", Width: 78, Right: true, Tip: "The share of all that is in view, callees included"},
+		cells.TimeColumn("Total ms"),
 		table.Column{Title: "Samples", Width: 76, Right: true, Tip: "In this function and all that it calls"},
+		cells.TimeColumn("Self ms"),
 		table.Column{Title: "Self", Width: 72, Right: true, Tip: "In this function itself"},
 		table.Column{Title: "Function"},
 		table.Column{Title: "Library", Width: 170},
@@ -99,6 +103,8 @@ func (v *treeView) show(result *view.Result, outline *table.Outline, selectedRow
 	totalTitle, selfTitle := report.WeightTitles(result.View.Unit())
 	v.table.Columns[totalColumn].Title = totalTitle
 	v.table.Columns[selfColumn].Title = selfTitle
+	v.table.Columns[totalTimeColumn].Hidden = !cells.HasTimeColumns(result.View)
+	v.table.Columns[selfTimeColumn].Hidden = !cells.HasTimeColumns(result.View)
 	v.table.SetRows(outline, nodeCells(result), selectedRow)
 	v.table.SetTopRow(topRow)
 	if result.Reveal && selectedRow != table.None {
@@ -107,12 +113,15 @@ func (v *treeView) show(result *view.Result, outline *table.Outline, selectedRow
 }
 
 func nodeCells(result *view.Result) table.Cells {
-	whole := result.View.Total()
 	return func(id int32, column int) table.Cell {
 		node := result.Tree.Node(analysis.NodeID(id))
 		switch column {
 		case shareColumn:
-			return cells.Share(node.Total, whole)
+			return cells.Share(result.View.Share(node.Total, node.TotalMs))
+		case totalTimeColumn:
+			return cells.Milliseconds(node.TotalMs)
+		case selfTimeColumn:
+			return cells.Milliseconds(node.SelfMs)
 		case totalColumn:
 			return cells.Figure(node.Total)
 		case selfColumn:
@@ -120,7 +129,7 @@ func nodeCells(result *view.Result) table.Cells {
 		case functionColumn:
 			return cells.Function(cells.Swatch(result.Profile(), node.Category), node.Function, node.Inlined)
 		case libraryColumn:
-			return cells.Origin(node.Function)
+			return cells.Origin(result.Labels(), node.Function)
 		}
 		return table.Cell{}
 	}

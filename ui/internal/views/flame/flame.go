@@ -112,19 +112,15 @@ func layOut(ctx context.Context, result *view.Result, viewport analysis.Viewport
 		Ink: func(palette *theme.Palette, box *analysis.FlameBox) color.NRGBA {
 			return palette.Category(categories[box.Category].Color)
 		},
-		Tip: func(box *analysis.FlameBox) string { return nodeTip(result, &box.Node) },
+		Label: func(function *analysis.Function) string { return cells.BoxLabel(result.Labels(), function) },
+		Tip:   func(box *analysis.FlameBox) string { return nodeTip(result, &box.Node) },
 	}, err
 }
 
 func nodeTip(result *view.Result, node *analysis.Node) string {
-	describe := func(label string, value float64) string {
-		share := report.Share(value, result.View.Total())
-		return label + " " + report.Weight(value, result.View.Unit()) + " (" + report.Percent(share) + ")"
+	weights := "Total " + report.DescribeWeight(result.View, node.Total, node.TotalMs)
+	if node.Self != 0 || node.SelfMs != 0 {
+		weights += "\nSelf " + report.DescribeWeight(result.View, node.Self, node.SelfMs)
 	}
-	self := ""
-	if node.Self != 0 {
-		self = describe("Self", node.Self)
-	}
-	weights := report.Joined(describe("Total", node.Total), self)
 	return cells.FunctionTip(result.Profile(), node.Function, node.Category) + "\n" + weights
 }

@@ -32,12 +32,16 @@ var Spec = view.Spec{
 
 const (
 	selfShareColumn = iota
+	selfTimeColumn
 	selfColumn
 	totalShareColumn
+	totalTimeColumn
 	totalColumn
 	functionColumn
 	libraryColumn
 )
+
+const recursionTip = "A sample counts once, however often the function recurses"
 
 type functionsView struct {
 	host      view.Host
@@ -56,13 +60,15 @@ func newFunctionsView(host view.Host) view.View {
 	v := &functionsView{host: host, relatives: newRelatives(host), selecting: host.Task("Finding the function")}
 	v.table = host.Controls().Table("functions",
 		table.Column{Title: "Self %", Width: 78, Right: true},
+		cells.TimeColumn("Self ms"),
 		table.Column{Title: "Self", Width: 76, Right: true},
 		table.Column{Title: "Total %", Width: 78, Right: true},
-		table.Column{Title: "Samples", Width: 84, Right: true, Tip: "A sample counts once, however often the function recurses"},
+		cells.TimeColumn("Total ms"),
+		table.Column{Title: "Samples", Width: 84, Right: true, Tip: recursionTip},
 		table.Column{Title: "Function"},
 		table.Column{Title: "Library", Width: 170},
 	)
-	v.table.SortByTitles(selfColumn, host.Refresh)
+	v.table.SortByTitles(selfShareColumn, host.Refresh)
 	v.table.OnSelect = func(row int32) { v.selectFunction(&v.rows[row]) }
 	v.table.OnActivate = func(row int32) { host.ShowFunction(v.rows[row].Function, viewstate.CallTree) }
 	v.table.OnContext = func(_ int32, at fyne.Position) {
@@ -99,9 +105,13 @@ func (v *functionsView) Plan(*view.Request) view.Builder {
 
 func compareRows(column int, a, b *analysis.FuncWeights) int {
 	switch column {
-	case selfShareColumn, selfColumn:
+	case selfShareColumn, selfTimeColumn:
+		return analysis.BySelf(b.Weights, a.Weights) // BySelf puts the greatest first.
+	case totalShareColumn, totalTimeColumn:
+		return analysis.ByTotal(b.Weights, a.Weights)
+	case selfColumn:
 		return cmp.Compare(a.Self, b.Self)
-	case totalShareColumn, totalColumn:
+	case totalColumn:
 		return cmp.Compare(a.Total, b.Total)
 	case functionColumn:
 		return cmp.Compare(a.Function.Name, b.Function.Name)
@@ -123,6 +133,8 @@ func (v *functionsView) show(result *view.Result, rows []analysis.FuncWeights, s
 	totalTitle, selfTitle := report.WeightTitles(result.View.Unit())
 	v.table.Columns[totalColumn].Title = totalTitle
 	v.table.Columns[selfColumn].Title = selfTitle
+	v.table.Columns[totalTimeColumn].Hidden = !cells.HasTimeColumns(result.View)
+	v.table.Columns[selfTimeColumn].Hidden = !cells.HasTimeColumns(result.View)
 	v.table.Empty = result.WhyEmpty()
 	v.table.SetRows(table.List(len(rows)), rowCells(result, rows), selectedRow)
 	if selectedRow == table.None {
@@ -150,22 +162,25 @@ func (v *functionsView) takeClickedRow() int {
 }
 
 func rowCells(result *view.Result, rows []analysis.FuncWeights) table.Cells {
-	whole := result.View.Total()
 	return func(at int32, column int) table.Cell {
 		row := &rows[at]
 		switch column {
 		case selfShareColumn:
-			return cells.Share(row.Self, whole)
+			return cells.Share(result.View.Share(row.Self, row.SelfMs))
+		case selfTimeColumn:
+			return cells.Milliseconds(row.SelfMs)
 		case selfColumn:
 			return cells.Figure(row.Self)
 		case totalShareColumn:
-			return cells.Share(row.Total, whole)
+			return cells.Share(result.View.Share(row.Total, row.TotalMs))
+		case totalTimeColumn:
+			return cells.Milliseconds(row.TotalMs)
 		case totalColumn:
 			return cells.Figure(row.Total)
 		case functionColumn:
 			return cells.ListedFunction(result.Profile(), row)
 		case libraryColumn:
-			return cells.Origin(row.Function)
+			return cells.Origin(result.Labels(), row.Function)
 		}
 		return table.Cell{}
 	}

@@ -17,6 +17,7 @@ import (
 
 const (
 	relativeShareColumn = iota
+	relativeTimeColumn
 	relativeWeightColumn
 	relativeNameColumn
 )
@@ -41,6 +42,7 @@ func newRelatives(host view.Host) *relatives {
 func (r *relatives) newTable(title, whyEmpty string) *table.Table {
 	list := r.host.Controls().Table("relatives",
 		table.Column{Title: "Share", Width: 70, Right: true},
+		cells.TimeColumn("ms"),
 		table.Column{Title: "Samples", Width: 76, Right: true},
 		table.Column{Title: title},
 	)
@@ -68,8 +70,8 @@ func (r *relatives) update(result *view.Result, function *analysis.FuncWeights) 
 		}
 		callees, err := result.View.Callees(ctx, function.Func)
 		return func() {
-			r.show(r.callers, result, callers, function.Total)
-			r.show(r.callees, result, callees, function.Total)
+			r.show(r.callers, result, callers, function.Weights)
+			r.show(r.callees, result, callees, function.Weights)
 		}, err
 	})
 }
@@ -77,23 +79,28 @@ func (r *relatives) update(result *view.Result, function *analysis.FuncWeights) 
 // clear empties both lists, for a result in which no function is selected.
 func (r *relatives) clear(result *view.Result) {
 	r.finding.Stop()
-	r.show(r.callers, result, nil, 0)
-	r.show(r.callees, result, nil, 0)
+	r.show(r.callers, result, nil, analysis.Weights{})
+	r.show(r.callees, result, nil, analysis.Weights{})
 }
 
-func (r *relatives) show(list *table.Table, result *view.Result, rows []analysis.FuncWeights, whole float64) {
+func (r *relatives) show(list *table.Table, result *view.Result, rows []analysis.FuncWeights, whole analysis.Weights) {
+	wholeShare := result.View.Share(whole.Total, whole.TotalMs)
 	rowCells := func(at int32, column int) table.Cell {
 		switch column {
 		case relativeShareColumn:
-			return cells.Share(rows[at].Total, whole)
+			share := result.View.Share(rows[at].Total, rows[at].TotalMs)
+			return cells.Share(report.Share(share, wholeShare))
+		case relativeTimeColumn:
+			return cells.Milliseconds(rows[at].TotalMs)
 		case relativeWeightColumn:
 			return cells.Figure(rows[at].Total)
 		case relativeNameColumn:
-			return cells.ListedFunction(result.Profile(), &rows[at])
+			return cells.PlacedFunction(result.Profile(), result.Labels(), &rows[at])
 		}
 		return table.Cell{}
 	}
 	list.Columns[relativeWeightColumn].Title, _ = report.WeightTitles(result.View.Unit())
+	list.Columns[relativeTimeColumn].Hidden = !cells.HasTimeColumns(result.View)
 	list.OnActivate = func(at int32) { r.host.ShowFunction(rows[at].Function, viewstate.Functions) }
 	list.SetRows(table.List(len(rows)), rowCells, table.None)
 	list.SetTopRow(0)

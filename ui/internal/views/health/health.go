@@ -4,6 +4,7 @@ package health
 
 import (
 	"context"
+	"math"
 
 	"fyne.io/fyne/v2"
 
@@ -79,9 +80,42 @@ func (v *healthView) compose(page *controls.Page) {
 			page.Callout(lib.Name + ": " + advice)
 		}
 	}
+	v.composeLags(page)
 	v.composeEnds(page)
 	v.composeThreads(page)
 	v.composeUnwindTables(page)
+}
+
+// composeLags lists the worst stretches in which the sampler fell behind, each as a link to that range.
+func (v *healthView) composeLags(page *controls.Page) {
+	const mostLags = 8
+	if len(v.verdict.Lags) == 0 {
+		return
+	}
+	profile := v.host.Snapshot().Profile
+	page.Heading("Where the sampler fell behind")
+	addTitles(page, "Thread", wideColumn, "From", "To", "Samples due", "Taken")
+	for _, lag := range v.verdict.Lags[:min(len(v.verdict.Lags), mostLags)] {
+		page.Line(controls.Line{
+			Tip:   "Select this thread and range in the timeline",
+			OnTap: func() { v.showLag(lag) },
+			Fields: []controls.Field{
+				{Spans: paint.Inked(report.ThreadsLabel(profile, []int{lag.Thread}), page.AccentText)},
+				figureField(report.Moment(profile, lag.Start), wideColumn),
+				figureField(report.Moment(profile, lag.End), wideColumn),
+				figureField(report.Figure(math.Round(lag.Due)), wideColumn),
+				figureField(report.Figure(math.Round(lag.Taken)), wideColumn),
+			},
+		})
+	}
+}
+
+func (v *healthView) showLag(lag analysis.Lag) {
+	v.host.Jump(func(state *viewstate.State) {
+		state.SelectThreads([]int{lag.Thread})
+		state.Mark(lag.Range)
+		state.View = viewstate.CallTree
+	})
 }
 
 func (v *healthView) composeEnds(page *controls.Page) {

@@ -38,6 +38,11 @@ func (p *libraryPanel) composeStatus(page *controls.Page) {
 	for _, problem := range p.library.Problems {
 		page.Paragraph(problem, paint.Regular, page.Warn)
 	}
+	for _, offer := range report.RightBuilds(p.owner.host.Snapshot()) {
+		if offer.Lib == p.lib {
+			addLink(page, "Use the right build: "+offer.Candidate.Path, func() { p.use(offer.Candidate) })
+		}
+	}
 	suggested := p.library.SuggestedBias
 	if suggested != 0 {
 		addLink(page, fmt.Sprintf("Apply the suggested offset, %+#x", suggested), func() { p.owner.setOffset(p.lib, suggested) })

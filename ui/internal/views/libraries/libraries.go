@@ -189,6 +189,7 @@ func (v *librariesView) show(rows listedRows) {
 	outline, selectedNode := rows.reopen(v.rows, v.table, v.selected())
 	v.rows = rows
 	v.table.Empty = v.whyEmpty(rows.result)
+	v.table.Columns[selfTimeColumn].Hidden = !rows.result.View.Timed()
 	v.table.SetRows(outline, rows.cell, outline.Row(selectedNode))
 	if rows.result.Reveal && selectedNode != table.None {
 		v.table.Reveal(v.table.SelectedRow(), 3)
@@ -202,7 +203,7 @@ func (v *librariesView) whyEmpty(result *view.Result) string {
 		return "This profile lists no libraries."
 	case v.subset == troubledLibraries:
 		return "Every sampled library has its file."
-	case result.View.Samples() > 0:
+	case !result.View.Empty():
 		return "No sample here has a frame in a library. " +
 			"The profile may have been recorded without the stackwalk feature."
 	}

@@ -39,7 +39,7 @@ func newLibraryPanel(owner *librariesView) *libraryPanel {
 	host := owner.host
 	factory := host.Controls()
 	p := &libraryPanel{owner: owner, lib: model.None, previewing: host.Task("Previewing names")}
-	p.useButton = factory.Button("", "Take the names from the file that is being previewed", p.usePreviewed).Primary()
+	p.useButton = factory.Button("", "Take the names from the file that is being previewed", p.usePreviewed)
 	p.cancelButton = factory.Button("Cancel", "Stop the work on this library", func() { host.Document().CancelLibrary(p.lib) })
 	fileButton := factory.Button("Choose File…", "Use a binary or symbol file, whatever its ID", owner.askForFile)
 	p.downloadButton = factory.Button("Download", "Ask the symbol servers, after you have agreed", owner.downloadSelected)
@@ -84,6 +84,7 @@ func (p *libraryPanel) updateButtons() {
 	if p.canUsePreviewed() {
 		choice := report.ChoiceOf(recorded, p.library.Candidates[p.previewed])
 		p.useButton.SetText(choice.Label)
+		p.useButton.SetOn(!choice.EvidenceAgainst)
 	}
 	controls.SetShown(p.cancelButton, p.library.State == app.Pending)
 	p.downloadButton.SetEnabled(recorded.ID != "" || recorded.CodeID != "")

@@ -17,6 +17,7 @@ import (
 
 const (
 	selfColumn = iota
+	selfTimeColumn
 	totalColumn
 	nameColumn
 	statusColumn
@@ -28,14 +29,15 @@ const (
 
 func columns() []table.Column {
 	return []table.Column{
-		selfColumn:    {Title: "Self", Width: 64, Right: true},
-		totalColumn:   {Title: "Total", Width: 64, Right: true},
-		nameColumn:    {Title: "Library"},
-		statusColumn:  {Title: "Status", Width: 124},
-		archColumn:    {Title: "Arch", Width: 76},
-		namedColumn:   {Title: "Named", Width: 112, Right: true, Tip: "How many of its sampled addresses have a name"},
-		symbolsColumn: {Title: "Symbols", Width: 74, Right: true},
-		sourceColumn:  {Title: "From", Width: 150},
+		selfColumn:     {Title: "Self", Width: 64, Right: true},
+		selfTimeColumn: cells.TimeColumn("Self ms"),
+		totalColumn:    {Title: "Total", Width: 64, Right: true},
+		nameColumn:     {Title: "Library"},
+		statusColumn:   {Title: "Status", Width: 124},
+		archColumn:     {Title: "Arch", Width: 76},
+		namedColumn:    {Title: "Named", Width: 112, Right: true, Tip: "How many of its sampled addresses have a name"},
+		symbolsColumn:  {Title: "Symbols", Width: 74, Right: true},
+		sourceColumn:   {Title: "From", Width: 150},
 	}
 }
 
@@ -116,11 +118,13 @@ func (r listedRows) cell(node int32, column int) table.Cell {
 func (r listedRows) functionCell(row *analysis.FuncWeights, column int) table.Cell {
 	switch column {
 	case selfColumn:
-		return cells.Share(row.Self, r.result.View.Total())
+		return cells.Share(r.result.View.Share(row.Self, row.SelfMs))
+	case selfTimeColumn:
+		return cells.Milliseconds(row.SelfMs)
 	case totalColumn:
-		return cells.Share(row.Total, r.result.View.Total())
+		return cells.Share(r.result.View.Share(row.Total, row.TotalMs))
 	case nameColumn:
-		cell := cells.ListedFunction(r.result.Profile(), row)
+		cell := cells.PlacedFunction(r.result.Profile(), r.result.Labels(), row)
 		cell.RunsOn = true
 		return cell
 	}
@@ -131,9 +135,11 @@ func libraryCell(row *report.LibraryRow, column int) table.Cell {
 	lib := row.Library
 	switch column {
 	case selfColumn:
-		return cells.Share(row.SelfShare, 1)
+		return cells.Share(row.SelfShare)
+	case selfTimeColumn:
+		return cells.Milliseconds(row.SelfMs)
 	case totalColumn:
-		return cells.Share(row.TotalShare, 1)
+		return cells.Share(row.TotalShare)
 	case nameColumn:
 		return table.Text(cmp.Or(row.Recorded.Name, "(no name)"))
 	case statusColumn:
