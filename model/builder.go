@@ -113,12 +113,16 @@ func (b *Builder) Finish() (*Profile, error) {
 	if !(p.Meta.Interval > 0) {
 		p.Meta.Interval = 1
 	}
-	if !(p.Meta.Start < p.Meta.End) {
+	statesSpan := p.Meta.Start < p.Meta.End
+	if !statesSpan {
 		p.Meta.Start, p.Meta.End = spanOfData(p)
 	}
 	err := p.Validate()
 	if err != nil {
 		return nil, err
+	}
+	if !statesSpan {
+		p.widenSpanToSampleTimes()
 	}
 	for _, function := range p.Funcs {
 		if function.Kind == Native {

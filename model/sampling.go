@@ -31,10 +31,10 @@ func (p *Profile) SampleTimes() []SampleTimes {
 	mergedPauses := map[*PausedRange][]PausedRange{} // The threads of a process share one list.
 	for i, sampling := range inferSampling(p) {
 		thread := &p.Threads[i]
-		if thread.Sampling.Tick > 0 {
+		if thread.Sampling.Tick >= timeEpsilon && thread.Sampling.Tick <= longestSpanMs {
 			sampling = thread.Sampling
 			sampling.HasCPU = sampling.HasCPU && thread.Samples.CPU != nil
-			sampling.Runs = sampling.Runs && thread.Samples.Unit != UnitBytes
+			sampling.Runs = sampling.Runs && cmp.Or(thread.Samples.Unit, UnitSamples) == UnitSamples
 		}
 		times[i] = SampleTimes{Sampling: sampling, samples: &thread.Samples, cpuPerMs: p.Meta.cpuPerMs()}
 		times[i].singleTicks = sampling.Runs && !sampling.StampedAtStart &&
@@ -49,6 +49,16 @@ func (p *Profile) SampleTimes() []SampleTimes {
 		times[i].pauses = mergedPauses[list]
 	}
 	return times
+}
+
+// widenSpanToSampleTimes makes room for a first or last sample that lasts longer than the stated interval.
+func (p *Profile) widenSpanToSampleTimes() {
+	for _, times := range p.SampleTimes() {
+		if times.Len() > 0 {
+			p.Meta.Start = min(p.Meta.Start, times.At(0).Start)
+			p.Meta.End = max(p.Meta.End, times.At(times.Len()-1).End)
+		}
+	}
 }
 
 func mergePauses(pauses []PausedRange) []PausedRange {
@@ -94,7 +104,7 @@ func newSamplingEvidence(p *Profile) *samplingEvidence {
 		byVernier: strings.Contains(p.Meta.Product, "Vernier"),
 	}
 	if p.Meta.Interval > 0 {
-		e.stated = min(p.Meta.Interval, longestSpanMs)
+		e.stated = min(max(p.Meta.Interval, timeEpsilon), longestSpanMs)
 	}
 	for i := range p.Threads {
 		// The first reading counts from an unknown time.

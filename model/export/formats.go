@@ -70,7 +70,7 @@ var formats = []FormatInfo{
 	{
 		Format: Speedscope, Label: "speedscope", Extension: ".speedscope.json", HoldsTree: true,
 		Description: "Each thread's samples in order of time, for speedscope.",
-		write:       fromView((*job).writeSpeedscope),
+		write:       (*job).writeSpeedscope,
 	},
 	{
 		Format: SVG, Label: "Flame graph as SVG", Extension: ".svg", HoldsTree: true, Inverts: true,

@@ -8,6 +8,7 @@ import (
 	"tokay/model"
 	"tokay/model/analysis/marker"
 	"tokay/model/gecko"
+	"tokay/model/internal/samplingnote"
 )
 
 // writeGecko leaves the work to the reader's package, the only one that knows the raw versions.
@@ -24,6 +25,7 @@ func (j *job) writeGecko(ctx context.Context, w *bufio.Writer) error {
 	if extra := j.extra(libs); len(extra) > 0 {
 		meta["extra"] = marshal(extra)
 	}
+	j.noteSampling(meta)
 	if j.kept == j.Range {
 		meta["profilingStartTime"], meta["profilingEndTime"] = number(j.span.Start), number(j.span.End)
 	}
@@ -34,4 +36,14 @@ func (j *job) writeGecko(ctx context.Context, w *bufio.Writer) error {
 		MarkerRows: func(thread int) []int32 { return j.markerRows(markers, thread) },
 		StringKeys: markers.StringIndexKeys, Progress: j.Progress,
 	})
+}
+
+// noteSampling adds the sampling note to the changes of a raw profile's meta, unless the copy keeps all
+// the evidence. Marking a recording of Gecko's as presymbolicated makes it look like a converted one.
+func (j *job) noteSampling(changes map[string][]byte) {
+	note := samplingnote.Of(j.profile.SampleTimes(), j.Threads)
+	onWallClock := slices.ContainsFunc(note.Threads, func(s model.Sampling) bool { return s.WallClock })
+	if j.narrowed || j.Remove != (Removal{}) || onWallClock && changes["presymbolicated"] != nil {
+		changes[samplingnote.Key] = marshal(note)
+	}
 }

@@ -18,9 +18,16 @@ const nanosecondsPerMs = float64(time.Millisecond)
 
 // writePprof writes a location for each function, so that pprof sees the tree that we show.
 func (j *job) writePprof(ctx context.Context, w *bufio.Writer, view *analysis.View) error {
-	valueType, scale := pprofValueType(view.Unit())
-	out := &profile.Profile{SampleType: []*profile.ValueType{valueType}}
+	columns := pprofColumns(view.Unit())
+	out := &profile.Profile{}
+	for _, column := range columns {
+		out.SampleType = append(out.SampleType, &profile.ValueType{Type: column.name, Unit: column.unit})
+	}
 	j.setPprofTimes(out)
+	if view.Timed() && len(j.Threads) > 0 {
+		// The real interval may not be the stated one.
+		out.Period = int64(view.Analyzer().SampleTimes(j.Threads[0]).Tick * nanosecondsPerMs)
+	}
 	mappingOf := once(func(id model.LibID) *profile.Mapping {
 		// HasFunctions keeps pprof from looking for binaries and naming frames anew.
 		mapping := &profile.Mapping{ID: uint64(len(out.Mapping) + 1), HasFunctions: true}
@@ -47,8 +54,16 @@ func (j *job) writePprof(ctx context.Context, w *bufio.Writer, view *analysis.Vi
 		out.Function, out.Location = append(out.Function, function), append(out.Location, location)
 		return location
 	})
-	err := view.Stacks(ctx, false, func(stack []analysis.FuncID, weight float64) error {
-		sample := &profile.Sample{Value: []int64{int64(math.Round(weight * scale))}, Location: make([]*profile.Location, 0, len(stack))}
+	var stack []analysis.FuncID
+	err := view.Walk(ctx, false, func(node analysis.Node) error {
+		stack = append(stack[:node.Depth], node.Func)
+		if node.Self == 0 && node.SelfMs == 0 {
+			return nil
+		}
+		sample := &profile.Sample{Location: make([]*profile.Location, 0, len(stack))}
+		for _, column := range columns {
+			sample.Value = append(sample.Value, int64(math.Round(column.value(node))))
+		}
 		for _, fn := range slices.Backward(stack) {
 			sample.Location = append(sample.Location, locationOf(fn))
 		}
@@ -61,15 +76,23 @@ func (j *job) writePprof(ctx context.Context, w *bufio.Writer, view *analysis.Vi
 	return out.WriteUncompressed(w)
 }
 
-// pprofValueType returns what pprof's whole numbers count, and how many make one of our units.
-func pprofValueType(unit model.WeightUnit) (*profile.ValueType, float64) {
+// pprofColumn is one of the values that each of pprof's samples has.
+type pprofColumn struct {
+	name, unit string
+	value      func(analysis.Node) float64
+}
+
+// pprofColumns returns the values for a unit of weight. pprof shows the last unless it is asked for another.
+func pprofColumns(unit model.WeightUnit) []pprofColumn {
+	weight := func(node analysis.Node) float64 { return node.Self }
+	wall := pprofColumn{"wall", "nanoseconds", func(node analysis.Node) float64 { return node.SelfMs * nanosecondsPerMs }}
 	switch unit {
 	case model.UnitMilliseconds:
-		return &profile.ValueType{Type: "wall", Unit: "nanoseconds"}, nanosecondsPerMs
+		return []pprofColumn{wall}
 	case model.UnitBytes:
-		return &profile.ValueType{Type: "alloc_space", Unit: "bytes"}, 1
+		return []pprofColumn{{"alloc_space", "bytes", weight}}
 	}
-	return &profile.ValueType{Type: "samples", Unit: "count"}, 1
+	return []pprofColumn{{"samples", "count", weight}, wall}
 }
 
 // setPprofTimes sets the date, the duration and the period, as far as the profile has them.

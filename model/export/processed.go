@@ -25,6 +25,7 @@ type processed struct {
 	*job
 	document
 	markers *marker.Index
+	times   []model.SampleTimes // of each of the profile's threads
 	threads []*keptThread
 	tables  *sharedTables
 }
@@ -38,9 +39,10 @@ type keptThread struct {
 
 func (j *job) writeProcessed(ctx context.Context, w *bufio.Writer) error {
 	p := &processed{job: j, markers: marker.NewIndex(j.profile), threads: make([]*keptThread, len(j.Threads))}
+	p.times = j.profile.SampleTimes()
 	err := p.eachThread(ctx, func(i int) {
 		thread := j.Threads[i]
-		p.threads[i] = &keptThread{Thread: &j.profile.Threads[thread], markers: p.keepMarkers(thread), windows: map[uint64]bool{}}
+		p.threads[i] = &keptThread{Thread: j.threadInRange(thread, &p.times[thread]), markers: p.keepMarkers(thread), windows: map[uint64]bool{}}
 	})
 	if err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"tokay/model"
+	"tokay/model/internal/samplingnote"
 )
 
 // The versions that are written. Version 60 is the first with shared tables, and the
@@ -38,6 +39,7 @@ func (p *processed) meta() object {
 		// Without this the Firefox Profiler asks its server for names, and replaces ours.
 		"symbolicated": p.tables.hasNames,
 	})
+	meta[samplingnote.Key] = samplingnote.Of(p.times, p.Threads)
 	if m.StackWalk {
 		meta["stackwalk"] = 1
 	}

@@ -11,8 +11,6 @@ import (
 	"tokay/model/internal/rawjson"
 )
 
-var speedscopeUnits = map[model.WeightUnit]string{model.UnitMilliseconds: "milliseconds", model.UnitBytes: "bytes"}
-
 // speedscopeNoSamples stands in for the threads if none has a sample, since speedscope needs a first profile.
 const speedscopeNoSamples = `{"type":"sampled","name":"No samples","unit":"none",` +
 	`"startValue":0,"endValue":0,"samples":[],"weights":[]}`
@@ -21,7 +19,7 @@ const speedscopeNoSamples = `{"type":"sampled","name":"No samples","unit":"none"
 type speedscope struct {
 	*job
 	document
-	tree   *analysis.Tree
+	tree   *analysis.Tree // of the threads that are being added
 	frames set[analysis.FuncID]
 	calls  map[analysis.NodeID]speedscopeCall
 }
@@ -31,28 +29,28 @@ type speedscopeCall struct {
 	frame  int32
 }
 
-func (j *job) writeSpeedscope(ctx context.Context, w *bufio.Writer, view *analysis.View) error {
-	s := &speedscope{job: j, tree: view.Tree(false), calls: map[analysis.NodeID]speedscopeCall{}}
+// writeSpeedscope can hold threads of different units, since each has its own profile.
+func (j *job) writeSpeedscope(ctx context.Context, w *bufio.Writer) error {
+	s := &speedscope{job: j}
 	s.add(`{"$schema":"https://www.speedscope.app/file-format-schema.json","exporter":"Tokay","profiles":[`)
-	inView := s.tree.Samples(analysis.Root)
-	hasProfile := false
-	for _, thread := range j.Threads {
-		if err := ctx.Err(); err != nil {
+	analyzer := analysis.New(j.profile, j.symbols)
+	for _, threads := range j.threadsByUnit() {
+		view, err := j.viewOf(ctx, analyzer, threads)
+		if err != nil {
 			return err
 		}
-		leaves, weights := s.runsOf(thread, inView)
-		if len(leaves) > 0 {
-			s.addThread(&j.profile.Threads[thread], leaves, weights)
-			hasProfile = true
+		err = s.addView(ctx, view, threads)
+		if err != nil {
+			return err
 		}
 	}
-	if !hasProfile {
+	if len(s.frames.rows) == 0 {
 		s.add(speedscopeNoSamples)
 	}
 	s.add(`],"shared":{"frames":`)
 	var frames []object
 	for _, id := range s.frames.rows {
-		fn := view.Functions().At(id)
+		fn := s.tree.View().Functions().At(id)
 		frame := object{"name": j.funcName(fn)}
 		setIfAny(frame, "file", cmp.Or(j.redact.File(fn.File), j.redact.LibName(fn.Library)))
 		setIfAny(frame, "line", fn.Line)
@@ -63,22 +61,58 @@ func (j *job) writeSpeedscope(ctx context.Context, w *bufio.Writer, view *analys
 	return s.write(ctx, w, j.Progress)
 }
 
-// runsOf returns a thread's samples, with equal neighbours joined.
-func (s *speedscope) runsOf(thread int, inView *analysis.SampleSet) (leaves []analysis.NodeID, weights []float64) {
-	samples := s.Filters.Source.Of(&s.profile.Threads[thread])
-	for row := range samples.Stack {
-		sample, weight := analysis.Sample{Thread: thread, Row: row}, samples.WeightOf(row)
-		if s.Filters.Source == analysis.NativeDeallocations {
-			weight = -weight
+// threadsByUnit sorts the chosen threads into groups that can share a view. There is at least one.
+func (j *job) threadsByUnit() [][]int {
+	var units set[model.WeightUnit]
+	groups := [][]int{nil}
+	for _, thread := range j.Threads {
+		group := 0
+		if samples := j.Filters.Source.Of(&j.profile.Threads[thread]); len(samples.Stack) > 0 {
+			group = int(units.add(samples.Unit))
 		}
-		if weight <= 0 || !inView.Has(sample) { // speedscope refuses a negative weight
+		if group == len(groups) {
+			groups = append(groups, nil)
+		}
+		groups[group] = append(groups[group], thread)
+	}
+	return groups
+}
+
+func (s *speedscope) addView(ctx context.Context, view *analysis.View, threads []int) error {
+	s.tree = view.Tree(false)
+	// The arrays of samples are encoded later, so each tree's calls are kept.
+	s.calls = map[analysis.NodeID]speedscopeCall{}
+	inView := s.tree.Samples(analysis.Root)
+	for _, thread := range threads {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		leaves, weights := s.runsOf(thread, inView)
+		if len(leaves) > 0 {
+			s.addThread(&s.profile.Threads[thread], leaves, weights)
+		}
+	}
+	return nil
+}
+
+// runsOf returns a thread's samples with their milliseconds or bytes. Equal neighbours are joined.
+func (s *speedscope) runsOf(thread int, inView *analysis.SampleSet) (leaves []analysis.NodeID, weights []float64) {
+	for row := range s.Filters.Source.Of(&s.profile.Threads[thread]).Stack {
+		sample := analysis.Sample{Thread: thread, Row: row}
+		weight, ms := inView.Part(sample)
+		if s.tree.View().Timed() {
+			weight = ms
+		}
+		if weight <= 0 { // speedscope refuses a negative weight
 			continue
 		}
 		leaf, _ := s.tree.NodeOf(sample)
-		if last := len(leaves) - 1; last >= 0 && leaves[last] == leaf {
+		last := len(leaves) - 1
+		if last >= 0 && leaves[last] == leaf {
 			weights[last] += weight
 		} else if leaf != analysis.Root {
-			leaves, weights = append(leaves, leaf), append(weights, weight)
+			leaves = append(leaves, leaf)
+			weights = append(weights, weight)
 			s.addCalls(leaf)
 		}
 	}
@@ -104,14 +138,18 @@ func (s *speedscope) addThread(t *model.Thread, leaves []analysis.NodeID, weight
 	s.text = rawjson.Separate(s.text)
 	process := s.redact.Name(cmp.Or(t.ProcessName, t.ProcessType))
 	name := process + " " + s.redact.Name(t.PID) + ": " + s.redact.Name(t.Name)
-	unit := cmp.Or(speedscopeUnits[s.tree.View().Unit()], "none")
+	unit := "bytes"
+	if s.tree.View().Timed() {
+		unit = "milliseconds"
+	}
 	s.text = rawjson.AppendString(append(s.text, `{"type":"sampled","name":`...), name)
 	s.add(`,"unit":"` + unit + `","startValue":0,"endValue":` + string(number(total)))
 	s.add(`,"samples":`)
+	calls := s.calls
 	s.array(len(leaves), func(dst []byte, row int) []byte {
 		var frames []int32
-		for id := leaves[row]; id != analysis.Root; id = s.calls[id].caller {
-			frames = append(frames, s.calls[id].frame)
+		for id := leaves[row]; id != analysis.Root; id = calls[id].caller {
+			frames = append(frames, calls[id].frame)
 		}
 		dst = append(dst, '[')
 		for _, frame := range slices.Backward(frames) {
@@ -120,6 +158,6 @@ func (s *speedscope) addThread(t *model.Thread, leaves []analysis.NodeID, weight
 		return append(dst, ']')
 	})
 	s.add(`,"weights":`)
-	s.array(len(weights), floats(weights, 0, rawjson.AppendNumber))
+	s.array(len(weights), floats(weights, 0, rawjson.AppendTime))
 	s.add("}")
 }

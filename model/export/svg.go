@@ -63,17 +63,26 @@ func (j *job) writeSVG(ctx context.Context, w *bufio.Writer, view *analysis.View
 
 func (j *job) writeBox(w *bufio.Writer, view *analysis.View, box analysis.FlameBox, name string, top int) {
 	left, width := box.Left*svgWidth, (box.Right-box.Left)*svgWidth
-	unit := j.redact.Name(string(view.Unit()))
-	if view.Unit() == model.UnitMilliseconds {
-		unit = "ms"
-	}
-	tooltip := fmt.Sprintf("%s (%s %s, %.2f%%)", name, strconv.FormatFloat(box.Total, 'f', -1, 64), unit, 100*box.Total/view.Total())
+	tooltip := fmt.Sprintf("%s (%s, %.2f%%)", name, j.spellTotal(view, box.Node), 100*view.Share(box.Total, box.TotalMs))
 	fmt.Fprintf(w, `<g><title>%s</title><rect x="%.2f" y="%d" width="%.2f" height="%d" fill="%s" stroke="#fff" stroke-width="%.2f"/>`,
 		escapeXML(tooltip), left, top, width, svgRowHeight, cmp.Or(svgFills[j.profile.Categories[box.Category].Color], svgOtherFill), min(1, width/4))
 	if label := shorten(name, int((width-2*svgPadding)/svgLetterWidth)); label != "" {
 		fmt.Fprintf(w, `<text x="%.2f" y="%d">%s</text>`, left+svgPadding, top+svgRowHeight-5, escapeXML(label))
 	}
 	fmt.Fprintln(w, "</g>")
+}
+
+// spellTotal gives a node's duration, its weight, or both.
+func (j *job) spellTotal(view *analysis.View, node analysis.Node) string {
+	weight := strconv.FormatFloat(node.Total, 'f', -1, 64) + " " + j.redact.Name(string(view.Unit()))
+	duration := strconv.FormatFloat(math.Round(node.TotalMs*1000)/1000, 'f', -1, 64) + " ms"
+	switch {
+	case !view.Timed():
+		return weight
+	case view.Unit() == model.UnitMilliseconds:
+		return duration
+	}
+	return weight + ", " + duration
 }
 
 // shorten returns text in at most so many letters, or nothing if too few to read would be left.

@@ -14,15 +14,19 @@ type viewWriter func(*job, context.Context, *bufio.Writer, *analysis.View) error
 // recorded. Text is removed only from what is written, so a search for a URL still finds its samples.
 func fromView(write viewWriter) formatWriter {
 	return func(j *job, ctx context.Context, w *bufio.Writer) error {
-		query := j.Filters
-		query.Threads = j.Threads
-		query.Range = j.Range
-		view, err := analysis.New(j.profile, j.symbols).View(ctx, query)
+		view, err := j.viewOf(ctx, analysis.New(j.profile, j.symbols), j.Threads)
 		if err != nil {
 			return err
 		}
 		return write(j, ctx, w, view)
 	}
+}
+
+func (j *job) viewOf(ctx context.Context, analyzer *analysis.Analyzer, threads []int) (*analysis.View, error) {
+	query := j.Filters
+	query.Threads = threads
+	query.Range = j.Range
+	return analyzer.View(ctx, query)
 }
 
 // funcName returns a function's name as a file that holds a call tree spells it.

@@ -89,7 +89,7 @@ func TestSpeedscopeKeepsTheOrderOfTime(t *testing.T) {
 		}
 		return lines
 	}
-	sameLines(t, lines(Options{Range: analysis.Range{End: 4.5}}), "default 10: GeckoMain none 4\n", "3inlined1", "4pay1", "20x201", "20x201")
+	sameLines(t, lines(Options{Range: analysis.Range{End: 4.5}}), "default 10: GeckoMain milliseconds 3.5\n", "3inlined1", "4pay1", "20x201", "20x200.5")
 	sameLines(t, lines(Options{Filters: analysis.Query{Source: analysis.NativeAllocations}}), "default 10: GeckoMain bytes 64\n", "3inlined64")
 	sameLines(t, lines(Options{Filters: analysis.Query{Search: "absent"}}), "No samples none 0\n")
 }
@@ -113,7 +113,7 @@ func TestSVGKeepsMarkupAsText(t *testing.T) {
 			roots = append(roots, fmt.Sprint(box.Title, box.Rect.Width))
 		}
 	}
-	sameLines(t, roots, "(root) (5 samples, 83.33%)1000", `a;b\n<i>&\x1b[2J (1 samples, 16.67%)200`)
+	sameLines(t, roots, "(root) (5 samples, 5 ms, 83.33%)1000", `a;b\n<i>&\x1b[2J (1 samples, 1 ms, 16.67%)200`)
 }
 
 func TestPrintable(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"tokay/internal/model/location"
 	"tokay/internal/model/unpack"
 	"tokay/model"
+	"tokay/model/internal/samplingnote"
 )
 
 // builder turns the tables of any version into a model.Profile. Its first error sticks.
@@ -132,6 +133,7 @@ func (b *builder) finish() (*model.Profile, error) {
 		return nil, err
 	}
 	restoreForcedMarks(p)
+	samplingnote.Apply(p)
 	// Tools that name a raw profile set the same flag as Firefox, but write "NAME (in LIB)".
 	if slices.ContainsFunc(p.Libs, func(lib model.Lib) bool { return lib.HasNamedFuncs || lib.Saved != nil }) {
 		p.Meta.NamedInFirefox = false
