@@ -111,7 +111,7 @@ func TestFirstStoredVersionOpensWhole(t *testing.T) {
 	saved := s.Libs[0].Saved
 	sameLines(t, []string{fmt.Sprint(saved.Settled, saved.ForcedFile, saved.Bias), fmt.Sprint(saved.Locations[0]), fmt.Sprint(s.Counters[0].Count), s.Pages[1].URL},
 		"true/builds/other/libxul.so-16",
-		"{16 true 0 256 [{outer_10(int) _Z5outeri /build/src/outer.cpp 3} {inlined inlined src/inlined.h 40}]}",
+		"{16 true 0 256 [{outer_10(int) _Z5outeri /build/src/outer.cpp 3 { 0 0 0}} {inlined inlined src/inlined.h 40 { 0 0 0}}]}",
 		"[100 -20]", "about:reader?url=other")
 }
 
