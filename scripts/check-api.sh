@@ -24,7 +24,8 @@ fi
 
 for record in "$releases"/*/api.zip; do
 	# apidiff exits with 0 whatever it finds.
-	changes=$(quiet_apidiff -incompatible "$record" tokay)
+	report=$(quiet_apidiff -incompatible "$record" tokay)
+	changes=$(grep -vxFf "$releases/moved-types.txt" <<<"$report" || true)
 	if [ -n "$changes" ]; then
 		printf 'These changes break programs written against %s:\n%s\n' "$(basename "$(dirname "$record")")" "$changes" >&2
 		exit 1
