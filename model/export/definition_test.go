@@ -26,7 +26,7 @@ func TestDefinitionsSurviveAnExport(t *testing.T) {
 	for depth, defined := range definitions {
 		want[defined] = depth
 	}
-	for _, lib := range s.reopen(t, Options{}).Profile.Libs {
+	for _, lib := range s.reopen(t, Options{}).Libs {
 		for _, location := range locationsOf(lib.Saved) {
 			for depth, call := range location.Calls {
 				got[call.Defined] = depth
