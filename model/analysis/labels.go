@@ -73,14 +73,8 @@ func (l Labels) add(alike []*Function) {
 	for file, inFile := range groupBy(alike, func(fn *Function) string { return shorten(fn.File) }) {
 		for _, onLine := range groupBy(inFile, func(fn *Function) int32 { return fn.Line }) {
 			for _, fn := range onLine {
-				place := file
-				if fn.Line > 0 && len(inFile) > 1 {
-					place += ":" + strconv.Itoa(int(fn.Line))
-				}
-				if fn.Line > 0 && fn.Column > 0 && len(onLine) > 1 {
-					place += ":" + strconv.Itoa(int(fn.Column))
-				}
-				l.namesakes[fn] = strings.TrimSpace(fn.Library + " " + place)
+				start := startText(fn, len(inFile) > 1, len(onLine) > 1)
+				l.namesakes[fn] = strings.TrimSpace(fn.Library + " " + strings.TrimSpace(file+start))
 			}
 		}
 	}
@@ -90,6 +84,19 @@ func (l Labels) add(alike []*Function) {
 			l.namesakes[fn] = strings.TrimSpace(place + " #" + strconv.Itoa(i+2))
 		}
 	}
+}
+
+// startText returns what must follow a function's file, given whether namesakes share its file and its line.
+func startText(fn *Function, sharesFile, sharesLine bool) string {
+	switch {
+	case sharesLine && fn.Start != 0:
+		return " at 0x" + strconv.FormatUint(fn.Start, 16)
+	case !sharesFile || fn.Line <= 0:
+		return ""
+	case sharesLine && fn.Column > 0:
+		return ":" + strconv.Itoa(int(fn.Line)) + ":" + strconv.Itoa(int(fn.Column))
+	}
+	return ":" + strconv.Itoa(int(fn.Line))
 }
 
 // shortestFileNames returns a function that shortens the files of some functions as far as they stay distinct.

@@ -38,6 +38,10 @@ func definitionOf(fn *analysis.Function) definition {
 		file:     fn.File,
 		position: position{int64(fn.Line), int64(fn.Column)},
 	}
+	if fn.Start != 0 {
+		// Without debug information, the order of addresses stands in for that of the source.
+		d.position = position{column: int64(fn.Start)}
+	}
 	lastWord := strings.LastIndexByte(fn.Name, ' ') + 1
 	url := fn.Name[lastWord:]
 	if fn.Lib != model.None || !strings.Contains(url, "://") {

@@ -118,3 +118,47 @@ func TestRangesOfOneRecordingKeepNamesakesApart(t *testing.T) {
 		}
 	}
 }
+
+// definedAt returns a view in which static functions called "flush" have 1, 2, 3… samples.
+func definedAt(t *testing.T, definitions ...model.Definition) *analysis.View {
+	var runs []run
+	for i := range definitions {
+		runs = append(runs, run{stack(native("flush")), i + 1})
+	}
+	p := *viewOf(t, 1, runs...).Analyzer().Profile()
+	p.Funcs = nil
+	p.Frames = nil
+	lib := model.Lib{Name: "libdb.so", Saved: &model.LibNames{}}
+	for i, defined := range definitions {
+		p.Frames = append(p.Frames, model.Frame{Func: model.None, Address: int32(i)})
+		lib.Addresses = append(lib.Addresses, model.Address{Value: uint64(i)})
+		location := model.Location{Calls: []model.Call{{Name: "flush", Defined: defined}}}
+		lib.Saved.Locations = append(lib.Saved.Locations, location)
+	}
+	p.Libs = []model.Lib{lib}
+	return must(analysis.New(&p, nil).View(t.Context(), analysis.Query{}))
+}
+
+func TestStaticFunctionsArePairedAcrossBuilds(t *testing.T) {
+	in := func(file string, line int32) model.Definition { return model.Definition{File: file, Line: line} }
+	at := func(start uint64) model.Definition { return model.Definition{Start: start} }
+	for want, sides := range map[string][2][]model.Definition{
+		"flush (libdb.so disk.c) 1>2, flush (libdb.so net.c) 2>1": {
+			{in("/one/src/disk.c", 3), in("/one/src/net.c", 3)}, {in("/two/src/net.c", 9), in("/two/src/disk.c", 4)},
+		},
+		"flush (libdb.so a/io.c) 1>2, flush (libdb.so b/io.c) 2>1": {
+			{in("/one/a/io.c", 3), in("/one/b/io.c", 3)}, {in(`C:\two\b\io.c`, 9), in(`C:\two\a\io.c`, 4)},
+		},
+		"flush (libdb.so at 0x20) 1>2, flush (libdb.so at 0x95) 2>1": {{at(0x10), at(0x80)}, {at(0x95), at(0x20)}},
+		"flush 1>1": {{in("old.c", 3)}, {in("new.c", 70)}},
+	} {
+		c := must(Compare(t.Context(), definedAt(t, sides[before]...), definedAt(t, sides[after]...), Absolute))
+		var rows []string
+		for _, row := range c.Rows {
+			name := c.Labels().Name(row.Function)
+			rows = append(rows, fmt.Sprintf("%s %.0f>%.0f", name, row.Self.Before, row.Self.After))
+		}
+		slices.Sort(rows)
+		expect(t, "rows", strings.Join(rows, ", "), want)
+	}
+}

@@ -32,7 +32,9 @@ func TestATableLabelDoesNotStartWithTheName(t *testing.T) {
 }
 
 func TestSearchFindsShownText(t *testing.T) {
-	fields := []model.MarkerField{field("size", "Size", "bytes"), field("on", "Owner", "tid"), field("n", "", "integer")}
+	fields := []model.MarkerField{
+		field("size", "Size", "bytes"), field("on", "Owner", "tid"), field("n", "", "integer"),
+	}
 	for label, searches := range map[string]map[string]bool{
 		"evicted {marker.data.size} by {marker.name}": {
 			"evicted": true, "2.38": true, "MiB": true, "2500000": true, "evicted 2.38 mib": true, "by a": true,
