@@ -57,6 +57,9 @@ type markerFlags struct {
 	details     bool
 }
 
+// byCause is the value of --group that groups markers by the function that caused them.
+const byCause = "cause"
+
 func newMarkersCommand() *cobra.Command {
 	var flags markerFlags
 	cmd := &cobra.Command{
@@ -67,22 +70,24 @@ Each time that a thread kept events waiting for 50 ms or more is listed as Jank.
 
 Here --search looks in a marker's name, category, type, fields and details. Commas separate
 alternatives, KEY:text looks in one field (or in name, cat or type), and -KEY:text leaves
-markers out. Of the other filters only --thread and --range count.`,
+markers out. --thread and --range choose markers too. The filters of frames, such as
+--implementation js, apply to the stacks that caused the markers.`,
 		Example: `  tokay markers profile.json.gz --search Reflow --sort duration --limit 10
   tokay markers profile.json.gz --search name:Jank
   tokay markers profile.json.gz --group name
   tokay markers profile.json.gz --search name:DOMEvent --group eventType
-  tokay markers profile.json.gz --search type:Network --details`,
+  tokay markers profile.json.gz --search name:Reflow --group cause`,
 		Args: wantArgs(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			// Only the stacks of markers have names.
-			if flags.group != "" || (!flags.details && !flags.style.json) {
+			listsStacks := flags.group == "" && (flags.details || flags.style.json)
+			if !listsStacks && flags.group != byCause {
 				flags.skipNames()
 			}
 			return flags.run(cmd, args[0], func(o *opened) error { return flags.print(cmd, o) })
 		},
 	}
-	cmd.Flags().StringVar(&flags.group, "group", "", "count and sum the markers by `KEY`: name, or a field's key")
+	cmd.Flags().StringVar(&flags.group, "group", "", "count and sum the markers by `KEY`: name, cause, or a field's key")
 	cmd.Flags().Float64Var(&flags.minDuration, "min-duration", 0, "only markers that last at least `MS`")
 	flags.order = addChoice(cmd.Flags(), "sort", "the order", "start", "duration")
 	cmd.Flags().UintVar(&flags.limit, "limit", 0, "print only the first `N`")
@@ -100,7 +105,7 @@ func (f *markerFlags) print(cmd *cobra.Command, o *opened) error {
 	tooShort := func(m marker.Marker) bool { return f.minDuration > 0 && m.Duration() < f.minDuration }
 	markers = slices.DeleteFunc(slices.Clone(markers), tooShort)
 	if f.group != "" {
-		return f.printGroups(cmd, o.document.Markers, markers)
+		return f.printGroups(cmd, o, markers)
 	}
 	if f.order.String() == "duration" {
 		slices.SortStableFunc(markers, func(a, b marker.Marker) int { return cmp.Compare(b.Duration(), a.Duration()) })
@@ -182,7 +187,8 @@ func describeMarker(o *opened, m marker.Marker) markerRow {
 		Label:      index.Label(m, marker.InTable),
 		Fields:     map[string]string{},
 		Values:     map[string]jsontext.Value{},
-		Stack:      index.CauseNames(m, o.Symbols),
+		Stack:      causeNames(o, m),
+		Phases:     describePhases(o, m),
 	}
 	for _, field := range index.Fields(m) {
 		row.Fields[field.Key] = field.Value
@@ -190,10 +196,35 @@ func describeMarker(o *opened, m marker.Marker) markerRow {
 	for key, value := range index.Values(m) {
 		row.Values[key] = value
 	}
-	for _, phase := range index.Phases(m) {
-		row.Phases = append(row.Phases, phaseRow{phase.Name, phase.Start - zero, phase.End - phase.Start})
-	}
 	return row
+}
+
+func describePhases(o *opened, m marker.Marker) []phaseRow {
+	var rows []phaseRow
+	for _, phase := range o.document.Markers.Phases(m) {
+		rows = append(rows, phaseRow{phase.Name, phase.Start - o.Profile.Meta.Start, phase.End - phase.Start})
+	}
+	return rows
+}
+
+func phaseNotes(o *opened, m marker.Marker) []string {
+	var notes []string
+	for _, phase := range describePhases(o, m) {
+		notes = append(notes, phase.Name+": "+report.Number(phase.Duration)+" ms")
+	}
+	return notes
+}
+
+func (o *opened) causes() report.Causes {
+	return report.Causes{Markers: o.document.Markers, Analyzer: o.Analyzer, Query: o.query}
+}
+
+func causeNames(o *opened, m marker.Marker) []string {
+	var names []string
+	for _, function := range o.causes().Stack(m) {
+		names = append(names, function.Name)
+	}
+	return names
 }
 
 func markerNotes(o *opened, m marker.Marker) (notes []string) {
@@ -204,27 +235,34 @@ func markerNotes(o *opened, m marker.Marker) (notes []string) {
 	for _, field := range index.Fields(m) {
 		notes = append(notes, field.Label+": "+field.Value)
 	}
-	for _, phase := range index.Phases(m) {
-		notes = append(notes, phase.Name+": "+report.Number(phase.End-phase.Start)+" ms")
-	}
-	for _, name := range index.CauseNames(m, o.Symbols) {
+	notes = append(notes, phaseNotes(o, m)...)
+	for _, name := range causeNames(o, m) {
 		notes = append(notes, "at "+name)
 	}
 	return notes
 }
 
-func (f *markerFlags) printGroups(cmd *cobra.Command, index *marker.Index, markers []marker.Marker) error {
-	by := f.group
-	if by == "name" {
-		by = marker.ByName
+// groupMarkers groups as --group asks. It is a usage error if none of the markers has the field.
+func (f *markerFlags) groupMarkers(ctx context.Context, o *opened, markers []marker.Marker) ([]marker.Group, error) {
+	index := o.document.Markers
+	switch f.group {
+	case "name":
+		return index.Group(ctx, markers, marker.ByName)
+	case byCause:
+		return o.causes().Group(ctx, markers)
 	}
-	groups, err := index.Group(cmd.Context(), markers, by)
+	groups, err := index.Group(ctx, markers, f.group)
+	if len(groups) == 1 && groups[0].Key == "" {
+		keys := strings.Join(slices.Concat([]string{"name"}, index.FieldKeys(markers), []string{byCause}), ", ")
+		return nil, usageErrorf("these markers have no field %q; they can be grouped by %s", f.group, keys)
+	}
+	return groups, err
+}
+
+func (f *markerFlags) printGroups(cmd *cobra.Command, o *opened, markers []marker.Marker) error {
+	groups, err := f.groupMarkers(cmd.Context(), o, markers)
 	if err != nil {
 		return err
-	}
-	if len(groups) == 1 && groups[0].Key == "" && by != marker.ByName {
-		keys := append([]string{"name"}, index.FieldKeys(markers)...)
-		return usageErrorf("these markers have no field %q; they can be grouped by %s", by, strings.Join(keys, ", "))
 	}
 	groups = limited(groups, f.limit)
 	var rows []groupRow

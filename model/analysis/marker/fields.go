@@ -81,21 +81,31 @@ func (x *Index) Values(m Marker) map[string][]byte {
 	return values
 }
 
+// pageKey is the field that says which page a marker belongs to.
+const pageKey = "innerWindowID"
+
 // details returns the details of a marker's payload, and then the page that it belongs to.
 func (x *Index) details(m *Marker) []detail {
-	const key = "innerWindowID"
 	details := x.payloadDetails(m)
-	stored := x.value(m, key)
-	window, ok := rawjson.Number(stored)
-	if !ok {
+	page := x.pageOf(m)
+	if page == nil {
 		return details
 	}
-	for _, page := range x.profile.Pages {
-		if page.InnerWindowID == uint64(window) {
-			return append(details, detail{Field{key, "Page", page.URL}, stored})
+	return append(details, detail{Field{pageKey, "Page", page.URL}, x.value(m, pageKey)})
+}
+
+// pageOf returns the page that a marker belongs to, or nil.
+func (x *Index) pageOf(m *Marker) *model.Page {
+	window, ok := rawjson.Number(x.value(m, pageKey))
+	if !ok {
+		return nil
+	}
+	for i := range x.profile.Pages {
+		if x.profile.Pages[i].InnerWindowID == uint64(window) {
+			return &x.profile.Pages[i]
 		}
 	}
-	return details
+	return nil
 }
 
 func (x *Index) payloadDetails(m *Marker) []detail {

@@ -21,6 +21,14 @@ type Group struct {
 
 // Group returns the groups of a list, the longest in total first, then the most frequent.
 func (x *Index) Group(ctx context.Context, markers []Marker, by string) ([]Group, error) {
+	if by == ByName {
+		return GroupBy(ctx, markers, func(m *Marker) string { return m.Name })
+	}
+	return GroupBy(ctx, markers, func(m *Marker) string { return x.fieldText(m, by) })
+}
+
+// GroupBy is Index.Group with any key.
+func GroupBy(ctx context.Context, markers []Marker, keyOf func(*Marker) string) ([]Group, error) {
 	var groups []Group
 	positions := map[string]int32{}
 	groupOf := make([]int32, len(markers))
@@ -29,10 +37,7 @@ func (x *Index) Group(ctx context.Context, markers []Marker, by string) ([]Group
 			return nil, ctx.Err()
 		}
 		m := &markers[i]
-		key := m.Name
-		if by != ByName {
-			key = x.fieldText(m, by)
-		}
+		key := keyOf(m)
 		position, ok := positions[key]
 		if !ok {
 			position = int32(len(groups))

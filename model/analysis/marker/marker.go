@@ -1,5 +1,6 @@
 // Package marker turns a profile's marker rows into what people look at: starts joined to
-// their ends, text by the profile's schemas, searches, groups, chart lanes and screenshots.
+// their ends, text by the profile's schemas, searches, groups, chart lanes, screenshots,
+// network requests, the milestones of a page's load, and flows between threads.
 //
 // A list of markers is a plain slice in order of start. Payloads stay undecoded until a
 // marker is shown or searched. Lists are shared, so callers must not change them.
@@ -41,6 +42,10 @@ type Index struct {
 	messages func() map[rowID]*message
 	types    [][]*schema // for each thread and each of its Types
 	labels   func() labels
+	requests func() []Request
+	flows    func() map[Marker][]Flow
+	// milestones has an entry for each thread.
+	milestones []func() []Milestone
 
 	mu     sync.Mutex
 	latest merged // a search asks for the same threads at every key
@@ -55,9 +60,13 @@ type merged struct {
 // NewIndex returns the index of a profile. It does no pairing yet.
 func NewIndex(p *model.Profile) *Index {
 	x := &Index{profile: p, schemas: compileSchemas(p.Schemas)}
-	x.messages, x.labels = sync.OnceValue(x.joinMessages), sync.OnceValue(x.labelThreads)
+	x.messages = sync.OnceValue(x.joinMessages)
+	x.labels = sync.OnceValue(x.labelThreads)
+	x.requests = sync.OnceValue(x.joinRequests)
+	x.flows = sync.OnceValue(x.joinFlows)
 	for thread := range p.Threads {
 		x.threads = append(x.threads, sync.OnceValue(func() []Marker { return x.pair(thread) }))
+		x.milestones = append(x.milestones, sync.OnceValue(func() []Milestone { return x.findMilestones(thread) }))
 		var types []*schema
 		for _, name := range p.Threads[thread].Markers.Types {
 			if x.schemas[name] == nil {

@@ -24,8 +24,16 @@ type schema struct {
 	labels    map[Place]template
 	fields    map[string]*model.MarkerField
 	indexKeys []string
-	added     addedText
+	// flowFields are the fields that hold a flow ID.
+	flowFields []model.MarkerField
+	added      addedText
 }
+
+// The formats of the fields that hold a flow ID.
+const (
+	flowFormat            = "flow-id"
+	terminatingFlowFormat = "terminating-flow-id"
+)
 
 var untyped = compileSchema(model.MarkerSchema{Display: inChartAndTable})
 
@@ -52,6 +60,9 @@ func compileSchema(s model.MarkerSchema) *schema {
 		compiled.fields[field.Key] = &s.Fields[i]
 		if field.IndexesStrings() {
 			compiled.indexKeys = append(compiled.indexKeys, field.Key)
+		}
+		if field.Format == flowFormat || field.Format == terminatingFlowFormat {
+			compiled.flowFields = append(compiled.flowFields, field)
 		}
 	}
 	compiled.added = describeAddedText(compiled)

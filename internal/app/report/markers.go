@@ -1,0 +1,82 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"tokay/model"
+	"tokay/model/analysis/marker"
+)
+
+// The parts of the marker chart, from top to bottom.
+const (
+	userTimingLanes = iota
+	eventLanes
+	layoutLanes
+	networkLanes
+	delayLanes
+	otherLanes
+	// The default category holds Firefox's own bookkeeping, which should not fill the first screen.
+	bookkeepingLanes
+)
+
+// ChartLanes lays markers out as a chart that leads with what a page's author knows: user timings,
+// events, layout and network, and then long tasks and jank.
+func ChartLanes(p *model.Profile, index *marker.Index, markers []marker.Marker) []marker.Lane {
+	// All lanes of one name stay together, so the first of them decides.
+	type laneName struct {
+		category model.CategoryID
+		name     string
+	}
+	lanes := index.Lanes(markers)
+	parts := map[laneName]int{}
+	for _, lane := range slices.Backward(lanes) {
+		parts[laneName{lane.Category, lane.Name}] = chartPart(p, index, lane)
+	}
+	slices.SortStableFunc(lanes, func(a, b marker.Lane) int {
+		return cmp.Compare(parts[laneName{a.Category, a.Name}], parts[laneName{b.Category, b.Name}])
+	})
+	return lanes
+}
+
+func chartPart(p *model.Profile, index *marker.Index, lane marker.Lane) int {
+	payloadType := index.Type(lane.Markers[0])
+	switch {
+	case payloadType == "UserTiming":
+		return userTimingLanes
+	case payloadType == "DOMEvent":
+		return eventLanes
+	case lane.Name == "Styles" || strings.HasPrefix(lane.Name, "Reflow"):
+		return layoutLanes
+	case payloadType == "Network":
+		return networkLanes
+	case payloadType == "MainThreadLongTask" || payloadType == "Jank":
+		return delayLanes
+	case lane.Category == p.DefaultCategory():
+		return bookkeepingLanes
+	}
+	return otherLanes
+}
+
+// MilestoneStyle is how a kind of milestone is shown. Color is a name as categories have them.
+type MilestoneStyle struct{ Short, Title, Color string }
+
+var milestoneStyles = map[marker.MilestoneKind]MilestoneStyle{
+	marker.FirstContentfulPaint:   {"FCP", "First contentful paint", "green"},
+	marker.LargestContentfulPaint: {"LCP", "Largest contentful paint", "purple"},
+	marker.DOMContentLoaded:       {"DCL", "DOMContentLoaded event", "blue"},
+	marker.Load:                   {"Load", "Load event", "red"},
+}
+
+// StyleOf returns the names and the colour of a milestone.
+func StyleOf(milestone marker.Milestone) MilestoneStyle { return milestoneStyles[milestone.Kind] }
+
+// DescribeMilestone says what happened and when, and on a second line to which page.
+func DescribeMilestone(p *model.Profile, milestone marker.Milestone) string {
+	text := StyleOf(milestone).Title + " at " + Moment(p, milestone.Time)
+	if milestone.SinceNavigation > 0 {
+		text += ", " + Duration(milestone.SinceNavigation) + " after the navigation began"
+	}
+	return strings.TrimSpace(text + "\n" + milestone.Page)
+}
