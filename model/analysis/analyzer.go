@@ -19,10 +19,11 @@ import (
 	"tokay/model"
 )
 
-// Analyzer computes Views of one Profile under one Symbols value.
+// Analyzer computes Views of one Profile under one value of Names.
 type Analyzer struct {
 	*recording
 	symbols   model.Symbols
+	scripts   *model.ScriptNames
 	functions func() *Functions
 	rows      memo[*selection, *rows]
 	shapes    memo[shapeKey, *shape]
@@ -33,7 +34,7 @@ type recording struct {
 	profile     *model.Profile
 	categories  func() []model.CategoryID // of each stack
 	outermost   func() []model.FrameID    // each stack's outermost frame in a library
-	recorded    func() *recordedFuncs
+	recorded    memo[*model.ScriptNames, *recordedFuncs]
 	libFuncs    []memo[*model.LibNames, *funcGroup]
 	selections  memo[string, *selection]
 	sampleTimes func() []model.SampleTimes // of each thread
@@ -48,7 +49,6 @@ func New(p *model.Profile, symbols model.Symbols) *Analyzer {
 		profile:     p,
 		categories:  sync.OnceValue(func() []model.CategoryID { return stackCategories(p) }),
 		outermost:   sync.OnceValue(func() []model.FrameID { return outermostLibFrames(p) }),
-		recorded:    sync.OnceValue(func() *recordedFuncs { return groupRecordedFuncs(p) }),
 		sampleTimes: sync.OnceValue(p.SampleTimes),
 		cpuScale:    sync.OnceValue(func() float64 { return cpuPerMillisecond(p) }),
 		libFuncs:    make([]memo[*model.LibNames, *funcGroup], len(p.Libs)),
@@ -58,15 +58,20 @@ func New(p *model.Profile, symbols model.Symbols) *Analyzer {
 	for thread := range r.tracks {
 		r.tracks[thread] = sync.OnceValue(func() *Track { return r.newTrack(thread) })
 	}
-	return r.analyzer(symbols)
+	return r.analyzer(model.Names{Libs: symbols})
 }
 
-// WithSymbols returns an Analyzer of the same profile under other names. It is much
+// WithNames returns an Analyzer of the same profile under other names. It is much
 // cheaper to use than a New one, since it keeps all that the names do not affect.
-func (a *Analyzer) WithSymbols(symbols model.Symbols) *Analyzer { return a.analyzer(symbols) }
+func (a *Analyzer) WithNames(names model.Names) *Analyzer { return a.analyzer(names) }
 
-func (r *recording) analyzer(symbols model.Symbols) *Analyzer {
-	a := &Analyzer{recording: r, symbols: symbols}
+// WithSymbols is WithNames for the libraries alone. The scripts keep their names.
+func (a *Analyzer) WithSymbols(symbols model.Symbols) *Analyzer {
+	return a.WithNames(model.Names{Libs: symbols, Scripts: a.scripts})
+}
+
+func (r *recording) analyzer(names model.Names) *Analyzer {
+	a := &Analyzer{recording: r, symbols: names.Libs, scripts: names.Scripts}
 	a.functions = sync.OnceValue(a.newFunctions)
 	return a
 }
@@ -77,7 +82,10 @@ func (a *Analyzer) Profile() *model.Profile { return a.profile }
 // SampleTimes returns the start and duration of each of a thread's timing samples.
 func (a *Analyzer) SampleTimes(thread int) *model.SampleTimes { return &a.sampleTimes()[thread] }
 
-// Symbols returns the names in force.
+// Names returns the names in force.
+func (a *Analyzer) Names() model.Names { return model.Names{Libs: a.symbols, Scripts: a.scripts} }
+
+// Symbols returns the names in force for the libraries.
 func (a *Analyzer) Symbols() model.Symbols { return a.symbols }
 
 func stackCategories(p *model.Profile) []model.CategoryID {

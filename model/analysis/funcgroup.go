@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"slices"
 
 	"tokay/model"
@@ -38,7 +39,7 @@ type recordedFuncs struct {
 	scripts map[string]FuncID // the stand-in for each script, in the first group
 }
 
-func groupRecordedFuncs(p *model.Profile) *recordedFuncs {
+func groupRecordedFuncs(p *model.Profile, scripts *model.ScriptNames) *recordedFuncs {
 	r := &recordedFuncs{index: make([]FuncID, len(p.Funcs)), scripts: map[string]FuncID{}}
 	loose := &funcGroup{}
 	loose.add(Function{Name: "unnamed frames", Kind: model.Unnamed, Lib: none, Folded: true})
@@ -50,7 +51,8 @@ func groupRecordedFuncs(p *model.Profile) *recordedFuncs {
 		r.groups = append(r.groups, group)
 	}
 	known := make(map[model.Func]FuncID, len(p.Funcs))
-	for id, fn := range p.Funcs {
+	for id := range model.FuncID(len(p.Funcs)) {
+		fn := scripts.Func(p, id)
 		identity := fn
 		if fn.Lib != none {
 			identity = recordedIdentity(fn)
@@ -61,6 +63,13 @@ func groupRecordedFuncs(p *model.Profile) *recordedFuncs {
 			known[identity] = index
 		}
 		r.index[id] = index
+		if fn.Kind == model.Script {
+			original, _ := scripts.Original(id)
+			row := r.groups[fn.Lib+1].funcs[index]
+			row.Script = cmp.Or(row.Script, p.Funcs[id].File)
+			row.Ignored = row.Ignored || original.Ignored
+			row.Forced = row.Forced || original.Forced
+		}
 	}
 	return r
 }

@@ -24,11 +24,16 @@ type Function struct {
 	// Start is the relative address of a native function that has no debug information and may share
 	// its name with another. It is 0 for any other function.
 	Start uint64
+	// Script is the URL of the script that ran, for a function of a script. File differs from it where a
+	// source map applies. A function that several scripts hold has the first of them.
+	Script string
+	// Ignored is set if a source map's ignoreList covers File, which is then someone else's code.
+	Ignored bool
 
 	relevantForJS bool
 	Folded        bool // stands for a run of unnamed frames
 	collapsed     bool // stands for a whole library or script
-	Forced        bool // named from a file that the user chose against its ID
+	Forced        bool // named from a file that the user chose against the evidence
 }
 
 // Unnamed reports whether Name is only a placeholder.
@@ -130,7 +135,8 @@ func (t *Functions) whole(id FuncID) FuncID {
 }
 
 func (a *Analyzer) newFunctions() *Functions {
-	t := &Functions{profile: a.profile, recorded: a.recorded()}
+	recorded := a.recorded.get(a.scripts, func() *recordedFuncs { return groupRecordedFuncs(a.profile, a.scripts) })
+	t := &Functions{profile: a.profile, recorded: recorded}
 	groups := []*funcGroup{t.recorded.groups[0]}
 	count := len(groups[0].funcs)
 	for id := range a.profile.Libs {

@@ -47,10 +47,20 @@ func (v *View) line(row int32) SourceLine {
 	case fn.collapsed || fn.Unnamed():
 		return SourceLine{File: fn.File}
 	case frame.Func != none:
-		return SourceLine{fn.File, frame.Line}
+		place := v.place(row)
+		if place.File != fn.File && fn.Kind == model.Script {
+			return SourceLine{place.File, place.Line}
+		}
+		return SourceLine{fn.File, place.Line}
 	}
 	call := v.locate(frame).Calls[v.shape.inline(row)]
 	return SourceLine{call.File, call.Line}
+}
+
+// place returns what a row of a recorded function was executing.
+func (v *View) place(row int32) model.ScriptPlace {
+	p := v.analyzer.profile
+	return v.analyzer.scripts.Place(p, p.Stacks.Frame[v.shape.stack(row)])
 }
 
 func (v *View) locate(frame *model.Frame) model.Location {

@@ -25,7 +25,13 @@ func (x *Index) Cause(m Marker) (model.Cause, bool) {
 }
 
 // CauseNames returns the functions of a marker's Cause, innermost first, inlined ones too.
+// Scripts have their recorded names.
 func (x *Index) CauseNames(m Marker, symbols model.Symbols) []string {
+	return x.CauseFunctions(m, model.Names{Libs: symbols})
+}
+
+// CauseFunctions is CauseNames with the names of scripts too.
+func (x *Index) CauseFunctions(m Marker, layer model.Names) []string {
 	cause, ok := x.Cause(m)
 	if !ok {
 		return nil
@@ -35,10 +41,10 @@ func (x *Index) CauseNames(m Marker, symbols model.Symbols) []string {
 	for stack := cause.Stack; stack != model.None; stack = p.Stacks.Parent[stack] {
 		frame := &p.Frames[p.Stacks.Frame[stack]]
 		if frame.Lib == model.None {
-			names = append(names, p.Funcs[frame.Func].Name)
+			names = append(names, layer.Scripts.Func(p, frame.Func).Name)
 			continue
 		}
-		location := symbols.Locate(p, frame.Lib, frame.Address)
+		location := layer.Libs.Locate(p, frame.Lib, frame.Address)
 		if len(location.Calls) == 0 {
 			names = append(names, location.Placeholder())
 		}
