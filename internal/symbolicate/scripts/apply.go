@@ -1,0 +1,220 @@
+package scripts
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf16"
+
+	"tokay/internal/symbolicate/jstext"
+	"tokay/internal/symbolicate/sourcemap"
+	"tokay/model"
+)
+
+// maxLead is how much longer the start of a generated function can be than that of the original, as when
+// an arrow function becomes "exports.name = function ".
+const maxLead = 32
+
+// original is one source of a map.
+type original struct {
+	Text
+	address string
+	ignored bool
+}
+
+// naming is what one map makes of one script.
+type naming struct {
+	names     *model.ScriptNames
+	named     int
+	evidence  Evidence
+	originals map[string]original
+	// lacksText is set if some function lies in a source whose text is not at hand.
+	lacksText bool
+	// usedDisk is set if some text came from beside the map.
+	usedDisk bool
+}
+
+// namer applies one map to one script.
+type namer struct {
+	naming
+	profile *model.Profile
+	script  *Script
+	parsed  *sourcemap.Map
+	// mapPath is where the map is, and mapURL is the address that its sources are relative to.
+	mapPath, mapURL string
+	// folder holds the map on disk. It is "" unless the sources beside the map may be read.
+	folder  string
+	sources map[int32]original
+	// spellings holds the map's own spelling of each source in originals.
+	spellings map[string]string
+}
+
+// mappedFunc is a function with the segments around its start.
+type mappedFunc struct {
+	id    model.FuncID
+	start sourcemap.Position
+	sourcemap.Answer
+}
+
+func (n *namer) apply(ctx context.Context) (naming, error) {
+	n.naming = naming{names: newNames(), originals: map[string]original{}}
+	n.sources = map[int32]original{}
+	n.spellings = map[string]string{}
+	var funcs []mappedFunc
+	var frames []model.FrameID
+	var positions []sourcemap.Position
+	for _, id := range n.script.Funcs {
+		if start, ok := n.script.startOf(&n.profile.Funcs[id]); ok {
+			funcs = append(funcs, mappedFunc{id: id, start: start})
+			positions = append(positions, start)
+		}
+	}
+	for _, id := range n.script.Frames {
+		frame := &n.profile.Frames[id]
+		if position, ok := n.script.positionOf(frame.Line, frame.Column); ok {
+			frames = append(frames, id)
+			positions = append(positions, position)
+		}
+	}
+	answers, err := n.parsed.Lookup(ctx, positions)
+	if err != nil {
+		return naming{}, err
+	}
+	bySource := map[int32][]mappedFunc{}
+	for i, answer := range answers {
+		isMapped := answer.Mapped && n.parsed.Sources[answer.Source].URL != ""
+		n.evidence.Mapped.add(isMapped)
+		switch {
+		case !isMapped:
+		case i < len(funcs):
+			funcs[i].Answer = answer
+			bySource[answer.Source] = append(bySource[answer.Source], funcs[i])
+		default:
+			n.names.Frames[frames[i-len(funcs)]] = n.placeOf(answer.Segment)
+		}
+	}
+	for _, source := range slices.Sorted(maps.Keys(bySource)) {
+		if ctx.Err() != nil {
+			return naming{}, ctx.Err()
+		}
+		n.nameFunctions(source, bySource[source])
+	}
+	return n.naming, nil
+}
+
+func (n *namer) placeOf(segment sourcemap.Segment) model.ScriptPlace {
+	return model.ScriptPlace{
+		File:   n.source(segment.Source).address,
+		Line:   max(0, segment.Original.Line+1),
+		Column: max(0, segment.Original.Column+1),
+	}
+}
+
+// source returns one of the map's sources, and reads its text the first time.
+func (n *namer) source(index int32) original {
+	if source, ok := n.sources[index]; ok {
+		return source
+	}
+	listed := n.parsed.Sources[index]
+	source := original{address: sourcemap.Resolve(n.mapURL, listed.URL), ignored: listed.Ignored}
+	// Two paths that lead out of the site's root can resolve to one URL.
+	if spelling, ok := n.spellings[source.address]; ok && spelling != listed.URL {
+		source.address = listed.URL
+	}
+	source.Text = Text{n.mapPath, n.parsed.Content(int(index))}
+	if source.Content == "" && n.folder != "" {
+		source.Text = readBeside(n.folder, listed.URL)
+		n.usedDisk = n.usedDisk || source.Content != ""
+	}
+	n.sources[index] = source
+	n.spellings[source.address] = listed.URL
+	n.originals[source.address] = source
+	return source
+}
+
+// readBeside reads a source that a map on disk names by a relative path. It finds nothing but scripts.
+func readBeside(folder, reference string) Text {
+	// webpack writes "webpack://NAME/./src/a.ts", from the folder of the project. The map lies one below.
+	_, inProject, isWebpack := strings.Cut(reference, "/./")
+	if isWebpack && strings.HasPrefix(reference, "webpack:") {
+		reference = "../" + inProject
+	}
+	isRelative := !sourcemap.HasScheme(reference) && strings.IndexAny(reference, `/\`) != 0
+	if !isRelative || !jstext.IsKnown(reference) {
+		return Text{}
+	}
+	path := filepath.Join(folder, filepath.FromSlash(reference))
+	content, err := readRegular(path, jstext.MaxSize)
+	if err != nil {
+		return Text{}
+	}
+	return Text{path, strings.TrimPrefix(string(content), "\ufeff")}
+}
+
+// nameFunctions names the functions that lie in one source, and counts them as evidence.
+func (n *namer) nameFunctions(index int32, funcs []mappedFunc) {
+	source := n.source(index)
+	text := jstext.Scan(source.address, source.Content)
+	n.lacksText = n.lacksText || source.Content == ""
+	for _, fn := range funcs {
+		recorded := n.profile.Funcs[fn.id].Name
+		var name string
+		if text == nil {
+			name = n.nameFromEntry(fn, recorded)
+		} else {
+			name = n.nameFromText(fn, text, source)
+		}
+		if name != "" {
+			n.named++
+		}
+		n.names.Funcs[fn.id] = model.ScriptFunc{
+			Name:        cmp.Or(name, recorded),
+			ScriptPlace: n.placeOf(fn.Segment),
+			Ignored:     source.ignored,
+		}
+	}
+}
+
+// nameFromEntry takes the segment's entry in "names" if the segment covers just the function's own name,
+// as in "function a(". Anywhere else, the entry is that of a parameter or of some other token.
+func (n *namer) nameFromEntry(fn mappedFunc, recorded string) string {
+	length := len(utf16.Encode([]rune(recorded)))
+	if int(fn.start.Column-fn.Column) != length || strings.ContainsAny(recorded, "/<. (") {
+		return ""
+	}
+	return n.parsed.Name(fn.Segment)
+}
+
+// nameFromText returns the name of the function whose head the map leads to, or "".
+func (n *namer) nameFromText(fn mappedFunc, text *jstext.File, source original) string {
+	lead := int(fn.start.Column - fn.Column)
+	offset, inText := text.Offset(fn.Original.Line, fn.Original.Column)
+	head, isHead := text.HeadAt(offset)
+	isHead = isHead && inText
+
+	// A bundler's own function, such as the wrapper around a module, has no segment of its own. It may
+	// come just before the head of a function, and must not take that one's name.
+	nextInSource := fn.Next.Mapped && fn.Next.Source == fn.Source
+	next, _ := text.Offset(fn.Next.Original.Line, fn.Next.Original.Column)
+	headFollows := nextInSource && next >= head.Start && next < head.Params
+	if isHead && !headFollows && lead <= max(0, head.Params-offset)+maxLead {
+		n.count(source, true)
+		return head.Name
+	}
+	isWrapper := fn.Original == sourcemap.Position{} || !nextInSource
+	isOwnCode := !isWrapper && lead <= maxLead && !isHead
+	if isOwnCode && jstext.IsPlain(source.address) {
+		n.count(source, false)
+	}
+	return ""
+}
+
+func (n *namer) count(source original, landed bool) {
+	n.evidence.All.add(landed)
+	if !source.ignored && !isDependency(source.address) {
+		n.evidence.Own.add(landed)
+	}
+}
