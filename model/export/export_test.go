@@ -74,7 +74,7 @@ func TestProcessedHasWhatTheFirefoxProfilerExpects(t *testing.T) {
 	if !jsontext.Value(text).IsValid() {
 		t.Error("not valid JSON")
 	}
-	holds(t, text, `"preprocessedProfileVersion":60`, `"symbolicated":true`, `"toolkit":"gtk"`, `"isStackBased":true`,
+	holds(t, text, `"preprocessedProfileVersion":61`, `"symbolicated":true`, `"toolkit":"gtk"`, `"isStackBased":true`,
 		`"pid":"11"`, `"tid":11`, `"usedInnerWindowIDs":[7]`, `"inlineDepth":[0,0,1,0,1,`, `"cause":{"stack":4,"time":0.5,"tid":10}`,
 		`"phase":[2,0,0,0,3,1]`, `"startTime":102,"endTime":105,"responseStart":104`, `"mmu_20ms":0.5,"phase_times":{"mark":1500}`,
 		`"threadCPUDelta":[0,900,null`, `"count":[100,-20]`, `"baseURL":["moz-extension://4b1d-77/"]`)

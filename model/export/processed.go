@@ -33,8 +33,9 @@ type processed struct {
 // keptThread is a thread that is written, with what it refers to.
 type keptThread struct {
 	*model.Thread
-	markers *keptMarkers
-	windows map[uint64]bool // the innerWindowIDs of its frames and markers
+	markers     *keptMarkers
+	windows     map[uint64]bool // the innerWindowIDs of its frames and markers
+	tracerNames []int32         // the shared string of each of its TracerEvents
 }
 
 func (j *job) writeProcessed(ctx context.Context, w *bufio.Writer) error {
@@ -57,6 +58,7 @@ func (j *job) writeProcessed(ctx context.Context, w *bufio.Writer) error {
 	}
 	for _, thread := range p.threads {
 		thread.markers.numberStrings(p.tables)
+		p.numberTracerEvents(thread)
 	}
 
 	p.add(`{"meta":`)
@@ -72,7 +74,9 @@ func (j *job) writeProcessed(ctx context.Context, w *bufio.Writer) error {
 	}
 	p.add(`],"counters":[`)
 	p.addCounters()
-	p.add("]}\n")
+	p.add("]")
+	p.addOverheads()
+	p.add("}\n")
 	return p.write(ctx, w, j.Progress)
 }
 
@@ -125,6 +129,11 @@ func (p *processed) addThread(t *keptThread) {
 	for _, span := range t.Paused {
 		paused = append(paused, object{"startTime": number(span.Start), "endTime": number(span.End), "reason": span.Reason})
 	}
+	if !p.narrowed && !p.Remove.Private {
+		for _, window := range t.Windows {
+			t.windows[window] = true
+		}
+	}
 	members := object{
 		"name": t.Name, "isMainThread": t.IsMain, "processType": t.ProcessType,
 		"pid": t.PID, "tid": jsontext.Value(appendThreadID(nil, t.TID)), "pausedRanges": paused,
@@ -135,6 +144,9 @@ func (p *processed) addThread(t *keptThread) {
 	setIfAny(members, "processName", t.ProcessName)
 	setIfAny(members, "eTLD+1", t.Site)
 	setIfAny(members, "isPrivateBrowsing", t.Private)
+	setIfAny(members, "userContextId", t.UserContextID)
+	setIfAny(members, "showMarkersInTimeline", t.ShowsMarkers)
+	setIfAny(members, "isJsTracer", t.IsTracer)
 	p.openObject(p.redact, redact.Thread, members)
 	p.addSamples("samples", &t.Samples, model.UnitSamples)
 	if len(t.JSAllocations.Time) > 0 {
@@ -147,6 +159,7 @@ func (p *processed) addThread(t *keptThread) {
 		p.addSamples("nativeAllocations", &t.NativeAllocations, model.UnitBytes)
 	}
 	t.markers.addTo(&p.document)
+	p.addTraces(t)
 	p.add("}")
 }
 
@@ -174,6 +187,9 @@ func (p *processed) addSamples(name string, s *model.Samples, unit model.WeightU
 	if s.Weight == nil {
 		fixed += `,"weight":null`
 	}
+	if p.keepsTraces() {
+		more = append(more, column{"argumentValues", floats(s.Arguments, first, rawjson.AppendNumber)})
+	}
 	p.table(name, end-first, fixed, append(more,
 		column{"stack", func(dst []byte, row int) []byte { return appendIndex(dst, p.tables.stack(s.Stack[first+row])) }},
 		column{"time", func(dst []byte, row int) []byte { return rawjson.AppendTime(dst, s.Time[first+row]) }},
@@ -181,25 +197,38 @@ func (p *processed) addSamples(name string, s *model.Samples, unit model.WeightU
 		column{"threadCPUDelta", floats(s.CPU, first, rawjson.AppendNumber)},
 		column{"eventDelay", floats(s.EventDelay, first, rawjson.AppendTime)},
 		column{"responsiveness", floats(s.Responsiveness, first, rawjson.AppendTime)},
+		column{"memoryAddress", floats(s.Address, first, rawjson.AppendNumber)},
+		column{"threadId", floats(s.AllocatingThread, first, rawjson.AppendNumber)},
 	)...)
+}
+
+// threadOfProcess returns where a process's main thread is written, or else any of its threads, or None.
+func (p *processed) threadOfProcess(mainThread int, pid string) int {
+	thread := slices.Index(p.Threads, mainThread)
+	if thread >= 0 {
+		return thread
+	}
+	return slices.IndexFunc(p.threads, func(t *keptThread) bool { return t.PID == pid })
 }
 
 // addCounters adds those of the processes that still have a thread.
 func (p *processed) addCounters() {
 	for _, counter := range p.profile.Counters {
-		thread := slices.Index(p.Threads, counter.MainThread)
-		if thread < 0 {
-			thread = slices.IndexFunc(p.threads, func(t *keptThread) bool { return t.PID == counter.PID })
-		}
+		thread := p.threadOfProcess(counter.MainThread, counter.PID)
 		first, end := p.rowsInRange(counter.Time)
-		if thread < 0 || first == end {
+		if thread == model.None || first == end {
 			continue
 		}
-		p.text = rawjson.Separate(p.text)
-		p.openObject(p.redact, redact.Counter, object{
+		members := object{
 			"name": counter.Name, "category": counter.Category, "description": counter.Description,
 			"pid": p.threads[thread].PID, "mainThreadIndex": thread,
-		})
+		}
+		setIfAny(members, "color", counter.Color)
+		if counter.Display != nil {
+			members["display"] = jsontext.Value(counter.Display)
+		}
+		p.text = rawjson.Separate(p.text)
+		p.openObject(p.redact, redact.Counter, members)
 		p.table("samples", end-first, "",
 			column{"time", floats(counter.Time, first, rawjson.AppendTime)},
 			column{"count", floats(counter.Count, first, rawjson.AppendNumber)},

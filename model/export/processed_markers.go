@@ -155,13 +155,28 @@ func (m *keptMarkers) addTo(d *document) {
 				return appendInt(dst, category)
 			}
 			return appendInt(dst, other)
-		}})
+		}},
+		column{"threadId", m.threadIDs()})
 	d.add(`,"data":`)
 	d.arrayByPiece(len(m.rows), rowsPerPiece, func() cell {
 		payloads := m.Payloads.Cursor()
 		return func(dst []byte, i int) []byte { return m.appendPayload(dst, m.rows[i], payloads.At(int(m.rows[i]))) }
 	})
 	d.add("}")
+}
+
+// threadIDs returns the cell for the thread that each row came from, or nil if the thread is not a merged one.
+func (m *keptMarkers) threadIDs() cell {
+	if m.TID == nil {
+		return nil
+	}
+	return func(dst []byte, i int) []byte {
+		tid := m.TID[m.rows[i]]
+		if tid == "" {
+			return append(dst, "null"...)
+		}
+		return appendThreadID(dst, m.redact.Name(tid))
+	}
 }
 
 func (m *keptMarkers) appendPayload(dst []byte, row int32, payload []byte) []byte {

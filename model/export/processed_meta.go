@@ -11,11 +11,13 @@ import (
 	"tokay/model/internal/samplingnote"
 )
 
-// The versions that are written. Version 60 is the first with shared tables, and the
-// Firefox Profiler upgrades from it.
+// The versions that are written. The Firefox Profiler upgrades from them.
 const (
-	processedVersion = 60
-	geckoVersion     = 36
+	// processedVersion is the first that has the URLs of source maps.
+	processedVersion = 61
+	// versionWithOriginals is the first that has source text and original positions. See chooseVersion.
+	versionWithOriginals = 64
+	geckoVersion         = 36
 	// extensionVersion is that of a library's "tokay" member.
 	extensionVersion = 1
 )
@@ -32,7 +34,7 @@ func (p *processed) meta() object {
 	m := &p.profile.Meta
 	meta := restOf(m.Rest)
 	maps.Copy(meta, object{
-		"preprocessedProfileVersion": processedVersion, "version": geckoVersion, "processType": 0,
+		"preprocessedProfileVersion": p.tables.version, "version": geckoVersion, "processType": 0,
 		"interval": number(m.Interval), "startTime": number(m.StartTime), "product": m.Product, "stackwalk": 0,
 		"profilingStartTime": number(p.span.Start), "profilingEndTime": number(p.span.End),
 		"categories": p.categories(), "markerSchema": p.schemas(), "extra": p.extra(p.tables.libs),
@@ -171,10 +173,12 @@ func (p *processed) pages() (list []object) {
 	}
 	for _, page := range p.profile.Pages {
 		if !p.narrowed || used[page.InnerWindowID] {
-			list = append(list, object{
+			members := object{
 				"tabID": page.TabID, "innerWindowID": page.InnerWindowID, "embedderInnerWindowID": page.EmbedderInnerWindowID,
 				"url": page.URL, "isPrivateBrowsing": page.Private,
-			})
+			}
+			setIfAny(members, "favicon", page.Favicon)
+			list = append(list, members)
 		}
 	}
 	return list

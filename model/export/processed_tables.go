@@ -9,10 +9,6 @@ import (
 )
 
 type (
-	sourceRow struct {
-		id       string
-		filename int32
-	}
 	resourceRow struct {
 		name, lib, host int32
 		kind            uint8
@@ -22,7 +18,9 @@ type (
 		isJS, relevantForJS                  bool
 		// definitionSource is 1 more than a row of the sources, or 0. See definitionColumns.
 		definitionSource int32
-		definitionStart  uint64
+		// original is 1 more than a row of the original positions, or 0.
+		original        int32
+		definitionStart uint64
 	}
 	symbolRow struct {
 		lib, name     int32
@@ -56,7 +54,9 @@ type sharedTables struct {
 	natives   set[symbolRow]
 	frames    []frameRow
 	libs      []model.LibID
+	originals originalRows
 	hasNames  bool
+	version   int // of the processed format
 
 	stackFrame, stackPrefix []int32
 
@@ -66,11 +66,12 @@ type sharedTables struct {
 	libRows    []int32
 	funcRows   map[model.FuncID]int32
 
-	dictionary  *Dictionary
-	entries     [][]*entry   // by library and address
-	calledFuncs []calledFunc // by the dictionary's function
-	fileSource  func(text int32) int32
-	libResource func(model.LibID) int32
+	knownSources map[model.SourceKey]*model.Source
+	dictionary   *Dictionary
+	entries      [][]*entry   // by library and address
+	calledFuncs  []calledFunc // by the dictionary's function
+	fileSource   func(text int32) int32
+	libResource  func(model.LibID) int32
 }
 
 func newSharedTables(j *job, reached func(model.StackID) bool) *sharedTables {
@@ -80,6 +81,8 @@ func newSharedTables(j *job, reached func(model.StackID) bool) *sharedTables {
 		stackRows: make([]int32, len(p.Stacks.Parent)), frameSpans: make([]frameSpan, len(p.Frames)),
 		libRows: make([]int32, len(p.Libs)), funcRows: map[model.FuncID]int32{},
 	}
+	t.knownSources = indexSources(p)
+	t.originals.ofFrame = map[int32]int32{}
 	t.libResource = once(t.addLibResource)
 	t.useDictionary()
 	t.reserve()
@@ -100,6 +103,7 @@ func newSharedTables(j *job, reached func(model.StackID) bool) *sharedTables {
 		}
 		t.stackRows[id] = prefix
 	}
+	t.version = t.chooseVersion()
 	return t
 }
 
@@ -143,6 +147,7 @@ func (t *sharedTables) frame(id model.FrameID) frameSpan {
 	span.first = int32(len(t.frames))
 	if frame := &t.profile.Frames[id]; frame.Lib == model.None {
 		t.frames = append(t.frames, frameRow{recorded: frame, fn: t.recordedFunc(frame.Func), symbol: model.None, line: frame.Line})
+		t.noteOriginalOfFrame(id, span.first)
 	} else {
 		t.addNativeFrames(frame)
 	}
@@ -158,6 +163,7 @@ func (t *sharedTables) recordedFunc(id model.FuncID) int32 {
 	row := funcRow{
 		name: t.strings.add(t.redact.Func(fn.Kind, fn.Name)), resource: model.None, source: t.source(fn.SourceID, fn.File),
 		line: fn.Line, column: fn.Column, isJS: fn.Kind == model.Script, relevantForJS: fn.RelevantForJS,
+		original: t.originalOfFunc(id),
 	}
 	switch {
 	case fn.Lib != model.None:
@@ -167,13 +173,6 @@ func (t *sharedTables) recordedFunc(id model.FuncID) int32 {
 	}
 	t.funcRows[id] = t.funcs.add(row)
 	return t.funcRows[id]
-}
-
-func (t *sharedTables) source(id, file string) int32 {
-	if file == "" {
-		return model.None
-	}
-	return t.sources.add(sourceRow{t.redact.Identifier(id), t.strings.add(t.redact.File(file))})
 }
 
 func (t *sharedTables) addLibResource(id model.LibID) int32 {
@@ -208,23 +207,25 @@ func (t *sharedTables) addTo(d *document) {
 	d.add(`{"stringArray":`)
 	texts := each(t.strings.rows, func(b []byte, s *string) []byte { return rawjson.AppendString(b, *s) })
 	d.arrayByPiece(len(t.strings.rows), textsPerPiece, func() cell { return texts })
-	sources, resources, funcs, natives := t.sources.rows, t.resources.rows, t.funcs.rows, t.natives.rows
-	d.table("sources", len(sources), "",
-		column{"id", each(sources, appendSourceID)},
-		column{"filename", each(sources, func(b []byte, r *sourceRow) []byte { return appendInt(b, r.filename) })})
+	t.addSourcesTo(d)
+	resources := t.resources.rows
+	funcs := t.funcs.rows
+	natives := t.natives.rows
+	originalOfFuncs, originalOfFrames := t.originalColumns()
 	d.table("resourceTable", len(resources), "",
 		column{"name", each(resources, func(b []byte, r *resourceRow) []byte { return appendInt(b, r.name) })},
 		column{"type", each(resources, func(b []byte, r *resourceRow) []byte { return appendInt(b, r.kind) })},
 		column{"lib", each(resources, func(b []byte, r *resourceRow) []byte { return appendIndex(b, r.lib) })},
 		column{"host", each(resources, func(b []byte, r *resourceRow) []byte { return appendIndex(b, r.host) })})
 	funcColumns := []column{
-		column{"name", each(funcs, func(b []byte, r *funcRow) []byte { return appendInt(b, r.name) })},
-		column{"isJS", each(funcs, func(b []byte, r *funcRow) []byte { return strconv.AppendBool(b, r.isJS) })},
-		column{"relevantForJS", each(funcs, func(b []byte, r *funcRow) []byte { return strconv.AppendBool(b, r.relevantForJS) })},
-		column{"resource", each(funcs, func(b []byte, r *funcRow) []byte { return appendInt(b, r.resource) })},
-		column{"source", each(funcs, func(b []byte, r *funcRow) []byte { return appendIndex(b, r.source) })},
-		column{"lineNumber", each(funcs, func(b []byte, r *funcRow) []byte { return appendKnown(b, r.line) })},
-		column{"columnNumber", each(funcs, func(b []byte, r *funcRow) []byte { return appendKnown(b, r.column) })},
+		{"name", each(funcs, func(b []byte, r *funcRow) []byte { return appendInt(b, r.name) })},
+		{"isJS", each(funcs, func(b []byte, r *funcRow) []byte { return strconv.AppendBool(b, r.isJS) })},
+		{"relevantForJS", each(funcs, func(b []byte, r *funcRow) []byte { return strconv.AppendBool(b, r.relevantForJS) })},
+		{"resource", each(funcs, func(b []byte, r *funcRow) []byte { return appendInt(b, r.resource) })},
+		{"source", each(funcs, func(b []byte, r *funcRow) []byte { return appendIndex(b, r.source) })},
+		{"lineNumber", each(funcs, func(b []byte, r *funcRow) []byte { return appendKnown(b, r.line) })},
+		{"columnNumber", each(funcs, func(b []byte, r *funcRow) []byte { return appendKnown(b, r.column) })},
+		originalOfFuncs,
 	}
 	d.table("funcTable", len(funcs), "", append(funcColumns, definitionColumns(funcs)...)...)
 	d.table("nativeSymbols", len(natives), "",
@@ -241,18 +242,12 @@ func (t *sharedTables) addTo(d *document) {
 		column{"subcategory", each(t.frames, appendSubcategory)},
 		column{"innerWindowID", each(t.frames, func(b []byte, r *frameRow) []byte { return strconv.AppendUint(b, r.recorded.InnerWindowID, 10) })},
 		column{"line", each(t.frames, func(b []byte, r *frameRow) []byte { return appendKnown(b, r.line) })},
-		column{"column", each(t.frames, func(b []byte, r *frameRow) []byte { return appendKnown(b, r.recorded.Column) })})
+		column{"column", each(t.frames, func(b []byte, r *frameRow) []byte { return appendKnown(b, r.recorded.Column) })},
+		originalOfFrames)
 	d.table("stackTable", len(t.stackFrame), "",
 		column{"frame", func(b []byte, row int) []byte { return appendInt(b, t.stackFrame[row]) }},
 		column{"prefix", func(b []byte, row int) []byte { return appendIndex(b, t.stackPrefix[row]) }})
 	d.add("}")
-}
-
-func appendSourceID(dst []byte, row *sourceRow) []byte {
-	if row.id == "" {
-		return append(dst, "null"...)
-	}
-	return rawjson.AppendString(dst, row.id)
 }
 
 func appendFrameAddress(dst []byte, row *frameRow) []byte {
