@@ -169,8 +169,8 @@ func (c *Comparison) change(sizes [2]float64) Change {
 
 // matchFunctions returns an empty row for each identity.
 func (c *Comparison) matchFunctions() []Row {
-	var rows []Row
-	indexOf := map[*definition]int32{}
+	rows := make([]Row, 0, len(c.sides[after].list))
+	indexOf := make(map[*definition]int32, len(c.sides[after].list))
 	matched := pairFunctions(&c.sides)
 	for i := range c.sides {
 		s := &c.sides[i]

@@ -64,6 +64,7 @@ type matching struct {
 	// definitions holds each side's definitions by FuncID. It has nil for an unnamed function that is folded.
 	definitions [2][]*definition
 	families    map[family]*members
+	inOrder     []*members // the same families, in an order that is much quicker to walk
 	files       *fileMatcher
 	labelURLs   *fileMatcher
 }
@@ -95,6 +96,7 @@ func (m *matching) addDefinitions(side int, functions *analysis.Functions) {
 		if all == nil {
 			all = &members{}
 			m.families[d.family] = all
+			m.inOrder = append(m.inOrder, all)
 		}
 		switch {
 		case len(all[side]) == 0:
@@ -150,8 +152,8 @@ func filesOf(definitions [2][]*definition) (files, labelURLs fileSets) {
 func (m *matching) pairFamilies() {
 	shifts := map[string]map[position]bool{} // by the earlier side's file
 	var crowded []*members
-	for family, all := range m.families {
-		for _, inFile := range m.splitByFile(family, all) {
+	for _, all := range m.inOrder {
+		for _, inFile := range m.splitByFile(all) {
 			if !inFile.isOneToOne() {
 				crowded = append(crowded, inFile)
 				continue
@@ -173,7 +175,11 @@ func (m *matching) pairFamilies() {
 func (list *members) isOneToOne() bool { return len(list[before]) == 1 && len(list[after]) == 1 }
 
 // splitByFile returns the members of a family that lie in matching files. Each part has some on both sides.
-func (m *matching) splitByFile(family family, all *members) []*members {
+func (m *matching) splitByFile(all *members) []*members {
+	if len(all[before]) == 0 || len(all[after]) == 0 {
+		return nil
+	}
+	family := all[before][0].family
 	// A library's only function of some name may have moved to any other file.
 	if family.library != "" && all.isOneToOne() {
 		return []*members{all}
