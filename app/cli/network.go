@@ -82,7 +82,7 @@ func (f *networkFlags) print(cmd *cobra.Command, o *opened) error {
 	rows = limited(rows, f.limit)
 	if f.style.json {
 		return printTo(cmd, func(w *bufio.Writer) error {
-			return writeJSONList(w, rows, func(row report.RequestRow) any { return describeRequest(o, row) })
+			return writeJSONList(w, rows, func(row report.RequestRow) any { return requestRowOf(o, row) })
 		})
 	}
 	list := f.requestTable(o, rows)
@@ -129,7 +129,7 @@ func (f *networkFlags) requestTable(o *opened, rows []report.RequestRow) table {
 	})
 }
 
-func describeRequest(o *opened, row report.RequestRow) requestRow {
+func requestRowOf(o *opened, row report.RequestRow) requestRow {
 	described := requestRow{
 		URL:         row.URL,
 		Method:      row.Method,
