@@ -43,6 +43,13 @@ func TestSampleTimes(t *testing.T) {
 			meta: other, samples: Samples{Time: []float64{99, 100}, Weight: []float64{100, 1}, CPU: []float64{0, 1e3}},
 			want: "0..100=100 100..101=1",
 		},
+		"samply at 10 ms, where a wait begins with a sample that hardly ran": {
+			meta: other,
+			samples: Samples{
+				Time: []float64{0, 10, 910, 920}, Weight: []float64{1, 1, 90, 1}, CPU: []float64{1e4, 40, 0, 1e4},
+			},
+			want: "0..10=10 10..20=10 20..920=900 920..930=10",
+		},
 		"Vernier at 10 ms": {
 			meta:    Meta{Interval: 1, Product: "Ruby/Vernier"},
 			samples: Samples{Time: []float64{0, 60}, Weight: []float64{6, 4}},

@@ -16,6 +16,9 @@ const (
 
 // tickGaps returns, for one of every stride gaps between stamps, the time that it gives to a tick.
 func (e *samplingEvidence) tickGaps(samples *Samples, s Sampling, stride int) []float64 {
+	// A reading of 0 shows that the profiler samples sleeping threads too.
+	maySkipSleep := s.HasCPU && e.cpuPerMs > 0 && !e.byGecko &&
+		len(samples.CPU) > 1 && !slices.Contains(samples.CPU[1:], 0)
 	var gaps []float64
 	for block := 1; block < len(samples.Time); block += stride {
 		// The row varies within the block, so that periodic work cannot hide from the stride.
@@ -26,7 +29,7 @@ func (e *samplingEvidence) tickGaps(samples *Samples, s Sampling, stride int) []
 		}
 		gap := samples.Time[later] - samples.Time[later-1]
 		weight := s.weightOfGap(samples, later)
-		if s.HasCPU && e.cpuPerMs > 0 && !e.byGecko && weight == 1 && gap > e.stated {
+		if maySkipSleep && weight == 1 && gap > e.stated {
 			// A thread that is sampled only while it runs may have slept for most of the gap.
 			ran := samples.CPU[later] / e.cpuPerMs
 			if ran > 0 && ran < gap*(1-narrowTolerance) {

@@ -176,7 +176,7 @@ func TestPartsOfARangeAddUp(t *testing.T) {
 }
 
 func TestChartsAndTablesAgree(t *testing.T) {
-	forRecordings(t, func(t *testing.T, r *rand.Rand, run program, how profiler, a *Analyzer) {
+	forRecordings(t, func(t *testing.T, r *rand.Rand, run program, _ profiler, a *Analyzer) {
 		span := run.randomSpan(r)
 		v := must(a.View(t.Context(), Query{Range: span}))
 		drawn := map[string]float64{}

@@ -130,3 +130,12 @@ func TestOnlySpeedscopeHoldsSeveralUnits(t *testing.T) {
 	}
 	sameLines(t, []string{fmt.Sprint(file.Profiles)}, "[{milliseconds [[0]] [1]} {bytes [[1]] [4096]}]")
 }
+
+func TestTheFirstSamplingNoteStillOpens(t *testing.T) {
+	s := open(t, []byte(`{"meta":{"version":36,"interval":1,"tokaySampling":{"version":1,"threads":[
+		{"tick":10,"wallClock":true,"runs":true,"stampedAtStart":true,"hasCPU":false}]}},"libs":[],
+		"threads":[{"name":"T","stringTable":["work","wait"],"frameTable":{"schema":{"location":0},"data":[[0],[1]]},
+		"stackTable":{"schema":{"prefix":0,"frame":1},"data":[[null,0],[null,1]]},
+		"samples":{"schema":{"stack":0,"time":1},"data":[[0,0],[1,70]]}}]}`))
+	sameTimes(t, "version 1", s.selfTimes(t, analysis.Query{}), map[string]float64{"work": 70, "wait": 10})
+}
