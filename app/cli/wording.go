@@ -1,18 +1,6 @@
 package cli
 
-import (
-	"strconv"
-
-	"tokay/internal/app/report"
-)
-
-// percent prints a part of a whole, and leaves the cell blank if the whole is nothing.
-func percent(part, whole float64) string {
-	if whole == 0 {
-		return ""
-	}
-	return report.Percent(report.Share(part, whole))
-}
+import "strconv"
 
 // counted prints "1 library" or "2 libraries". Unlike report.Counted it puts no commas into
 // the number, because scripts read these lines.
