@@ -2,6 +2,7 @@ package viewstate
 
 import (
 	"slices"
+	"strings"
 
 	"tokay/model"
 	"tokay/model/analysis"
@@ -56,6 +57,18 @@ func (step Step) replaces(old Step) bool {
 func (s *State) Push(step Step) {
 	s.removeSteps(step.replaces)
 	s.Steps = append(s.Steps, step)
+}
+
+// PushTransform adds a transform as a breadcrumb. A search that is on becomes a breadcrumb before it.
+// A search acts after all transforms, so it would otherwise lose the samples whose match the transform hides.
+func (s *State) PushTransform(label string, transform analysis.Transform) {
+	terms := strings.TrimSpace(s.Filters.Search)
+	if terms != "" {
+		search := analysis.NamedTransform(analysis.KeepMatching, terms)
+		s.Push(Step{Label: analysis.KeepMatching.String() + ": " + terms, Transform: &search})
+		s.Filters.Search = ""
+	}
+	s.Push(Step{Label: label, Transform: &transform})
 }
 
 // Narrow adds a breadcrumb, and goes to the call tree to show its outcome.
