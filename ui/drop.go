@@ -2,73 +2,79 @@ package ui
 
 import (
 	"context"
-	"os"
 	"path/filepath"
+	"slices"
 
 	"fyne.io/fyne/v2"
 
 	"tokay/app"
+	"tokay/internal/app/drop"
 	"tokay/internal/app/report"
 	"tokay/ui/internal/page"
 )
 
-// dropped opens profiles, and takes anything else as symbols: for the library under the mouse,
-// or for the profiles that came with it, or for the one on screen.
+// dropped opens the profiles among some dropped paths. The other paths are for the profiles that came
+// with them, or else for the one on screen, or else for the next to open.
 func (w *Window) dropped(at fyne.Position, uris []fyne.URI) {
-	paths := make([]string, len(uris))
-	for i, uri := range uris {
-		paths[i] = filepath.FromSlash(uri.Path())
+	var paths []string
+	for _, uri := range uris {
+		paths = append(paths, filepath.FromSlash(uri.Path()))
 	}
 	target := w.profile()
 	var useInView func(path string)
 	if target != nil {
 		useInView = target.DropAt(at)
 	}
-	w.shell.Scope.Task("Reading what was dropped").Start(func(context.Context) (func(), error) {
-		profiles, symbols := app.SortDropped(paths)
-		isOneFile := len(symbols) == 1 && !isPlainFolder(symbols[0])
-		return func() {
-			switch {
-			case len(profiles) > 0:
-				for _, input := range profiles {
-					w.open(opening{input: input, onOpened: func(*page.Page) { w.addSymbols(symbols) }})
-				}
-			case target == nil:
-				w.keepSymbolsWaiting(symbols)
-			case target.Closed():
-				return
-			case useInView != nil && isOneFile:
-				useInView(symbols[0])
-			default:
-				w.addSymbols(symbols)
+	w.identify(paths, func(profiles, others []drop.Item) {
+		switch {
+		case len(profiles) > 0:
+			useOthers := func(opened *page.Page) { opened.UseDropped(others, nil) }
+			for _, profile := range profiles {
+				w.open(opening{input: app.Input{Path: profile.Path}, onOpened: useOthers})
 			}
-		}, nil
+		case target == nil:
+			w.keepWaiting(others)
+		case !target.Closed():
+			target.UseDropped(others, useInView)
+		}
 	})
 }
 
-// isPlainFolder is false for a .dSYM bundle, which stands for one file.
-func isPlainFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir() && filepath.Ext(path) != ".dSYM"
+// identify finds out on a worker what each path is, and then hands the profiles and the rest to done.
+func (w *Window) identify(paths []string, done func(profiles, others []drop.Item)) {
+	w.shell.Scope.Task("Reading what was dropped").Start(func(ctx context.Context) (func(), error) {
+		var profiles, others []drop.Item
+		for _, path := range paths {
+			item, err := drop.Identify(ctx, path)
+			if err != nil {
+				return nil, err
+			}
+			if item.Kind == drop.Profile {
+				profiles = append(profiles, item)
+			} else {
+				others = append(others, item)
+			}
+		}
+		return func() { done(profiles, others) }, nil
+	})
 }
 
-func (w *Window) addSymbols(paths []string) {
-	if len(paths) > 0 {
-		w.shell.EditDocuments(func(doc *app.Document) error { return doc.AddFolders(paths...) })
+// keepWaiting serves a drop that comes while no profile is on screen, or one is still being read.
+func (w *Window) keepWaiting(items []drop.Item) {
+	takenFor := report.DescribeAllDropped(items)
+	usable := slices.DeleteFunc(slices.Clone(items), func(item drop.Item) bool { return item.Kind == drop.Unusable })
+	if len(usable) == 0 {
+		w.shell.Notice.Show(takenFor)
+		return
 	}
+	w.waitingDrops = append(w.waitingDrops, usable...)
+	w.shell.Notice.ShowGoodNews(takenFor + " It will be used for the next profile that opens.")
 }
 
-// keepSymbolsWaiting serves a drop that comes while no profile is on screen, or one is still being read.
-func (w *Window) keepSymbolsWaiting(paths []string) {
-	w.waitingSymbols = append(w.waitingSymbols, paths...)
-	count := report.Counted(len(paths), "path", "paths")
-	w.shell.Notice.Show(count + " will be searched for the symbols of the next profile that opens.")
-}
-
-func (w *Window) addWaitingSymbols() {
-	if len(w.waitingSymbols) > 0 {
-		w.shell.Notice.Hide()
-		w.addSymbols(w.waitingSymbols)
-		w.waitingSymbols = nil
+func (w *Window) useWaitingDrops(opened *page.Page) {
+	if len(w.waitingDrops) > 0 {
+		w.shell.Notice.HideGoodNews()
+		opened.UseDropped(w.waitingDrops, nil)
+		w.waitingDrops = nil
 	}
 }

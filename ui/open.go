@@ -64,7 +64,7 @@ func (w *Window) open(request opening) {
 			opened := page.New(w.shell.NewScope(), overview, views)
 			w.shell.Replace(placeholder, opened)
 			opened.Start()
-			w.addWaitingSymbols()
+			w.useWaitingDrops(opened)
 			if request.onOpened != nil {
 				request.onOpened(opened)
 			}

@@ -54,6 +54,7 @@ func TestDroppedFolderNamesTheTreeAndKeepsThePlace(t *testing.T) {
 	r.wantNoNames()
 	list := r.currentTable()
 	list.Select(list.Outline().Len() / 2)
+	list.Reveal(list.SelectedRow(), 5) // The banner that answers the drop takes the room of two rows.
 	anchor := p.State().Selection.Anchor
 
 	// One library at a time, since the order in which two finish decides how far the list can scroll between them.
@@ -174,7 +175,7 @@ func TestOffsetIsAppliedAndReset(t *testing.T) {
 func TestFolderListReordersAndRemoves(t *testing.T) {
 	r := newRig(t)
 	p := r.loadCase("dwarf4")
-	right, other := inCase("dwarf4", "symbols"), t.TempDir()
+	right, other := inCase("dwarf4", "symbols"), inCase("pe-pdb", "symbols")
 	r.drop(right)
 	r.drop(other)
 	r.choose("Symbols", "Symbol Folders")

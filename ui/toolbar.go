@@ -4,9 +4,9 @@ import (
 	"fyne.io/fyne/v2"
 
 	"tokay/ui/internal/controls"
+	"tokay/ui/internal/filedialog"
 	"tokay/ui/internal/paint"
 	"tokay/ui/internal/theme"
-	"tokay/ui/internal/views/libraries"
 )
 
 // toolbar has the main actions, around the title of the page on screen.
@@ -24,7 +24,7 @@ func newToolbar(w *Window) *toolbar {
 	t := &toolbar{window: w}
 	openButton := factory.Button("Open", "Open a profile (Ctrl+O)", w.askToOpen)
 	t.symbolsButton = factory.Button("Add Symbols", "Search a folder for binaries and symbol files", func() {
-		libraries.AskForSymbolFolder(w.profile())
+		w.profile().AskPath(filedialog.Folder, "Add a Symbol Folder", "", w.profile().AddPath)
 	})
 	t.compareButton = factory.Button("Compare", "Compare two profiles, ranges or threads", w.askToCompare)
 	t.exportButton = factory.Button("Export", "Save the profile with its names (Ctrl+E)", func() {

@@ -13,6 +13,7 @@ import (
 
 	"tokay/app"
 	"tokay/app/settings"
+	"tokay/internal/app/drop"
 	"tokay/ui/internal/compare"
 	"tokay/ui/internal/page"
 	"tokay/ui/internal/paint"
@@ -33,8 +34,8 @@ type Window struct {
 	welcome *welcomePage
 	toolbar *toolbar
 	menuBar *menuBar
-	// waitingSymbols are paths that were dropped before any profile was open.
-	waitingSymbols []string
+	// waitingDrops are symbols and sources that were dropped before any profile was open.
+	waitingDrops []drop.Item
 	// held is a selection that waits to be compared with another.
 	held compare.Side
 }

@@ -118,7 +118,7 @@ func TestExportKeepsTheChosenThreadAndRemovesURLs(t *testing.T) {
 	r.answer = filepath.Join(t.TempDir(), "shared.json")
 	r.choose("File", "Export…")
 	for _, check := range onScreen[*widget.Check](r) {
-		check.SetChecked(!check.Disabled())
+		check.SetChecked(check.Checked || strings.HasPrefix(check.Text, "Only Gecko") || strings.Contains(check.Text, "for sharing"))
 	}
 	r.tap("Export…")
 	exported := r.reopened(r.answer).Profile
@@ -127,6 +127,20 @@ func TestExportKeepsTheChosenThreadAndRemovesURLs(t *testing.T) {
 	}
 	if content := r.readFile(r.answer); bytes.Contains(content, []byte("example.test")) || !bytes.Contains(content, []byte("fitOneBar")) {
 		t.Error("the export has the page's address, or lacks its function")
+	}
+}
+
+func TestNoExportReplacesTheProfileWithLess(t *testing.T) {
+	r := newRig(t)
+	r.answer = r.synthetic("p.json", []string{"main"})
+	before := r.readFile(r.answer)
+	p := r.load(r.answer)
+	r.choose("File", "Export Table")
+	r.wantText(r.labelText(), "p.json")
+	p.Export(r.answer, export.Options{Format: export.SVG})
+	r.settle()
+	if !bytes.Equal(r.readFile(r.answer), before) || r.shell.Notice.Text() == "" {
+		t.Error("the profile was replaced, or the refusal is not on screen")
 	}
 }
 

@@ -8,6 +8,8 @@ func (s *shape) apply(t *Transform) error {
 		return s.focusCategory(t)
 	case t.kind == CollapseLibrary:
 		return s.collapseLibrary(t)
+	case t.kind == KeepMatching:
+		return s.keepMatching(t)
 	}
 	is, err := s.functionsOf(t)
 	if err != nil {
@@ -66,6 +68,32 @@ func (s *shape) dropSamplesUnder(rows []int32) {
 			s.tipOf[leaf] = none
 		}
 	}
+}
+
+// keepMatching drops each sample that lacks one of a search's terms in the frames that are shown.
+func (s *shape) keepMatching(t *Transform) error {
+	if t.names == nil {
+		return t.noMatch()
+	}
+	s.label(t, t.names[0])
+	isShown := s.viewer(t.filter).shows
+	for _, term := range searchTerms(t.names[0]) {
+		matches := s.functionsMatching(term)
+		kept := newBitset(len(s.fn))
+		for row := int32(0); row < s.len(); row++ {
+			fn := s.fn[row]
+			if fn >= 0 && matches[t.filter.rename(s.functions, fn)] && isShown(row) {
+				kept.addRange(row, s.end[row])
+				row = s.end[row] - 1
+			}
+		}
+		for leaf, row := range s.tipOf {
+			if row != none && !kept.has(row) {
+				s.tipOf[leaf] = none
+			}
+		}
+	}
+	return nil
 }
 
 func (s *shape) focusCategory(t *Transform) error {

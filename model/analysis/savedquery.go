@@ -71,6 +71,7 @@ var (
 		CollapseRecursion:       "collapse-recursion",
 		CollapseDirectRecursion: "collapse-direct-recursion",
 		DropFunction:            "drop",
+		KeepMatching:            "search",
 	}
 )
 

@@ -25,13 +25,16 @@ const (
 	CollapseRecursion                            // cut from a function's outermost call to its innermost
 	CollapseDirectRecursion                      // the same, where it calls itself directly
 	DropFunction                                 // leave out the samples that hold a function
+	// KeepMatching keeps the samples that a search finds. It is made by NamedTransform, whose name is the
+	// search's terms. Unlike Query.Search it comes before the later transforms, which may hide what it found.
+	KeepMatching
 )
 
 var transformTitles = [...]string{
 	FocusSubtree: "Focus node", FocusInvertedSubtree: "Focus node", FocusFunction: "Focus",
 	FocusCategory: "Focus category", MergeFunction: "Merge", MergeNode: "Merge node",
 	CollapseFunction: "Collapse subtree", CollapseLibrary: "Collapse", CollapseRecursion: "Collapse recursion",
-	CollapseDirectRecursion: "Collapse direct recursion", DropFunction: "Drop",
+	CollapseDirectRecursion: "Collapse direct recursion", DropFunction: "Drop", KeepMatching: "Search",
 }
 
 // String returns the words that start the kind's breadcrumb.
@@ -67,7 +70,7 @@ func (t *Tree) Transform(kind TransformKind, id NodeID) (Transform, bool) {
 	if kind == FocusSubtree && t.inverted {
 		kind = FocusInvertedSubtree
 	}
-	if id == Root || kind.takesPath() && t.inverted != (kind == FocusInvertedSubtree) {
+	if id == Root || kind == KeepMatching || kind.takesPath() && t.inverted != (kind == FocusInvertedSubtree) {
 		return Transform{}, false
 	}
 	v, at := t.view, t.Anchor(id)

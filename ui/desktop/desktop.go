@@ -6,7 +6,10 @@ package desktop
 
 import (
 	"cmp"
+	"context"
 	"fmt"
+	"os/signal"
+	"syscall"
 
 	"fyne.io/fyne/v2"
 	fyneapp "fyne.io/fyne/v2/app"
@@ -32,10 +35,24 @@ func Run(inputs []app.Input, options app.Options) (err error) {
 	receiveDocuments(window)
 	application.Lifecycle().SetOnStarted(func() {
 		started = true
+		quitOnHangup(application)
 		for _, input := range inputs {
 			window.Open(input)
 		}
 	})
 	window.ShowAndRun()
 	return nil
+}
+
+// quitOnHangup lets a closed terminal end the window as Fyne lets Ctrl+C do, so that an export removes
+// its temporary file. Under nohup the window is meant to outlive its terminal.
+func quitOnHangup(application fyne.App) {
+	if signal.Ignored(syscall.SIGHUP) {
+		return
+	}
+	hangup, stopListening := signal.NotifyContext(context.Background(), syscall.SIGHUP)
+	context.AfterFunc(hangup, func() {
+		stopListening()
+		fyne.Do(application.Quit)
+	})
 }

@@ -30,6 +30,28 @@ func DescribeDropped(item drop.Item) string {
 	return fmt.Sprintf("%s was taken for %s.", name, kind)
 }
 
+// DescribeAllDropped is DescribeDropped for the paths of one drop. Of many, it describes the first few
+// and counts the rest.
+func DescribeAllDropped(items []drop.Item) string {
+	const described = 3
+	var parts []string
+	for _, item := range items[:min(len(items), described)] {
+		parts = append(parts, DescribeDropped(item))
+	}
+	if len(items) <= described {
+		return sentences(parts...)
+	}
+	rest := items[described:]
+	usable := 0
+	for _, item := range rest {
+		if item.Kind != drop.Unusable {
+			usable++
+		}
+	}
+	parts = append(parts, fmt.Sprintf("Of %s, %s could be used.", Counted(len(rest), "more path", "more paths"), Count(usable)))
+	return sentences(parts...)
+}
+
 // DescribeSourceMatch says what a drop of sources has changed.
 func DescribeSourceMatch(match drop.SourceMatch) string {
 	recorded := Counted(match.Recorded, "source file", "source files")

@@ -46,3 +46,22 @@ func PairThreads(before, after *analysis.Analyzer, chosen []int) Pairing {
 func NumberedThread(p *model.Profile, index int) string {
 	return fmt.Sprintf("thread %d (%s)", index, p.Threads[index].Name)
 }
+
+// SideWarnings tells of the threads that make two sides of a comparison unlike: those of the first that have
+// no partner in another profile, and those that a side leaves out because their unit is not the others'.
+func SideWarnings(views [2]*analysis.View, queries [2]analysis.Query) []string {
+	var warnings []string
+	before, after := views[0].Analyzer(), views[1].Analyzer()
+	pairing := PairThreads(before, after, queries[0].Threads)
+	if pairing.Warning != "" && len(queries[0].Threads) != len(queries[1].Threads) {
+		warnings = append(warnings, pairing.Warning)
+	}
+	for side, view := range views {
+		omitted := view.Analyzer().OmittedThreads(queries[side])
+		if len(omitted) > 0 {
+			threads := ThreadsLabel(view.Analyzer().Profile(), omitted)
+			warnings = append(warnings, "the unit of weight differs, so this leaves out "+threads)
+		}
+	}
+	return warnings
+}

@@ -48,9 +48,10 @@ type Page struct {
 // outcome is a comparison with all that a layout needs to show it.
 type outcome struct {
 	*diff.Comparison
-	views   [2]*analysis.View
-	amounts report.Amounts
-	labels  analysis.Labels
+	views    [2]*analysis.View
+	amounts  report.Amounts
+	warnings []string
+	labels   analysis.Labels
 }
 
 // Open compares two sides in a new tab. The tab closes when the profile of either side does.
@@ -171,6 +172,7 @@ func compare(ctx context.Context, snapshots [2]*app.Snapshot, queries [2]analysi
 	}
 	found.amounts = report.Amounts{Unit: found.Unit, Scale: scale}
 	found.labels = found.Labels()
+	found.warnings = slices.Concat(found.Warnings, report.SideWarnings(found.views, queries))
 	return found, nil
 }
 
@@ -188,8 +190,8 @@ func (p *Page) present(found *outcome, show func()) {
 	p.outcome = found
 	p.Controls().SwapIn(p.stage, pane)
 	show()
-	if len(found.Warnings) > 0 && !p.warning.Dismissed {
-		p.warning.Show(report.Joined(found.Warnings...))
+	if len(found.warnings) > 0 && !p.warning.Dismissed {
+		p.warning.Show(report.Joined(found.warnings...))
 	} else {
 		p.warning.Hide()
 	}

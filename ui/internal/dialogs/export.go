@@ -7,6 +7,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/widget"
 
 	"tokay/internal/app/report"
@@ -14,6 +15,8 @@ import (
 	"tokay/model/export"
 	"tokay/ui/internal/command"
 	"tokay/ui/internal/controls"
+	"tokay/ui/internal/paint"
+	"tokay/ui/internal/theme"
 	"tokay/ui/internal/view"
 	"tokay/ui/internal/widgets"
 )
@@ -25,9 +28,10 @@ type exportForm struct {
 	formatButton *controls.Button
 	onlyThreads  *widget.Check
 	onlyRange    *widget.Check
-	urls         *widget.Check
-	paths        *widget.Check
-	screenshots  *widget.Check
+	formatNote   *controls.Label
+	// forSharing is on while every removal is. removals has a box for each of export.Removals.
+	forSharing *widget.Check
+	removals   []*widget.Check
 }
 
 // AskWhatToExport asks for a format, and for what to keep and remove. Unless the user cancels, chosen gets the options.
@@ -36,33 +40,66 @@ func AskWhatToExport(host view.Host, chosen func(export.Options)) {
 	state := host.State()
 	f := &exportForm{host: host}
 	f.formatButton = overlays.Controls.DropDown("", f.formatItems)
+	f.formatNote = controls.NewLabel(overlays.Controls.Host, f.describeFormat)
 	f.setFormat(export.FormatInfos()[0])
 	f.onlyThreads = widget.NewCheck("Only "+report.ThreadsLabel(host.Snapshot().Profile, state.Filters.Threads), nil)
 	f.onlyRange = widget.NewCheck("Only the selected range", nil)
 	if state.Query().Range == viewstate.NoRange {
 		f.onlyRange.Disable()
 	}
-	f.urls = widget.NewCheck("URLs", nil)
-	f.paths = widget.NewCheck("File paths", nil)
-	f.screenshots = widget.NewCheck("Screenshots", nil)
 
 	form := overlays.NewForm()
 	form.Add("Format", f.formatButton)
+	form.Add("", f.formatNote)
 	form.Add("Keep", container.NewVBox(f.onlyThreads, f.onlyRange))
-	form.Add("Remove", container.NewHBox(f.urls, f.paths, f.screenshots))
+	form.Add("Remove", f.newRemovalBoxes())
 	if host.Snapshot().Total > 0 {
 		form.AddHint("Names are still arriving. The export waits for them.")
-	} else {
-		form.AddHint("The formats that hold a call tree follow the filters and transforms.")
 	}
 	title := "Export " + host.Document().Input.Name()
 	accept := widgets.Choice{Label: "Export…", Do: func() { chosen(f.options()) }}
-	overlays.ShowDialog(title, fyne.NewSize(560, 0), form.Box, accept)
+	overlays.ShowDialog(title, fyne.NewSize(660, 0), form.Box, accept)
 }
 
 func (f *exportForm) setFormat(format export.FormatInfo) {
 	f.format = format
 	f.formatButton.SetText(format.Label)
+	f.formatNote.Update()
+}
+
+func (f *exportForm) describeFormat(palette *theme.Palette) []paint.Span {
+	text := f.format.Description
+	if f.format.HoldsTree {
+		text += " It follows the filters."
+	}
+	return paint.Inked(text, palette.Dim)
+}
+
+// newRemovalBoxes returns one switch for sharing, over a box for each thing that it removes.
+func (f *exportForm) newRemovalBoxes() fyne.CanvasObject {
+	f.forSharing = widget.NewCheck("All private data, for sharing", f.setEveryRemoval)
+	grid := container.NewGridWithColumns(4)
+	for _, removal := range export.Removals() {
+		box := widget.NewCheck(removal.Label, func(bool) { f.updateSharingSwitch() })
+		f.removals = append(f.removals, box)
+		grid.Add(box)
+	}
+	indented := container.New(layout.NewCustomPaddedLayout(0, 0, 18, 0), grid)
+	return container.NewVBox(f.forSharing, indented)
+}
+
+// setEveryRemoval and updateSharingSwitch set Checked themselves, since SetChecked would have each call the other.
+func (f *exportForm) setEveryRemoval(on bool) {
+	for _, box := range f.removals {
+		box.Checked = on
+		box.Refresh()
+	}
+}
+
+func (f *exportForm) updateSharingSwitch() {
+	isOff := func(box *widget.Check) bool { return !box.Checked }
+	f.forSharing.Checked = !slices.ContainsFunc(f.removals, isOff)
+	f.forSharing.Refresh()
 }
 
 func (f *exportForm) formatItems() []*fyne.MenuItem {
@@ -82,7 +119,9 @@ func (f *exportForm) options() export.Options {
 		Format:   f.format.Format,
 		Filters:  query,
 		Inverted: result != nil && result.Inverted,
-		Remove:   export.Removal{URLs: f.urls.Checked, Paths: f.paths.Checked, Screenshots: f.screenshots.Checked},
+	}
+	for i, removal := range export.Removals() {
+		*removal.Option(&options.Remove) = f.removals[i].Checked
 	}
 	if f.onlyThreads.Checked {
 		options.Threads = slices.Sorted(slices.Values(query.Threads))

@@ -29,7 +29,7 @@ func ShowServers(window *shell.Shell, options symbolicate.Options) {
 
 	form := overlays.NewForm()
 	form.Add("Your servers", servers)
-	form.AddHint("They are asked before those in DEBUGINFOD_URLS, Mozilla's and Microsoft's.")
+	form.AddHint("They are asked before those in DEBUGINFOD_URLS and _NT_SYMBOL_PATH, Mozilla's and Microsoft's.")
 	form.Add("", ownOnly)
 	form.Add("Always allowed", allowed)
 	form.Add("Downloads", newCacheRow(window.Scope, options))
@@ -49,7 +49,7 @@ func ShowServers(window *shell.Shell, options symbolicate.Options) {
 			s.OwnServersOnly = askNoOthers
 		})
 	}
-	overlays.ShowDialog("Symbol Servers", fyne.NewSize(680, 0), form.Box, widgets.Choice{Label: "Save", Do: save})
+	overlays.ShowDialog("Symbol Servers", fyne.NewSize(720, 0), form.Box, widgets.Choice{Label: "Save", Do: save})
 	overlays.Controls.Canvas.Focus(servers)
 }
 

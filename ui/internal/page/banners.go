@@ -5,6 +5,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"tokay/app"
 	"tokay/internal/app/report"
 	"tokay/internal/app/viewstate"
 	"tokay/ui/internal/task"
@@ -14,23 +15,30 @@ import (
 // banners are the strips above the view that tell of trouble with this profile.
 type banners struct {
 	page *Page
-	// warnings has what the reader said of the file, and unnamed tells of missing symbols.
+	// warnings has what the reader said of the file.
 	warnings *widgets.Banner
+	// answer says what came of the user's last drop, or why their last request was refused.
+	answer *widgets.Banner
+	// rightBuild offers the right file for a library that was forced.
+	rightBuild *widgets.Banner
+	// unnamed tells of missing symbols.
 	unnamed  *widgets.Banner
 	checking *task.Task
 }
 
 func newBanners(p *Page, relayout func()) *banners {
 	return &banners{
-		page:     p,
-		warnings: p.Controls().Banner(relayout),
-		unnamed:  p.Controls().Banner(relayout),
-		checking: p.Task(""),
+		page:       p,
+		warnings:   p.Controls().Banner(relayout),
+		answer:     p.Controls().Banner(relayout),
+		rightBuild: p.Controls().Banner(relayout),
+		unnamed:    p.Controls().Banner(relayout),
+		checking:   p.Task(""),
 	}
 }
 
 func (b *banners) boxes() []fyne.CanvasObject {
-	return []fyne.CanvasObject{b.warnings.Box, b.unnamed.Box}
+	return []fyne.CanvasObject{b.warnings.Box, b.answer.Box, b.rightBuild.Box, b.unnamed.Box}
 }
 
 func (b *banners) showWarnings() {
@@ -38,6 +46,24 @@ func (b *banners) showWarnings() {
 	if len(warnings) > 0 {
 		b.warnings.Show(report.Joined(warnings...))
 	}
+}
+
+// offerRightBuild raises a banner while the right build of a forced library is at hand.
+func (b *banners) offerRightBuild() {
+	offers := report.RightBuilds(b.page.snapshot)
+	if len(offers) == 0 {
+		b.rightBuild.Dismissed = false // A later offer is news again.
+	}
+	if len(offers) == 0 || b.rightBuild.Dismissed {
+		b.rightBuild.Hide()
+		return
+	}
+	offer := offers[0]
+	accept := func() {
+		b.answer.Hide()
+		b.page.Edit(func(doc *app.Document) error { return doc.UseCandidate(offer.Lib, offer.Candidate) })
+	}
+	b.rightBuild.Show(offer.Text, widgets.Choice{Label: "Use the Right Build", Do: accept})
 }
 
 // checkNames raises a banner if libraries without symbols hold a notable share of the result on screen.

@@ -1,11 +1,14 @@
 package page
 
 import (
+	"cmp"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
 	"tokay/internal/app/report"
 	"tokay/internal/app/viewstate"
+	"tokay/model/analysis"
 	"tokay/ui/internal/controls"
 	"tokay/ui/internal/paint"
 )
@@ -37,22 +40,30 @@ func newBreadcrumbs(p *Page) *breadcrumbs {
 
 // Breadcrumbs returns the labels of the breadcrumbs, starting with the one that leads back to everything.
 func (p *Page) Breadcrumbs() []string {
-	// The result names each transform's function as it is called now, since it may have got a name.
-	var transformLabels []string
-	if p.result != nil && !p.computing.Busy() {
-		transformLabels = p.result.View.Breadcrumbs()
-	}
 	labels := []string{"Full range"}
+	current := p.transformLabels()
 	for _, step := range p.state.Steps {
-		label := step.Label
-		if step.Transform != nil && len(transformLabels) > 0 {
-			label = transformLabels[0]
-			transformLabels = transformLabels[1:]
-		}
-		labels = append(labels, label)
+		labels = append(labels, cmp.Or(current[step.Transform], step.Label))
 	}
 	if p.state.Marked != viewstate.NoRange {
 		labels = append(labels, report.Duration(p.state.Marked.Duration()))
+	}
+	return labels
+}
+
+// transformLabels returns what the result on screen calls each of its transforms.
+// That follows the names, which a function may have got since its transform was made.
+func (p *Page) transformLabels() map[*analysis.Transform]string {
+	if p.result == nil {
+		return nil
+	}
+	inOrder := p.result.View.Breadcrumbs()
+	labels := map[*analysis.Transform]string{}
+	for _, step := range p.result.State.Steps {
+		if step.Transform != nil && len(inOrder) > 0 {
+			labels[step.Transform] = inOrder[0]
+			inOrder = inOrder[1:]
+		}
 	}
 	return labels
 }

@@ -2,7 +2,9 @@ package page
 
 import (
 	"context"
+	"errors"
 
+	"tokay/internal/app/report"
 	"tokay/internal/app/viewstate"
 	"tokay/model/analysis"
 	"tokay/ui/internal/view"
@@ -28,12 +30,21 @@ func (p *Page) compute() {
 	build := p.currentView().Plan(&request)
 	p.computing.Start(func(ctx context.Context) (func(), error) {
 		result, err := view.Compute(ctx, request)
+		if errors.Is(err, analysis.ErrMixedUnits) {
+			return func() { p.refuseThreads(err) }, nil
+		}
 		if err != nil {
 			return nil, err
 		}
 		show, err := build(ctx, result)
 		return func() { p.present(result, show) }, err
 	})
+}
+
+// refuseThreads says why the selected threads cannot be shown together, and keeps only the first of them.
+func (p *Page) refuseThreads(reason error) {
+	p.banners.answer.Show(report.Sentence(reason))
+	p.Adjust(func(state *viewstate.State) { state.SelectThreads(state.Filters.Threads[:1]) })
 }
 
 func (p *Page) present(result *view.Result, show func()) {

@@ -62,6 +62,7 @@ func (p *Page) dropUnpickedSelection() {
 func (p *Page) stateChanged() {
 	p.seeking.Stop()
 	p.ClearAnnouncement()
+	p.banners.answer.HideGoodNews()
 	p.views.highlight(p.state.View)
 	p.putViewOnStage()
 	p.filters.update()

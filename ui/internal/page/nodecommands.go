@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -90,11 +91,23 @@ func (p *Page) transform(kind analysis.TransformKind) {
 		p.Announce(kind.String() + " does not apply to this row")
 		return
 	}
-	label := kind.String() + ": " + p.result.Function().ShortName()
+	label := kind.String() + ": " + p.transformSubject(kind)
 	p.navigateAndReveal(func(state *viewstate.State) {
-		state.Push(viewstate.Step{Label: label, Transform: &transform})
+		state.PushTransform(label, transform)
 		state.Selection.Picked = true
 	})
+}
+
+// transformSubject names what a transform of the selected node acts on.
+func (p *Page) transformSubject(kind analysis.TransformKind) string {
+	node := p.result.Tree.Node(p.result.Node)
+	switch kind {
+	case analysis.FocusCategory:
+		return p.doc.Profile.Categories[node.Category].Name
+	case analysis.CollapseLibrary:
+		return cmp.Or(node.Function.Library, report.LastPart(node.Function.File))
+	}
+	return node.Function.ShortName()
 }
 
 func (p *Page) showOnlyLibrary() {

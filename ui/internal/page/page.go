@@ -72,6 +72,7 @@ type Page struct {
 	sidebar  *sidebar.Sidebar
 	code     *codepanel.Panel
 	export   *exportJob
+	drops    *dropHandler
 }
 
 // New returns a page with a tab for each view. Call Start once it has a tab of its own.
@@ -93,6 +94,7 @@ func New(scope *shell.Scope, overview Overview, specs []view.Spec) *Page {
 	p.sidebar = sidebar.New(p)
 	p.code = codepanel.New(p, p.stage)
 	p.export = newExportJob(p)
+	p.drops = newDropHandler(p)
 
 	lower := controls.Column(p.code.Object())
 	p.banners = newBanners(p, func() { controls.Relayout(lower) })
@@ -160,6 +162,8 @@ func (p *Page) SetSnapshot(snapshot *app.Snapshot) {
 		}
 	}
 	p.views.documentChanged()
+	p.banners.offerRightBuild()
+	p.Report(snapshot.Failure)
 	p.UpdateWindow()
 }
 

@@ -13,6 +13,7 @@ const leastColumnWidth = 36
 func (t *Table) listen() {
 	t.OnPress, t.OnDrag, t.OnHover, t.OnMenu = t.press, t.drag, t.hover, t.menu
 	t.OnKey, t.OnRune = t.Key, t.letter
+	t.OnResize = t.keepSelectionInSight
 	t.OnScroll = func(_, _, dy float32) {
 		t.fit()
 		t.scroll.Wheel(dy)

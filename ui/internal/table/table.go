@@ -57,6 +57,8 @@ type Table struct {
 	selected int
 	scroll   controls.Scroll
 	resizing int
+	// height is the table's height before its last change of size.
+	height float32
 }
 
 // New returns an empty table.
@@ -111,6 +113,20 @@ func (t *Table) Reveal(row, around int) {
 	around = min(around, (t.pageRows()-1)/2)
 	t.scroll.Reveal(float64(row-around)*theme.RowHeight, float64(2*around+1)*theme.RowHeight)
 	t.Refresh()
+}
+
+// keepSelectionInSight scrolls if a change of size, as when a banner appears, has pushed the selected row out.
+func (t *Table) keepSelectionInSight() {
+	oldHeight := t.height
+	t.height = t.Size().Height
+	if t.selected == None {
+		return
+	}
+	top := t.RowArea(t.selected).Y
+	wasInSight := top >= headerHeight && top < oldHeight
+	if wasInSight && t.height < oldHeight {
+		t.Reveal(t.selected, 0)
+	}
 }
 
 // TopRow returns the first row on screen.

@@ -27,6 +27,8 @@ type Profile interface {
 	Snapshot() *app.Snapshot
 	// Edit changes the document off the UI goroutine, and reports an error.
 	Edit(change func(*app.Document) error)
+	// AddPath uses a file or folder as if it had been dropped on the page, and tells the user what that changed.
+	AddPath(path string)
 }
 
 // Navigator is the part of a Host that reads and changes what the user is looking at.

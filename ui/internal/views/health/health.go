@@ -151,16 +151,25 @@ func (v *healthView) showSamples(end report.StackEnd) {
 
 func (v *healthView) composeThreads(page *controls.Page) {
 	page.Heading("Stacks that reach their thread's entry point")
+	if len(v.figures.Threads) == 0 {
+		page.Note("No stack here comes from an unwinder, so there is nothing to judge.")
+		return
+	}
 	addTitles(page, "Thread", wideColumn, "Broken", "Not judged", "Complete")
+	addStacks(page, paint.Span{Text: "All threads", Font: paint.Bold}, v.figures.Stacks)
 	for _, thread := range v.figures.Threads {
 		label := report.ThreadsLabel(v.host.Snapshot().Profile, []int{thread.Index})
-		page.Row(
-			controls.Field{Spans: paint.Plain(label)},
-			figureField(report.Figure(thread.Counts.Broken), wideColumn),
-			figureField(report.Figure(thread.Counts.Unknown), wideColumn),
-			shareField(thread.Shares.Complete),
-		)
+		addStacks(page, paint.Span{Text: label}, thread.Stacks)
 	}
+}
+
+func addStacks(page *controls.Page, label paint.Span, stacks report.Stacks) {
+	page.Row(
+		controls.Field{Spans: []paint.Span{label}},
+		figureField(report.Figure(stacks.Counts.Broken), wideColumn),
+		figureField(report.Figure(stacks.Counts.Unknown), wideColumn),
+		shareField(stacks.Shares.Complete),
+	)
 }
 
 func (v *healthView) composeUnwindTables(page *controls.Page) {

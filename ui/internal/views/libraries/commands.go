@@ -27,7 +27,7 @@ func searchCommands() []command.For[*librariesView] {
 		{
 			Label: "Add Folder…",
 			Key:   command.ShiftCtrl(fyne.KeyO),
-			Run:   func(v *librariesView) { AskForSymbolFolder(v.host) },
+			Run:   func(v *librariesView) { askForSymbolFolder(v.host) },
 		},
 		{Label: "Add File…", Run: func(v *librariesView) { askForSymbolFile(v.host) }},
 		{Label: "Symbol Folders…", Run: func(v *librariesView) { v.folders.open() }},

@@ -13,19 +13,12 @@ import (
 	"tokay/ui/internal/view"
 )
 
-// AskForSymbolFolder asks the user for a folder, and has it searched for the symbols of every open profile.
-func AskForSymbolFolder(window view.Window) {
-	askForSymbols(window, filedialog.Folder, "Add a Symbol Folder")
+func askForSymbolFolder(host view.Host) {
+	host.AskPath(filedialog.Folder, "Add a Symbol Folder", "", host.AddPath)
 }
 
-func askForSymbolFile(window view.Window) {
-	askForSymbols(window, filedialog.File, "Add a Binary, Symbol File or Archive")
-}
-
-func askForSymbols(window view.Window, kind filedialog.Kind, title string) {
-	window.AskPath(kind, title, "", func(path string) {
-		window.EditDocuments(func(doc *app.Document) error { return doc.AddFolders(path) })
-	})
+func askForSymbolFile(host view.Host) {
+	host.AskPath(filedialog.File, "Add a Binary, Symbol File or Archive", "", host.AddPath)
 }
 
 // folderList is the button and the dialog that manage the paths which are searched for symbols.
@@ -74,7 +67,7 @@ func (f *folderList) open() {
 	list.Empty = "No folders yet. The recorded paths, the profile's folder and the system's debug folders " +
 		"are always searched."
 	buttons := controls.Row(36, nil,
-		factory.Button("Add Folder…", "", func() { AskForSymbolFolder(f.host) }),
+		factory.Button("Add Folder…", "", func() { askForSymbolFolder(f.host) }),
 		factory.Button("Add File…", "", func() { askForSymbolFile(f.host) }),
 		factory.Button("Remove", "", f.removeSelected),
 		factory.Button("Move Up", "", func() { f.moveSelected(-1) }),
