@@ -69,6 +69,10 @@ func groupRecordedFuncs(p *model.Profile, scripts *model.ScriptNames) *recordedF
 			row.Script = cmp.Or(row.Script, p.Funcs[id].File)
 			row.Ignored = row.Ignored || original.Ignored
 			row.Forced = row.Forced || original.Forced
+			if whole, ok := r.scripts[fn.File]; ok {
+				loose.funcs[whole].Script = row.Script
+				loose.funcs[whole].Ignored = row.Ignored
+			}
 		}
 	}
 	return r

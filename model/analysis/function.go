@@ -83,6 +83,8 @@ type Functions struct {
 	// groups holds the functions outside libraries, and then those of each library.
 	groups []placedGroup
 
+	ownLibs func() []bool // by LibID + 1
+
 	labelling sync.Once
 	labels    Labels
 }
@@ -137,6 +139,7 @@ func (t *Functions) whole(id FuncID) FuncID {
 func (a *Analyzer) newFunctions() *Functions {
 	recorded := a.recorded.get(a.scripts, func() *recordedFuncs { return groupRecordedFuncs(a.profile, a.scripts) })
 	t := &Functions{profile: a.profile, recorded: recorded}
+	t.ownLibs = sync.OnceValue(t.findOwnLibs)
 	groups := []*funcGroup{t.recorded.groups[0]}
 	count := len(groups[0].funcs)
 	for id := range a.profile.Libs {
