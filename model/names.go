@@ -1,6 +1,7 @@
 package model
 
 import (
+	"maps"
 	"slices"
 	"strings"
 )
@@ -89,9 +90,15 @@ func (s *ScriptNames) Apply(p *Profile) *Profile {
 		return p
 	}
 	named := *p
-	named.Originals = Originals{}
+	named.Originals = Originals{maps.Clone(p.Originals.Funcs), maps.Clone(p.Originals.Frames)}
+	changed := map[FuncID]bool{}
 	named.Funcs = slices.Clone(p.Funcs)
 	for id, original := range s.Funcs {
+		if p.holdsOriginal(id, original) {
+			continue
+		}
+		changed[id] = true
+		delete(named.Originals.Funcs, id)
 		named.Funcs[id] = s.Func(p, id)
 		if original.Forced && !strings.HasSuffix(original.Name, ForcedSuffix) {
 			named.Funcs[id].Name += ForcedSuffix
@@ -100,9 +107,10 @@ func (s *ScriptNames) Apply(p *Profile) *Profile {
 	named.Frames = slices.Clone(p.Frames)
 	for id := range named.Frames {
 		frame := &named.Frames[id]
-		if _, ok := s.Funcs[frame.Func]; !ok {
+		if !changed[frame.Func] {
 			continue
 		}
+		delete(named.Originals.Frames, FrameID(id))
 		place := s.Place(p, FrameID(id))
 		// A recorded frame has no file but its function's.
 		if place.File != named.Funcs[frame.Func].File {
@@ -112,4 +120,13 @@ func (s *ScriptNames) Apply(p *Profile) *Profile {
 		frame.Column = place.Column
 	}
 	return &named
+}
+
+// holdsOriginal reports whether the profile's own Originals already say this of a function.
+func (p *Profile) holdsOriginal(id FuncID, original ScriptFunc) bool {
+	saved, ok := p.Originals.Funcs[id]
+	if !ok || original.Forced || original.Name != p.Funcs[id].Name {
+		return false
+	}
+	return original.ScriptPlace == ScriptPlace{p.Sources[saved.Source].File, saved.Line, saved.Column}
 }

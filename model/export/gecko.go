@@ -31,7 +31,7 @@ func (j *job) writeGecko(ctx context.Context, w *bufio.Writer) error {
 	}
 	markers := marker.NewIndex(j.profile)
 	return gecko.Rewrite(ctx, w, j.Source, gecko.Edits{
-		Profile: j.profile, Symbols: j.symbols, Redact: j.redact, Meta: meta,
+		Profile: j.profile, Symbols: j.symbols, Scripts: j.Scripts, Redact: j.redact, Meta: meta,
 		Threads: j.Threads, Start: j.kept.Start, End: j.kept.End, Narrowed: j.narrowed,
 		MarkerRows: func(thread int) []int32 { return j.markerRows(markers, thread) },
 		StringKeys: markers.StringIndexKeys, Progress: j.Progress,

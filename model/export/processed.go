@@ -39,6 +39,8 @@ type keptThread struct {
 }
 
 func (j *job) writeProcessed(ctx context.Context, w *bufio.Writer) error {
+	// What to remove has been worked out from the recorded scripts, and the stacks stay as they are.
+	j.profile = j.Scripts.Apply(j.profile)
 	p := &processed{job: j, markers: marker.NewIndex(j.profile), threads: make([]*keptThread, len(j.Threads))}
 	p.times = j.profile.SampleTimes()
 	err := p.eachThread(ctx, func(i int) {

@@ -33,7 +33,7 @@ type speedscopeCall struct {
 func (j *job) writeSpeedscope(ctx context.Context, w *bufio.Writer) error {
 	s := &speedscope{job: j}
 	s.add(`{"$schema":"https://www.speedscope.app/file-format-schema.json","exporter":"Tokay","profiles":[`)
-	analyzer := analysis.New(j.profile, j.symbols)
+	analyzer := j.newAnalyzer()
 	for _, threads := range j.threadsByUnit() {
 		view, err := j.viewOf(ctx, analyzer, threads)
 		if err != nil {

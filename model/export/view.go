@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 
+	"tokay/model"
 	"tokay/model/analysis"
 )
 
@@ -14,12 +15,16 @@ type viewWriter func(*job, context.Context, *bufio.Writer, *analysis.View) error
 // recorded. Text is removed only from what is written, so a search for a URL still finds its samples.
 func fromView(write viewWriter) formatWriter {
 	return func(j *job, ctx context.Context, w *bufio.Writer) error {
-		view, err := j.viewOf(ctx, analysis.New(j.profile, j.symbols), j.Threads)
+		view, err := j.viewOf(ctx, j.newAnalyzer(), j.Threads)
 		if err != nil {
 			return err
 		}
 		return write(j, ctx, w, view)
 	}
+}
+
+func (j *job) newAnalyzer() *analysis.Analyzer {
+	return analysis.New(j.profile, nil).WithNames(model.Names{Libs: j.symbols, Scripts: j.Scripts})
 }
 
 func (j *job) viewOf(ctx context.Context, analyzer *analysis.Analyzer, threads []int) (*analysis.View, error) {

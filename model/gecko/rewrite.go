@@ -19,8 +19,9 @@ import (
 type Edits struct {
 	Profile *model.Profile // what Read made of the source
 	Symbols model.Symbols
-	Redact  *redact.Redactor  // nil removes nothing
-	Meta    map[string][]byte // JSON for members of the outermost profile's meta
+	Scripts *model.ScriptNames // may be nil
+	Redact  *redact.Redactor   // nil removes nothing
+	Meta    map[string][]byte  // JSON for members of the outermost profile's meta
 
 	// Threads are the indexes of those to keep, in order. Start and End bound the times
 	// to keep. Narrowed is set if they leave anything out.
@@ -94,6 +95,7 @@ func Rewrite(ctx context.Context, w io.Writer, source io.Reader, edits Edits) er
 	defer ahead.close()
 	r := &rewriter{decoder: &decoder{scanner: newScanner(ahead)}, Edits: edits, w: w}
 	r.names = newNameIndex(edits.Profile, edits.Symbols)
+	r.scriptFrames = namedScriptFrames(edits.Profile, edits.Scripts)
 	r.copyProcess(processContext{outermost: true})
 	r.finish()
 	switch {
@@ -116,7 +118,8 @@ var errCleopatraText = errors.New("the profile is in Cleopatra's text format, wh
 type rewriter struct {
 	*decoder
 	Edits
-	names *nameIndex
+	names        *nameIndex
+	scriptFrames map[scriptFrameKey]namedCall
 
 	w       io.Writer
 	out     []byte

@@ -54,6 +54,9 @@ func (x *nameIndex) inProcess(c *processContext) *processNames {
 type namedCall struct {
 	location string
 	line     int32
+	// A script has a column too, and the frame's own line and column are of no use for it.
+	column   int32
+	isScript bool
 }
 
 // A location string ends its library's name at the first closing bracket.
@@ -74,7 +77,7 @@ func (n *processNames) callsAt(text string, use role) (calls []namedCall) {
 	}
 	suffix := " (in " + libBrackets.Replace(cmp.Or(n.profile.Libs[lib].Name, n.profile.Libs[lib].ID)) + ")"
 	for _, call := range location.Calls {
-		calls = append(calls, namedCall{call.Name + suffix, call.Line})
+		calls = append(calls, namedCall{location: call.Name + suffix, line: call.Line})
 	}
 	return calls
 }

@@ -74,7 +74,9 @@ func (t *threadRewriter) writeFramesAndStrings() {
 		if frame.location == "" {
 			return append(dst, row...)
 		}
-		if frame.line > 0 {
+		if frame.isScript {
+			row = t.withScriptPosition(row, frame.namedCall)
+		} else if frame.line > 0 {
 			row = appendWithCell(nil, row, lineColumn, indexCell(frame.line))
 		}
 		return appendWithCell(dst, row, locationColumn, indexCell(t.table.add(t.redactLocation(frame.location))))

@@ -163,7 +163,7 @@ func (t *threadRewriter) variant(stack int32, use role) model.FrameID {
 		return other
 	}
 	if calls == nil {
-		calls = []namedCall{{}}
+		calls = []namedCall{t.scriptCall(row)}
 	}
 	ids[use] = model.FrameID(len(t.variants))
 	t.variants = append(t.variants, frameVariant{int32(len(t.newFrames)), int32(len(calls))})
