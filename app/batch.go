@@ -6,12 +6,14 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
 	"tokay/internal/crash"
+	"tokay/internal/symbolicate/scripts"
 	"tokay/model"
 	"tokay/model/export"
 	"tokay/model/gecko"
@@ -38,6 +40,7 @@ type Batch struct {
 
 	mu         sync.Mutex
 	pool       libraryPool
+	mapSession scripts.Session
 	entries    []batchEntry // by job
 	kept       atomic.Int64
 	inputs     inputFiles // filled in between the passes
@@ -184,7 +187,18 @@ func (b *Batch) write(ctx context.Context, job *Job, entry *batchEntry) (err err
 	if err := os.MkdirAll(filepath.Dir(job.output), 0o777); err != nil {
 		return &FileError{job.output, err}
 	}
-	return namedProfile{entry.source, profile, symbols}.writeFile(ctx, job.output, options)
+	named, err := nameScripts(ctx, &b.mapSession, profile, b.Options)
+	if err != nil {
+		return err
+	}
+	job.Warnings = slices.Concat(job.Warnings, ScriptWarnings(named))
+	var maps inputFiles
+	maps.addScripts(named)
+	if err := maps.checkPath(ctx, job.output); err != nil {
+		return err
+	}
+	names := model.Names{Libs: symbols, Scripts: namesOf(named)}
+	return namedProfile{entry.source, profile, names}.writeFile(ctx, job.output, options)
 }
 
 // footprint estimates the bytes that a profile holds.

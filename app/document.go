@@ -13,6 +13,7 @@ import (
 	"tokay/app/settings"
 	"tokay/assets"
 	"tokay/internal/crash"
+	"tokay/internal/symbolicate/scripts"
 	"tokay/model"
 	"tokay/model/analysis"
 	"tokay/model/analysis/marker"
@@ -28,6 +29,9 @@ type Options struct {
 	// Symbols and Fixes come from the command line, and outrank the Settings.
 	Symbols symbolicate.Options
 	Fixes   []NamedFix
+	// Maps come from the command line too. MapHosts are the hosts that it allows source maps to be fetched from.
+	Maps     []NamedMap
+	MapHosts []string
 	// Settings supplies and keeps folders, fixes and recent files. It may be nil.
 	Settings *settings.Store
 	// Progress, unless nil, is told often how much of the file has been read. The total is
@@ -48,6 +52,7 @@ type Document struct {
 	source     *source
 	demoFolder string // temporary
 	session    symbolicate.Session
+	mapSession scripts.Session
 	heat       func() *analysis.Heat
 	unwinding  sync.Map // of LibID to *inspection
 
@@ -61,11 +66,12 @@ type Document struct {
 	folders    []string
 	allowed    []string // hosts that the user agreed to contact
 	libs       []library
+	scripts    []script
 	undo, redo []edit
 	epoch      int                // counts the changes that outdate every library's result
 	total      int                // libraries set to work since the document was last idle
 	idle       chan struct{}      // nil while idle; closed when that time comes
-	analyzer   *analysis.Analyzer // holds the present Symbols
+	analyzer   *analysis.Analyzer // holds the present Names
 	failure    error              // see Snapshot.Failure
 	snapshot   *Snapshot          // nil if outdated
 }
@@ -87,6 +93,7 @@ func Open(ctx context.Context, input Input, options Options) (*Document, error) 
 	d.heat = sync.OnceValue(func() *analysis.Heat { return analysis.MeasureHeat(profile) })
 	d.analyzer = analysis.New(profile, nil)
 	d.recall()
+	d.listScripts()
 	if input.Demo {
 		if err := d.unpackDemo(); err != nil {
 			d.Close()
@@ -188,7 +195,7 @@ func (d *Document) change(edit func()) {
 	}
 }
 
-// Wait returns the snapshot once no library is being worked on. It fails if ctx ends, if the
+// Wait returns the snapshot once no library or script is being worked on. It fails if ctx ends, if the
 // document is closed, or with the snapshot's Failure.
 func (d *Document) Wait(ctx context.Context) (*Snapshot, error) {
 	d.mu.Lock()

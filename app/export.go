@@ -61,7 +61,7 @@ func (d *Document) export(ctx context.Context, job func(context.Context, namedPr
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(d.ctx, cancel)()
-	return job(ctx, namedProfile{d.source, d.Profile, d.Snapshot().Symbols})
+	return job(ctx, namedProfile{d.source, d.Profile, d.Snapshot().Names()})
 }
 
 // trimKnownExtensions takes the extensions of profiles, and of their wrappings, off the end of a name.
@@ -103,7 +103,7 @@ func ExportTable(ctx context.Context, path string, header []string, rows [][]str
 type namedProfile struct {
 	source  *source
 	profile *model.Profile
-	symbols model.Symbols
+	names   model.Names
 }
 
 func (n namedProfile) writeFile(ctx context.Context, path string, options export.Options) error {
@@ -120,7 +120,8 @@ func (n namedProfile) write(ctx context.Context, w io.Writer, options export.Opt
 		options.Source = original.Reader
 	}
 	out := &watchedWriter{target: w}
-	err := export.Write(ctx, out, n.profile, n.symbols, options)
+	options.Scripts = n.names.Scripts
+	err := export.Write(ctx, out, n.profile, n.names.Libs, options)
 	if stopped := cmp.Or(ctx.Err(), out.err); stopped != nil || err == nil {
 		return stopped
 	}

@@ -7,11 +7,12 @@ import (
 	"tokay/symbolicate"
 )
 
-// edit is one step of undo or redo: the state that some libraries go back to.
+// edit is one step of undo or redo: the state that some libraries or scripts go back to.
 type edit struct {
-	action string
-	epoch  int // the results are good for as long as the document's epoch is this
-	libs   map[model.LibID]Library
+	action  string
+	epoch   int // the results are good for as long as the document's epoch is this
+	libs    map[model.LibID]Library
+	scripts map[ScriptID]Script
 }
 
 // ChooseFile uses a file for a library whatever its ID, and symbolicates that library alone.
@@ -66,6 +67,7 @@ func (d *Document) Redo() error { return d.travel(&d.redo, &d.undo) }
 
 func (d *Document) travel(from, to *[]edit) error {
 	var refixed []model.LibID
+	var refixedScripts []ScriptID
 	d.change(func() {
 		last := len(*from) - 1
 		if last < 0 {
@@ -81,8 +83,14 @@ func (d *Document) travel(from, to *[]edit) error {
 			}
 			d.restore(id, state, step.epoch)
 		}
+		refixedScripts = d.restoreScripts(step, back)
 		*to = append(*to, back)
 	})
+	for _, id := range refixedScripts {
+		if err := d.rememberMap(id); err != nil {
+			return err
+		}
+	}
 	for _, id := range refixed {
 		if err := d.rememberFix(id); err != nil {
 			return err
@@ -94,7 +102,7 @@ func (d *Document) travel(from, to *[]edit) error {
 // capture and restore need d.mu held.
 
 func (d *Document) capture(action string, libs ...model.LibID) edit {
-	step := edit{action, d.epoch, map[model.LibID]Library{}}
+	step := edit{action, d.epoch, map[model.LibID]Library{}, map[ScriptID]Script{}}
 	for _, id := range libs {
 		step.libs[id] = d.libs[id].Library
 	}

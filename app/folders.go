@@ -5,16 +5,18 @@ import (
 	"slices"
 
 	"tokay/app/settings"
+	"tokay/internal/symbolicate/scripts"
 	"tokay/symbolicate"
 )
 
-// AddFolders puts folders, binaries, symbol files or archives at the top of the search,
+// AddFolders puts folders, binaries, symbol files, source maps or archives at the top of the search,
 // and symbolicates again. As with every change to a Document, an error means only that the
 // settings could not be saved. A file that holds no symbols is not saved in them.
 func (d *Document) AddFolders(paths ...string) error {
 	added := absolutePaths(paths)
 	// The paths may be new and yet lie in a folder that was read before they were there.
 	d.session.Rescan()
+	d.mapSession.Rescan()
 	d.change(func() {
 		d.folders = union(added, d.folders)
 		d.restart()
@@ -26,6 +28,11 @@ func (d *Document) AddFolders(paths ...string) error {
 // isFileWithoutSymbols is false for any folder, since a build may yet fill it.
 func isFileWithoutSymbols(path string) bool {
 	if !isRegular(path) {
+		return false
+	}
+	// The context never ends, so this cannot fail.
+	contents, _ := scripts.Probe(context.Background(), path)
+	if contents != (scripts.Contents{}) {
 		return false
 	}
 	_, err := symbolicate.Probe(context.Background(), path)
@@ -59,6 +66,7 @@ func (d *Document) MoveFolder(path string, position int) error {
 // Rescan reads every folder afresh and symbolicates again. It also resumes after Cancel.
 func (d *Document) Rescan() {
 	d.session.Rescan()
+	d.mapSession.Rescan()
 	d.change(d.restart)
 }
 

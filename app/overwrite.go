@@ -92,6 +92,18 @@ func (f *inputFiles) addSymbolOptions(options Options) {
 	for _, fix := range options.Fixes {
 		f.addSymbols(fix.File)
 	}
+	for _, chosen := range options.Maps {
+		f.addSymbols(chosen.File)
+	}
+}
+
+func (f *inputFiles) addScripts(named []Script) {
+	for _, s := range named {
+		f.addSymbols(s.BundlePath())
+		for _, candidate := range s.Candidates {
+			f.addSymbols(candidate.Path)
+		}
+	}
 }
 
 func (f *inputFiles) addResult(result *symbolicate.Result) {
@@ -111,6 +123,7 @@ func (f *inputFiles) addDocument(d *Document) {
 	for _, path := range snapshot.Folders {
 		f.addSymbols(path)
 	}
+	f.addScripts(snapshot.ScriptStates)
 	for _, lib := range snapshot.Libraries {
 		f.addSymbols(lib.Fix.File)
 		f.addResult(lib.Result)

@@ -34,13 +34,18 @@ type Library struct {
 type Snapshot struct {
 	Profile *model.Profile
 	Symbols model.Symbols
-	// Analyzer answers queries under these Symbols, and caches each stage of its work. It is
+	// Scripts holds the names that source maps give. It is nil if they give none.
+	Scripts *model.ScriptNames
+	// Analyzer answers queries under these names, and caches each stage of its work. It is
 	// the same pointer until the names change, and until then no view needs computing again.
 	Analyzer  *analysis.Analyzer
 	Libraries []Library // by LibID
-	Folders   []string  // in the order searched
+	// ScriptStates holds the scripts by ScriptID. The browser's own are not among them.
+	ScriptStates []Script
+	Folders      []string // in the order searched
 
-	// Done of Total libraries have been symbolicated. Both are 0 when nothing is under way.
+	// Done of Total libraries have been symbolicated. All the scripts count as one more.
+	// Both are 0 when nothing is under way.
 	Done, Total int
 	// Undo and Redo name the action that each would act on, such as "Use Anyway", or are empty.
 	Undo, Redo string
@@ -60,7 +65,12 @@ func (d *Document) Snapshot() *Snapshot {
 	for id := range d.libs {
 		libraries[id] = d.libs[id].Library
 	}
+	scriptStates := make([]Script, len(d.scripts))
+	for id := range d.scripts {
+		scriptStates[id] = d.scripts[id].Script
+	}
 	d.snapshot = &Snapshot{
+		Scripts: d.analyzer.Names().Scripts, ScriptStates: scriptStates,
 		Profile: d.Profile, Symbols: d.analyzer.Symbols(), Libraries: libraries, Folders: d.folders,
 		Done: d.total - d.pending(), Total: d.total,
 		Undo: lastAction(d.undo), Redo: lastAction(d.redo),
@@ -68,6 +78,9 @@ func (d *Document) Snapshot() *Snapshot {
 	}
 	return d.snapshot
 }
+
+// Names returns the names of the libraries and the scripts together.
+func (s *Snapshot) Names() model.Names { return model.Names{Libs: s.Symbols, Scripts: s.Scripts} }
 
 func lastAction(steps []edit) string {
 	if len(steps) == 0 {

@@ -17,7 +17,7 @@ type library struct {
 	run *run // the only run whose answer still counts; nil unless Pending
 }
 
-// run is one call of the symbolicator. It ends early once every library has been taken from it.
+// run is one call of the symbolicator. It ends early once every library or script has been taken from it.
 type run struct {
 	libs   []model.LibID
 	owed   int // how many of them still wait for this run
@@ -30,6 +30,7 @@ func (d *Document) Cancel() { d.change(d.cancelAll) }
 // The methods from here to work need d.mu held.
 
 func (d *Document) cancelAll() {
+	d.cancelScripts()
 	for id := range d.libs {
 		if lib := &d.libs[id]; lib.run != nil {
 			lib.release()
@@ -53,7 +54,11 @@ func (lib *library) release() {
 	lib.Progress = symbolicate.Progress{}
 }
 
+// pending counts the libraries that are being worked on, and the scripts as one more.
 func (d *Document) pending() (count int) {
+	if d.hasPendingScripts() {
+		count++
+	}
 	for id := range d.libs {
 		if d.libs[id].run != nil {
 			count++
@@ -62,7 +67,7 @@ func (d *Document) pending() (count int) {
 	return count
 }
 
-// restart symbolicates every sampled library again.
+// restart symbolicates every sampled library and every script again.
 func (d *Document) restart() {
 	d.epoch++
 	d.failure = nil
@@ -75,6 +80,7 @@ func (d *Document) restart() {
 	for _, libs := range groups {
 		d.schedule(libs)
 	}
+	d.restartScripts()
 }
 
 // schedule starts a run for libraries that may ask the same servers.

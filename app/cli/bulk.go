@@ -37,6 +37,11 @@ func (f *exportFlags) runBatch(cmd *cobra.Command, args []string) error {
 				used.Store(fix.Library, true)
 			}
 		}
+		for _, chosen := range batch.Options.Maps {
+			if chosen.AppliesTo(p) {
+				used.Store(chosen, true)
+			}
+		}
 		query, err := f.resolve(cmd.Context(), p, marker.NewIndex(p))
 		return f.optionsFor(query), err
 	}
@@ -56,6 +61,11 @@ func (f *exportFlags) runBatch(cmd *cobra.Command, args []string) error {
 	for _, fix := range batch.Options.Fixes {
 		if _, fitted := used.LoadOrStore(fix.Library, true); !fitted {
 			warnf(cmd, "no library has the name or ID %q", fix.Library)
+		}
+	}
+	for _, chosen := range batch.Options.Maps {
+		if _, fitted := used.LoadOrStore(chosen, true); !fitted {
+			warnf(cmd, "no script has the URL or name %q", chosen.Script)
 		}
 	}
 	return f.summarize(cmd, args, batch.Jobs, outcomes)

@@ -35,6 +35,10 @@ type libRow struct {
 	SuggestedBias string         `json:"suggestedBias,omitempty"`
 	Problems      []string       `json:"problems"`
 	Candidates    []candidateRow `json:"candidates"`
+	// A script's Addresses and Named count its functions.
+	Script   bool   `json:"script,omitzero"`
+	Minified bool   `json:"minified,omitzero"`
+	MapHost  string `json:"mapHost,omitempty"`
 
 	weights analysis.Weights
 }
@@ -48,12 +52,16 @@ type candidateRow struct {
 	Reason          string              `json:"reason"`
 	ReturnAddresses int                 `json:"returnAddresses"`
 	AfterCall       int                 `json:"afterCall"`
+	// These are set for a source map.
+	FoundBy          string `json:"foundBy,omitempty"`
+	FunctionsChecked int    `json:"functionsChecked,omitzero"`
+	FunctionsFitting int    `json:"functionsFitting,omitzero"`
 }
 
 func newLibsCommand() *cobra.Command {
 	var flags profileFlags
 	var style styleFlags
-	var all bool
+	var all, withScripts bool
 	cmd := &cobra.Command{
 		Use:   "libs PROFILE",
 		Short: "Show each library's time and status, and the files that were tried",
@@ -71,12 +79,21 @@ func newLibsCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return style.print(cmd, libsResults(libRows(libraries, view), view, all))
+				rows := libRows(libraries, view)
+				if withScripts {
+					scripts, err := report.Scripts(cmd.Context(), o.Snapshot, view)
+					if err != nil {
+						return err
+					}
+					rows = append(rows, scriptRows(scripts, view)...)
+				}
+				return style.print(cmd, libsResults(rows, view, all))
 			})
 		},
 	}
 	cmd.Flags().BoolVar(&all, "all", false,
 		"also list unused libraries, and the places where nothing was found (JSON always does)")
+	cmd.Flags().BoolVar(&withScripts, "scripts", false, "list the scripts and their source maps after the libraries")
 	style.register(cmd)
 	flags.register(cmd)
 	return cmd
@@ -117,8 +134,10 @@ func newLibRow(library report.LibraryRow) libRow {
 		row.SuggestedBias = fmt.Sprintf("%#x", result.SuggestedBias)
 	}
 	for _, c := range result.Candidates {
-		row.Candidates = append(row.Candidates,
-			candidateRow{c.Path, c.ID, c.Arch, c.Kind, c.Verdict, c.Reason, c.Evidence.Returns, c.Evidence.AfterCall})
+		row.Candidates = append(row.Candidates, candidateRow{
+			Path: c.Path, ID: c.ID, Arch: c.Arch, Kind: c.Kind, Verdict: c.Verdict, Reason: c.Reason,
+			ReturnAddresses: c.Evidence.Returns, AfterCall: c.Evidence.AfterCall,
+		})
 	}
 	return row
 }
@@ -155,6 +174,9 @@ func (row *libRow) notes(all bool, explained map[string]string) (notes []string)
 	if row.Status == symbolicate.Unused {
 		return nil
 	}
+	if row.Script {
+		return row.scriptNotes()
+	}
 	if row.FewNames {
 		notes = append(notes, "Few names: under half of its sampled addresses have one.")
 	}
@@ -187,6 +209,9 @@ func (c *candidateRow) describe() string {
 	facts := slices.DeleteFunc([]string{c.Arch, c.ID, c.Kind}, func(fact string) bool { return fact == "" })
 	if c.ReturnAddresses > 0 && !strings.Contains(c.Reason, "return address") {
 		facts = append(facts, fmt.Sprintf("%d of %d return addresses follow a call", c.AfterCall, c.ReturnAddresses))
+	}
+	if c.FoundBy != "" {
+		facts = append(facts, "found by "+c.FoundBy)
 	}
 	text := fmt.Sprintf("- %s: %s", c.Verdict, c.Path)
 	if len(facts) > 0 {

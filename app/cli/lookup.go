@@ -24,15 +24,21 @@ func newLookupCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "lookup FILE [ADDRESS...]",
-		Short: "Name addresses in a binary or symbol file",
+		Short: "Name addresses in a binary or symbol file, or positions in a source map",
 		Long: `Name addresses in a binary or symbol file, with inlined calls, files and lines.
 
 Addresses are hexadecimal and relative to the library's base. With none given, they are
-read from standard input. The innermost frame of each is printed first.`,
+read from standard input. The innermost frame of each is printed first.
+
+For a source map, give positions in the generated script as LINE:COLUMN, counted from 1.`,
 		Example: `  tokay lookup libxul.so 0x3f2a10 0x3f2b44
-  tokay lookup XUL --arch arm64 --json < addresses.txt`,
+  tokay lookup XUL --arch arm64 --json < addresses.txt
+  tokay lookup dist/app.js.map 8:59691`,
 		Args: wantArgs(1, unlimited),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if isMapLookup(args) {
+				return lookUpPositions(cmd, args, asJSON)
+			}
 			addresses, err := parseAddresses(args[1:], cmd.InOrStdin())
 			if err != nil {
 				return err

@@ -46,6 +46,7 @@ func (f *profileFlags) run(cmd *cobra.Command, argument string, command func(*op
 	if err != nil {
 		return err
 	}
+	f.symbols.offerDownloads(cmd, profile.Snapshot)
 	if err := command(profile); err != nil {
 		return err
 	}
@@ -98,7 +99,11 @@ func (f *queryFlags) prepare(cmd *cobra.Command, document *app.Document) (*opene
 		warnf(cmd, "no marker that lasts some time matches %q", f.during)
 	}
 	snapshot, err := awaitNames(cmd, document)
-	return &opened{snapshot, document, query}, err
+	if err != nil {
+		return nil, err
+	}
+	warnOfScripts(cmd, snapshot)
+	return &opened{snapshot, document, query}, nil
 }
 
 func awaitNames(cmd *cobra.Command, document *app.Document) (*app.Snapshot, error) {

@@ -18,7 +18,7 @@ type Settings struct {
 	// Fixes holds by library ID what is true of a binary in any profile.
 	Fixes map[string]Fix `json:"fixes"`
 	// ProfileFixes holds what is true of a library in one profile alone: its offset, and
-	// its file and slice if it has no ID.
+	// its file and slice if it has no ID. It also holds the source map that was chosen for a script.
 	ProfileFixes map[string]Fix `json:"profileFixes"`
 
 	SourcePrefixes []Prefix `json:"sourcePrefixes,omitempty"` // newest first

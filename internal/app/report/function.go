@@ -22,6 +22,8 @@ func FunctionNotice(snapshot *app.Snapshot, fn *analysis.Function) string {
 			"It is most likely JIT-compiled code."
 	case fn.Unnamed():
 		return StatusOf(&snapshot.Libraries[fn.Lib]).Notice
+	case fn.Forced && fn.Kind == model.Script:
+		return "This name comes from a source map that does not fit, which was chosen by hand. It may be wrong."
 	case fn.Forced:
 		return "This name comes from a file of another build, which was chosen by hand. It may be wrong."
 	}

@@ -86,7 +86,10 @@ func (n *namer) apply(ctx context.Context) (naming, error) {
 	bySource := map[int32][]mappedFunc{}
 	for i, answer := range answers {
 		isMapped := answer.Mapped && n.parsed.Sources[answer.Source].URL != ""
-		n.evidence.Mapped.add(isMapped)
+		// A bundler's own code is unmapped too, but it lies among code that is mapped.
+		if isMapped || !answer.Exists && !answer.Next.Exists {
+			n.evidence.Mapped.add(isMapped)
+		}
 		switch {
 		case !isMapped:
 		case i < len(funcs):

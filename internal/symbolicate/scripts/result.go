@@ -60,6 +60,11 @@ func (c Candidate) Selectable() bool {
 	return c.Verdict != symbolicate.Unreadable && c.Verdict != symbolicate.Absent && c.Verdict != symbolicate.Failed
 }
 
+// IsOtherBuild reports whether the map's ID, its name or the evidence speaks against it.
+func (c Candidate) IsOtherBuild() bool {
+	return c.Verdict == symbolicate.OtherBuild || c.Verdict == symbolicate.Contradicted
+}
+
 // Text is the content of a script or of an original source.
 type Text struct {
 	// Path is the file that holds it, which may be a map, or InlinePath.

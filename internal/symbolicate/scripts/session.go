@@ -134,3 +134,6 @@ func (f *file) readMap() ([]byte, error) {
 	}
 	return sourcemap.DecodeInline(address)
 }
+
+// IsScript reports whether a path has the name of a generated script, which may hold its map.
+func IsScript(path string) bool { return isScriptName(path) }
