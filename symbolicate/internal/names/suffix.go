@@ -49,6 +49,9 @@ func withoutModuleHash(name string) string {
 // withoutClones drops a tail such as ".isra.0.cold". Numbers alone count as one only after
 // a name with no other dot, since Go numbers its closures that way ("main.run.func1.2").
 func withoutClones(name string) string {
+	if !strings.Contains(name, ".") { // Most names have no dot, and searching forwards is far quicker.
+		return name
+	}
 	kept := name
 	for rest := name; ; {
 		dot := strings.LastIndexByte(rest, '.')
