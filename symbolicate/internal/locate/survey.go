@@ -5,6 +5,7 @@ import (
 	"sync"
 	"syscall"
 
+	"tokay/internal/crash"
 	"tokay/symbolicate/internal/formats"
 	"tokay/symbolicate/internal/object"
 	"tokay/symbolicate/internal/packing"
@@ -15,7 +16,7 @@ type survey struct {
 	unpack    bool // look at only the compressed ones, instead of only the others
 	sightings []sighting
 	hasPacked bool  // a compressed one was passed over
-	damage    error // of an archive
+	damage    error // of an archive, or a bug that stopped the survey
 }
 
 // sighting has no infos if the file is of no known format, or was not read.
@@ -36,6 +37,7 @@ func surveyAll(ctx context.Context, paths []string, unpack bool) ([]survey, erro
 		// A file that cannot be read stays listed by name; whoever wants it learns why.
 		if err := object.Guard(func() error { return surveys[i].file(ctx, paths[i], buffer[:]) }); err != nil {
 			surveys[i].note(paths[i], nil)
+			surveys[i].notePanic(err)
 		}
 		return nil
 	})
@@ -122,11 +124,12 @@ func (v *survey) archive(ctx context.Context, path string, archive *stored, buff
 // content notes a file, with no infos if identifying it fails.
 func (v *survey) content(ctx context.Context, path string, s *stored, head []byte) {
 	var infos []object.Info
+	var failure error
 	switch packed := s.packed(head); {
 	case packed && v.unpack:
 		var whole loaded
 		defer whole.release()
-		infos, _ = s.identifyPacked(func() ([]byte, error) {
+		infos, failure = s.identifyPacked(func() ([]byte, error) {
 			err := whole.unpack(ctx, s)
 			return whole.data, err
 		})
@@ -137,8 +140,16 @@ func (v *survey) content(ctx context.Context, path string, s *stored, head []byt
 	default:
 		var enough bool
 		if infos, enough = formats.Glance(head); !enough {
-			infos, _ = s.identifyPlain(head)
+			infos, failure = s.identifyPlain(head)
 		}
 	}
 	v.note(path, infos)
+	v.notePanic(failure)
+}
+
+// notePanic keeps an error that stands for a bug in Tokay, so that the file does not just go unfound.
+func (v *survey) notePanic(err error) {
+	if crash.Find(err) != nil {
+		v.damage = err
+	}
 }

@@ -37,6 +37,15 @@ func TestNamesHaveParameters(t *testing.T) {
 	})
 }
 
+func TestEachCallKnowsTheFileThatDefinesIt(t *testing.T) {
+	calls := sample.Lookup(t, load(t, sample.Read(t, "windows-x86_64.pdb")), 0x1028).Locations[0].Calls
+	for depth, want := range []string{"sample.cpp", "shapes.h", "shapes.h"} {
+		if got := calls[depth].Defined; !strings.HasSuffix(got.File, want) || got.Line != 0 {
+			t.Errorf("%s is defined at %+v, want %s", calls[depth].Name, got, want)
+		}
+	}
+}
+
 func TestIdentify(t *testing.T) {
 	want := object.Info{Format: object.PDB, Arch: "x86_64", ID: "8F8294797EE259904C4C44205044422E1", Detail: object.DebugInfo}
 	whole := sample.Read(t, "windows-x86_64.pdb")
