@@ -11,6 +11,7 @@ import (
 	"github.com/klauspost/compress/zip"
 
 	"tokay/internal/model/load"
+	"tokay/internal/symbolicate/scripts"
 )
 
 // SortDropped splits paths or file:// URIs into profiles to open, and folders, binaries,
@@ -29,7 +30,7 @@ func SortDropped(dropped []string) (profiles []Input, symbols []string) {
 
 func holdsProfiles(name string) bool {
 	// Among an app's many JSON files, some begin as a profile does.
-	if !isRegular(name) || strings.EqualFold(filepath.Ext(name), ".apk") {
+	if !isRegular(name) || strings.EqualFold(filepath.Ext(name), ".apk") || scripts.IsMap(name) {
 		return false
 	}
 	if members, err := ZipProfiles(name); err == nil {

@@ -27,12 +27,7 @@ func (d *Document) AddFolders(paths ...string) error {
 
 // isFileWithoutSymbols is false for any folder, since a build may yet fill it.
 func isFileWithoutSymbols(path string) bool {
-	if !isRegular(path) {
-		return false
-	}
-	// The context never ends, so this cannot fail.
-	contents, _ := scripts.Probe(context.Background(), path)
-	if contents != (scripts.Contents{}) {
+	if !isRegular(path) || scripts.HoldsMaps(context.Background(), path) {
 		return false
 	}
 	_, err := symbolicate.Probe(context.Background(), path)

@@ -54,6 +54,9 @@ func scriptRows(list []report.ScriptRow, view *analysis.View) []libRow {
 
 // scriptNotes tell the story of a script.
 func (row *libRow) scriptNotes() []string {
+	if !row.NeedsAttention && len(row.Candidates)+len(row.Problems) == 0 {
+		return []string{row.Path}
+	}
 	notes := append([]string{row.Path, row.Explanation}, row.Problems...)
 	for _, c := range row.Candidates {
 		notes = append(notes, c.describe())

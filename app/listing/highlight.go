@@ -40,6 +40,7 @@ const (
 // languages settles the extensions that chroma gives to several lexers or to none.
 var languages = map[string]string{
 	".h": "c++", ".inc": "c++", ".inl": "c++", ".m": "objective-c", ".mm": "objective-c", ".jsm": "javascript",
+	".cjs": "javascript", ".ts": "typescript",
 }
 
 func lexerFor(path string, size int) chroma.Lexer {

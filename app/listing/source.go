@@ -31,15 +31,19 @@ func (e *NotFoundError) Error() string { return e.Recorded + " is not on this ma
 type Source struct {
 	Recorded string // the path or URL, as the profile or the symbols give it
 	Path     string // where it was found
-	Lines    []Line // the first is line 1
+	Lines    []Line // a row for each line, or several for a long line of a script
 	Hottest  int    // the index of the line to show first
 	// Stale is set if samples lie past the file's end, so it cannot be the version that ran.
 	Stale bool
 }
 
-// Line is one line of source.
+// Line is one row of source: a whole line, or a piece of a long one.
 type Line struct {
-	Spans []Span
+	// Number and Column say where the row starts. They count from 1.
+	Number, Column int32
+	// Continues is set if the row before holds the start of the same line.
+	Continues bool
+	Spans     []Span
 	analysis.Weights
 }
 
@@ -56,7 +60,8 @@ func LoadSource(ctx context.Context, view *analysis.View, fn analysis.FuncID, pr
 		return nil, errNoFile
 	}
 	var text string
-	if source.Path, text, err = readSource(source.Recorded, prefixes); err != nil {
+	source.Path, text, err = readSource(source.Recorded, localPaths(source.Recorded, prefixes))
+	if err != nil {
 		return nil, err
 	}
 	lines, err := highlight(ctx, source.Path, text)
@@ -65,7 +70,7 @@ func LoadSource(ctx context.Context, view *analysis.View, fn analysis.FuncID, pr
 	}
 	source.Lines = make([]Line, len(lines))
 	for i, spans := range lines {
-		source.Lines[i].Spans = spans
+		source.Lines[i] = Line{Number: int32(i + 1), Column: 1, Spans: spans}
 	}
 	source.Hottest = max(0, min(int(function.Line), len(lines))-1)
 	source.weigh(sampled)
@@ -101,8 +106,8 @@ func (s *Source) weigh(sampled []analysis.LineWeights) {
 	}
 }
 
-func readSource(recorded string, prefixes []settings.Prefix) (path, text string, err error) {
-	for _, path := range localPaths(recorded, prefixes) {
+func readSource(recorded string, paths []string) (path, text string, err error) {
+	for _, path := range paths {
 		// Reading a pipe or a device might never end, and the kernel's files claim to be empty.
 		info, err := os.Stat(path)
 		if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {

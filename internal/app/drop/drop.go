@@ -13,6 +13,7 @@ import (
 
 	"tokay/app"
 	"tokay/internal/crash"
+	"tokay/internal/symbolicate/scripts"
 	"tokay/symbolicate"
 )
 
@@ -27,6 +28,8 @@ const (
 	SymbolArchive      // A zip or an APK with such files.
 	SymbolFolder       // A folder with such files.
 	Sources            // A source file, or a folder with sources and no symbols.
+	SourceMap          // A source map, or a script that holds its own.
+	WebBuild           // A folder or a zip with source maps and no symbols, such as dist.
 )
 
 // Item is one dropped path.
@@ -36,7 +39,8 @@ type Item struct {
 	Kind Kind
 	// Format is that of a symbol file, or of the first one in an archive or folder, such as "ELF".
 	Format string
-	// HasSources is true for Sources, and for a SymbolFolder that holds sources too, as a built checkout does.
+	// HasSources is true for Sources, and for a folder of symbols or maps that holds sources too, as a built
+	// checkout does.
 	HasSources bool
 	// Reason says why the path is Unusable. It is a phrase such as "it is empty".
 	Reason string
@@ -44,7 +48,7 @@ type Item struct {
 
 // HasSymbols reports whether the path belongs among a document's symbol folders.
 func (item Item) HasSymbols() bool {
-	return item.Kind == SymbolFile || item.Kind == SymbolArchive || item.Kind == SymbolFolder
+	return item.Kind != Unusable && item.Kind != Profile && item.Kind != Sources
 }
 
 // Identify says what a path or a file:// URI is. It fails only if ctx ends, or on a bug in Tokay.
@@ -71,6 +75,9 @@ func Identify(ctx context.Context, dropped string) (Item, error) {
 		item.judgeFolder(ctx)
 	default:
 		item.judgeFile(info, whyNoSymbols)
+	}
+	if err == nil && !item.HasSymbols() {
+		item.judgeMaps(ctx, info)
 	}
 	return item, ctx.Err()
 }
@@ -102,6 +109,28 @@ func (item *Item) judgeFile(info os.FileInfo, whyNoSymbols error) {
 		item.Reason = "it holds samply's names for one profile, and is read when the profile beside it is opened"
 	default:
 		item.Reason = whyNoSymbols.Error()
+	}
+}
+
+// judgeMaps looks for source maps in a path that holds no symbols.
+func (item *Item) judgeMaps(ctx context.Context, info os.FileInfo) {
+	if !scripts.HoldsMaps(ctx, item.Path) {
+		return
+	}
+	item.Reason = ""
+	if !info.IsDir() && !isZip(item.Path) {
+		item.Kind = SourceMap
+		item.HasSources = false
+		return
+	}
+	item.Kind = WebBuild
+	// The scripts of a build are not its sources.
+	item.HasSources = false
+	for path := range filesUnder(ctx, item.Path) {
+		if isSourceName(path) && !scripts.IsScript(path) && filepath.Ext(path) != ".html" {
+			item.HasSources = true
+			break
+		}
 	}
 }
 

@@ -109,8 +109,8 @@ func MatchSources(ctx context.Context, snapshot *app.Snapshot, root string) (Sou
 func recordedSources(snapshot *app.Snapshot) []string {
 	p := snapshot.Profile
 	files := map[string]bool{}
-	for i := range p.Funcs {
-		files[p.Funcs[i].File] = true
+	for id := range model.FuncID(len(p.Funcs)) {
+		files[snapshot.Scripts.Func(p, id).File] = true
 	}
 	for id := range p.Libs {
 		names := snapshot.Symbols.Of(p, model.LibID(id))

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"tokay/app"
 	"tokay/model"
@@ -69,16 +68,11 @@ func describeWhole(p *model.Profile, query analysis.Query) string {
 
 // listLibraries names the first few libraries.
 func listLibraries(p *model.Profile, libs []model.LibID) string {
-	const listed = 3
 	var names []string
-	for _, id := range libs[:min(len(libs), listed)] {
+	for _, id := range libs {
 		names = append(names, p.Libs[id].Name)
 	}
-	list := strings.Join(names, ", ")
-	if len(libs) > listed {
-		list += " and others"
-	}
-	return list
+	return listNames(names)
 }
 
 // describeOtherBuilds names the libraries for which only a wrong build was found. It is empty if there are none.

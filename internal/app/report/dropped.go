@@ -14,6 +14,8 @@ var kindNames = map[drop.Kind]string{
 	drop.SymbolFile:    "a binary or symbol file (FORMAT)",
 	drop.SymbolArchive: "an archive of symbols",
 	drop.SymbolFolder:  "a folder of symbols",
+	drop.SourceMap:     "a source map",
+	drop.WebBuild:      "a build with source maps",
 	drop.Sources:       "source code",
 }
 
@@ -24,7 +26,7 @@ func DescribeDropped(item drop.Item) string {
 		return fmt.Sprintf("%s was not used, because %s.", name, item.Reason)
 	}
 	kind := strings.Replace(kindNames[item.Kind], "FORMAT", item.Format, 1)
-	if item.HasSymbols() && item.HasSources {
+	if item.Kind == drop.SymbolFolder && item.HasSources {
 		kind += " and sources"
 	}
 	return fmt.Sprintf("%s was taken for %s.", name, kind)

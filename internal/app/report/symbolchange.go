@@ -20,6 +20,8 @@ type SymbolChange struct {
 	Named []model.LibID
 	// Refused lists the libraries for which the paths hold only another build.
 	Refused []model.LibID
+	// RefusedScripts lists the scripts for which they hold only the map of another build.
+	RefusedScripts []app.ScriptID
 }
 
 // addedFiles is what the added paths hold for one library.
@@ -108,9 +110,14 @@ func SymbolChangeOf(before, after *app.Snapshot, paths ...string) SymbolChange {
 			*effect.list(&change) = affected[row]
 		}
 	}
+	change.addMapEffects(before, after, paths)
 	switch {
-	case slices.ContainsFunc(after.Libraries, func(lib app.Library) bool { return lib.State != app.Settled }):
+	case slices.ContainsFunc(after.Libraries, func(lib app.Library) bool { return lib.State != app.Settled }),
+		slices.ContainsFunc(after.ScriptStates, func(script app.Script) bool { return script.State != app.Settled }):
 		change.Text = sentences(change.Text, "The search did not finish.")
+	case change.Text == "" && slices.ContainsFunc(after.ScriptStates, lacksMap):
+		change.Text = "Nothing in it fits a sampled library or script, so no name has changed."
+		change.Tone = Doubtful
 	case change.Text == "":
 		change.Text = "Nothing in it fits a sampled library, so no name has changed."
 		change.Tone = Doubtful

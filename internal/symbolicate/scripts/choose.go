@@ -85,7 +85,7 @@ func (s *search) bestTrial() *trial {
 	slices.SortStableFunc(fitting, s.compare)
 	best := fitting[0]
 	equals := slices.DeleteFunc(fitting, func(t *trial) bool { return s.compare(best, t) != 0 })
-	if !slices.ContainsFunc(equals, func(t *trial) bool { return !sameNames(best.names, t.names) }) {
+	if !slices.ContainsFunc(equals, func(t *trial) bool { return !SameNames(best.names, t.names) }) {
 		return best
 	}
 	for _, t := range equals {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -284,26 +285,24 @@ func startsAsMap(name string) bool {
 	return mapStart.Match(head) && !bytes.Contains(head, []byte(`"meta"`))
 }
 
-// Contents says what a folder, a zip or a file holds for scripts.
-type Contents struct {
-	// Maps counts the source maps, and Scripts the JavaScript files, which may be bundles or sources.
-	Maps, Scripts int
-}
-
-// Probe counts what a path holds. It fails only if ctx ends.
-func Probe(ctx context.Context, root string) (Contents, error) {
+// HoldsMaps reports whether a folder, a zip or a file holds a source map. It is false if ctx ends.
+func HoldsMaps(ctx context.Context, root string) bool {
+	const mostScriptsRead = 100
 	l, err := list(ctx, root)
-	var contents Contents
-	for _, files := range l.byName {
-		for _, f := range files {
-			// Linkers write files named .map too.
-			switch {
-			case isScriptName(f.name()):
-				contents.Scripts++
-			case f.archive != "" || isScriptName(withoutExtension(f.name())) || startsAsMap(f.path):
-				contents.Maps++
-			}
+	if err != nil {
+		return false
+	}
+	// Linkers write files named .map too.
+	isMap := func(f *file) bool { return isScriptName(withoutExtension(f.name())) || startsAsMap(f.path) }
+	if slices.ContainsFunc(l.maps, isMap) {
+		return true
+	}
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(l.byName)), isMapName)
+	for _, name := range names[:min(len(names), mostScriptsRead)] {
+		text, _ := l.byName[name][0].read()
+		if sourcemap.IsInline(sourcemap.LinksOf(string(text)).MapURL) {
+			return true
 		}
 	}
-	return contents, err
+	return false
 }

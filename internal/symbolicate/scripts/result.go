@@ -151,7 +151,8 @@ func newNames() *model.ScriptNames {
 	return &model.ScriptNames{Funcs: map[model.FuncID]model.ScriptFunc{}, Frames: map[model.FrameID]model.ScriptPlace{}}
 }
 
-func sameNames(a, b *model.ScriptNames) bool {
+// SameNames reports whether two layers of names, either of which may be nil, say the same.
+func SameNames(a, b *model.ScriptNames) bool {
 	if a == nil || b == nil {
 		return a == b
 	}
@@ -171,7 +172,7 @@ func Merge(old *model.ScriptNames, results []*Result) *model.ScriptNames {
 	switch {
 	case len(merged.Funcs)+len(merged.Frames) == 0:
 		return nil
-	case sameNames(old, merged):
+	case SameNames(old, merged):
 		return old
 	}
 	return merged
