@@ -13,6 +13,7 @@ import (
 
 	"tokay/internal/app/report"
 	"tokay/model"
+	"tokay/model/analysis"
 )
 
 type profileInfo struct {
@@ -28,8 +29,14 @@ type profileInfo struct {
 	Features   []string     `json:"features"`
 	Extensions []string     `json:"extensions"`
 	Threads    []threadInfo `json:"threads"`
+	Tabs       []tabInfo    `json:"tabs,omitempty"`
 
 	facts report.Info
+}
+
+type tabInfo struct {
+	ID  uint64 `json:"id"`
+	URL string `json:"url"`
 }
 
 type threadInfo struct {
@@ -97,6 +104,9 @@ func describeProfile(p *model.Profile) *profileInfo {
 	for _, extension := range meta.Extensions {
 		info.Extensions = append(info.Extensions, extension.Name)
 	}
+	for _, tab := range analysis.Tabs(p) {
+		info.Tabs = append(info.Tabs, tabInfo{tab.ID, tab.URL})
+	}
 	return info
 }
 
@@ -155,6 +165,9 @@ func (info *profileInfo) results() results {
 		}
 		field("Features", strings.Join(info.Features, ", "))
 		field("Extensions", strings.Join(info.Extensions, ", "))
+		for _, tab := range info.Tabs {
+			field("Tab "+strconv.FormatUint(tab.ID, 10), tab.URL)
+		}
 		writeLine(w, "")
 		threads.writeText(w)
 	}}

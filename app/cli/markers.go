@@ -168,7 +168,7 @@ func findMarkers(
 	if query.Range != (analysis.Range{}) {
 		markers = marker.Within(markers, query.Range.Start, query.Range.End)
 	}
-	return index.Search(ctx, markers, search)
+	return index.Search(ctx, index.OfTab(markers, query.Tab), search)
 }
 
 func describeMarker(o *opened, m marker.Marker) markerRow {

@@ -50,7 +50,7 @@ Each step of a redirect is a row of its own.
 
 Here --search looks in url, method, status, type, priority and cache. Commas separate alternatives,
 COLUMN:text looks in one column, and -COLUMN:text leaves requests out. Of the other filters only
---range and --thread count, and a thread stands for its whole process.`,
+--range, --tab and --thread count, and a thread stands for its whole process.`,
 		Example: `  tokay network profile.json.gz --sort duration --limit 10
   tokay network profile.json.gz --search type:js --details
   tokay network profile.json.gz --search status:failed,status:404 --csv`,

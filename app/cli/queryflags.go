@@ -76,7 +76,7 @@ type queryFlags struct {
 	scopeFlags
 	query                  analysis.Query
 	implementation, source *choice
-	library, during        string
+	library, during, tab   string
 }
 
 // transformFlags name the transforms. Those that act on a node take its path.
@@ -103,10 +103,14 @@ var transformFlags = []struct {
 func (f *queryFlags) register(cmd *cobra.Command) {
 	addSection(cmd, "Filters", func(flags *pflag.FlagSet) {
 		f.scopeFlags.register(flags, "")
+		flags.StringVar(&f.tab, "tab", "",
+			"only the browser's tab `T`: an ID from 'tokay info', or a page's host or a part of its URL")
 		flags.StringVar(&f.query.Search, "search", "",
 			"only stacks with `TEXT` in a function, file or library; commas separate terms")
 		flags.StringVar(&f.during, "during", "", "only samples inside the markers that match `TEXT`")
 		f.implementation = addChoice(flags, "implementation", "which frames to show", "all", "js", "native")
+		flags.BoolVar(&f.query.OwnCode, "own-code", false,
+			"give the time of packages, the browser and the system to your code that called them")
 		flags.StringVar(&f.library, "library", "", "only the frames in the library `NAME`")
 		flags.BoolVar(&f.query.NoInlines, "no-inlines", false, "leave out inlined frames")
 		flags.BoolVar(&f.query.NoIdle, "no-idle", false, "leave out idle samples")
@@ -140,6 +144,15 @@ func (f *queryFlags) resolve(ctx context.Context, p *model.Profile, markers *mar
 	// The words are in the order of the constants.
 	query.Implementation = analysis.Implementation(f.implementation.index)
 	query.Source = analysis.Source(f.source.index)
+	if f.tab != "" {
+		query.Tab, err = findTab(p, f.tab)
+		if err != nil {
+			return query, err
+		}
+		if query.Threads == nil {
+			query.Threads = markers.TabThreads(query.Tab)
+		}
+	}
 	if f.library != "" {
 		libs := app.FindLibs(p, f.library)
 		if len(libs) != 1 {
@@ -165,5 +178,5 @@ func (f *queryFlags) narrows() bool { return f.span != nil || f.reshapes() }
 func (f *queryFlags) reshapes() bool {
 	q := &f.query
 	return q.Search != "" || f.during != "" || f.library != "" || q.NoInlines || q.NoIdle || q.FoldUnnamed ||
-		f.implementation.index != 0 || f.source.index != 0 || len(q.Transforms) > 0
+		q.OwnCode || f.tab != "" || f.implementation.index != 0 || f.source.index != 0 || len(q.Transforms) > 0
 }

@@ -46,6 +46,7 @@ file:// URI, a member of a zip as in profiles.zip!/a.json, or - for standard inp
 		newInfoCommand(),
 		newTreeCommand(),
 		newFunctionsCommand(),
+		newBreakdownCommand(),
 		newLibsCommand(),
 		newHealthCommand(),
 		newSymbolicateCommand(),

@@ -31,28 +31,30 @@ type Analyzer struct {
 
 // recording holds what does not depend on symbols, and so outlives a change of them.
 type recording struct {
-	profile     *model.Profile
-	categories  func() []model.CategoryID // of each stack
-	outermost   func() []model.FrameID    // each stack's outermost frame in a library
-	recorded    memo[*model.ScriptNames, *recordedFuncs]
-	libFuncs    []memo[*model.LibNames, *funcGroup]
-	selections  memo[string, *selection]
-	sampleTimes func() []model.SampleTimes // of each thread
-	cpuScale    func() float64
-	tracks      []func() *Track
-	summaries   func() []ThreadSummary
+	profile       *model.Profile
+	categories    func() []model.CategoryID // of each stack
+	subcategories func() []int16            // of each stack
+	outermost     func() []model.FrameID    // each stack's outermost frame in a library
+	recorded      memo[*model.ScriptNames, *recordedFuncs]
+	libFuncs      []memo[*model.LibNames, *funcGroup]
+	selections    memo[string, *selection]
+	sampleTimes   func() []model.SampleTimes // of each thread
+	cpuScale      func() float64
+	tracks        []func() *Track
+	summaries     func() []ThreadSummary
 }
 
 // New returns an Analyzer. It does no work until it is asked something.
 func New(p *model.Profile, symbols model.Symbols) *Analyzer {
 	r := &recording{
-		profile:     p,
-		categories:  sync.OnceValue(func() []model.CategoryID { return stackCategories(p) }),
-		outermost:   sync.OnceValue(func() []model.FrameID { return outermostLibFrames(p) }),
-		sampleTimes: sync.OnceValue(p.SampleTimes),
-		cpuScale:    sync.OnceValue(func() float64 { return cpuPerMillisecond(p) }),
-		libFuncs:    make([]memo[*model.LibNames, *funcGroup], len(p.Libs)),
-		tracks:      make([]func() *Track, len(p.Threads)),
+		profile:       p,
+		categories:    sync.OnceValue(func() []model.CategoryID { return stackCategories(p) }),
+		subcategories: sync.OnceValue(func() []int16 { return stackSubcategories(p) }),
+		outermost:     sync.OnceValue(func() []model.FrameID { return outermostLibFrames(p) }),
+		sampleTimes:   sync.OnceValue(p.SampleTimes),
+		cpuScale:      sync.OnceValue(func() float64 { return cpuPerMillisecond(p) }),
+		libFuncs:      make([]memo[*model.LibNames, *funcGroup], len(p.Libs)),
+		tracks:        make([]func() *Track, len(p.Threads)),
 	}
 	r.summaries = sync.OnceValue(r.summarizeThreads)
 	for thread := range r.tracks {

@@ -13,10 +13,10 @@ import (
 // stacks, and none for the rest.
 func (a *Analyzer) filter(s *shape, q *Query) []int32 {
 	terms := searchTerms(q.Search)
-	if len(terms) == 0 && !q.NoIdle && q.EndsAt == nil {
+	if len(terms) == 0 && !q.NoIdle && q.EndsAt == nil && q.Tab == 0 {
 		return s.tipOf
 	}
-	return s.filters.get(fmt.Sprintf("%q %t %#v", terms, q.NoIdle, q.EndsAt), func() []int32 {
+	return s.filters.get(fmt.Sprintf("%q %t %#v %d", terms, q.NoIdle, q.EndsAt, q.Tab), func() []int32 {
 		tipOf, selected := slices.Clone(s.tipOf), s.rows.selection
 		keep := func(passes func(leaf int) bool) {
 			for leaf, tip := range tipOf {
@@ -27,6 +27,10 @@ func (a *Analyzer) filter(s *shape, q *Query) []int32 {
 		}
 		if q.NoIdle {
 			keep(func(leaf int) bool { return !a.profile.Categories[selected.leafCategory[leaf]].Idle() })
+		}
+		if q.Tab != 0 {
+			inTab := selected.rowsOfTab(a.profile, q.Tab)
+			keep(func(leaf int) bool { return inTab.has(selected.leafRow[leaf]) })
 		}
 		if q.EndsAt != nil {
 			ends, outermost := slices.Sorted(slices.Values(q.EndsAt)), a.outermost()
@@ -65,7 +69,7 @@ func (s *shape) functionsMatching(term []byte) []bool {
 	inParallel(len(is), func(lo, hi int) {
 		var text []byte
 		for id := lo; id < hi; id++ {
-			if fn := s.functions.all[id]; is[id] || fn.Folded || fn.collapsed {
+			if fn := s.functions.all[id]; is[id] || fn.Folded || fn.collapsed || fn.otherCode {
 				text = fn.appendSearchText(text[:0])
 				is[id] = bytes.Contains(text, term)
 			}

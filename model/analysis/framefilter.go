@@ -10,7 +10,7 @@ import (
 // nearest row above that is shown, and vanish if there is none.
 const (
 	hidden FuncID = -1
-	joined FuncID = -2 // continues its caller's run of unnamed frames
+	joined FuncID = -2 // continues its caller's run of unnamed frames, or of other code
 )
 
 // frameFilter says which frames a query shows. A transform remembers the one that it was made under,
@@ -19,11 +19,12 @@ type frameFilter struct {
 	implementation Implementation
 	noInlines      bool
 	fold           bool
+	ownCode        bool
 	library        model.LibID // or none
 }
 
 func (q *Query) frameFilter() frameFilter {
-	f := frameFilter{q.Implementation, q.NoInlines, q.FoldUnnamed, none}
+	f := frameFilter{q.Implementation, q.NoInlines, q.FoldUnnamed, q.OwnCode, none}
 	if q.Library != nil {
 		f.library = *q.Library
 	}
@@ -82,9 +83,12 @@ func (s *shape) viewer(f frameFilter) *viewer {
 		folds:   make([]bool, count),
 	}
 	for id, fn := range s.functions.all {
-		v.folds[id+1] = fn.Folded
+		v.folds[id+1] = fn.Folded || fn.otherCode
 		if f.shows(fn) {
 			v.seenAs[id+1] = f.rename(s.functions, FuncID(id))
+			if f.ownCode && !s.functions.IsOwn(FuncID(id)) {
+				v.seenAs[id+1] = otherCodeIndex
+			}
 		}
 	}
 	if f.noInlines {
@@ -104,11 +108,18 @@ func (v *viewer) see(row int32, caller FuncID) FuncID {
 	if v.folds[caller+1] && fn == caller {
 		return joined
 	}
+	if fn == otherCodeIndex && caller != hidden {
+		return hidden
+	}
 	return fn
 }
 
 // shows reports whether a row can be seen, if only as part of a folded run.
-func (v *viewer) shows(row int32) bool { return v.see(row, hidden) >= 0 }
+// Other code cannot, since it goes to its caller.
+func (v *viewer) shows(row int32) bool {
+	fn := v.see(row, hidden)
+	return fn >= 0 && fn != otherCodeIndex
+}
 
 // pathTo returns the functions seen from the root down to a row.
 func (v *viewer) pathTo(row int32) (path []FuncID) {

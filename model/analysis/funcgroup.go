@@ -11,6 +11,8 @@ import (
 const (
 	foldedIndex   = 0
 	wholeLibIndex = 1
+	// otherCodeIndex is in the first group, which has no library. So it is a FuncID too.
+	otherCodeIndex = 1
 )
 
 // funcGroup holds the functions of one library, or of none. Its indexes are its own, so new
@@ -43,6 +45,7 @@ func groupRecordedFuncs(p *model.Profile, scripts *model.ScriptNames) *recordedF
 	r := &recordedFuncs{index: make([]FuncID, len(p.Funcs)), scripts: map[string]FuncID{}}
 	loose := &funcGroup{}
 	loose.add(Function{Name: "unnamed frames", Kind: model.Unnamed, Lib: none, Folded: true})
+	loose.add(Function{Name: otherCodeName, Kind: model.Label, Lib: none, otherCode: true})
 	r.groups = append(r.groups, loose)
 	for id := range p.Libs {
 		lib, name, group := model.LibID(id), p.Libs[id].Name, &funcGroup{}

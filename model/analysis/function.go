@@ -33,6 +33,7 @@ type Function struct {
 	relevantForJS bool
 	Folded        bool // stands for a run of unnamed frames
 	collapsed     bool // stands for a whole library or script
+	otherCode     bool
 	Forced        bool // named from a file that the user chose against the evidence
 }
 

@@ -27,6 +27,13 @@ func (t *Functions) IsOwn(id FuncID) bool {
 	return t.ownLibs()[fn.Lib+1] && !isStandardLibrary(fn)
 }
 
+// otherCodeName is the name of the row for which IsOtherCode holds.
+const otherCodeName = "(not your code)"
+
+// IsOtherCode reports whether the function is the row that Query.OwnCode shows for the outermost frames
+// of a stack, which have no caller in own code. Its self time is that of the stacks without any own code.
+func (f *Function) IsOtherCode() bool { return f.otherCode }
+
 func isOwnScript(fn *Function) bool {
 	if fn.File == "" || fn.Ignored {
 		return false
@@ -42,6 +49,9 @@ func isOwnScript(fn *Function) bool {
 // packagesFolder is where npm, pnpm and Yarn install packages.
 const packagesFolder = "node_modules/"
 
+// selfHosted is the file of the built-in functions that Firefox has written in JavaScript.
+const selfHosted = "self-hosted"
+
 // runtimeSchemes start the URLs of the scripts of browsers, of their extensions, and of Node.js.
 var runtimeSchemes = []string{
 	"chrome", "resource", "moz-src", "jar", "about", "moz-extension", "chrome-extension", "safari-web-extension",
@@ -51,7 +61,7 @@ var runtimeSchemes = []string{
 // isRuntimeScript reports whether a script comes with the program that runs it.
 func isRuntimeScript(url string) bool {
 	scheme, _, hasScheme := strings.Cut(url, ":")
-	return url == "self-hosted" || hasScheme && slices.Contains(runtimeSchemes, scheme)
+	return url == selfHosted || hasScheme && slices.Contains(runtimeSchemes, scheme)
 }
 
 // slashed returns a path from any system with forward slashes.

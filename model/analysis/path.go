@@ -33,8 +33,12 @@ func (s *shape) pathOf(t *Transform, pathTo func(row int32) []FuncID) callPath {
 		s.label(t, t.names[len(t.names)-1])
 		return callPath{len(t.names), func(depth int, fn FuncID) bool { return s.functions.At(fn).isCalled(t.names[depth]) }}
 	}
-	s.label(t, s.functions.At(s.anchoredFunction(t)).ShortName())
 	path := pathTo(s.rowAt(t.at.stack, t.at.inline))
+	subject := s.anchoredFunction(t)
+	if t.filter.ownCode && len(path) > 0 {
+		subject = path[len(path)-1] // The anchor's own frame may have gone to its caller.
+	}
+	s.label(t, s.functions.At(subject).ShortName())
 	return callPath{len(path), func(depth int, fn FuncID) bool { return path[depth] == fn }}
 }
 

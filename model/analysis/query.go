@@ -19,6 +19,8 @@ type Query struct {
 	During []Range
 	// EndsAt keeps only stacks whose outermost frame in a library is one of these (see Health).
 	EndsAt []model.FrameID
+	// Tab, unless it is 0, keeps only stacks with a frame of one of the pages in the Tab with this ID.
+	Tab    uint64
 	NoIdle bool
 	// Search holds terms between commas. A stack is kept if each term occurs, in any case,
 	// in the name, file or library of one of its functions.
@@ -28,6 +30,9 @@ type Query struct {
 	NoInlines      bool
 	// FoldUnnamed shows each run of unnamed frames in one library, or in none, as one row.
 	FoldUnnamed bool
+	// OwnCode gives the time of each frame that fails Functions.IsOwn to its caller. The outermost such
+	// frames of a stack become one row (see Function.IsOtherCode), so no sample is lost.
+	OwnCode bool
 	// Library, if set, leaves out every frame that lies elsewhere.
 	Library    *model.LibID
 	Transforms []Transform

@@ -18,6 +18,7 @@ type SavedQuery struct {
 	// During and EndsAt set no limit if they are nil, and keep nothing if they are empty.
 	During []SavedRange `json:"during,omitzero"`
 	EndsAt []FrameKey   `json:"endsAt,omitzero"`
+	Tab    uint64       `json:"tab,omitzero"`
 	NoIdle bool         `json:"noIdle,omitzero"`
 	Search string       `json:"search,omitzero"`
 
@@ -36,6 +37,7 @@ type SavedFrameFilter struct {
 	Implementation string      `json:"implementation,omitzero"`
 	NoInlines      bool        `json:"noInlines,omitzero"`
 	FoldUnnamed    bool        `json:"foldUnnamed,omitzero"`
+	OwnCode        bool        `json:"ownCode,omitzero"`
 	Library        *LibraryKey `json:"library,omitzero"`
 }
 
@@ -88,6 +90,7 @@ func parseWord[T ~uint8](words []string, word, subject string) (T, error) {
 func SaveQuery(p *model.Profile, q Query) SavedQuery {
 	saved := SavedQuery{
 		Source: sourceWords[q.Source],
+		Tab:    q.Tab,
 		NoIdle: q.NoIdle,
 		Search: q.Search,
 		Frames: saveFrameFilter(p, q.frameFilter()),
@@ -116,11 +119,16 @@ func (s SavedQuery) Resolve(p *model.Profile) (Query, error) {
 	}
 	q := Query{
 		During:         convertEach(s.During, SavedRange.resolve),
+		Tab:            s.Tab,
 		NoIdle:         s.NoIdle,
 		Search:         s.Search,
 		Implementation: filter.implementation,
 		NoInlines:      filter.noInlines,
 		FoldUnnamed:    filter.fold,
+		OwnCode:        filter.ownCode,
+	}
+	if s.Tab != 0 && !slices.ContainsFunc(Tabs(p), func(tab Tab) bool { return tab.ID == s.Tab }) {
+		return Query{}, fmt.Errorf("the profile has no tab %d", s.Tab)
 	}
 	if filter.library != none {
 		q.Library = &filter.library
@@ -191,6 +199,7 @@ func saveFrameFilter(p *model.Profile, f frameFilter) SavedFrameFilter {
 		Implementation: implementationWords[f.implementation],
 		NoInlines:      f.noInlines,
 		FoldUnnamed:    f.fold,
+		OwnCode:        f.ownCode,
 	}
 	if f.library != none {
 		saved.Library = new(libraryKeyOf(p, f.library))
@@ -203,7 +212,13 @@ func (s SavedFrameFilter) resolve(p *model.Profile) (frameFilter, error) {
 	if err != nil {
 		return frameFilter{}, err
 	}
-	filter := frameFilter{implementation: implementation, noInlines: s.NoInlines, fold: s.FoldUnnamed, library: none}
+	filter := frameFilter{
+		implementation: implementation,
+		noInlines:      s.NoInlines,
+		fold:           s.FoldUnnamed,
+		ownCode:        s.OwnCode,
+		library:        none,
+	}
 	if s.Library != nil {
 		filter.library, err = s.Library.resolve(p)
 	}

@@ -44,7 +44,7 @@ func (t *Tree) Line(id NodeID) SourceLine {
 func (v *View) line(row int32) SourceLine {
 	fn, frame := v.shape.functions.At(v.shape.fn[row]), v.shape.frame(row)
 	switch {
-	case fn.collapsed || fn.Unnamed():
+	case fn.collapsed || fn.otherCode || fn.Unnamed():
 		return SourceLine{File: fn.File}
 	case frame.Func != none:
 		place := v.place(row)

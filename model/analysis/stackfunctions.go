@@ -13,6 +13,7 @@ func (a *Analyzer) StackFunctions(stack model.StackID, query Query) []*Function 
 	filter := query.frameFilter()
 	var shown []*Function
 	var chain []FuncID
+	startsInOtherCode := false
 	for ; stack != none; stack = a.profile.Stacks.Parent[stack] {
 		chain = functions.appendChain(chain[:0], a.profile.Stacks.Frame[stack])
 		if filter.noInlines {
@@ -22,12 +23,19 @@ func (a *Analyzer) StackFunctions(stack model.StackID, query Query) []*Function 
 			if !filter.shows(functions.At(id)) {
 				continue
 			}
+			startsInOtherCode = filter.ownCode && !functions.IsOwn(id)
+			if startsInOtherCode {
+				continue
+			}
 			function := functions.At(filter.rename(functions, id))
 			continuesRun := function.Folded && len(shown) > 0 && shown[len(shown)-1] == function
 			if !continuesRun {
 				shown = append(shown, function)
 			}
 		}
+	}
+	if startsInOtherCode {
+		shown = append(shown, functions.At(otherCodeIndex))
 	}
 	return shown
 }

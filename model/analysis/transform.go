@@ -73,6 +73,10 @@ func (t *Tree) Transform(kind TransformKind, id NodeID) (Transform, bool) {
 	if id == Root || kind == KeepMatching || kind.takesPath() && t.inverted != (kind == FocusInvertedSubtree) {
 		return Transform{}, false
 	}
+	// The row for other code stands for no one function, so it can be transformed only as a node.
+	if t.Node(id).Function.otherCode && !kind.takesPath() {
+		return Transform{}, false
+	}
 	v, at := t.view, t.Anchor(id)
 	transform := Transform{kind: kind, at: at, filter: v.query.frameFilter(), category: v.shape.categories[at.stack]}
 	return transform, kind != CollapseLibrary || v.shape.functions.whole(t.Node(id).Func) != none

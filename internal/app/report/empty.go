@@ -22,6 +22,10 @@ var emptyRules = []struct {
 		"No JavaScript ran here. Choose All frames, or another thread or range.",
 	},
 	{
+		func(q *analysis.Query) bool { return q.Tab != 0 },
+		"No sample here ran for the chosen tab. Choose All tabs, or another thread or range.",
+	},
+	{
 		isNarrowed,
 		"No sample is left in this range or after these steps. The breadcrumbs lead back.",
 	},

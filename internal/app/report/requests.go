@@ -30,6 +30,7 @@ type RequestRow struct {
 func Requests(index *marker.Index, query analysis.Query, search string) []RequestRow {
 	terms := parseRequestSearch(search)
 	requests := index.Requests(query.Threads...)
+	inTab := index.InTab(query.Tab)
 	var rows []RequestRow
 	for i := range requests {
 		request := &requests[i]
@@ -38,7 +39,7 @@ func Requests(index *marker.Index, query analysis.Query, search string) []Reques
 			continue
 		}
 		row := RequestRowOf(request)
-		if row.matches(terms) {
+		if inTab(&request.Marker) && row.matches(terms) {
 			rows = append(rows, row)
 		}
 	}

@@ -36,14 +36,15 @@ func (m Marker) Duration() float64 { return m.End - m.Start }
 // Index holds the markers of one profile, and pairs each thread's when first asked.
 // It is safe for concurrent use.
 type Index struct {
-	profile  *model.Profile
-	schemas  map[string]*schema
-	threads  []func() []Marker
-	messages func() map[rowID]*message
-	types    [][]*schema // for each thread and each of its Types
-	labels   func() labels
-	requests func() []Request
-	flows    func() map[Marker][]Flow
+	profile    *model.Profile
+	schemas    map[string]*schema
+	threads    []func() []Marker
+	messages   func() map[rowID]*message
+	types      [][]*schema // for each thread and each of its Types
+	labels     func() labels
+	requests   func() []Request
+	flows      func() map[Marker][]Flow
+	threadTabs func() [][]uint64
 	// milestones has an entry for each thread.
 	milestones []func() []Milestone
 
@@ -63,6 +64,7 @@ func NewIndex(p *model.Profile) *Index {
 	x.messages = sync.OnceValue(x.joinMessages)
 	x.labels = sync.OnceValue(x.labelThreads)
 	x.requests = sync.OnceValue(x.joinRequests)
+	x.threadTabs = sync.OnceValue(func() [][]uint64 { return analysis.ThreadTabs(p) })
 	x.flows = sync.OnceValue(x.joinFlows)
 	for thread := range p.Threads {
 		x.threads = append(x.threads, sync.OnceValue(func() []Marker { return x.pair(thread) }))
