@@ -133,7 +133,8 @@ func groupByFiles(searches []*search) [][]*search {
 	for _, s := range searches {
 		i := slices.IndexFunc(groups, func(group []*search) bool {
 			first := group[0]
-			return slices.EqualFunc(first.files, s.files, sameSource) && slices.EqualFunc(first.rivals, s.rivals, sameSource)
+			return slices.EqualFunc(first.files, s.files, sameSource) &&
+				slices.EqualFunc(first.rivals, s.rivals, sameSource)
 		})
 		if i < 0 {
 			i = len(groups)

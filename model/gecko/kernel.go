@@ -9,8 +9,10 @@ import (
 
 // kernelLibrary matches the names under which profilers list the kernels of Linux, Windows and macOS,
 // and their modules and drivers.
-var kernelLibrary = regexp.MustCompile(
-	`(?i)^(\[(guest\.)?kernel.*|vmlinu[xz]([-.].*)?|.*\.ko(\.\w+)?|ntoskrnl\.exe|ntkr\w+\.exe|.*\.sys|kernel(\.release.*)?)$`)
+var kernelLibrary = regexp.MustCompile(`(?i)^(` +
+	`\[(guest\.)?kernel.*|vmlinu[xz]([-.].*)?|.*\.ko(\.\w+)?|` +
+	`ntoskrnl\.exe|ntkr\w+\.exe|.*\.sys|` +
+	`kernel(\.release.*)?)$`)
 
 // kernelTest returns a test of whether a stack's last frame is the kernel's, by its library or by its
 // category. It returns nil if the profile has neither.

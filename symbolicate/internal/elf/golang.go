@@ -21,7 +21,8 @@ func (f *file) goBinary() *gotable.Binary {
 	}
 	for _, s := range f.sections {
 		if s.flags&elf.SHF_ALLOC != 0 && !s.executable() && s.stored() {
-			binary.Sections = append(binary.Sections, gotable.Section{Name: s.name, Address: s.address, Data: f.contents(&s)})
+			data := gotable.Section{Name: s.name, Address: s.address, Data: f.contents(&s)}
+			binary.Sections = append(binary.Sections, data)
 		}
 	}
 	return binary

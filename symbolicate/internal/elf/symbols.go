@@ -128,8 +128,10 @@ func (t *symbolTable) labelsCode(s symbol, name string) bool {
 		}
 	}
 	// Mapping symbols such as "$x" mark the kind of code. Assemblers put a dot in local labels.
-	isMarker := name == "" || name[0] == '$' || name[0] == '.' || s.binding() == object.Local && strings.Contains(name, ".")
-	return !isMarker && !strings.HasPrefix(name, "__start_") && !strings.HasPrefix(name, "__stop_")
+	isMarker := name == "" || name[0] == '$' || name[0] == '.'
+	isLocalLabel := s.binding() == object.Local && strings.Contains(name, ".")
+	isSectionBound := strings.HasPrefix(name, "__start_") || strings.HasPrefix(name, "__stop_")
+	return !isMarker && !isLocalLabel && !isSectionBound
 }
 
 func (s symbol) binding() object.Binding {

@@ -19,8 +19,8 @@ func (f *file) goBinary() *gotable.Binary {
 	_, binary.Text = f.sectionNamed(".text")
 	for _, s := range f.sections {
 		if !s.code {
-			data := f.data.Slice(s.offset, s.fileSize)
-			binary.Sections = append(binary.Sections, gotable.Section{Name: s.name, Address: f.base + s.address, Data: data})
+			data := gotable.Section{Name: s.name, Address: f.base + s.address, Data: f.data.Slice(s.offset, s.fileSize)}
+			binary.Sections = append(binary.Sections, data)
 		}
 	}
 	return binary

@@ -79,7 +79,8 @@ func (f *file) functionExtents(named []object.Symbol) (extents []object.Symbol) 
 		case i > 0 && e.owner == previous.owner && e.start == previous.start+previous.size:
 			extents[len(extents)-1].Size += e.size
 		default:
-			part := object.Symbol{Address: e.start, Size: e.size, Name: nameAt[e.owner], Binding: object.Local, IsPart: true}
+			part := object.Symbol{Address: e.start, Size: e.size, Name: nameAt[e.owner], Binding: object.Local}
+			part.IsPart = true
 			extents = append(extents, part)
 		}
 		previous = e
