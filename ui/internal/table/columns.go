@@ -1,6 +1,9 @@
 package table
 
-import "tokay/ui/internal/controls"
+import (
+	"tokay/ui/internal/controls"
+	"tokay/ui/internal/paint"
+)
 
 // Column describes one column. The one without a Width takes the rest, and holds the tree.
 type Column struct {
@@ -13,6 +16,25 @@ type Column struct {
 	// AddedLater marks a column that the table's first release lacked. It comes last among the saved widths
 	// and in an export, so that older settings and the scripts that read an export still fit.
 	AddedLater bool
+
+	// needed is the width of the widest figure that the column has shown.
+	needed float32
+}
+
+// holdsFigures reports whether the column must never be cut, since half a number reads as another number.
+func (c *Column) holdsFigures() bool { return c.Right }
+
+// makeRoomFor widens a column of figures if a line would not fit, and reports whether it did.
+func (c *Column) makeRoomFor(line []paint.Span) bool {
+	if !c.holdsFigures() {
+		return false
+	}
+	needed := paint.Width(line) + 2*cellPadding + 1
+	if needed <= c.needed {
+		return false
+	}
+	c.needed = needed
+	return needed > c.Width
 }
 
 // edges returns each column's left edge, and then the last one's right edge.
@@ -25,7 +47,7 @@ func (t *Table) edges() []float32 {
 }
 
 // fittedWidths returns the widths on screen. When room is short, the columns at the right give way first,
-// so that the main figures and the name stay readable.
+// so that the main figures and the name stay readable. A column goes altogether before it cuts a figure.
 func (t *Table) fittedWidths() []float32 {
 	const leastFlexible, ampleFlexible = 130, 330
 	flexible := t.flexibleColumn()
@@ -33,8 +55,8 @@ func (t *Table) fittedWidths() []float32 {
 	widths[flexible] = t.Size().Width - controls.ScrollBarWidth/2
 	for i, column := range t.Columns {
 		if i != flexible && !column.Hidden {
-			widths[i] = column.Width
-			widths[flexible] -= column.Width
+			widths[i] = max(column.Width, column.needed)
+			widths[flexible] -= widths[i]
 		}
 	}
 
@@ -47,7 +69,7 @@ func (t *Table) fittedWidths() []float32 {
 			continue
 		}
 		given := min(widths[i], wanted-widths[flexible])
-		if widths[i]-given < leastColumnWidth {
+		if widths[i]-given < max(leastColumnWidth, t.Columns[i].needed) {
 			given = widths[i]
 		}
 		widths[i] -= given

@@ -26,9 +26,11 @@ func (t *Table) grid() grid {
 		return g
 	}
 	g.treeColumn = t.flexibleColumn()
-	shallowest, deepest := t.outline.Depth(g.first), 0
+	shallowest := t.outline.Depth(g.first)
+	deepest := 0
 	for row := g.first; row < g.end; row++ {
-		shallowest, deepest = min(shallowest, t.outline.Depth(row)), max(deepest, t.outline.Depth(row))
+		shallowest = min(shallowest, t.outline.Depth(row))
+		deepest = max(deepest, t.outline.Depth(row))
 	}
 	room := (g.edges[g.treeColumn+1] - g.edges[g.treeColumn]) / 2
 	if float32(deepest)*g.step > room {
@@ -43,14 +45,33 @@ func (t *Table) grid() grid {
 // cellArea returns a cell's area, without the indent and arrow of a tree.
 func (t *Table) cellArea(g *grid, row, column int) paint.Rect {
 	area := t.RowArea(row)
-	area.X, area.W = g.edges[column], g.edges[column+1]-g.edges[column]
+	area.X = g.edges[column]
+	area.W = g.edges[column+1] - area.X
 	if column == g.treeColumn {
 		return area.From(area.X + float32(t.outline.Depth(row)-g.base)*g.step + arrowWidth)
 	}
 	return area
 }
 
+// paint paints the table a second time if that showed a figure to be too wide for its column. That is rare,
+// and cheaper than measuring every cell beforehand.
 func (t *Table) paint(c *paint.Canvas) {
+	t.widened = false
+	t.paintOnce(c)
+	if t.widened {
+		t.paintOnce(c)
+	}
+}
+
+// paintCell paints a cell or a title, and notes whether its column had to grow.
+func (t *Table) paintCell(c *paint.Canvas, area paint.Rect, column int, cell Cell, selected bool) {
+	grew := t.Columns[column].makeRoomFor(cell.Spans)
+	t.widened = t.widened || grew
+	field := controls.Field{Spans: cell.Spans, Bar: cell.Bar, Right: t.Columns[column].Right}
+	field.Paint(c, area, cellPadding, selected)
+}
+
+func (t *Table) paintOnce(c *paint.Canvas) {
 	g := t.grid()
 	c.Fill(c.Bounds(), c.Content)
 	c.Within(t.body(), func() {
@@ -66,7 +87,9 @@ func (t *Table) paint(c *paint.Canvas) {
 }
 
 func (t *Table) paintRow(c *paint.Canvas, g *grid, row int) {
-	node, selected, ink := t.outline.Node(row), row == t.selected, c.Palette.Text
+	node := t.outline.Node(row)
+	selected := row == t.selected
+	ink := c.Palette.Text
 	switch {
 	case selected:
 		c.Fill(t.RowArea(row), c.Accent)
@@ -90,7 +113,7 @@ func (t *Table) paintRow(c *paint.Canvas, g *grid, row int) {
 		if cell.RunsOn {
 			area.W = t.Size().Width - area.X
 		}
-		controls.Field{Spans: cell.Spans, Bar: cell.Bar, Right: column.Right}.Paint(c, area, cellPadding, selected)
+		t.paintCell(c, area, i, cell, selected)
 	}
 }
 
@@ -108,12 +131,13 @@ func (t *Table) paintHeader(c *paint.Canvas, g *grid) {
 		}
 		title := paint.Span{Text: column.Title, Ink: c.Dim}
 		if i == t.SortedBy {
-			title.Ink, title.Icon = c.Palette.Text, paint.PointDown
+			title.Ink = c.Palette.Text
+			title.Icon = paint.PointDown
 			if t.Ascending {
 				title.Icon = paint.PointUp
 			}
 		}
-		controls.Field{Spans: []paint.Span{title}, Right: column.Right}.Paint(c, area, cellPadding, false)
+		t.paintCell(c, area, i, Cell{Spans: []paint.Span{title}}, false)
 	}
 	c.Underline(paint.Rect{W: c.Bounds().W, H: headerHeight}, c.Line)
 }

@@ -59,6 +59,8 @@ type Table struct {
 	resizing int
 	// height is the table's height before its last change of size.
 	height float32
+	// widened is set if a column has grown during the present painting.
+	widened bool
 }
 
 // New returns an empty table.
