@@ -26,6 +26,7 @@ func (w *Window) menus() []command.Menu {
 		{Title: "File", Commands: w.fileCommands(saved.Recent)},
 		{Title: "Edit", Commands: w.editCommands()},
 		{Title: "View", Commands: w.viewCommands(saved.Theme)},
+		{Title: "Filter", Commands: w.filterCommands()},
 		{Title: "Timeline", Commands: page.TimelineCommands(w.currentPage)},
 		{Title: "Function", Commands: command.Bind(w.currentPage, page.NodeCommands()...)},
 	}
@@ -176,14 +177,19 @@ func (w *Window) viewCommands(currentTheme settings.Theme) []command.Command {
 	return slices.Concat(
 		w.viewSwitches(),
 		command.Separator,
-		command.Bind(w.currentPage, page.FilterCommands()...),
-		command.Separator,
 		command.Bind(w.currentPage, page.NavigationCommands()...),
 		[]command.Command{
 			{Label: "Open All Rows Below", Letter: '*', When: w.canOpenAllRows, Run: w.openAllRows},
-			{Label: "Weigh", Submenu: command.Bind(w.currentPage, page.SourceCommands()...)},
 			{Label: "Theme", Submenu: themeCommands},
 		},
+	)
+}
+
+func (w *Window) filterCommands() []command.Command {
+	return slices.Concat(
+		command.Bind(w.currentPage, page.FilterCommands()...),
+		command.Separator,
+		[]command.Command{{Label: "Weigh", Submenu: command.Bind(w.currentPage, page.SourceCommands()...)}},
 	)
 }
 

@@ -12,13 +12,13 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"tokay/app"
 	"tokay/app/settings"
 	"tokay/internal/app/viewstate"
 	"tokay/model/analysis"
 	"tokay/model/export"
+	"tokay/ui/internal/overlay"
 	"tokay/ui/internal/shell"
 	"tokay/ui/internal/views/flame"
 	"tokay/ui/internal/views/health"
@@ -216,7 +216,7 @@ func TestDownloadFromTheUsersOwnServer(t *testing.T) {
 	defer server.Close()
 	r.choose("Symbols", "Symbol Servers")
 	r.write(server.URL)
-	onScreen[*widget.Check](r)[0].SetChecked(true)
+	onScreen[*overlay.Check](r)[0].SetChecked(true)
 	r.tap("Save")
 	r.choose("Symbols", "Download All")
 	if text := r.sheetText(); !strings.Contains(text, "127.0.0.1") || strings.Contains(text, "mozilla") || strings.Contains(text, "microsoft") {

@@ -13,12 +13,12 @@ import (
 	"weak"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"tokay/app"
 	"tokay/app/settings"
 	"tokay/model/export"
 	"tokay/ui/internal/controls"
+	"tokay/ui/internal/overlay"
 	"tokay/ui/internal/theme"
 )
 
@@ -117,7 +117,7 @@ func TestExportKeepsTheChosenThreadAndRemovesURLs(t *testing.T) {
 	p := r.load(recording)
 	r.answer = filepath.Join(t.TempDir(), "shared.json")
 	r.choose("File", "Export…")
-	for _, check := range onScreen[*widget.Check](r) {
+	for _, check := range onScreen[*overlay.Check](r) {
 		check.SetChecked(check.Checked || strings.HasPrefix(check.Text, "Only Gecko") || strings.Contains(check.Text, "for sharing"))
 	}
 	r.tap("Export…")

@@ -34,6 +34,8 @@ type Split struct {
 	Extent float32
 	// OnMoved is called when the user lets go of the line.
 	OnMoved func()
+	// LeastHeight is the height below which the content gets all the room, since neither part would be of use.
+	LeastHeight float32
 
 	edge           Edge
 	panel, content fyne.CanvasObject
@@ -94,10 +96,13 @@ type splitLayout struct{ *Split }
 func (splitLayout) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.NewSquareSize(leastPanel) }
 
 func (s splitLayout) Layout(_ []fyne.CanvasObject, size fyne.Size) {
-	width, height, extent := size.Width, size.Height, s.fit(s.Extent, size)
+	width, height := size.Width, size.Height
+	extent := s.fit(s.Extent, size)
 	switch {
-	case !s.panel.Visible():
+	case !s.panel.Visible() || height < s.LeastHeight:
 		place(s.content, 0, 0, width, height)
+		place(s.grip, 0, 0, 0, 0)
+		place(s.panel, 0, 0, 0, 0)
 	case s.edge == Top:
 		place(s.panel, 0, 0, width, extent)
 		place(s.grip, 0, extent-gripSize/2, width, gripSize)

@@ -8,13 +8,13 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
-	"fyne.io/fyne/v2/widget"
 
 	"tokay/internal/app/report"
 	"tokay/internal/app/viewstate"
 	"tokay/model/export"
 	"tokay/ui/internal/command"
 	"tokay/ui/internal/controls"
+	"tokay/ui/internal/overlay"
 	"tokay/ui/internal/paint"
 	"tokay/ui/internal/theme"
 	"tokay/ui/internal/view"
@@ -26,12 +26,12 @@ type exportForm struct {
 	host         view.Host
 	format       export.FormatInfo
 	formatButton *controls.Button
-	onlyThreads  *widget.Check
-	onlyRange    *widget.Check
+	onlyThreads  *overlay.Check
+	onlyRange    *overlay.Check
 	formatNote   *controls.Label
 	// forSharing is on while every removal is. removals has a box for each of export.Removals.
-	forSharing *widget.Check
-	removals   []*widget.Check
+	forSharing *overlay.Check
+	removals   []*overlay.Check
 }
 
 // AskWhatToExport asks for a format, and for what to keep and remove. Unless the user cancels, chosen gets the options.
@@ -42,8 +42,8 @@ func AskWhatToExport(host view.Host, chosen func(export.Options)) {
 	f.formatButton = overlays.Controls.DropDown("", f.formatItems)
 	f.formatNote = controls.NewLabel(overlays.Controls.Host, f.describeFormat)
 	f.setFormat(export.FormatInfos()[0])
-	f.onlyThreads = widget.NewCheck("Only "+report.ThreadsLabel(host.Snapshot().Profile, state.Filters.Threads), nil)
-	f.onlyRange = widget.NewCheck("Only the selected range", nil)
+	f.onlyThreads = overlays.Check("Only "+report.ThreadsLabel(host.Snapshot().Profile, state.Filters.Threads), nil)
+	f.onlyRange = overlays.Check("Only the selected range", nil)
 	if state.Query().Range == viewstate.NoRange {
 		f.onlyRange.Disable()
 	}
@@ -77,10 +77,11 @@ func (f *exportForm) describeFormat(palette *theme.Palette) []paint.Span {
 
 // newRemovalBoxes returns one switch for sharing, over a box for each thing that it removes.
 func (f *exportForm) newRemovalBoxes() fyne.CanvasObject {
-	f.forSharing = widget.NewCheck("All private data, for sharing", f.setEveryRemoval)
+	overlays := f.host.Overlays()
+	f.forSharing = overlays.Check("All private data, for sharing", f.setEveryRemoval)
 	grid := container.NewGridWithColumns(4)
 	for _, removal := range export.Removals() {
-		box := widget.NewCheck(removal.Label, func(bool) { f.updateSharingSwitch() })
+		box := overlays.Check(removal.Label, func(bool) { f.updateSharingSwitch() })
 		f.removals = append(f.removals, box)
 		grid.Add(box)
 	}
@@ -97,7 +98,7 @@ func (f *exportForm) setEveryRemoval(on bool) {
 }
 
 func (f *exportForm) updateSharingSwitch() {
-	isOff := func(box *widget.Check) bool { return !box.Checked }
+	isOff := func(box *overlay.Check) bool { return !box.Checked }
 	f.forSharing.Checked = !slices.ContainsFunc(f.removals, isOff)
 	f.forSharing.Refresh()
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"tokay/app/settings"
 	"tokay/internal/app/report"
@@ -24,7 +23,7 @@ func ShowServers(window *shell.Shell, options symbolicate.Options) {
 	saved := window.Settings()
 	servers := overlays.Entry("URLs of debuginfod servers or symbol stores, between spaces", strings.Join(saved.Servers, " "))
 	allowed := overlays.Entry("None: Tokay asks each time", strings.Join(saved.AllowedHosts, " "))
-	ownOnly := widget.NewCheck("Ask no others", nil)
+	ownOnly := overlays.Check("Ask no others", nil)
 	ownOnly.Checked = saved.OwnServersOnly
 
 	form := overlays.NewForm()

@@ -4,6 +4,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/widget"
 
 	"tokay/ui/internal/controls"
 )
@@ -20,6 +21,28 @@ func (l *Layer) Entry(placeholder, text string) *controls.Entry {
 		return l.dialog.HandleKey(key)
 	}
 	return entry
+}
+
+// Check is a check box that leaves Enter and Escape to its dialog. Fyne's own swallows them.
+type Check struct {
+	widget.Check
+	layer *Layer
+}
+
+// Check returns a check box for a dialog. onChanged may be nil.
+func (l *Layer) Check(label string, onChanged func(checked bool)) *Check {
+	check := &Check{layer: l}
+	check.Text = label
+	check.OnChanged = onChanged
+	check.ExtendBaseWidget(check)
+	return check
+}
+
+// TypedKey implements fyne.Focusable. The space bar ticks the box through TypedRune.
+func (c *Check) TypedKey(event *fyne.KeyEvent) {
+	if c.layer.dialog != nil {
+		c.layer.dialog.HandleKey(event.Name)
+	}
 }
 
 // Form lays out controls in a column, with their labels at the left.

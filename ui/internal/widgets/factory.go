@@ -5,6 +5,8 @@
 package widgets
 
 import (
+	"slices"
+
 	"fyne.io/fyne/v2"
 
 	"tokay/app/settings"
@@ -61,7 +63,30 @@ func (f *Factory) IconButton(icon paint.Icon, tip string, onTap func()) *control
 func (f *Factory) DropDown(tip string, items func() []*fyne.MenuItem) *controls.Button {
 	button := f.Button("", tip, nil).WithIcon(paint.PointDown)
 	button.OnTap = func() { f.window.ShowMenu(Below(button), items()...) }
+	button.OnKey = func(key fyne.KeyName) bool {
+		opens := key == fyne.KeySpace || key == fyne.KeyReturn || key == fyne.KeyDown
+		if opens && !button.Disabled {
+			f.showMenuForKeyboard(Below(button), items()...)
+		}
+		return opens
+	}
 	return button
+}
+
+// showMenuForKeyboard opens a pop-up menu in which the checked item, or else the first, is already highlighted.
+func (f *Factory) showMenuForKeyboard(at fyne.Position, items ...*fyne.MenuItem) {
+	f.window.ShowMenu(at, items...)
+	checked := slices.IndexFunc(items, func(item *fyne.MenuItem) bool { return item.Checked })
+	// Fyne can highlight an item only by stepping to it, and steps over those that cannot be chosen.
+	steps := 1
+	for _, item := range items[:max(checked, 0)] {
+		if !item.Disabled && !item.IsSeparator {
+			steps++
+		}
+	}
+	for range steps {
+		f.Canvas.Focused().TypedKey(&fyne.KeyEvent{Name: fyne.KeyDown})
+	}
 }
 
 // Below returns the position on the canvas at which an object's drop-down menu opens.

@@ -74,7 +74,9 @@ func newFunctionsView(host view.Host) view.View {
 	v.table.OnContext = func(_ int32, at fyne.Position) {
 		v.WhenSelected(func() { host.ShowNodeMenu(at) })
 	}
-	v.content = host.Controls().Split("relatives", controls.Bottom, 130, v.relatives.box, v.table.Pane).Container
+	split := host.Controls().Split("relatives", controls.Bottom, 130, v.relatives.box, v.table.Pane)
+	split.LeastHeight = 220 // With the code panel open in a small window, the list needs all that is left.
+	v.content = split.Container
 	return v
 }
 
