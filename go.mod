@@ -3,6 +3,7 @@ module tokay
 go 1.26.0
 
 require (
+	al.essio.dev/pkg/shellescape v1.6.1
 	fyne.io/fyne/v2 v2.7.1
 	github.com/alecthomas/chroma/v2 v2.27.0
 	github.com/edsrzf/mmap-go v1.2.0

@@ -43,6 +43,7 @@ file:// URI, a member of a zip as in profiles.zip!/a.json, or - for standard inp
 	root.SetUsageFunc(printUsage)
 	root.SetFlagErrorFunc(rewordFlagError)
 	root.AddCommand(
+		newFindingsCommand(),
 		newInfoCommand(),
 		newTreeCommand(),
 		newFunctionsCommand(),

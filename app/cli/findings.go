@@ -1,0 +1,230 @@
+package cli
+
+import (
+	"bufio"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"tokay/app"
+	"tokay/internal/app/findings"
+	"tokay/internal/app/report"
+	"tokay/model"
+)
+
+// findingRow is a finding in JSON. Its times count from the profile's start.
+type findingRow struct {
+	Rule      string   `json:"rule"`
+	Title     string   `json:"title"`
+	Ms        float64  `json:"ms"`
+	Thread    int      `json:"thread"`
+	Start     float64  `json:"start"`
+	End       float64  `json:"end"`
+	Count     int      `json:"count"`
+	Function  string   `json:"function"`
+	File      string   `json:"file"`
+	Line      int32    `json:"line"`
+	Column    int32    `json:"column,omitzero"`
+	Advice    string   `json:"advice"`
+	Command   string   `json:"command"`
+	Note      string   `json:"note,omitempty"`
+	AlsoRules []string `json:"alsoRules,omitempty"`
+	Threads   []int    `json:"threads"`
+	Forced    bool     `json:"forced,omitzero"`
+}
+
+type findingsFlags struct {
+	symbols symbolFlags
+	scope   scopeFlags
+	json    bool
+	limit   uint
+	failOn  []string
+	// repeated holds the flags that the commands for the evidence need too, as they were given.
+	repeated []string
+}
+
+// anyRule is the value of --fail-on that stands for every problem.
+const anyRule = "any"
+
+func newFindingsCommand() *cobra.Command {
+	var flags findingsFlags
+	cmd := &cobra.Command{
+		Use:   "findings PROFILE",
+		Short: "Say what made it slow",
+		Long: `Say what made it slow, worst first: what happened, for how long, which function to change,
+and the command that prints the evidence.
+
+If the profile holds web pages, only their threads are checked, unless --thread names others.
+
+The rules are:
+  ` + strings.Join(findings.RuleNames(), "\n  "),
+		Example: `  tokay findings profile.json.gz --symbols dist
+  tokay findings profile.json.gz --thread "Parent Process"
+  tokay findings profile.json.gz --json --fail-on forced-reflow,slow-interaction`,
+		Args: wantArgs(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error { return flags.run(cmd, args[0]) },
+	}
+	cmd.Flags().BoolVar(&flags.json, "json", false, "print JSON")
+	cmd.Flags().UintVar(&flags.limit, "limit", 0, "print only the first `N`")
+	cmd.Flags().StringSliceVar(&flags.failOn, "fail-on", nil,
+		"exit 4 if `RULE` fires, or with 'any' if there is any problem (repeatable)")
+	cmd.Flags().StringArrayVar(&flags.scope.threads, "thread", nil,
+		"check thread `T`: an index from 'tokay info', or a thread's, process's, site's or host's name (repeatable)")
+	addSection(cmd, "Symbols", func(set *pflag.FlagSet) {
+		flags.symbols.register(set)
+		set.VisitAll(func(flag *pflag.Flag) {
+			// --strict would make the evidence fail, and a server's URL may hold a password.
+			if flag.Name != "strict" && flag.Name != "server" {
+				repeatFlag(flag, &flags.repeated)
+			}
+		})
+	})
+	return cmd
+}
+
+// repeatedValue is a flag's value that notes each use of the flag.
+type repeatedValue struct {
+	pflag.Value
+	name string
+	uses *[]string
+}
+
+func repeatFlag(flag *pflag.Flag, uses *[]string) {
+	flag.Value = repeatedValue{Value: flag.Value, name: "--" + flag.Name, uses: uses}
+	flag.DefValue = "" // The help would otherwise take an empty list for a default worth printing.
+}
+
+func (v repeatedValue) Set(text string) error {
+	switch {
+	case v.Type() != "bool":
+		*v.uses = append(*v.uses, v.name, text)
+	case text == "true":
+		*v.uses = append(*v.uses, v.name)
+	default:
+		*v.uses = append(*v.uses, v.name+"="+text)
+	}
+	return v.Value.Set(text)
+}
+
+func (f *findingsFlags) run(cmd *cobra.Command, argument string) error {
+	for _, rule := range f.failOn {
+		if rule != anyRule && !slices.Contains(findings.RuleNames(), rule) {
+			return usageErrorf("there is no rule %q; the rules are %s", rule, strings.Join(findings.RuleNames(), ", "))
+		}
+	}
+	document, err := f.symbols.open(cmd, app.ParseInput(argument, cmd.InOrStdin()))
+	if err != nil {
+		return err
+	}
+	defer document.Close()
+	err = f.symbols.checkNames(document.Profile)
+	if err != nil {
+		return err
+	}
+	query, err := f.scope.resolve(document.Profile)
+	if err != nil {
+		return err
+	}
+	snapshot, err := awaitNames(cmd, document)
+	if err != nil {
+		return err
+	}
+	result, err := findings.Find(cmd.Context(), snapshot, document.Markers, query.Threads...)
+	if err != nil {
+		return err
+	}
+
+	var rows []findingRow
+	for _, finding := range limited(result.Findings, f.limit) {
+		rows = append(rows, findingRowOf(document.Profile, finding, finding.Command(argument, f.repeated...)))
+	}
+	err = printTo(cmd, func(w *bufio.Writer) error {
+		if f.json {
+			return writeJSON(w, rows)
+		}
+		writeFindings(w, document.Profile, result, rows)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	profile := opened{Snapshot: snapshot, document: document, query: query}
+	err = f.symbols.judge(cmd, profile.outcomes())
+	if err != nil {
+		return err
+	}
+	return f.judge(result)
+}
+
+// judge applies --fail-on to all findings, whatever --limit has printed.
+func (f *findingsFlags) judge(result *findings.Report) error {
+	for _, rule := range f.failOn {
+		switch {
+		case rule == anyRule && len(result.Problems()) > 0:
+			return exitError{fmt.Errorf("found %s", counted(len(result.Problems()), "problem", "problems")), exitRegressed}
+		case result.Fired(rule):
+			return exitError{fmt.Errorf("the rule %s fired", rule), exitRegressed}
+		}
+	}
+	return nil
+}
+
+func findingRowOf(p *model.Profile, finding findings.Finding, command string) findingRow {
+	sinceStart := func(time float64) float64 { return math.Round((time-p.Meta.Start)*1000) / 1000 }
+	row := findingRow{
+		Rule:      finding.Rule,
+		Title:     finding.Title,
+		Ms:        finding.Ms,
+		Thread:    finding.Thread,
+		Start:     sinceStart(finding.Range.Start),
+		End:       sinceStart(finding.Range.End),
+		Count:     finding.Count,
+		File:      finding.Place.File,
+		Line:      finding.Place.Line,
+		Column:    finding.Place.Column,
+		Advice:    finding.Advice,
+		Command:   command,
+		Note:      finding.Note,
+		AlsoRules: finding.AlsoRules,
+		Threads:   finding.Threads,
+	}
+	if finding.Function != nil {
+		row.Function = finding.Function.Name
+		row.Forced = finding.Function.Forced
+	}
+	return row
+}
+
+// writeFindings prints the rows, which are the first of a report's findings.
+func writeFindings(w *bufio.Writer, p *model.Profile, result *findings.Report, rows []findingRow) {
+	const indent = "   "
+	writeParagraph(w, "", result.Summary)
+	for i, row := range rows {
+		writeLine(w, "")
+		writeLine(w, strconv.Itoa(i+1)+". "+row.Title)
+		place := result.Findings[i].Location()
+		moment := "at " + report.Moment(p, result.Findings[i].Range.Start)
+		writeLine(w, indent+report.Joined(row.Rule, place, report.ThreadsLabel(p, row.Threads), moment))
+		if row.Note != "" {
+			writeLine(w, indent+row.Note)
+		}
+		writeLine(w, indent+row.Advice)
+		writeLine(w, indent+"$ "+row.Command)
+	}
+	hidden := len(result.Findings) - len(rows)
+	if hidden > 0 {
+		writeLine(w, "")
+		writeLine(w, "--limit left out "+counted(hidden, "more finding", "more findings")+".")
+	}
+	if len(result.Unchecked) > 0 {
+		writeLine(w, "")
+	}
+	for _, gap := range result.Unchecked {
+		writeParagraph(w, "", gap.What+" "+gap.How)
+	}
+}

@@ -1,0 +1,122 @@
+package findings
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"tokay/internal/app/report"
+	"tokay/internal/app/viewstate"
+	"tokay/model"
+	"tokay/model/analysis"
+)
+
+// evidence says how the window and the command line show what a finding rests on.
+type evidence struct {
+	state   viewstate.State
+	command command
+	// url is the resource to change, for a finding that has no function.
+	url string
+}
+
+// command is one of tokay's commands, without its profile.
+type command struct {
+	name  string
+	flags []string
+}
+
+// Command returns the line that prints the finding's evidence, quoted for a POSIX shell. profile is the argument
+// that opens the profile, and flags are those that give it the same names, such as "--symbols" and a folder.
+func (f *Finding) Command(profile string, flags ...string) string {
+	if len(profile) > 1 && profile[0] == '-' {
+		profile = "./" + profile
+	}
+	start := []string{"tokay", f.evidenceCommand.name, profile}
+	return shellescape.QuoteCommand(slices.Concat(start, f.evidenceCommand.flags, flags))
+}
+
+// scoped returns evidence that has only the cause's thread and range, with flags to follow them.
+func (c *cause) scoped(view viewstate.ViewID, name string, flags ...string) evidence {
+	span := hull(c.spans)
+	state := viewstate.New(c.thread.id)
+	state.View = view
+	state.Mark(span)
+
+	// A range on the command line cannot start below 0, so such a start is left out.
+	zero := c.thread.profile.Meta.Start
+	start := ""
+	if span.Start >= zero {
+		start = report.Exact(math.Floor(span.Start - zero))
+	}
+	end := report.Exact(max(1, math.Ceil(span.End-zero)))
+	scope := []string{"--thread", strconv.Itoa(c.thread.id), "--range=" + start + "-" + end}
+	return evidence{state: state, command: command{name: name, flags: append(scope, flags...)}}
+}
+
+// plainName matches the names that mean nothing to any shell. No other text of a profile gets into a command.
+var plainName = regexp.MustCompile(`^[\pL_][\pL\pN_.:/]*$`)
+
+// inTree shows the samples of the cause's spans with the culprit selected. label is the breadcrumb for the spans.
+// The command keeps the samples in the markers that a search finds or, without one, those under the culprit.
+func (c *cause) inTree(label, markerSearch string) evidence {
+	t := c.thread
+	flags := []string{"--fold-unnamed", "--min", "3"}
+	var function *analysis.Function
+	if c.culprit.known() {
+		function = t.stacks.functions.At(c.culprit.function)
+	}
+	isScript := function != nil && function.Kind == model.Script
+	isUnnamed := function != nil && function.Unnamed()
+	switch {
+	case isScript:
+		flags = []string{"--implementation", "js", "--min", "3"}
+	case isUnnamed:
+		flags = []string{"--min", "3"}
+	}
+	switch {
+	case markerSearch != "":
+		flags = append(flags, "--during", markerSearch)
+	case function != nil && plainName.MatchString(function.ShortName()):
+		flags = append(flags, "--search", function.ShortName())
+	}
+
+	e := c.scoped(viewstate.CallTree, "tree", flags...)
+	e.state.Filters.FoldUnnamed = !isUnnamed
+	if isScript {
+		e.state.Filters.Implementation = analysis.JSFrames
+	}
+	if len(c.spans) > 1 {
+		e.state.Push(viewstate.Step{Label: label, During: c.spans})
+	}
+	// The culprit's own call may be from a marker's stack, which no tree has.
+	sampled := t.blameAmong(c.spans, func(s *sample) bool {
+		suspect, ok := t.suspect(s.stack)
+		return ok && suspect.function == c.culprit.function
+	})
+	if sampled.known() {
+		e.state.Selection = viewstate.Picked(analysis.AnchorAt(sampled.stack, sampled.inline, sampled.leaf))
+	}
+	return e
+}
+
+// inMarkers shows the table of the markers that a search finds. The flags are for the command.
+func (c *cause) inMarkers(search string, flags ...string) evidence {
+	e := c.scoped("markers", "markers", slices.Concat([]string{"--search", search}, flags)...)
+	e.state.SetOption("markers.layout", "table")
+	e.state.SetOption("markers.search", search)
+	return e
+}
+
+// inNetwork shows the requests of the cause's range.
+func (c *cause) inNetwork() evidence {
+	return c.scoped("network", "network")
+}
+
+// nameSearch returns the search for markers of some names.
+func nameSearch(names ...string) string {
+	return "name:" + strings.Join(names, ",name:")
+}

@@ -1,0 +1,138 @@
+// Package findings says what made a profile slow: for how long, which function to change, and where the evidence is.
+//
+// A false finding is worse than none, so each rule asks for evidence that rules out the harmless cases that look
+// alike. Each rule is one file and one row of the table in rules.go; docs/findings.md describes them.
+//
+// The package reads a Snapshot and its markers. It does no I/O and knows nothing of the window.
+package findings
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"tokay/app"
+	"tokay/internal/app/report"
+	"tokay/internal/app/viewstate"
+	"tokay/model"
+	"tokay/model/analysis"
+	"tokay/model/analysis/marker"
+)
+
+// Report is all that the rules have to say of a profile.
+type Report struct {
+	// Findings has the most costly first. Those about the recording come after all others.
+	Findings []Finding
+	// Summary is one sentence that counts the problems, or says that nothing stands out.
+	Summary string
+	// Threads are those that were examined.
+	Threads []int
+	// Unchecked lists what the recording does not allow to be checked.
+	Unchecked []Unchecked
+}
+
+// Finding is one cause of slowness.
+type Finding struct {
+	Rule string
+	// Title is one sentence that holds the cost.
+	Title string
+	// Note adds what else the same cause did. It is often empty.
+	Note   string
+	Advice string
+	// Ms is the cost, and Count says how many tasks, reflows, requests or the like it is made of.
+	Ms    float64
+	Count int
+	// AboutRecording is set if the fault lies with the recording, and not with the program.
+	AboutRecording bool
+	// AlsoRules are the other rules that saw the same cause.
+	AlsoRules []string
+
+	// Thread is the one that lost most time. Threads starts with it, and adds those on which the same happened.
+	Thread  int
+	Threads []int
+	// Spans are the times to mark on Thread's track, in order and apart. Range reaches from the first to the last.
+	Spans []analysis.Range
+	Range analysis.Range
+
+	// Function is the code to change, or nil if the profile does not show it.
+	Function *analysis.Function
+	// Place is the function's hot line or, if no line stands out, its start. A finding about a request has its URL.
+	Place model.ScriptPlace
+
+	// Show is what the window should look at to present the evidence.
+	Show viewstate.State
+
+	evidenceCommand command
+}
+
+// Find runs the rules on some threads. Given none, it takes those of the web pages, or else all.
+// It reads every sample and marker of these threads, so it belongs on a worker.
+func Find(ctx context.Context, snapshot *app.Snapshot, markers *marker.Index, threads ...int) (*Report, error) {
+	recording := newRecording(snapshot.Analyzer, markers)
+	for _, index := range threads {
+		if index < 0 || index >= len(recording.profile.Threads) {
+			return nil, fmt.Errorf("there is no thread %d", index)
+		}
+	}
+	examined := recording.threadsToExamine(threads)
+	err := recording.pairMarkers(ctx, examined)
+	if err != nil {
+		return nil, err
+	}
+	var causes []*cause
+	for _, index := range examined {
+		found, err := recording.thread(index).runRules(ctx)
+		if err != nil {
+			return nil, err
+		}
+		causes = append(causes, found...)
+	}
+
+	result := &Report{Threads: examined}
+	for _, c := range mergeThreads(causes) {
+		result.Findings = append(result.Findings, c.finding())
+	}
+	slices.SortStableFunc(result.Findings, worstFirst)
+	result.Unchecked = recording.unchecked(result, len(threads) > 0)
+	result.Summary = summarize(recording.profile, result)
+	return result, ctx.Err()
+}
+
+func worstFirst(a, b Finding) int {
+	switch {
+	case a.AboutRecording == b.AboutRecording:
+		return cmp.Compare(b.Ms, a.Ms)
+	case a.AboutRecording:
+		return 1
+	}
+	return -1
+}
+
+// Problems returns the findings that are about the program. A healthy profile has none.
+func (r *Report) Problems() []Finding {
+	first := slices.IndexFunc(r.Findings, func(f Finding) bool { return f.AboutRecording })
+	if first < 0 {
+		return r.Findings
+	}
+	return r.Findings[:first]
+}
+
+// Fired reports whether a rule saw anything, even if its finding was merged into another rule's.
+func (r *Report) Fired(rule string) bool {
+	return slices.ContainsFunc(r.Findings, func(f Finding) bool {
+		return f.Rule == rule || slices.Contains(f.AlsoRules, rule)
+	})
+}
+
+func summarize(p *model.Profile, r *Report) string {
+	if len(r.Threads) == 0 {
+		return "There is nothing to check, because no thread has recorded any time."
+	}
+	where := report.ThreadsLabel(p, r.Threads)
+	problems := len(r.Problems())
+	if problems == 0 {
+		return "Nothing stands out in " + where + "."
+	}
+	return report.Counted(problems, "problem stands", "problems stand") + " out in " + where + "."
+}

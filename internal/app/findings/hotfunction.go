@@ -1,0 +1,93 @@
+package findings
+
+import (
+	"fmt"
+	"slices"
+
+	"tokay/internal/app/report"
+	"tokay/model/analysis"
+)
+
+// hotFunction finds a function that takes much of a thread's running time, where no other rule explains it.
+var hotFunction = rule{
+	name: "hot-function",
+	find: findHotFunctions,
+	title: func(c *cause) string {
+		if len(c.otherThreads) > 0 {
+			return fmt.Sprintf("%s ran for %s.", c.who(""), c.cost())
+		}
+		return fmt.Sprintf("%s ran for %s, which is %s of the thread's running time.", c.who(""), c.cost(), c.detail)
+	},
+	advice:           "Call it less often, or make it cheaper.",
+	evidence:         func(c *cause) evidence { return c.inTree("While it ran", "") },
+	effect:           func(_ int, ms float64) string { return duration(ms) + " of other work" },
+	yieldsToFunction: true,
+	acrossThreads:    true,
+}
+
+const (
+	hotMs    = 100
+	hotShare = 0.1
+	// hotPerSecond is the time in ms that a function must take of some second. A cheap function
+	// that runs in every frame reaches any total if the recording is long enough.
+	hotPerSecond = 50
+)
+
+func findHotFunctions(t *thread) []incident {
+	unexplained := gaps(t.explainedSpans(threadTime))
+	byFunction := map[analysis.FuncID]float64{}
+	for s := range t.samples(unexplained...) {
+		suspect, ok := t.suspect(s.stack)
+		if ok && t.isAtWork(s) {
+			byFunction[suspect.function] += s.running
+		}
+	}
+	running := 0.0
+	for s := range t.samples(allTime) {
+		running += s.running
+	}
+	var hot []analysis.FuncID
+	for function, ms := range byFunction {
+		if ms >= hotMs && ms >= hotShare*running {
+			hot = append(hot, function)
+		}
+	}
+	if len(hot) == 0 {
+		return nil
+	}
+	slices.Sort(hot)
+
+	spans := make([][]analysis.Range, len(hot))
+	ballots := make([]ballot, len(hot))
+	for s := range t.samples(unexplained...) {
+		vote := t.blameStack(s.stack, s.running)
+		at := slices.Index(hot, vote.function)
+		if at >= 0 && t.isAtWork(s) {
+			spans[at] = extend(spans[at], s.Range)
+			ballots[at].add(vote, s.running)
+		}
+	}
+	var incidents []incident
+	for at, function := range hot {
+		if len(bursts(spans[at], hotPerSecond)) == 0 {
+			continue
+		}
+		ms := byFunction[function]
+		incidents = append(incidents, incident{
+			spans:   spans[at],
+			ms:      ms,
+			count:   len(spans[at]),
+			detail:  report.RoughPercent(ms / running),
+			culprit: ballots[at].leader(t.stacks),
+		})
+	}
+	return incidents
+}
+
+// isAtWork rules out waiting. Without readings of the CPU, only the names on the stack can tell.
+func (t *thread) isAtWork(s *sample) bool {
+	if t.times.HasCPU {
+		return !s.waits()
+	}
+	return s.running > 0 && !s.traits.has(awaitsWork|takesLock|showsDialog)
+}

@@ -1,0 +1,82 @@
+package findings
+
+import (
+	"context"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"tokay/internal/crash"
+	"tokay/model"
+	"tokay/model/analysis"
+	"tokay/model/analysis/marker"
+)
+
+// recording is what the rules share for all threads of a profile. It is for one goroutine.
+type recording struct {
+	profile  *model.Profile
+	analyzer *analysis.Analyzer
+	index    *marker.Index
+	stacks   *stackTable
+	// servesPage is set for each thread in the process of a web page.
+	servesPage []bool
+	isFirefox  bool
+	// workWaits keeps the answers of waitsForWork, by PID and function.
+	workWaits map[string]map[analysis.FuncID][]analysis.Range
+}
+
+func newRecording(analyzer *analysis.Analyzer, index *marker.Index) *recording {
+	p := analyzer.Profile()
+	return &recording{
+		profile:    p,
+		analyzer:   analyzer,
+		index:      index,
+		stacks:     newStackTable(analyzer),
+		servesPage: findPageThreads(p),
+		isFirefox:  isOfFirefox(p),
+		workWaits:  map[string]map[analysis.FuncID][]analysis.Range{},
+	}
+}
+
+// isOfFirefox reports whether the recorded program is Firefox. Other profilers write Gecko profiles too.
+func isOfFirefox(p *model.Profile) bool {
+	hasEngine := slices.ContainsFunc(p.Libs, func(lib model.Lib) bool { return isEngineLibrary(lib.Name) })
+	hasContentProcess := slices.ContainsFunc(p.Threads, func(t model.Thread) bool { return t.ProcessType == "tab" })
+	return hasEngine || hasContentProcess || len(p.Meta.Features) > 0
+}
+
+// threadsToExamine leaves out the browser's own threads if there is a page, because Firefox's start-up
+// alone makes over twenty long tasks. It always leaves out threads that measure bytes.
+func (r *recording) threadsToExamine(asked []int) []int {
+	if r.profile.Meta.AxisInBytes {
+		return nil
+	}
+	hasPage := slices.Contains(r.servesPage, true)
+	var examined []int
+	for index := range r.profile.Threads {
+		wanted := r.servesPage[index] || !hasPage
+		if len(asked) > 0 {
+			wanted = slices.Contains(asked, index)
+		}
+		if wanted && r.profile.Threads[index].Samples.Unit != model.UnitBytes {
+			examined = append(examined, index)
+		}
+	}
+	return examined
+}
+
+// pairMarkers has the index do its slowest work for several threads at once.
+func (r *recording) pairMarkers(ctx context.Context, threads []int) error {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, index := range threads {
+		group.Go(crash.Catching(func() error {
+			if ctx.Err() == nil {
+				r.index.Markers(index)
+			}
+			return ctx.Err()
+		}))
+	}
+	return group.Wait()
+}

@@ -1,0 +1,63 @@
+package findings
+
+// rules lists every rule. One that names a cause comes before one that sees only its effect,
+// because a rule can yield only to an earlier one.
+var rules = []*rule{
+	&forcedReflow,
+	&syncRequest,
+	&blockingIO,
+	&syncIPC,
+	&lockWait,
+	&gcPressure,
+	&cycleCollection,
+	&slowInteraction,
+	&longTask,
+	&hotFunction,
+	&renderBlocking,
+	&requestChain,
+	&missedSamples,
+}
+
+// RuleNames lists the values that Finding.Rule can have.
+func RuleNames() []string {
+	names := make([]string, len(rules))
+	for i, r := range rules {
+		names[i] = r.name
+	}
+	return names
+}
+
+// rule is one way in which a program can be slow.
+type rule struct {
+	name string
+	// find returns each time that it happened on a thread. Incidents with one culprit become one cause.
+	find func(*thread) []incident
+	// A cause is reported only if its incidents add up to at least leastMs and leastCount.
+	leastMs    float64
+	leastCount int
+
+	// title returns the finding's sentence.
+	title  func(*cause) string
+	advice string
+	// evidence says where to look.
+	evidence func(*cause) evidence
+
+	// loses says what kind of time the rule's incidents are.
+	loses timeKind
+	// effect is set for a rule that sees only an effect of something else. It words some incidents that turned
+	// out to have another rule's cause, so as to follow "It also caused".
+	effect func(count int, ms float64) string
+	// yieldsToFunction is set if a cause is dropped where an earlier rule blames the same function.
+	yieldsToFunction bool
+	// acrossThreads is set if the same culprit on several threads is one finding.
+	acrossThreads bool
+}
+
+// timeKind says what is lost in an incident. A cause can explain only incidents of its own kind.
+type timeKind uint8
+
+const (
+	threadTime    timeKind = iota // the thread could do nothing else
+	networkTime                   // the thread was free
+	recordingTime                 // the program lost nothing
+)

@@ -1,0 +1,101 @@
+package findings
+
+import (
+	"slices"
+
+	"tokay/internal/app/report"
+	"tokay/model"
+)
+
+// Unchecked is something that the recording does not allow to be checked. Both parts are sentences.
+type Unchecked struct {
+	// What says what was not checked, and why.
+	What string
+	// How names the recording option, or the other step, that would allow it.
+	How string
+}
+
+// unchecked lists the gaps in a report. threadsChosen is set if the user named its threads.
+func (r *recording) unchecked(result *Report, threadsChosen bool) []Unchecked {
+	if len(result.Threads) == 0 {
+		return nil
+	}
+	var list []Unchecked
+	add := func(applies bool, what, how string) {
+		if applies {
+			list = append(list, Unchecked{What: what, How: how})
+		}
+	}
+	anyThread := func(test func(id int) bool) bool { return slices.ContainsFunc(result.Threads, test) }
+	// Old profiles list no features, and then none is known to be missing.
+	features := r.profile.Meta.Features
+	lacks := func(feature string) bool { return len(features) > 0 && !slices.Contains(features, feature) }
+	hasFeature := func(names ...string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(features, name) })
+	}
+
+	hasMarkers := anyThread(func(id int) bool { return r.profile.Threads[id].Markers.Len() > 0 })
+	add(r.isFirefox && !hasMarkers,
+		"Tasks, interactions, reflows, garbage collection and requests were not checked, because there are no markers.",
+		"Record with Firefox's own profiler, and keep the markers.")
+	add(!r.isFirefox,
+		"Only hot functions and waits for locks were checked.",
+		"The other rules need the markers that Firefox's own profiler records.")
+	add(lacks("js"), "No script can be blamed, because scripts were not sampled.", turnOn("js"))
+	add(r.isFirefox && !hasFeature("mainthreadio", "fileio", "fileioall") && !anyThread(r.hasFileMarkers),
+		"Blocking file I/O was not checked.", turnOn("mainthreadio"))
+
+	seesWaits := anyThread(func(id int) bool { return r.analyzer.SampleTimes(id).HasCPU })
+	switch {
+	case lacks("stackwalk"):
+		add(true, "Waits for locks were not checked, because there are no native stacks.", turnOn("stackwalk"))
+	case !seesWaits:
+		add(true, "Waits for locks were not checked, because the recording does not tell waiting from running.",
+			"Record with a current Firefox, or with samply, which note each sample's use of the CPU.")
+	case !r.hasNativeNames():
+		add(true, "Waits for locks were not checked, because no native function has a name.",
+			"Supply the symbols of the program and of the system's libraries.")
+	}
+
+	for _, script := range minifiedScripts(result.Findings) {
+		add(true, "Your code could not be told from its packages in "+script+", which is minified.",
+			"Supply its source map, in a folder of symbols.")
+	}
+	add(!threadsChosen && slices.Contains(r.servesPage, true) && slices.Contains(r.servesPage, false),
+		"The browser's own threads were not checked.", "Choose one of them to check it.")
+	return list
+}
+
+func turnOn(feature string) string {
+	return "Record with the profiler's " + feature + " feature, which 'tokay record --features' can list."
+}
+
+func (r *recording) hasFileMarkers(id int) bool {
+	return slices.Contains(r.profile.Threads[id].Markers.Types, fileMarker)
+}
+
+func (r *recording) hasNativeNames() bool {
+	functions := r.stacks.functions
+	for _, frame := range r.stacks.frames {
+		if frame.known && functions.At(frame.function).Kind == model.Native {
+			return true
+		}
+	}
+	return false
+}
+
+// minifiedScripts names the scripts without a source map in which a blamed function starts far into its line.
+func minifiedScripts(findings []Finding) []string {
+	var scripts []string
+	for _, f := range findings {
+		fn := f.Function
+		if fn == nil || fn.Kind != model.Script || fn.File != fn.Script || fn.Column <= longestWrittenLine {
+			continue
+		}
+		name := report.LastPart(fn.File)
+		if !slices.Contains(scripts, name) {
+			scripts = append(scripts, name)
+		}
+	}
+	return scripts
+}

@@ -1,0 +1,137 @@
+package findings
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tokay/internal/app/report"
+	"tokay/model"
+)
+
+// finding puts a cause into words.
+func (c *cause) finding() Finding {
+	evidence := c.rule.evidence(c)
+	f := Finding{
+		Rule:            c.rule.name,
+		Title:           c.rule.title(c),
+		Note:            c.note(),
+		Advice:          c.rule.advice,
+		Ms:              math.Round(c.ms*1000) / 1000,
+		Count:           c.count,
+		AboutRecording:  c.rule.loses == recordingTime,
+		Thread:          c.thread.id,
+		Threads:         append([]int{c.thread.id}, c.otherThreads...),
+		Spans:           c.spans,
+		Range:           hull(c.spans),
+		Place:           model.ScriptPlace{File: evidence.url},
+		Show:            evidence.state,
+		evidenceCommand: evidence.command,
+	}
+	for _, e := range c.effects {
+		f.AlsoRules = append(f.AlsoRules, e.rule.name)
+	}
+	if c.culprit.known() {
+		f.Function = c.thread.stacks.functions.At(c.culprit.function)
+		f.Place = c.thread.placeOf(c.culprit)
+	}
+	return f
+}
+
+func (c *cause) note() string {
+	var effects []string
+	for _, e := range c.effects {
+		effects = append(effects, e.rule.effect(e.count, e.ms))
+	}
+	if len(effects) == 0 {
+		return ""
+	}
+	return "It also caused " + strings.Join(effects, " and ") + "."
+}
+
+// duration spells a time without the decimals that would claim more than sampling can tell.
+func duration(ms float64) string { return report.Duration(math.Round(ms)) }
+
+// cost spells the cause's time, and says if several threads add up to it.
+func (c *cause) cost() string {
+	if len(c.otherThreads) == 0 {
+		return duration(c.ms)
+	}
+	return fmt.Sprintf("%s on %d threads together", duration(c.ms), 1+len(c.otherThreads))
+}
+
+// who names the culprit, or returns other words if there is none.
+func (c *cause) who(otherwise string) string {
+	if !c.culprit.known() {
+		return otherwise
+	}
+	function := c.thread.stacks.functions.At(c.culprit.function)
+	if function.Unnamed() {
+		return function.Name + " in " + function.Library
+	}
+	return function.ShortName()
+}
+
+// where says how much of the time the culprit took, as in ", 93% of it in sortRows". Without a culprit
+// it names the kind of work that took more than half. It is empty if there is none either.
+func (c *cause) where() string {
+	if c.culprit.known() {
+		return fmt.Sprintf(", %s of it in %s", report.RoughPercent(min(1, c.culprit.ms/c.ms)), c.who(""))
+	}
+	byKind := map[string]float64{}
+	for s := range c.thread.samples(c.spans...) {
+		byKind[c.thread.kindOfWork(s)] += s.ms
+	}
+	for _, kind := range slices.Sorted(maps.Keys(byKind)) {
+		if kind != "" && byKind[kind] > c.ms/2 {
+			return ", mostly in " + kind
+		}
+	}
+	return ""
+}
+
+// categoryWords has words for those of Firefox's categories that say something.
+var categoryWords = map[string]string{
+	"Layout":     "style and layout",
+	"Graphics":   "painting",
+	"GC / CC":    "garbage collection",
+	"JavaScript": "scripts",
+}
+
+func (t *thread) kindOfWork(s *sample) string {
+	kind := categoryWords[t.profile.Categories[s.category].Name]
+	switch {
+	case s.traits.has(extensionScript) && !s.traits.has(pageScript):
+		return "an add-on's script"
+	case kind == "scripts" && s.traits.has(pageScript) && s.rank < ownCode:
+		return "the scripts of packages"
+	}
+	return kind
+}
+
+// times spells how often something happened.
+func times(count int) string {
+	if count == 1 {
+		return "once"
+	}
+	return report.Count(count) + " times"
+}
+
+// Location spells the finding's Place, as in "src/shelf.ts:12". It adds the column where the line
+// alone would not lead there, and marks names that the user has forced. It is empty if there is no Place.
+func (f *Finding) Location() string {
+	location := report.WithLine(f.Place.File, f.Place.Line)
+	if f.Place.Column > longestWrittenLine {
+		location += ":" + strconv.Itoa(int(f.Place.Column))
+	}
+	if f.Function != nil && f.Function.Forced {
+		location = strings.TrimSpace(location + model.ForcedSuffix)
+	}
+	return location
+}
+
+// longestWrittenLine is the column beyond which a script is taken to be minified.
+const longestWrittenLine = 500
