@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -26,12 +27,17 @@ type Options struct {
 	Salvage bool
 	// NoSymbols leaves the profile as it was saved until the user adds a folder or a fix.
 	NoSymbols bool
-	// Symbols and Fixes come from the command line, and outrank the Settings.
+	// Symbols and Fixes come from the command line or a workspace. They outrank the Settings, and never enter them.
 	Symbols symbolicate.Options
 	Fixes   []NamedFix
 	// Maps come from the command line too. MapHosts are the hosts that it allows source maps to be fetched from.
 	Maps     []NamedMap
 	MapHosts []string
+	// SourcePrefixes come from a workspace, and are tried before those of the Settings.
+	SourcePrefixes []settings.Prefix
+	// Workspace is the absolute path of the workspace that the profile is opened from, if there is one.
+	// It takes the profile's place among the recent files, and no export replaces it.
+	Workspace string
 	// Settings supplies and keeps folders, fixes and recent files. It may be nil.
 	Settings *settings.Store
 	// Progress, unless nil, is told often how much of the file has been read. The total is
@@ -55,6 +61,9 @@ type Document struct {
 	mapSession scripts.Session
 	heat       func() *analysis.Heat
 	unwinding  sync.Map // of LibID to *inspection
+	// recalledFixes are those that the settings gave each library, and firstFixes have the options' added.
+	recalledFixes []symbolicate.Fix
+	firstFixes    []symbolicate.Fix
 
 	ctx     context.Context // ends at Close
 	stop    context.CancelFunc
@@ -113,7 +122,9 @@ func (d *Document) recall() {
 			fixes[id] = recallFix(&saved, d.Profile, &d.Profile.Libs[id])
 		}
 	}
+	d.recalledFixes = slices.Clone(fixes)
 	applyNamedFixes(d.Profile, d.options.Fixes, fixes)
+	d.firstFixes = fixes
 	d.libs = make([]library, len(fixes))
 	for id, fix := range fixes {
 		d.libs[id].Library = Library{Result: symbolicate.AsSaved(&d.Profile.Libs[id]), Fix: fix}
@@ -129,7 +140,7 @@ func (d *Document) unpackDemo() (err error) {
 
 // SourcePrefixes returns the mappings that lead to this profile's sources, in the order to try them.
 func (d *Document) SourcePrefixes() []settings.Prefix {
-	prefixes := d.saved().SourcePrefixes
+	prefixes := slices.Concat(d.options.SourcePrefixes, d.saved().SourcePrefixes)
 	if d.Input.Demo {
 		demo := settings.Prefix{From: assets.DemoOrigin, To: d.demoFolder + string(os.PathSeparator)}
 		prefixes = append(prefixes, demo)
@@ -154,7 +165,7 @@ func (d *Document) Start(onChange func()) error {
 	if !isRegular(d.Input.Path) {
 		return nil
 	}
-	path := d.Input.absolute().String()
+	path := cmp.Or(d.options.Workspace, d.Input.absolute().String())
 	return d.remember(func(s *settings.Settings) { s.AddRecent(path) })
 }
 

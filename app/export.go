@@ -89,6 +89,11 @@ func ExportCSV(path string, header []string, rows [][]string) error {
 // ExportTable writes a table to a file as CSV, as safely as Export does. It refuses a path that leads
 // to any file which the documents were made from.
 func ExportTable(ctx context.Context, path string, header []string, rows [][]string, from ...*Document) error {
+	return ExportFile(ctx, path, func(w io.Writer) error { return export.WriteCSV(w, header, rows) }, from...)
+}
+
+// ExportFile is ExportTable for any content, which fill writes.
+func ExportFile(ctx context.Context, path string, fill func(io.Writer) error, from ...*Document) error {
 	var inputs inputFiles
 	for _, document := range from {
 		inputs.addDocument(document)
@@ -96,7 +101,7 @@ func ExportTable(ctx context.Context, path string, header []string, rows [][]str
 	if err := inputs.checkPath(ctx, path); err != nil {
 		return err
 	}
-	return writeFile(path, func(w io.Writer) error { return export.WriteCSV(w, header, rows) })
+	return writeFile(path, fill)
 }
 
 // namedProfile is all that an export needs.

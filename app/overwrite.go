@@ -25,9 +25,10 @@ import (
 
 // The roles that an input can have, spelled for a message.
 const (
-	roleProfile = "the profile"
-	roleSidecar = "the file that holds the profile's names"
-	roleSymbols = "a binary or symbol file"
+	roleProfile   = "the profile"
+	roleSidecar   = "the file that holds the profile's names"
+	roleSymbols   = "a binary or symbol file"
+	roleWorkspace = "the workspace"
 )
 
 // inputFiles is the set of files that an export is made from. The zero value is empty.
@@ -118,6 +119,7 @@ func (f *inputFiles) addResult(result *symbolicate.Result) {
 func (f *inputFiles) addDocument(d *Document) {
 	f.add(d.source.file, roleProfile)
 	f.addProfile(d.Input)
+	f.add(statPath(d.options.Workspace), roleWorkspace)
 	f.addSymbolOptions(d.options)
 	snapshot := d.Snapshot()
 	for _, path := range snapshot.Folders {
@@ -220,7 +222,7 @@ var inPlaceLosses = []struct {
 		"all that it removes would be lost",
 	},
 	{
-		func(e inPlaceExport) bool { return e.document.wasSalvaged() },
+		func(e inPlaceExport) bool { return e.document.Salvaged() },
 		"the threads that were cut off would be lost",
 	},
 }
@@ -235,8 +237,8 @@ func leavesOutThreads(p *model.Profile, kept []int) bool {
 	return len(distinct) > 0 && len(distinct) < len(p.Threads)
 }
 
-// wasSalvaged reports whether only a part of the file could be read. The reader says so in a warning.
-func (d *Document) wasSalvaged() bool {
+// Salvaged reports whether only a part of the file could be read. The reader says so in a warning.
+func (d *Document) Salvaged() bool {
 	tellsOfCut := func(warning string) bool { return strings.Contains(warning, gecko.ErrCutOff.Error()) }
 	return d.options.Salvage && slices.ContainsFunc(d.Profile.Warnings, tellsOfCut)
 }

@@ -50,9 +50,26 @@ func recallFix(s *settings.Settings, p *model.Profile, lib *model.Lib) symbolica
 	return symbolicate.Fix{File: file.File, Arch: file.Arch, Bias: own.Offset, BiasSet: own.OffsetSet}
 }
 
-// rememberFix saves a library's present fix.
+// ownFix returns a library's present fix without the parts that came from the options.
+func (d *Document) ownFix(id model.LibID) symbolicate.Fix {
+	fix := d.Snapshot().Libraries[id].Fix
+	first := d.firstFixes[id]
+	recalled := d.recalledFixes[id]
+	if fix.File == first.File && fix.Arch == first.Arch {
+		fix.File = recalled.File
+		fix.Arch = recalled.Arch
+	}
+	if fix.Bias == first.Bias && fix.BiasSet == first.BiasSet {
+		fix.Bias = recalled.Bias
+		fix.BiasSet = recalled.BiasSet
+	}
+	return fix
+}
+
+// rememberFix saves what the user has fixed of a library.
 func (d *Document) rememberFix(id model.LibID) error {
-	lib, fix := &d.Profile.Libs[id], d.Snapshot().Libraries[id].Fix
+	lib := &d.Profile.Libs[id]
+	fix := d.ownFix(id)
 	// The settings may keep the change for later, so it must not hold on to the profile.
 	libID, key := lib.ID, profileKey(d.Profile, lib)
 	return d.remember(func(s *settings.Settings) {

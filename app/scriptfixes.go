@@ -162,5 +162,8 @@ func (d *Document) rememberMap(id ScriptID) error {
 	// The settings may keep the change for later, so it must not hold on to the profile.
 	key := scriptKey(d.Profile, state.Recorded)
 	fix := settings.Fix{File: state.Chosen}
+	if state.Chosen == chosenMap(d.options.Maps, state.Recorded) {
+		fix = settings.Fix{} // The choice came from the options, and is not the user's own.
+	}
 	return d.remember(func(s *settings.Settings) { storeFix(s.ProfileFixes, key, fix) })
 }

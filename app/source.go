@@ -94,6 +94,17 @@ func (s *source) readAgain(ctx context.Context, options Options) (*model.Profile
 	return s.read(ctx, options)
 }
 
+// CheckFile fails unless the profile was read from a file that is still there, with the same size and date.
+func (d *Document) CheckFile() error {
+	if d.source.file == nil {
+		return &FileError{d.Input.String(), errors.New("it is no file that could be opened again")}
+	}
+	if err := d.source.checkUnchanged(); err != nil {
+		return &FileError{d.Input.String(), err}
+	}
+	return nil
+}
+
 func (s *source) checkUnchanged() error {
 	now, err := os.Stat(s.input.Path)
 	if err == nil && (now.Size() != s.file.Size() || !now.ModTime().Equal(s.file.ModTime())) {

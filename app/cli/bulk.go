@@ -28,6 +28,9 @@ func (f *exportFlags) runBatch(cmd *cobra.Command, args []string) error {
 	for i, argument := range args {
 		inputs[i] = app.ParseInput(argument, cmd.InOrStdin())
 	}
+	if err := refuseWorkspaces(inputs); err != nil {
+		return err
+	}
 	batch := app.Batch{Jobs: app.PlanBatch(inputs, f.out, f.chosenFormat()), Options: f.symbols.options}
 
 	var used sync.Map // the names of the fixes that fitted some profile

@@ -8,6 +8,7 @@ import (
 
 	"tokay/app"
 	"tokay/internal/app/report"
+	"tokay/internal/app/workspace"
 	"tokay/model/analysis"
 	"tokay/model/gecko"
 	"tokay/symbolicate"
@@ -58,7 +59,15 @@ func (f *profileFlags) skipNames() {
 	f.symbols.options.NoSymbols = f.symbols.options.NoSymbols || !f.symbols.strict
 }
 
+// open reads a profile, or the only profile of a workspace.
 func (f *symbolFlags) open(cmd *cobra.Command, input app.Input) (*app.Document, error) {
+	if workspace.IsNamed(input.Path) {
+		return f.openOnlyProfile(cmd, input.Path)
+	}
+	return f.openProfile(cmd, input)
+}
+
+func (f *symbolFlags) openProfile(cmd *cobra.Command, input app.Input) (*app.Document, error) {
 	if err := f.check(); err != nil {
 		return nil, err
 	}
