@@ -160,6 +160,17 @@ def export(inputs: Inputs) -> Contest:
     )
 
 
+def apply_map(inputs: Inputs) -> Contest:
+    source_map, profile, functions = inputs.source_map()
+    return Contest(
+        f"Name {functions:,} functions from {megabytes(inputs, 50)} of source map",
+        partial(measure.tokay_map, profile, source_map, functions),
+        {"profiler-cli": partial(measure.profiler_cli, profile, source_map)},
+        time_limit=1 / 5,
+        memory_limit=1 / 4,
+    )
+
+
 CONTESTS: dict[str, Callable[[Inputs], Contest]] = {
     "open": open_raw,
     "gzip": open_gzipped,
@@ -169,4 +180,5 @@ CONTESTS: dict[str, Callable[[Inputs], Contest]] = {
     "breakpad": name_breakpad,
     "folder": find_library,
     "export": export,
+    "map": apply_map,
 }

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import libraries
 import profiles
+import sourcemaps
 
 ROOT = Path(__file__).resolve().parents[2]
 RECORDING = ROOT / "testdata/profiles/firefox-esr-153.json.gz"
@@ -91,6 +92,14 @@ class Inputs:
         file = self.folder / f"breakpad-{size}" / name / libraries.BREAKPAD_ID / f"{name}.sym"
         written(file, libraries.breakpad(name, size))
         return self.library(file, name, libraries.BREAKPAD_ID, libraries.breakpad_functions(file))
+
+    def source_map(self) -> tuple[Path, Path, int]:
+        """A map, a profile of its script, and how many functions that samples."""
+        files = sourcemaps.files_for(self.scaled(50 * 10**6))
+        folder = self.folder / f"map-{files}"
+        source_map = written(folder / "app.js.map", sourcemaps.source_map(files))
+        profile = written(folder / "profile.json", sourcemaps.profile(files))
+        return source_map, profile, len(sourcemaps.sampled(files))
 
     def haystack(self) -> tuple[Path, Library]:
         """A build folder of sources, data and other builds, with one wanted library under a misleading name."""

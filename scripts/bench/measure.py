@@ -17,6 +17,7 @@ from typing import Any
 
 from inputs import ROOT, Library
 from libraries import Elf
+from sourcemaps import NAME_PREFIX
 
 TOKAY = os.environ.get("TOKAY_BENCH_PROGRAM", ROOT / "tokay")
 Word = str | Path
@@ -95,6 +96,11 @@ def tokay_find(library: Library, folder: Path, tokay: Word) -> Cost:
     return run(tokay, "libs", library.profile, "--symbols", folder, "--json", expect='"status": ?"matched"')
 
 
+def tokay_map(profile: Path, source_map: Path, functions: int, tokay: Word) -> Cost:
+    argv: list[Word] = [tokay, "functions", profile, "--symbols", source_map, "--csv"]
+    return run(*argv, expect=NAME_PREFIX, times=functions)
+
+
 def read_headers(folder: Path) -> Cost:
     return run("sh", "-c", 'find "$0" -type f -print0 | xargs -0 head -c 4096', folder)
 
@@ -127,24 +133,28 @@ def samply(library: Library, *search: Word) -> Cost:
     return cost
 
 
-def profiler_cli(profile: Path) -> Cost:
-    """The work is done in a daemon, so the memory is that process's."""
+def profiler_cli(profile: Path, source_map: Path | None = None) -> Cost:
+    """Lists the top functions, after applying a map if one is given. The memory is that of the daemon at work."""
     with fresh_environment() as env:
         env |= {"PROFILER_CLI_NO_SYMBOLICATE": "1", "PROFILER_CLI_LOAD_TIMEOUT_MS": "300000"}
         env["PROFILER_CLI_SESSION_DIR"] = env["HOME"]
 
-        def ask(*words: Word) -> bool:
+        def ask(*words: Word, expect: str = "") -> bool:
             done = subprocess.run(["profiler-cli", *words], env=env, capture_output=True, check=False)
-            return done.returncode == 0
+            return done.returncode == 0 and expect.encode() in done.stdout
 
         started = time.monotonic()
         try:
             # The command gives up on a daemon that is slow to start, which then loads the profile all the same.
             ask("load", profile, "--session", "bench")
-            while not ask("thread", "functions", "--include-idle", "--session", "bench"):
+            listing: list[Word] = ["thread", "functions", "--include-idle", "--session", "bench"]
+            first_step: list[Word] = ["sourcemap", "apply", source_map, "--session", "bench"] if source_map else listing
+            while not ask(*first_step):
                 if time.monotonic() - started > 300:
                     raise Failure("profiler-cli did not load the profile")
                 time.sleep(0.5)
+            if source_map and not ask(*listing, expect=NAME_PREFIX):
+                raise Failure("profiler-cli did not apply the source map")
             seconds = time.monotonic() - started
             daemon = json.loads(Path(env["HOME"], "bench.json").read_text())["pid"]
             kilobytes = Path(f"/proc/{daemon}/status").read_text().split("VmHWM:")[1].split()[0]
