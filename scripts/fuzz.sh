@@ -9,7 +9,7 @@ cd "$(dirname "$0")/.."
 
 seconds=${FUZZ_SECONDS:-600}
 workers=${FUZZ_WORKERS:-$(getconf _NPROCESSORS_ONLN)}
-all_families=(profiles stored elf pe-macho symbols)
+all_families=(profiles stored elf pe-macho symbols maps)
 export CGO_ENABLED=0
 
 # Prints the family of a package. Every package has one, so a new target needs no entry here.
@@ -22,6 +22,7 @@ family_of() {
 	./symbolicate/internal/pe | ./symbolicate/internal/pdb | ./symbolicate/internal/msvc) echo pe-macho ;;
 	./symbolicate/internal/macho) echo pe-macho ;;
 	./symbolicate*) echo symbols ;;
+	./internal/symbolicate*) echo maps ;;
 	*) echo stored ;;
 	esac
 }

@@ -3,7 +3,6 @@ package jstext
 import (
 	"path"
 	"regexp"
-	"sort"
 	"strings"
 )
 
@@ -39,17 +38,10 @@ type function struct {
 	first, name int32
 	// params is the opening parenthesis, an arrow's bare parameter, or a class's keyword.
 	params int32
-	// last ends the body.
-	last int32
+	// body and last begin and end the body.
+	body, last int32
 	// outer is the index of the function around this one, or none.
 	outer int32
-}
-
-// Head is the part of a function before its parameters, with the name that it is assigned to.
-type Head struct {
-	Name string
-	// Start and Params are the byte offsets of the head and of the parameters. They are equal for a class.
-	Start, Params int
 }
 
 var (
@@ -126,7 +118,7 @@ func (f *File) findFunctions() {
 		case kind == '(' && f.tokens[i].partner != none:
 			claimed = max(claimed, f.findAtParenthesis(i))
 		case kind == word && f.kind(i+1) == arrow && i+1 != claimed:
-			f.add(function{form: arrowForm, first: f.withAsync(i), name: none, params: i, last: f.arrowEnd(i + 1)})
+			f.addArrow(function{first: f.withAsync(i), name: none, params: i}, i+1)
 		case kind == word && f.spelling(i) == "class" && f.kind(i-1) != '.':
 			f.findClass(i)
 		}
@@ -139,6 +131,13 @@ func (f *File) add(fn function) {
 		fn.outer = f.functions[fn.outer].outer
 	}
 	f.functions = append(f.functions, fn)
+}
+
+func (f *File) addArrow(fn function, arrow int32) {
+	fn.form = arrowForm
+	fn.body = arrow + 1
+	fn.last = f.arrowEnd(arrow)
+	f.add(fn)
 }
 
 func (f *File) withAsync(first int32) int32 {
@@ -165,12 +164,12 @@ func (f *File) findAtParenthesis(params int32) int32 {
 		after = f.afterType(after+1, followsName)
 	}
 	if f.kind(after) == '{' {
-		f.findWithBody(before, params, f.lastOfGroup(after))
+		f.findWithBody(before, params, after)
 	}
 	if f.kind(after) != arrow {
 		return none
 	}
-	f.add(function{form: arrowForm, first: f.withAsync(before + 1), name: none, params: params, last: f.arrowEnd(after)})
+	f.addArrow(function{first: f.withAsync(before + 1), name: none, params: params}, after)
 	if f.kind(before) == '?' {
 		// In "a ? (b) : c => d", what looks like a return type is a parameter.
 		return none
@@ -179,8 +178,8 @@ func (f *File) findAtParenthesis(params int32) int32 {
 }
 
 // findWithBody adds the function or method that has this token before its parameters.
-func (f *File) findWithBody(before, params, last int32) {
-	fn := function{form: keywordForm, name: none, params: params, last: last}
+func (f *File) findWithBody(before, params, body int32) {
+	fn := function{form: keywordForm, name: none, params: params, body: body, last: f.lastOfGroup(body)}
 	keyword := before
 	if f.kind(keyword) == word && f.spelling(keyword) != "function" {
 		fn.name = keyword
@@ -243,6 +242,7 @@ func (f *File) findClass(keyword int32) {
 		switch f.kind(at) {
 		case '{':
 			f.classes[at] = keyword
+			fn.body = at
 			fn.last = f.lastOfGroup(at)
 			f.add(fn)
 			return
@@ -281,50 +281,4 @@ func (f *File) arrowEnd(at int32) int32 {
 		at = f.lastOfGroup(at + 1)
 	}
 	return at
-}
-
-// HeadAt returns the function whose head or first parameter lies at a byte offset.
-// Those are the places that a source map gives for the start of a generated function.
-func (f *File) HeadAt(offset int) (Head, bool) {
-	at := int32(sort.Search(len(f.tokens), func(i int) bool { return int(f.tokens[i].end) > offset }))
-	next := sort.Search(len(f.functions), func(i int) bool { return f.functions[i].params >= at })
-	if next < len(f.functions) && f.functions[next].first <= at {
-		return f.head(next), true
-	}
-	if next > 0 && f.functions[next-1].params == at-1 && f.kind(at-1) != '{' {
-		return f.head(next - 1), true
-	}
-	// The types in a declaration can look like functions, and come before the real one.
-	const mostTypes = 4
-	for i := next; i < min(next+mostTypes, len(f.functions)); i++ {
-		if f.headStart(&f.functions[i]) <= at {
-			return f.head(i), true
-		}
-	}
-	return Head{}, false
-}
-
-func (f *File) head(index int) Head {
-	fn := &f.functions[index]
-	head := Head{Name: f.nameOf(fn), Params: int(f.tokens[fn.params].start)}
-	head.Start = int(f.token(f.headStart(fn)).start)
-	if fn.form == classForm {
-		head.Start = head.Params
-	}
-	return head
-}
-
-var declarationWords = setOf("const let var export default static public private protected override readonly")
-
-// headStart returns the first token of a function with its declaration, as in "export const f = () =>".
-func (f *File) headStart(fn *function) int32 {
-	first := fn.first
-	target, ok := f.targetOf(first)
-	if ok {
-		first = target.first
-	}
-	for declarationWords[f.spelling(first-1)] && fn.first-first < maxScan {
-		first--
-	}
-	return first
 }

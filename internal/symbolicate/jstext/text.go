@@ -65,6 +65,18 @@ func (x *Index) Offset(line, column int32) (int, bool) {
 	return int(last.bytes + units - last.units), true
 }
 
+// Position is the reverse of Offset.
+func (x *Index) Position(offset int) (line, column int32) {
+	units := int32(offset)
+	before := sort.Search(len(x.wide), func(i int) bool { return int(x.wide[i].bytes) > offset })
+	if before > 0 {
+		last := x.wide[before-1]
+		units += last.units - last.bytes
+	}
+	index := sort.Search(x.Lines(), func(i int) bool { return x.lineStarts[i] > units }) - 1
+	return int32(index), units - x.lineStarts[index]
+}
+
 var functionStart = regexp.MustCompile(`^((async\s*)?\(|(async\s+)?[\w$]+\s*=>|class\b|static\b|function\b)`)
 
 // StartsFunction reports whether generated code begins as a function does at the place that a browser

@@ -108,8 +108,8 @@ func (f *File) declaredBefore(colon int32) int32 {
 	if f.kind(name) == '?' || f.kind(name) == '!' {
 		name--
 	}
-	isParameter := f.kind(f.token(name).parent) == '('
-	if f.kind(name) == word && (declarationWords[f.spelling(name-1)] || f.inClass(name) || isParameter) {
+	isListed := f.kind(name-1) == '(' || f.kind(name-1) == ','
+	if f.kind(name) == word && (declarationWords[f.spelling(name-1)] || f.inClass(name) || isListed) {
 		return name
 	}
 	return none

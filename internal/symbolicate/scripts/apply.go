@@ -1,22 +1,16 @@
 package scripts
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf16"
 
 	"tokay/internal/symbolicate/jstext"
 	"tokay/internal/symbolicate/sourcemap"
 	"tokay/model"
 )
-
-// maxLead is how much longer the start of a generated function can be than that of the original, as when
-// an arrow function becomes "exports.name = function ".
-const maxLead = 32
 
 // original is one source of a map.
 type original struct {
@@ -50,19 +44,14 @@ type namer struct {
 	sources map[int32]original
 	// spellings holds the map's own spelling of each source in originals.
 	spellings map[string]string
-}
-
-// mappedFunc is a function with the segments around its start.
-type mappedFunc struct {
-	id    model.FuncID
-	start sourcemap.Position
-	sourcemap.Answer
+	landings  []landing
 }
 
 func (n *namer) apply(ctx context.Context) (naming, error) {
 	n.naming = naming{names: newNames(), originals: map[string]original{}}
 	n.sources = map[int32]original{}
 	n.spellings = map[string]string{}
+	n.landings = nil
 	var funcs []mappedFunc
 	var frames []model.FrameID
 	var positions []sourcemap.Position
@@ -91,11 +80,13 @@ func (n *namer) apply(ctx context.Context) (naming, error) {
 			n.evidence.Mapped.add(isMapped)
 		}
 		switch {
-		case !isMapped:
 		case i < len(funcs):
 			funcs[i].Answer = answer
-			bySource[answer.Source] = append(bySource[answer.Source], funcs[i])
-		default:
+			source, ok := funcs[i].source()
+			if ok && n.parsed.Sources[source].URL != "" {
+				bySource[source] = append(bySource[source], funcs[i])
+			}
+		case isMapped:
 			n.names.Frames[frames[i-len(funcs)]] = n.placeOf(answer.Segment)
 		}
 	}
@@ -105,6 +96,7 @@ func (n *namer) apply(ctx context.Context) (naming, error) {
 		}
 		n.nameFunctions(source, bySource[source])
 	}
+	n.evidence.Tail = missingTail(n.landings)
 	return n.naming, nil
 }
 
@@ -155,69 +147,4 @@ func readBeside(folder, reference string) Text {
 		return Text{}
 	}
 	return Text{path, strings.TrimPrefix(string(content), "\ufeff")}
-}
-
-// nameFunctions names the functions that lie in one source, and counts them as evidence.
-func (n *namer) nameFunctions(index int32, funcs []mappedFunc) {
-	source := n.source(index)
-	text := jstext.Scan(source.address, source.Content)
-	n.lacksText = n.lacksText || source.Content == ""
-	for _, fn := range funcs {
-		recorded := n.profile.Funcs[fn.id].Name
-		var name string
-		if text == nil {
-			name = n.nameFromEntry(fn, recorded)
-		} else {
-			name = n.nameFromText(fn, text, source)
-		}
-		if name != "" {
-			n.named++
-		}
-		n.names.Funcs[fn.id] = model.ScriptFunc{
-			Name:        cmp.Or(name, recorded),
-			ScriptPlace: n.placeOf(fn.Segment),
-			Ignored:     source.ignored,
-		}
-	}
-}
-
-// nameFromEntry takes the segment's entry in "names" if the segment covers just the function's own name,
-// as in "function a(". Anywhere else, the entry is that of a parameter or of some other token.
-func (n *namer) nameFromEntry(fn mappedFunc, recorded string) string {
-	length := len(utf16.Encode([]rune(recorded)))
-	if int(fn.start.Column-fn.Column) != length || strings.ContainsAny(recorded, "/<. (") {
-		return ""
-	}
-	return n.parsed.Name(fn.Segment)
-}
-
-// nameFromText returns the name of the function whose head the map leads to, or "".
-func (n *namer) nameFromText(fn mappedFunc, text *jstext.File, source original) string {
-	lead := int(fn.start.Column - fn.Column)
-	offset, inText := text.Offset(fn.Original.Line, fn.Original.Column)
-	head, isHead := text.HeadAt(offset)
-	isHead = isHead && inText
-
-	// A bundler's own function, such as the wrapper around a module, has no segment of its own. It may
-	// come just before the head of a function, and must not take that one's name.
-	nextInSource := fn.Next.Mapped && fn.Next.Source == fn.Source
-	next, _ := text.Offset(fn.Next.Original.Line, fn.Next.Original.Column)
-	headFollows := nextInSource && next >= head.Start && next < head.Params
-	if isHead && !headFollows && lead <= max(0, head.Params-offset)+maxLead {
-		n.count(source, true)
-		return head.Name
-	}
-	isWrapper := fn.Original == sourcemap.Position{} || !nextInSource
-	isOwnCode := !isWrapper && lead <= maxLead && !isHead
-	if isOwnCode && jstext.IsPlain(source.address) {
-		n.count(source, false)
-	}
-	return ""
-}
-
-func (n *namer) count(source original, landed bool) {
-	n.evidence.All.add(landed)
-	if !source.ignored && !isDependency(source.address) {
-		n.evidence.Own.add(landed)
-	}
 }
