@@ -9,11 +9,12 @@ import (
 	"tokay/ui/internal/views/info"
 	"tokay/ui/internal/views/libraries"
 	"tokay/ui/internal/views/markers"
+	"tokay/ui/internal/views/network"
 	"tokay/ui/internal/views/stackchart"
 )
 
 // views is the table of views, in the order of their tabs. A new view is one package and one row.
-// The row gives it a tab, an item in the View menu and, among the first ten, a key.
+// The row gives it a tab, an item in the View menu and a key: the next digit, unless it has a Key of its own.
 var views = []view.Spec{
 	calltree.Spec,
 	calltree.InvertedSpec,
@@ -21,6 +22,7 @@ var views = []view.Spec{
 	flame.Spec,
 	stackchart.Spec,
 	markers.Spec,
+	network.Spec,
 	libraries.Spec,
 	health.Spec,
 	info.Spec,

@@ -17,6 +17,7 @@ import (
 	"tokay/internal/app/viewstate"
 	"tokay/model/analysis"
 	"tokay/model/analysis/marker"
+	"tokay/ui/internal/chart"
 	"tokay/ui/internal/controls"
 	"tokay/ui/internal/page"
 	"tokay/ui/internal/paint"
@@ -221,7 +222,7 @@ func TestStackChartSelectsAndZoomsTheSharedRange(t *testing.T) {
 		t.Errorf("half the time holds %d samples", got)
 	}
 	before := p.State().Marked
-	width := pane.Size().Width - controls.ScrollBarWidth
+	width := pane.Size().Width - chart.LabelWidth - controls.ScrollBarWidth
 	r.dragAlong(pane, 500, 500-width/5, 100)
 	if moved := p.State().Marked.Start - before.Start; math.Abs(moved-10) > 0.1 {
 		t.Errorf("dragging by a fifth of 50 ms moved %v ms", moved)
@@ -277,12 +278,11 @@ func TestNetworkRequestsShowTheirPhases(t *testing.T) {
 	r := newRig(t)
 	p := r.load(recording)
 	p.SelectThreads([]int{0})
-	r.tap("Markers")
 	r.tap("Network")
 	r.choose("Edit", "Search")
 	r.write("orders.html")
 	r.press(fyne.KeyDown, fyne.KeyDown)
-	r.wantText(r.sheetText(), "PHASES", "example.test")
+	r.wantText(r.sheetText(), "Waiting for the main thread", "example.test")
 }
 
 func TestSourceIsLocatedAndAssemblyIsWeighed(t *testing.T) {

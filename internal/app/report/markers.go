@@ -72,11 +72,19 @@ var milestoneStyles = map[marker.MilestoneKind]MilestoneStyle{
 // StyleOf returns the names and the colour of a milestone.
 func StyleOf(milestone marker.Milestone) MilestoneStyle { return milestoneStyles[milestone.Kind] }
 
-// DescribeMilestone says what happened and when, and on a second line to which page.
-func DescribeMilestone(p *model.Profile, milestone marker.Milestone) string {
-	text := StyleOf(milestone).Title + " at " + Moment(p, milestone.Time)
-	if milestone.SinceNavigation > 0 {
-		text += ", " + Duration(milestone.SinceNavigation) + " after the navigation began"
+// DescribeMilestones gives each milestone a line that says what happened and when.
+// The URL of a page follows the lines of its milestones.
+func DescribeMilestones(p *model.Profile, milestones ...marker.Milestone) string {
+	var lines []string
+	for i, milestone := range milestones {
+		line := StyleOf(milestone).Title + " at " + Moment(p, milestone.Time)
+		if milestone.SinceNavigation > 0 {
+			line += ", " + Duration(milestone.SinceNavigation) + " after the navigation began"
+		}
+		lines = append(lines, line)
+		if i == len(milestones)-1 || milestones[i+1].Page != milestone.Page {
+			lines = append(lines, milestone.Page)
+		}
 	}
-	return strings.TrimSpace(text + "\n" + milestone.Page)
+	return strings.Join(notEmpty(lines), "\n")
 }

@@ -28,14 +28,15 @@ const (
 	Load                   MilestoneKind = "Load"
 )
 
-// Milestones returns, in order of time, those of the pages in a thread's process.
+// Milestones returns, in order of time, those of the pages in some threads' processes.
 // It leaves out embedded frames and the browser's own pages.
-func (x *Index) Milestones(thread int) []Milestone {
+func (x *Index) Milestones(threads ...int) []Milestone {
+	processes := x.processesOf(threads)
 	var milestones []Milestone
-	for other := range x.profile.Threads {
-		candidate := &x.profile.Threads[other]
-		if other == thread || candidate.IsMain && candidate.PID == x.profile.Threads[thread].PID {
-			milestones = append(milestones, x.milestones[other]()...)
+	for thread := range x.profile.Threads {
+		candidate := &x.profile.Threads[thread]
+		if slices.Contains(threads, thread) || candidate.IsMain && processes[candidate.PID] {
+			milestones = append(milestones, x.milestones[thread]()...)
 		}
 	}
 	slices.SortStableFunc(milestones, func(a, b Milestone) int { return cmp.Compare(a.Time, b.Time) })

@@ -58,10 +58,7 @@ func (x *Index) Requests(threads ...int) []Request {
 	if len(threads) == 0 {
 		return x.requests()
 	}
-	chosen := map[string]bool{}
-	for _, thread := range threads {
-		chosen[x.profile.Threads[thread].PID] = true
-	}
+	chosen := x.processesOf(threads)
 	inChosenProcess := func(m Marker) bool { return chosen[x.profile.Threads[m.Thread].PID] }
 	var requests []Request
 	for _, request := range x.requests() {
@@ -70,6 +67,15 @@ func (x *Index) Requests(threads ...int) []Request {
 		}
 	}
 	return requests
+}
+
+// processesOf returns the set of some threads' process IDs.
+func (x *Index) processesOf(threads []int) map[string]bool {
+	processes := map[string]bool{}
+	for _, thread := range threads {
+		processes[x.profile.Threads[thread].PID] = true
+	}
+	return processes
 }
 
 func (x *Index) joinRequests() []Request {

@@ -55,10 +55,11 @@ func New(host *controls.Host, extent Extent, paintBoxes func(*paint.Canvas)) *Ch
 	return c
 }
 
-// NewOnTimeline returns a chart with a ruler, whose range is the page's. Moving either moves both.
+// NewOnTimeline returns a chart with a ruler and room for labels, whose range is the page's. Moving either moves both.
 func NewOnTimeline(host view.Host, paintBoxes func(*paint.Canvas)) *Chart {
 	c := New(host.Controls().Host, pageRange{host}, paintBoxes)
 	c.Top = paint.RulerHeight
+	c.Left = LabelWidth
 	return c
 }
 

@@ -15,13 +15,19 @@ import (
 	"tokay/ui/internal/view"
 )
 
-// ViewSwitches go to each of some views. The first ten have a key.
+// ViewSwitches go to each of some views. Of those without a key of their own, the first ten get a digit.
 func ViewSwitches(specs []view.Spec) []command.For[*Page] {
 	var commands []command.For[*Page]
-	for i, spec := range specs {
+	numbered := 0
+	for _, spec := range specs {
+		key := spec.Key
+		if key == nil {
+			key = command.Numbered(command.Ctrl, numbered)
+			numbered++
+		}
 		commands = append(commands, command.For[*Page]{
 			Label:   spec.Title,
-			Key:     command.Numbered(command.Ctrl, i),
+			Key:     key,
 			Run:     func(p *Page) { p.ShowView(spec.ID) },
 			Checked: func(p *Page) bool { return p.state.View == spec.ID },
 		})

@@ -19,6 +19,7 @@ import (
 	"tokay/ui/internal/shell"
 	"tokay/ui/internal/sidebar"
 	"tokay/ui/internal/task"
+	"tokay/ui/internal/timeaxis"
 	"tokay/ui/internal/timeline"
 	"tokay/ui/internal/view"
 )
@@ -66,6 +67,7 @@ type Page struct {
 	content  fyne.CanvasObject
 	stage    *fyne.Container
 	views    *viewTabs
+	timeAxes timeaxis.Group
 	timeline *timeline.Timeline
 	filters  *filterBar
 	banners  *banners
@@ -103,7 +105,7 @@ func New(scope *shell.Scope, overview Overview, specs []view.Spec) *Page {
 		p.banners.boxes(),
 		[]fyne.CanvasObject{p.code.Object()},
 	)
-	split := scope.Controls().Split("timeline", controls.Top, p.timeline.NaturalHeight(), p.timeline.Pane, lower)
+	split := scope.Controls().Split("timeline", controls.Top, p.timeline.NaturalHeight(), p.timeline.Object, lower)
 	p.content = split.Container
 	p.putViewOnStage()
 	return p

@@ -56,7 +56,9 @@ func (t *Timeline) edgeAt(x float32) (opposite float64, onEdge bool) {
 }
 
 // onTrackCount reports whether a point is on the corner that counts the tracks.
-func onTrackCount(x, y float32) bool { return x < labelWidth && y < paint.RulerHeight }
+func (t *Timeline) onTrackCount(x, y float32) bool {
+	return x < t.labelWidth() && y < paint.RulerHeight
+}
 
 func (t *Timeline) press(at controls.Press) {
 	onScrollBar := t.scroll.Press(at)
@@ -71,7 +73,7 @@ func (t *Timeline) dragTo(from controls.Press, x, y float32) {
 		t.Update()
 		return
 	}
-	if from.X < labelWidth {
+	if from.X < t.labelWidth() {
 		return
 	}
 	if t.drag == nil {
@@ -108,13 +110,15 @@ func (t *Timeline) click(at controls.Press) {
 	switch {
 	case zoomButton.Holds(at.X, at.Y):
 		t.zoomIn()
-	case onTrackCount(at.X, at.Y):
+	case t.onTrackCount(at.X, at.Y):
 		t.showTrackList()
+	case track != nil && track.kind == networkTrack:
+		t.showRequests(track, t.requestAt(track, area, at.X, at.Y))
 	case track == nil || track.kind != threadTrack:
 		view.ClearRange(t.host)
 	case at.Toggle:
 		t.toggleThread(track.thread)
-	case at.X < labelWidth:
+	case !t.onGraphs(at.X):
 		t.selectThread(track.thread)
 	default:
 		t.clickGraph(track, at.X, at.Y-area.Y)
@@ -147,14 +151,14 @@ func (t *Timeline) clickGraph(track *track, x, depth float32) {
 	}
 }
 
-// markAt returns the mark at a point of a track. Jank comes from the samples, and its marker has no name.
+// markAt returns the mark at a point of a track.
 func (t *Timeline) markAt(track *track, x, depth float32) (marker.Marker, bool) {
 	if track.kind != threadTrack || track.data == nil || depth > markStripHeight {
 		return marker.Marker{}, false
 	}
 	axis := t.axis()
 	data := track.data
-	for _, lane := range []*marker.Lane{&data.jank, &data.marks.LongTasks, &data.marks.Overview} {
+	for _, lane := range []*marker.Lane{&data.marks.Jank, &data.marks.LongTasks, &data.marks.Overview} {
 		mark, ok := lane.At(axis.Value(x), axis.PerUnit())
 		if ok {
 			return mark, true
@@ -165,7 +169,7 @@ func (t *Timeline) markAt(track *track, x, depth float32) (marker.Marker, bool) 
 
 func (t *Timeline) hover(x, y float32) (string, desktop.Cursor) {
 	track, area := t.trackAt(y)
-	if track != nil && track.kind == screenshotTrack && x >= labelWidth {
+	if track != nil && track.kind == screenshotTrack && t.onGraphs(x) {
 		t.film.enlarge(&track.data.screenshots, t.axis().Value(x))
 		return "", nil
 	}
@@ -173,17 +177,22 @@ func (t *Timeline) hover(x, y float32) (string, desktop.Cursor) {
 
 	_, zoomButton := t.zoomButton()
 	_, onEdge := t.edgeAt(x)
+	milestoneTip := t.milestoneTip(x, y)
 	switch {
 	case zoomButton.Holds(x, y):
 		return "Zoom into this range (Z)", desktop.PointerCursor
 	case onEdge:
 		return "", desktop.HResizeCursor
-	case onTrackCount(x, y):
+	case t.onTrackCount(x, y):
 		return "Show or hide tracks (Ctrl+T)", desktop.PointerCursor
+	case milestoneTip != "":
+		return milestoneTip, nil
 	case track == nil:
 		return "", nil
-	case x < labelWidth:
+	case !t.onGraphs(x):
 		return t.labelTip(track), nil
+	case track.kind == networkTrack:
+		return t.requestTip(t.requestAt(track, area, x, y)), desktop.PointerCursor
 	case track.kind == counterTrack:
 		return t.counterTip(track, t.axis().Value(x)), nil
 	}
@@ -195,7 +204,7 @@ func (t *Timeline) hover(x, y float32) (string, desktop.Cursor) {
 }
 
 func (t *Timeline) markTip(mark marker.Marker) string {
-	if mark.Name == "" {
+	if t.markers.Type(mark) == "Jank" {
 		return "Jank: events were kept waiting\n" + cells.MarkerTime(t.profile, mark)
 	}
 	return cells.MarkerTip(t.profile, t.markers, mark)
@@ -217,6 +226,8 @@ func (t *Timeline) labelTip(track *track) string {
 	switch track.kind {
 	case screenshotTrack:
 		return "What the window showed"
+	case networkTrack:
+		return "The requests of this process. Click to list them."
 	case counterTrack:
 		return t.profile.Counters[track.counter].Description
 	}

@@ -31,6 +31,8 @@ func (t *Timeline) paint(canvas *paint.Canvas) {
 			}
 		}
 	})
+	t.paintMargin(canvas, axis)
+	t.paintMilestones(canvas)
 	canvas.Ruler(axis, t.profile.Meta.Start)
 	canvas.VLine(axis.Area, canvas.Line)
 	canvas.Underline(paint.Rect{W: all.W, H: paint.RulerHeight}, canvas.Line)
@@ -43,6 +45,25 @@ func (t *Timeline) paint(canvas *paint.Canvas) {
 	if t.Pane.Focused() {
 		canvas.Fill(paint.Rect{Y: paint.RulerHeight - 2, W: all.W, H: 2}, canvas.AccentText)
 	}
+}
+
+// paintMargin fills the room that the view's axis leaves at the right, and sums up each track there.
+func (t *Timeline) paintMargin(canvas *paint.Canvas, axis paint.Axis) {
+	margin := canvas.Bounds().From(axis.Area.Right())
+	if margin.W < 1 {
+		return
+	}
+	canvas.Fill(margin, canvas.Sidebar)
+	canvas.VLine(margin, canvas.Line)
+	canvas.Within(t.body(), func() {
+		for track, area := range t.shownTracks {
+			if t.inSight(area) {
+				area = area.From(margin.X)
+				canvas.Text(area.Inset(12, 0), track.total(), paint.Small, canvas.Dim)
+				canvas.Underline(area, theme.Fade(canvas.Line, 0.7))
+			}
+		}
+	})
 }
 
 func (t *Timeline) paintMarkedRange(canvas *paint.Canvas, axis paint.Axis) {
@@ -62,14 +83,14 @@ func (t *Timeline) paintTrackCount(canvas *paint.Canvas) {
 		shown++
 	}
 	text := fmt.Sprintf("%d of %s", shown, report.Counted(len(t.tracks), "track", "tracks"))
-	area := paint.Rect{X: 10, W: labelWidth - 30, H: paint.RulerHeight}
+	area := paint.Rect{X: 10, W: t.labelWidth() - 30, H: paint.RulerHeight}
 	end := canvas.Text(area, text, paint.Small, canvas.Dim)
 	canvas.Icon(area.From(end+4), paint.PointDown, canvas.Dim)
 }
 
 func (t *Timeline) paintLabel(canvas *paint.Canvas, track *track, area paint.Rect) {
 	const indent = 22
-	label := paint.Rect{Y: area.Y, W: labelWidth, H: area.H}
+	label := paint.Rect{Y: area.Y, W: t.labelWidth(), H: area.H}
 	font := paint.Regular
 	if t.isSelected(track) {
 		canvas.Fill(label, theme.Fade(canvas.AccentText, 0.13))
@@ -103,9 +124,11 @@ func (t *Timeline) paintTrack(canvas *paint.Canvas, track *track, area paint.Rec
 		}
 		paintMarks(canvas, axis, &track.data.marks.Overview, 4, theme.Fade(canvas.Dim, 0.55))
 		paintMarks(canvas, axis, &track.data.marks.LongTasks, 1, theme.Fade(canvas.Bad, 0.5))
-		paintMarks(canvas, axis, &track.data.jank, 1, canvas.Bad)
+		paintMarks(canvas, axis, &track.data.marks.Jank, 1, canvas.Bad)
 	case counterTrack:
 		paintCounter(canvas, track, axis)
+	case networkTrack:
+		paintRequests(canvas, axis, track.data.requests)
 	case screenshotTrack:
 		t.film.paint(canvas, &track.data.screenshots, axis)
 	}

@@ -1,10 +1,13 @@
-// Package timeline shows a track for each thread, counter and window of a profile, and lets the user
-// choose threads and a range. It is a part of the page, and reaches the page only through its Host.
+// Package timeline shows a track for each thread, counter and window of a profile and for each process's
+// requests, and lets the user choose threads and a range. It is a part of the page, and reaches the
+// page only through its Host.
 package timeline
 
 import (
 	"context"
 	"slices"
+
+	"fyne.io/fyne/v2"
 
 	"tokay/internal/app/report"
 	"tokay/internal/app/viewstate"
@@ -18,9 +21,6 @@ import (
 	"tokay/ui/internal/view"
 )
 
-// labelWidth is the width of the tracks' names.
-const labelWidth = chart.LabelWidth
-
 // Host is what the timeline needs of the page.
 type Host interface {
 	view.Host
@@ -28,11 +28,15 @@ type Host interface {
 	SelectSample(analysis.Sample)
 	// SelectThreads shows some threads, or says why they cannot be shown together.
 	SelectThreads(threads []int)
+	// ViewAxis returns the time axis of the view on screen, if it has one.
+	ViewAxis() (paint.Axis, bool)
 }
 
 // Timeline is the pane above the views.
 type Timeline struct {
-	Pane *controls.Pane
+	// Object is what to put on screen. It holds Pane.
+	Object fyne.CanvasObject
+	Pane   *controls.Pane
 
 	host    Host
 	profile *model.Profile
@@ -46,6 +50,11 @@ type Timeline struct {
 	highlighted *analysis.SampleSet
 	// drag is nil unless the user is dragging a range.
 	drag *rangeDrag
+
+	// milestones are those of the pages of selectedThreads.
+	selectedThreads   []int
+	milestones        []marker.Milestone
+	findingMilestones *task.Task
 }
 
 // New returns the timeline of a page.
@@ -57,11 +66,15 @@ func New(host Host, tracks Tracks) *Timeline {
 		markers:   doc.Markers,
 		tracks:    tracks.list,
 		preparing: host.Task("Preparing the timeline"),
+
+		findingMilestones: host.Task(""),
 	}
 	t.Pane = controls.NewPane(host.Controls().Host, t.paint)
 	t.Pane.KeepsFocusAway = true
 	t.film = newFilmStrip(doc.Markers, host.Task(""), t.Pane.Refresh)
 	t.listen()
+	t.Object = host.TimeAxes().Join(t.Pane, t.axis)
+	host.TimeAxes().OnMoved = t.Pane.Refresh
 	return t
 }
 
@@ -88,10 +101,23 @@ func (t *Timeline) body() paint.Rect {
 	return paint.Rect{Y: paint.RulerHeight, W: all.W, H: all.H - paint.RulerHeight}
 }
 
+// axis lies exactly above that of the view on screen. If the view has none, it takes all the room beside the labels.
 func (t *Timeline) axis() paint.Axis {
+	area := t.Pane.Bounds().From(chart.LabelWidth)
+	below, hasAxis := t.host.ViewAxis()
+	if hasAxis {
+		area.X = below.Area.X
+		area.W = below.Area.W
+	}
 	zoomed := t.host.State().Zoomed(t.profile)
-	return paint.Axis{Area: t.Pane.Bounds().From(labelWidth), Start: zoomed.Start, End: zoomed.End}
+	return paint.Axis{Area: area, Start: zoomed.Start, End: zoomed.End}
 }
+
+// labelWidth returns the width of the tracks' names.
+func (t *Timeline) labelWidth() float32 { return t.axis().Area.X }
+
+// onGraphs reports whether x is on the axis, and not in a margin beside it.
+func (t *Timeline) onGraphs(x float32) bool { return t.axis().Area.Holds(x, 0) }
 
 // shownTracks yields the tracks that are not hidden with their areas, whether or not they are in sight.
 func (t *Timeline) shownTracks(yield func(*track, paint.Rect) bool) {
@@ -129,6 +155,8 @@ func (t *Timeline) isSelected(track *track) bool {
 
 // Update repaints the timeline, and has the tracks that have come into sight prepared.
 func (t *Timeline) Update() {
+	t.followThreads()
+	t.host.TimeAxes().PlaceLines()
 	t.Pane.Refresh()
 	var missing []*track
 	for track, area := range t.shownTracks {
@@ -162,6 +190,11 @@ func (t *Timeline) Highlight(samples *analysis.SampleSet) {
 
 // Reveal shows a thread's track and scrolls to it.
 func (t *Timeline) Reveal(thread int) {
+	t.scrollTo(thread)
+	t.Update()
+}
+
+func (t *Timeline) scrollTo(thread int) {
 	for _, track := range t.tracks {
 		if track.isOfThread(thread) {
 			track.shown = true
@@ -174,7 +207,6 @@ func (t *Timeline) Reveal(thread int) {
 			break
 		}
 	}
-	t.Update()
 }
 
 // ShownThreads returns the threads whose tracks are not hidden, from top to bottom.

@@ -17,15 +17,16 @@ const (
 	threadTrack trackKind = iota
 	counterTrack
 	screenshotTrack
+	networkTrack
 )
 
-var trackHeights = [...]float32{threadTrack: 34, counterTrack: 26, screenshotTrack: 40}
+var trackHeights = [...]float32{threadTrack: 34, counterTrack: 26, screenshotTrack: 40, networkTrack: 22}
 
 // track is one row of the timeline.
 type track struct {
 	kind  trackKind
 	label string
-	// thread is the one that it shows, the main thread of a counter's process, or model.None.
+	// thread is the one that it shows, the main thread of a counter's or a network track's process, or model.None.
 	thread  int
 	summary analysis.ThreadSummary
 	counter int
@@ -41,7 +42,7 @@ type track struct {
 type trackData struct {
 	activity    *analysis.Track
 	marks       marker.Marks
-	jank        marker.Lane
+	requests    []marker.Request
 	graph       *analysis.Graph
 	screenshots marker.Lane
 }
@@ -66,6 +67,7 @@ type Tracks struct{ list []*track }
 func ListTracks(doc *app.Document, busiest int) Tracks {
 	profile := doc.Profile
 	pids, byProcess := listThreadTracks(doc.Snapshot().Analyzer, busiest)
+	addNetworkTracks(doc.Markers, byProcess)
 	addCounterTracks(profile, byProcess)
 	if busiest != model.None {
 		busiestPID := profile.Threads[busiest].PID
@@ -140,27 +142,26 @@ func addCounterTracks(profile *model.Profile, byProcess map[string][]*track) {
 	}
 }
 
-// prepare reads a thread or a counter, and so belongs on a worker.
+// prepare reads a thread, a counter or a process's requests, and so belongs on a worker.
 func (t *track) prepare(analyzer *analysis.Analyzer, markers *marker.Index) *trackData {
-	if t.kind == counterTrack {
+	switch t.kind {
+	case counterTrack:
 		return &trackData{graph: analysis.NewGraph(&analyzer.Profile().Counters[t.counter])}
+	case networkTrack:
+		return &trackData{requests: markers.Requests(t.thread)}
 	}
-	activity := analyzer.Track(t.thread)
-	return &trackData{activity: activity, marks: markers.Marks(t.thread), jank: mergeJank(activity.Jank)}
+	return &trackData{activity: analyzer.Track(t.thread), marks: markers.Marks(t.thread)}
 }
 
-// mergeJank turns spans of jank into markers without names. Spans that overlap are one freeze,
-// which one click should select.
-func mergeJank(spans []analysis.Range) marker.Lane {
-	var freezes []marker.Marker
-	for _, span := range spans {
-		for len(freezes) > 0 && freezes[len(freezes)-1].End >= span.Start {
-			span.Start = min(span.Start, freezes[len(freezes)-1].Start)
-			freezes = freezes[:len(freezes)-1]
-		}
-		freezes = append(freezes, marker.Marker{Start: span.Start, End: span.End})
+// total sums up a track over the whole profile. It may be empty.
+func (t *track) total() string {
+	switch {
+	case t.kind == threadTrack:
+		return "Busy for " + report.Duration(t.summary.Busy) + " in all"
+	case t.kind == networkTrack && t.data != nil:
+		return report.Counted(len(t.data.requests), "request", "requests") + " in all"
 	}
-	return marker.Lane{Markers: freezes}
+	return ""
 }
 
 // columnsFor returns the values of a prepared track over a span, one for each pixel of a width.

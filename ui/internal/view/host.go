@@ -10,6 +10,7 @@ import (
 	"tokay/ui/internal/filedialog"
 	"tokay/ui/internal/overlay"
 	"tokay/ui/internal/task"
+	"tokay/ui/internal/timeaxis"
 	"tokay/ui/internal/widgets"
 )
 
@@ -18,6 +19,8 @@ type Host interface {
 	Profile
 	Navigator
 	Window
+	// TimeAxes returns the panes that share the timeline's hover line.
+	TimeAxes() *timeaxis.Group
 }
 
 // Profile is the part of a Host that gives access to the open profile.

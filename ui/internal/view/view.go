@@ -11,6 +11,7 @@ import (
 	"tokay/internal/app/viewstate"
 	"tokay/ui/internal/command"
 	"tokay/ui/internal/controls"
+	"tokay/ui/internal/paint"
 	"tokay/ui/internal/table"
 )
 
@@ -18,6 +19,9 @@ import (
 type Spec struct {
 	ID    viewstate.ViewID
 	Title string
+	// Key, if set, shows the view. The views without one are numbered in order, so a view that is put
+	// among them needs a Key, or else it would take the digit that users know for another.
+	Key fyne.Shortcut
 	// New makes the view for one page.
 	New func(Host) View
 
@@ -58,6 +62,12 @@ type WithControls interface {
 type WithTable interface {
 	// Table returns the table that the user is working in, or nil.
 	Table() *table.Table
+}
+
+// WithTimeAxis is a view that lays time out from left to right. The timeline lines up with it.
+type WithTimeAxis interface {
+	// TimeAxis returns the axis, measured from the page's left edge, or false while the view shows none.
+	TimeAxis() (paint.Axis, bool)
 }
 
 // WithText is a view that is copied as a whole.

@@ -1,8 +1,6 @@
 package markers
 
 import (
-	"slices"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
@@ -16,13 +14,12 @@ import (
 	"tokay/ui/internal/view"
 )
 
-// requestLabelWidth leaves room for a URL.
-const requestLabelWidth = 340
-
-// markerChart draws a lane for each marker name, or for each network request.
+// markerChart draws a lane for each marker name.
 type markerChart struct {
 	*chart.Chart
-	owner *markersView
+	// object is what to put on screen.
+	object fyne.CanvasObject
+	owner  *markersView
 	// lanes are those with a marker in the range.
 	lanes []marker.Lane
 }
@@ -34,35 +31,24 @@ func newMarkerChart(owner *markersView) *markerChart {
 	c.Pane.OnKey = c.key
 	c.Pane.OnHover = c.hover
 	c.Pane.OnMenu = c.showMenu
+	c.object = owner.host.TimeAxes().Join(c.Pane, c.Axis)
 	return c
-}
-
-func (c *markerChart) showsRequests() bool {
-	return c.owner.found != nil && c.owner.found.layout == asNetwork
 }
 
 func (c *markerChart) show(lanes []marker.Lane, reveal bool) {
 	c.lanes = lanes
-	c.Left = chart.LabelWidth
-	if c.showsRequests() {
-		c.Left = requestLabelWidth
-	}
 	c.SetRows(len(lanes))
 	if reveal {
-		row, _ := c.findSelected()
+		row, _ := c.find(c.owner.selected)
 		c.RevealRow(max(row, 0))
 	}
 	c.Pane.Refresh()
 }
 
-// findSelected returns the selected marker's row and its position in that lane, or model.None twice.
-func (c *markerChart) findSelected() (row, position int) {
-	selected := c.owner.selected
-	for row, lane := range c.lanes {
-		if lane.Markers[0].Name != selected.Name {
-			continue
-		}
-		position := slices.Index(lane.Markers, selected)
+// find returns a marker's row and its position in that lane, or model.None twice.
+func (c *markerChart) find(m marker.Marker) (row, position int) {
+	for row := range c.lanes {
+		position := c.lanes[row].Position(m)
 		if position >= 0 {
 			return row, position
 		}
@@ -70,12 +56,7 @@ func (c *markerChart) findSelected() (row, position int) {
 	return model.None, model.None
 }
 
-func (c *markerChart) laneName(row int) string {
-	if c.showsRequests() {
-		return c.lanes[row].Markers[0].Name
-	}
-	return c.lanes[row].Name
-}
+func (c *markerChart) laneName(row int) string { return c.lanes[row].Name }
 
 func (c *markerChart) paint(canvas *paint.Canvas) {
 	if len(c.lanes) == 0 {
@@ -91,6 +72,7 @@ func (c *markerChart) paint(canvas *paint.Canvas) {
 			}
 			c.paintLane(canvas, row)
 		}
+		c.paintFlows(canvas)
 	})
 	canvas.VLine(c.Axis().Area, canvas.Line)
 	c.PaintRuler(canvas, c.owner.profile.Meta.Start)
@@ -128,30 +110,9 @@ func (c *markerChart) paintMarker(canvas *paint.Canvas, m marker.Marker, area pa
 			ink = canvas.AccentText
 		}
 		canvas.Icon(area.From(area.X-paint.IconSize/2), paint.Diamond, ink)
-	case c.showsRequests():
-		canvas.ChartBox(area, ink, emphasis, func() string { return "" })
-		c.paintPhases(canvas, m, area)
 	default:
 		canvas.ChartBox(area, ink, emphasis, func() string { return c.owner.index.Label(m, marker.InChart) })
 	}
-}
-
-func (c *markerChart) paintPhases(canvas *paint.Canvas, request marker.Marker, area paint.Rect) {
-	axis := c.Axis()
-	phases := c.owner.index.Phases(request)
-	for i, phase := range phases {
-		if phase.End > axis.Start && phase.Start < axis.End {
-			bar := axis.Box(phase.Start, phase.End, area.Y+3, area.H-7)
-			canvas.Fill(bar, canvas.Category(phaseColor(i, len(phases))))
-		}
-	}
-}
-
-var phaseColors = []string{"grey", "purple", "orange", "yellow", "green", "blue"}
-
-// phaseColor counts from the end, so that the wait and the response have the same colours in every request.
-func phaseColor(phase, phases int) string {
-	return phaseColors[max(0, len(phaseColors)-phases+phase)]
 }
 
 // laneAt returns the row at a height in the pane, and whether it holds a lane.
@@ -163,12 +124,7 @@ func (c *markerChart) laneAt(y float32) (int, bool) {
 func (c *markerChart) markerAt(x, y float32) (marker.Marker, bool) {
 	const reach = 4 // how far from a thin marker the mouse may be
 	row, onLane := c.laneAt(y)
-	switch {
-	case !onLane:
-		return marker.Marker{}, false
-	case c.showsRequests():
-		return c.lanes[row].Markers[0], true
-	case x < c.Left:
+	if !onLane || x < c.Left {
 		return marker.Marker{}, false
 	}
 	axis := c.Axis()
@@ -232,7 +188,7 @@ func (c *markerChart) key(key fyne.KeyName) bool {
 
 // moveAlongLane selects the next or the previous marker of the selected one's lane.
 func (c *markerChart) moveAlongLane(step int) {
-	row, position := c.findSelected()
+	row, position := c.find(c.owner.selected)
 	if row == model.None {
 		c.moveAcrossLanes(step)
 		return
@@ -244,7 +200,7 @@ func (c *markerChart) moveAlongLane(step int) {
 
 // moveAcrossLanes selects, in the lane above or below, the marker that is nearest in time to the selected one.
 func (c *markerChart) moveAcrossLanes(step int) {
-	row, _ := c.findSelected()
+	row, _ := c.find(c.owner.selected)
 	row = min(max(row+step, 0), len(c.lanes)-1)
 	axis := c.Axis()
 	time := min(max(c.owner.selected.Start, axis.Start), axis.End)

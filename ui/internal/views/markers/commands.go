@@ -32,6 +32,18 @@ func markerCommands() []command.For[*markersView] {
 			Run:   (*markersView).keepSamplesInsideListed,
 		},
 		{
+			Label:  "Follow to the Other End",
+			Letter: 'o',
+			When:   (*markersView).mayFollow,
+			Run:    (*markersView).followForward,
+		},
+		{
+			Label:  "Follow Backwards",
+			Letter: 'O',
+			When:   (*markersView).mayFollow,
+			Run:    (*markersView).followBackward,
+		},
+		{
 			Label: "Group…",
 			When:  (*markersView).showsMarkers,
 			Run:   func(v *markersView) { v.groupingButton.Tap() },

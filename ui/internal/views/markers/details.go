@@ -1,10 +1,12 @@
 package markers
 
 import (
-	"strings"
+	"fmt"
+	"slices"
 
 	"tokay/internal/app/report"
 	"tokay/internal/app/viewstate"
+	"tokay/model/analysis"
 	"tokay/model/analysis/marker"
 	"tokay/ui/internal/cells"
 	"tokay/ui/internal/controls"
@@ -54,6 +56,7 @@ func (d *detailsPanel) compose(page *controls.Page) {
 	page.Note(report.Joined(cells.MarkerTime(profile, m), category, profile.Threads[m.Thread].Name))
 	page.Note(index.Description(m))
 	d.composePhases(page, m)
+	d.composeFlows(page, m)
 
 	fields := index.Fields(m)
 	if len(fields) > 0 {
@@ -63,51 +66,65 @@ func (d *detailsPanel) compose(page *controls.Page) {
 		page.Fact(field.Label, field.Value)
 	}
 
-	cause := index.CauseNames(m, d.owner.host.Snapshot().Symbols)
-	if len(cause) > 0 {
-		page.Heading("Caused by")
-	}
-	for _, name := range foldUnnamed(cause) {
-		page.Row(controls.Field{Spans: paint.Plain(name)})
-	}
+	d.composeCause(page, m)
 }
 
 func (d *detailsPanel) composePhases(page *controls.Page, request marker.Marker) {
 	phases := d.owner.index.Phases(request)
 	if len(phases) > 0 {
 		page.Heading("Phases")
-	}
-	for i, phase := range phases {
-		swatch := paint.Span{Icon: paint.Square, Ink: page.Category(phaseColor(i, len(phases)))}
-		duration := phase.End - phase.Start
-		share := report.Share(duration, request.Duration())
-		page.Row(
-			controls.Field{Spans: []paint.Span{swatch, {Text: phase.Name}}},
-			controls.Field{Spans: paint.Plain(report.Duration(duration)), Width: 80, Right: true, Bar: share},
-		)
+		cells.Phases(page, request, phases)
 	}
 }
 
-// foldUnnamed shows each run of frames without names as one line, as the call tree does.
-func foldUnnamed(names []string) []string {
-	var lines []string
-	for len(names) > 0 {
-		run := 0
-		for run < len(names) && isPlaceholder(names[run]) {
-			run++
-		}
-		if run > 1 {
-			lines = append(lines, report.Count(run)+" frames without names")
-			names = names[run:]
-		} else {
-			lines = append(lines, names[0])
-			names = names[1:]
+// composeFlows lists the steps around the marker on each of its flows, as links.
+func (d *detailsPanel) composeFlows(page *controls.Page, m marker.Marker) {
+	const reach = 2
+	profile := d.owner.profile
+	for _, flow := range d.owner.flows {
+		page.Heading(fmt.Sprintf("Step %d of %d", flow.Position(m)+1, len(flow)))
+		for _, step := range stepsAround(flow, m, reach) {
+			time := controls.Field{Spans: paint.Plain(report.Moment(profile, step.Time)), Width: 70, Right: true}
+			line := controls.Line{
+				Fields: []controls.Field{{Spans: paint.Inked(step.Marker.Name, page.AccentText)}, time},
+				Marked: step.Marker == m,
+			}
+			if step.Marker != m {
+				line.OnTap = func() { d.owner.followTo(step) }
+			}
+			page.Line(line)
+			page.Detail(report.ThreadsLabel(profile, []int{int(step.Marker.Thread)}), page.Dim)
 		}
 	}
-	return lines
+	if len(d.owner.flows) > 0 {
+		page.Note("Press O to follow it, and Alt+Left to return.")
+	}
 }
 
-// isPlaceholder reports whether a frame's name is only its address, or that of its function.
-func isPlaceholder(name string) bool {
-	return strings.HasPrefix(name, "0x") || strings.HasPrefix(name, "fun_")
+func (d *detailsPanel) composeCause(page *controls.Page, m marker.Marker) {
+	_, hasStack := d.owner.index.Cause(m)
+	if !hasStack {
+		return
+	}
+	page.Heading("Caused by")
+	stack := d.owner.causes.Stack(m)
+	if len(stack) == 0 {
+		page.Note("The filters hide every frame of its stack.")
+	}
+	responsible := d.owner.causes.Function(m)
+	position := slices.Index(stack, responsible)
+	for i, function := range stack {
+		page.Line(controls.Line{
+			Fields: []controls.Field{{Spans: causeSpans(function)}},
+			Marked: i == position,
+			Tip:    function.Name + "\n" + report.Origin(function) + "\nClick to look for it in the call tree",
+			OnTap:  func() { d.owner.host.ShowFunction(function, viewstate.CallTree) },
+		})
+	}
+}
+
+// causeSpans shows a function as the call tree does, followed by its library or script.
+func causeSpans(function *analysis.Function) []paint.Span {
+	name := cells.Function(paint.Span{}, function, false).Spans
+	return append(name, cells.Dim("   "+report.Origin(function)).Spans...)
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"tokay/model"
+	"tokay/internal/app/report"
 	"tokay/model/analysis"
 	"tokay/model/analysis/marker"
 	"tokay/ui/internal/view"
@@ -36,37 +36,11 @@ func findMarkers(ctx context.Context, index *marker.Index, result *view.Result, 
 	switch wanted.layout {
 	case asTable:
 		found.markers = index.ShownIn(matches, marker.InTable)
-	case asNetwork:
-		found.addRequests(index, matches)
 	default:
 		found.markers = index.ShownIn(matches, marker.InChart)
-		found.lanes = moveToEnd(index.Lanes(found.markers), result.Profile().DefaultCategory())
+		found.lanes = report.ChartLanes(result.Profile(), index, found.markers)
 	}
 	return found, nil
-}
-
-// addRequests gives each network request a lane of its own.
-func (f *foundMarkers) addRequests(index *marker.Index, matches []marker.Marker) {
-	for i, match := range matches {
-		if index.Type(match) == "Network" {
-			f.markers = append(f.markers, match)
-			f.lanes = append(f.lanes, marker.Lane{Category: match.Category, Markers: matches[i : i+1]})
-		}
-	}
-}
-
-// moveToEnd puts the lanes of a category last. The default category holds Firefox's own bookkeeping,
-// which should not fill the first screen.
-func moveToEnd(lanes []marker.Lane, category model.CategoryID) []marker.Lane {
-	var first, last []marker.Lane
-	for _, lane := range lanes {
-		if lane.Category == category {
-			last = append(last, lane)
-		} else {
-			first = append(first, lane)
-		}
-	}
-	return append(first, last...)
 }
 
 // lanesWithin returns the lanes that have a marker in a span.

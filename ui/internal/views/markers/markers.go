@@ -1,5 +1,5 @@
-// Package markers is the Markers view. It shows the markers of the selected threads as a chart, as a
-// table, or as network requests. Like every view, it reaches the page only through view.Host.
+// Package markers is the Markers view. It shows the markers of the selected threads as a chart or as a
+// table, and follows flows from one to another. Like every view, it reaches the page only through view.Host.
 package markers
 
 import (
@@ -13,16 +13,18 @@ import (
 	"tokay/internal/app/report"
 	"tokay/internal/app/viewstate"
 	"tokay/model"
+	"tokay/model/analysis"
 	"tokay/model/analysis/marker"
 	"tokay/ui/internal/command"
 	"tokay/ui/internal/controls"
+	"tokay/ui/internal/paint"
 	"tokay/ui/internal/table"
 	"tokay/ui/internal/task"
 	"tokay/ui/internal/view"
 	"tokay/ui/internal/widgets"
 )
 
-const viewID viewstate.ViewID = "markers"
+const viewID = viewstate.Markers
 
 // Spec describes the view.
 var Spec = view.Spec{ID: viewID, Title: "Markers", New: newMarkersView, Menu: "Markers", Commands: menuCommands}
@@ -41,28 +43,38 @@ type markersView struct {
 	layoutButtons  []*controls.Button
 	groupingButton *controls.Button
 	keepButton     *controls.Button
+	scriptsButton  *controls.Button
 	searchBox      *controls.Entry
 	searchField    fyne.CanvasObject
-	narrowing      *task.Task
+
+	narrowing    *task.Task
+	findingFlows *task.Task
+	following    *task.Task
 
 	// found is nil until the first result has arrived.
 	found *foundMarkers
 	// inRange are the found markers that touch the page's range, and fieldKeys are their fields.
 	inRange   []marker.Marker
 	fieldKeys []string
-	// selected is the zero Marker while none is selected.
+	// causes names functions as the call tree of the last result would.
+	causes report.Causes
+	// selected is the zero Marker while none is selected. Its flows are nil until they have been found.
 	selected marker.Marker
+	flows    []marker.Flow
 }
 
 func newMarkersView(host view.Host) view.View {
 	doc := host.Document()
-	v := &markersView{host: host, profile: doc.Profile, index: doc.Markers, narrowing: host.Task("Finding the samples")}
+	v := &markersView{host: host, profile: doc.Profile, index: doc.Markers}
+	v.narrowing = host.Task("Finding the samples")
+	v.findingFlows = host.Task("Finding the marker's flows")
+	v.following = host.Task("Following the marker")
 	v.chart = newMarkerChart(v)
 	v.table = newMarkerTable(v)
 	v.details = newDetailsPanel(v)
 
 	factory := host.Controls()
-	v.slot = container.NewStack(v.chart.Pane)
+	v.slot = container.NewStack(v.chart.object)
 	v.split = factory.Split("sidebar", controls.Right, widgets.SidebarWidth, v.details.Box, v.slot)
 	for _, each := range layouts {
 		v.layoutButtons = append(v.layoutButtons, factory.Button(each.title, "", func() { v.setLayout(each.layout) }))
@@ -70,6 +82,8 @@ func newMarkersView(host view.Host) view.View {
 	v.groupingButton = factory.DropDown("", v.groupingItems)
 	v.keepButton = factory.Button("Keep Samples Inside",
 		"Show in the call tree only the samples that fall inside the markers listed here", v.keepSamplesInsideListed)
+	v.scriptsButton = factory.Toggle("JavaScript causes",
+		"Leave native frames out of what caused a marker. This is the call tree's JavaScript filter.", v.flipScriptsOnly)
 	v.searchBox = factory.SearchBox("Search markers (Ctrl+F)", v.setSearch)
 	v.searchField = controls.Wide(widgets.SearchWidth, v.searchBox)
 	return v
@@ -97,6 +111,18 @@ func (v *markersView) setGrouping(chosen grouping) {
 	})
 }
 
+func (v *markersView) showsScriptsOnly() bool {
+	return v.host.State().Filters.Implementation == analysis.JSFrames
+}
+
+func (v *markersView) flipScriptsOnly() {
+	flipped := analysis.JSFrames
+	if v.showsScriptsOnly() {
+		flipped = analysis.AllFrames
+	}
+	v.host.Navigate(func(state *viewstate.State) { state.Filters.Implementation = flipped })
+}
+
 // frontPane returns the table or the chart, whichever the layout shows.
 func (v *markersView) frontPane() *controls.Pane {
 	if v.options().layout == asTable {
@@ -106,8 +132,16 @@ func (v *markersView) frontPane() *controls.Pane {
 }
 
 func (v *markersView) Object() fyne.CanvasObject {
-	v.host.Controls().SwapIn(v.slot, v.frontPane())
+	front := v.chart.object
+	if v.options().layout == asTable {
+		front = v.table.Pane
+	}
+	v.host.Controls().SwapIn(v.slot, front)
 	return v.split.Container
+}
+
+func (v *markersView) TimeAxis() (paint.Axis, bool) {
+	return v.chart.Axis(), v.options().layout != asTable
 }
 
 func (v *markersView) Focus()                     { v.frontPane().Focus() }
@@ -139,7 +173,8 @@ func (v *markersView) Controls() (left, right []fyne.CanvasObject) {
 	if v.searchBox.Text != current.search {
 		v.searchBox.SetText(current.search)
 	}
-	left = append(left, controls.AtLeast(2, 0), v.groupingButton, v.keepButton)
+	v.scriptsButton.SetOn(v.showsScriptsOnly())
+	left = append(left, controls.AtLeast(2, 0), v.groupingButton, v.keepButton, v.scriptsButton)
 	return left, []fyne.CanvasObject{v.searchField}
 }
 
@@ -152,6 +187,7 @@ func (v *markersView) groupingItems() []*fyne.MenuItem {
 	items := []*fyne.MenuItem{
 		item("Not grouped", grouping{}),
 		item("By name", grouping{on: true, field: marker.ByName}),
+		item("By the function that caused them", grouping{on: true, field: byCause}),
 	}
 	for _, key := range v.fieldKeys[:min(len(v.fieldKeys), mostFields)] {
 		items = append(items, item("By field “"+key+"”", grouping{on: true, field: key}))
@@ -174,9 +210,12 @@ func (v *markersView) Plan(request *view.Request) view.Builder {
 		}
 		inRange := marker.Within(found.markers, span.Start, span.End)
 		fieldKeys := v.index.FieldKeys(inRange)
+		causes := report.Causes{Markers: v.index, Analyzer: result.Snapshot.Analyzer, Query: result.Query}
+		selectedKey := result.State.Option(viewstate.SelectedMarker)
+		selected := v.index.Find(selectedKey)
 		var showLayout func()
 		if wanted.layout == asTable {
-			showLayout, err = buildTable(ctx, inRange, result.Reveal)
+			showLayout, err = buildTable(ctx, inRange, causes, result.Reveal)
 		} else {
 			lanes := lanesWithin(found.lanes, span)
 			showLayout = func() { v.chart.show(lanes, result.Reveal) }
@@ -185,6 +224,13 @@ func (v *markersView) Plan(request *view.Request) view.Builder {
 			v.found = found
 			v.inRange = inRange
 			v.fieldKeys = fieldKeys
+			v.causes = causes
+			// The user may have selected another marker meanwhile.
+			isCurrent := selectedKey == v.host.State().Option(viewstate.SelectedMarker)
+			v.table.selectionIsNew = isCurrent && selected != v.selected
+			if v.table.selectionIsNew {
+				v.showSelected(selected)
+			}
 			v.keepButton.SetEnabled(len(inRange) > 0)
 			showLayout()
 			v.details.update()
@@ -201,14 +247,19 @@ func (v *markersView) whyEmpty() string {
 		return "Nothing of this kind lies in the selected range."
 	case current.search != "":
 		return fmt.Sprintf("No marker matches “%s”.", current.search)
-	case current.layout == asNetwork:
-		return "This thread made no network requests. The parent process sees them all."
 	}
 	return "No markers were recorded on this thread."
 }
 
 func (v *markersView) selectMarker(chosen marker.Marker) {
+	key := v.index.Key(chosen)
+	v.host.Record(func(state *viewstate.State) { state.SetOption(viewstate.SelectedMarker, key) })
+	v.showSelected(chosen)
+}
+
+func (v *markersView) showSelected(chosen marker.Marker) {
 	v.selected = chosen
+	v.findFlows()
 	v.details.update()
 	v.details.Sheet.Rewind()
 	v.host.UpdateWindow()

@@ -14,9 +14,8 @@ const (
 type layout string
 
 const (
-	asChart   layout = ""
-	asTable   layout = "table"
-	asNetwork layout = "network"
+	asChart layout = ""
+	asTable layout = "table"
 )
 
 var layouts = []struct {
@@ -25,15 +24,18 @@ var layouts = []struct {
 }{
 	{asChart, "Chart"},
 	{asTable, "Table"},
-	{asNetwork, "Network"},
 }
 
 // grouping says how the table groups the markers.
 type grouping struct {
 	on bool
-	// field is the key of a payload's field, or marker.ByName.
+	// field is the key of a payload's field, marker.ByName or byCause.
 	field string
 }
+
+// byCause groups markers by the function that caused them. No payload has a field of this name,
+// since the profile formats keep it for the stack.
+const byCause = "cause"
 
 func (g grouping) saveIn(state *viewstate.State) {
 	grouped := ""

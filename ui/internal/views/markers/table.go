@@ -27,18 +27,22 @@ type markerTable struct {
 	owner *markersView
 	// groups is nil for a flat list.
 	groups []marker.Group
+	// selectionIsNew is set if the result being shown brings another selected marker than the view had.
+	selectionIsNew bool
 	// markerOf returns a node's marker, or false if the node is a group.
 	markerOf func(node int32) (marker.Marker, bool)
 }
 
 // tableBuilder sorts and groups markers on a worker, and returns a function that shows them.
-type tableBuilder func(ctx context.Context, markers []marker.Marker, reveal bool) (show func(), err error)
+type tableBuilder func(
+	ctx context.Context, markers []marker.Marker, causes report.Causes, reveal bool,
+) (show func(), err error)
 
 func newMarkerTable(owner *markersView) *markerTable {
 	t := &markerTable{owner: owner}
 	t.Table = owner.host.Controls().Table("markers",
 		table.Column{Title: "Start", Width: 90, Right: true},
-		table.Column{Title: "Duration", Width: 96, Right: true},
+		table.Column{Title: "Duration", Width: 116, Right: true},
 		table.Column{Title: "Marker"},
 		table.Column{Title: "Category", Width: 110},
 	)
@@ -76,19 +80,47 @@ func compareMarkers(column int, a, b *marker.Marker) int {
 
 func (t *markerTable) plan(wanted grouping) tableBuilder {
 	sorted := table.Sorter(t.Table, compareMarkers)
-	selected := t.owner.selected
-	return func(ctx context.Context, markers []marker.Marker, reveal bool) (func(), error) {
+	return func(ctx context.Context, markers []marker.Marker, causes report.Causes, reveal bool) (func(), error) {
 		markers = sorted(markers)
-		if wanted.on {
-			groups, err := t.owner.index.Group(ctx, markers, wanted.field)
-			return func() { t.showGroups(groups) }, err
+		if !wanted.on {
+			return func() { t.showList(markers, reveal) }, nil
 		}
-		selectedRow := slices.Index(markers, selected)
-		return func() { t.showList(markers, selectedRow, reveal) }, nil
+		if wanted.field == byCause {
+			groups, err := causes.Group(ctx, markers)
+			names := causeNames(groups, causes)
+			return func() { t.showGroups(groups, names) }, err
+		}
+		groups, err := t.owner.index.Group(ctx, markers, wanted.field)
+		names := fieldNames(groups)
+		return func() { t.showGroups(groups, names) }, err
 	}
 }
 
-func (t *markerTable) showList(markers []marker.Marker, selectedRow int, reveal bool) {
+// fieldNames returns the name of each group of markers that share a name or a field.
+func fieldNames(groups []marker.Group) []table.Cell {
+	names := make([]table.Cell, len(groups))
+	for i, group := range groups {
+		names[i].Spans = []paint.Span{{Text: cmp.Or(group.Key, "(without this field)"), Font: paint.Bold}}
+	}
+	return names
+}
+
+// causeNames returns the name of each group of markers that share a cause.
+func causeNames(groups []marker.Group, causes report.Causes) []table.Cell {
+	names := make([]table.Cell, len(groups))
+	for i, group := range groups {
+		function := causes.Function(group.Markers[0])
+		if function == nil {
+			names[i] = cells.Dim("(no stack, or no named function that the filters show)")
+		} else {
+			names[i] = table.Cell{Spans: causeSpans(function), Exact: group.Key}
+		}
+	}
+	return names
+}
+
+func (t *markerTable) showList(markers []marker.Marker, reveal bool) {
+	selectedRow := slices.Index(markers, t.owner.selected)
 	t.groups = nil
 	t.markerOf = func(node int32) (marker.Marker, bool) { return markers[node], true }
 	t.Empty = t.owner.whyEmpty()
@@ -100,9 +132,13 @@ func (t *markerTable) showList(markers []marker.Marker, selectedRow int, reveal 
 	}
 }
 
-func (t *markerTable) showGroups(groups []marker.Group) {
+// showGroups shows groups, each under the name with the same index. It brings the selected marker
+// into sight only if that is a new one, as after following a flow, so that closed groups stay closed.
+func (t *markerTable) showGroups(groups []marker.Group, names []table.Cell) {
+	reveal := t.selectionIsNew
+
 	tree := table.NewGroups(len(groups), func(group int) int { return len(groups[group].Markers) })
-	outline, selectedNode := t.reopen(groups, tree)
+	outline, selectedNode := t.reopen(groups, tree, reveal)
 	t.groups = groups
 	t.markerOf = func(node int32) (marker.Marker, bool) {
 		group, item := tree.Locate(node)
@@ -116,16 +152,19 @@ func (t *markerTable) showGroups(groups []marker.Group) {
 	rowCells := func(node int32, column int) table.Cell {
 		group, item := tree.Locate(node)
 		if item == table.None {
-			return groupCell(&groups[group], column)
+			return groupCell(&groups[group], names[group], column)
 		}
 		return t.markerCell(groups[group].Markers[item], column)
 	}
 	t.SetRows(outline, rowCells, outline.Row(selectedNode))
+	if reveal && selectedNode != table.None {
+		t.Reveal(t.SelectedRow(), 3)
+	}
 }
 
 // reopen returns an outline of new groups in which those with the keys of the open ones are open.
-// It also returns the node of the group or marker that was selected, or table.None.
-func (t *markerTable) reopen(groups []marker.Group, tree table.Groups) (*table.Outline, int32) {
+// It also returns the node of the selected group or marker, or table.None. With reveal, it opens that marker's group.
+func (t *markerTable) reopen(groups []marker.Group, tree table.Groups, reveal bool) (*table.Outline, int32) {
 	oldNodes := map[string]int32{}
 	for node, group := range t.groups {
 		oldNodes[group.Key] = int32(node)
@@ -134,17 +173,15 @@ func (t *markerTable) reopen(groups []marker.Group, tree table.Groups) (*table.O
 	selectedNode := int32(table.None)
 	for at, group := range groups {
 		oldNode, wasShown := oldNodes[group.Key]
-		if !wasShown {
-			continue
-		}
-		if oldNode == t.Selected() {
+		if wasShown && oldNode == t.Selected() && !reveal {
 			selectedNode = int32(at)
 		}
-		if !t.Outline().IsOpen(oldNode) {
+		item := slices.Index(group.Markers, t.owner.selected)
+		wasOpen := wasShown && t.Outline().IsOpen(oldNode)
+		if !wasOpen && (!reveal || item == table.None) {
 			continue
 		}
 		open.Add(int32(at))
-		item := slices.Index(group.Markers, t.owner.selected)
 		if item != table.None {
 			selectedNode = tree.Item(at, item)
 		}
@@ -152,15 +189,14 @@ func (t *markerTable) reopen(groups []marker.Group, tree table.Groups) (*table.O
 	return table.NewOutline(tree, open), selectedNode
 }
 
-func groupCell(group *marker.Group, column int) table.Cell {
+func groupCell(group *marker.Group, name table.Cell, column int) table.Cell {
 	switch column {
 	case startColumn:
 		return cells.Figure(float64(group.Count))
 	case durationColumn:
-		return cells.Duration(group.Total)
+		return cells.GroupDuration(group)
 	case nameColumn:
-		name := cmp.Or(group.Key, "(without this field)")
-		return table.Cell{Spans: []paint.Span{{Text: name, Font: paint.Bold}}}
+		return name
 	}
 	return table.Cell{}
 }
@@ -173,7 +209,7 @@ func (t *markerTable) markerCell(m marker.Marker, column int) table.Cell {
 		sinceStart := m.Start - profile.Meta.Start
 		return table.Cell{Spans: paint.Plain(report.Moment(profile, m.Start)), Exact: report.Exact(sinceStart)}
 	case durationColumn:
-		return cells.Duration(m.Duration())
+		return cells.MarkerDuration(m)
 	case nameColumn:
 		line := []paint.Span{cells.Swatch(profile, m.Category), {Text: m.Name}}
 		label := t.owner.index.Label(m, marker.InTable)

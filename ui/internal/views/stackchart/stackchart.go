@@ -24,6 +24,7 @@ var Spec = view.Spec{ID: "stack-chart", Title: "Stack Chart", HasNodes: true, Se
 type stackView struct {
 	host   view.Host
 	chart  *chart.Chart
+	object fyne.CanvasObject
 	layout *task.Task
 
 	shown  *view.Result
@@ -45,11 +46,13 @@ func newStackView(host view.Host) view.View {
 	v.chart.Pane.OnKey = v.key
 	v.chart.Pane.OnHover = v.hover
 	v.chart.Pane.OnMenu = v.showMenu
+	v.object = host.TimeAxes().Join(v.chart.Pane, v.chart.Axis)
 	return v
 }
 
-func (v *stackView) Object() fyne.CanvasObject { return v.chart.Pane }
-func (v *stackView) Focus()                    { v.chart.Pane.Focus() }
+func (v *stackView) Object() fyne.CanvasObject    { return v.object }
+func (v *stackView) Focus()                       { v.chart.Pane.Focus() }
+func (v *stackView) TimeAxis() (paint.Axis, bool) { return v.chart.Axis(), true }
 
 func (v *stackView) Summary() string {
 	threads := v.host.State().Filters.Threads
@@ -149,12 +152,28 @@ func (v *stackView) paint(canvas *paint.Canvas) {
 			}
 		}
 	})
+	canvas.Within(v.chart.Body(), func() { v.paintSelectedPath(canvas) })
+	canvas.VLine(axis.Area, canvas.Line)
 	v.chart.PaintRuler(canvas, profile.Meta.Start)
+}
+
+// paintSelectedPath names the selected call and its callers in the margin, each beside its row.
+func (v *stackView) paintSelectedPath(canvas *paint.Canvas) {
+	if v.shown == nil {
+		return
+	}
+	ink := canvas.AccentText
+	for id := v.shown.Node; id != analysis.Root; id = v.shown.Tree.Node(id).Parent {
+		node := v.shown.Tree.Node(id)
+		label := paint.Rect{X: 10, Y: v.chart.RowY(node.Depth), W: v.chart.Left - 16, H: paint.BoxHeight}
+		canvas.Text(label, node.Function.ShortName(), paint.Small, ink)
+		ink = canvas.Dim
+	}
 }
 
 // boxAt returns the call at a point of the pane, or nil.
 func (v *stackView) boxAt(x, y float32) *box {
-	if y < v.chart.Top {
+	if y < v.chart.Top || x < v.chart.Left {
 		return nil
 	}
 	depth := v.chart.RowAt(y)

@@ -1,0 +1,16 @@
+package viewstate
+
+// The views of markers that others lead to.
+const (
+	Markers ViewID = "markers"
+	Network ViewID = "network"
+)
+
+// The options that hold what those views have selected, as a key from marker.Index.Key.
+const (
+	SelectedMarker  = "markers.selected"
+	SelectedRequest = "network.selected"
+)
+
+// RequestSearch is the option that holds the Network view's search.
+const RequestSearch = "network.search"
