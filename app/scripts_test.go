@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"tokay/model"
+	"tokay/model/export"
 	"tokay/symbolicate"
 )
 
@@ -59,6 +60,23 @@ func TestAForcedMapIsUndoneRedoneAndRemembered(t *testing.T) {
 	}
 	third := started(t, webPath("profile.json"), Options{Settings: storeAt(t, dir)})
 	expectScript(t, third, symbolicate.Unverified, true)
+}
+
+func TestAnExportKeepsTheIgnoreList(t *testing.T) {
+	text := append([]byte(`{"ignoreList":[0],`), readFile(t, webPath("esbuild/app.js.map"))[1:]...)
+	d := started(t, webPath("profile.json"), Options{Maps: []NamedMap{{"app.js", writeTemp(t, "a.map", text)}}})
+	settled(t, d)
+	for _, format := range []export.Format{export.Processed, export.Gecko} {
+		path := filepath.Join(t.TempDir(), "named.json")
+		must(t, d.Export(t.Context(), path, export.Options{Format: format}))
+		snapshot := settled(t, started(t, path, Options{NoSymbols: true}))
+		for id, fn := range snapshot.Profile.Funcs {
+			original, _ := snapshot.Scripts.Original(model.FuncID(id))
+			if original.Ignored != strings.HasSuffix(fn.File, "kit.ts") {
+				t.Errorf("%s: %+v is ignored: %t", format, fn, original.Ignored)
+			}
+		}
+	}
 }
 
 // servedProfile returns a profile whose script lies on a server, and counts the requests to that.

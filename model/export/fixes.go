@@ -3,9 +3,11 @@ package export
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"tokay/internal/model/ignorenote"
 	"tokay/model"
 	"tokay/model/internal/fixnote"
 	"tokay/model/internal/rawjson"
@@ -42,12 +44,32 @@ func (j *job) fixNotes(id model.LibID) []string {
 	return notes
 }
 
+// ignoredFiles lists the sources on a map's ignoreList. An export that leaves something out lists none,
+// because the list could tell of what was left out.
+func (j *job) ignoredFiles() []string {
+	if j.Scripts == nil || j.narrowed || j.Remove != (Removal{}) {
+		return nil
+	}
+	var files []string
+	for _, fn := range j.Scripts.Funcs {
+		if fn.Ignored {
+			files = append(files, fn.File)
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}
+
 // extra returns the sections of the profile's info panel, with the list of fixes made anew.
 func (j *job) extra(libs []model.LibID) (sections []any) {
 	for section := range rawjson.Elements(j.profile.Meta.Rest["extra"]) {
-		if rawjson.Text(rawjson.Get(section, "label")) != fixnote.Heading {
+		label := rawjson.Text(rawjson.Get(section, "label"))
+		if label != fixnote.Heading && label != ignorenote.Heading {
 			sections = append(sections, jsontext.Value(section))
 		}
+	}
+	if ignored := j.ignoredFiles(); len(ignored) > 0 {
+		sections = append(sections, ignorenote.New(ignored))
 	}
 	var entries []object
 	for _, id := range libs {

@@ -97,7 +97,7 @@ func (r *Result) BundlePath() string {
 }
 
 // AsSaved returns the result of a script for which no map has been looked for. It has names if the profile
-// holds the work of another tool, or is an export with forced names.
+// holds the work of another tool, or is an export with forced or ignored names.
 func AsSaved(p *model.Profile, script *Script) *Result {
 	result := &Result{
 		Status:      symbolicate.Missing,
@@ -116,11 +116,12 @@ func AsSaved(p *model.Profile, script *Script) *Result {
 		fn := &p.Funcs[id]
 		saved := model.ScriptFunc{ScriptPlace: model.ScriptPlace{File: fn.File, Line: fn.Line, Column: fn.Column}}
 		saved.Name, saved.Forced = strings.CutSuffix(fn.Name, model.ForcedSuffix)
+		saved.Ignored = script.ignored
 		position, hasPosition := p.Originals.Funcs[id]
 		if hasPosition {
 			saved.ScriptPlace = placeOf(position)
 		}
-		if hasPosition || saved.Forced {
+		if hasPosition || saved.Forced || saved.Ignored {
 			names.Funcs[id] = saved
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"tokay/internal/model/ignorenote"
 	"tokay/internal/symbolicate/sourcemap"
 	"tokay/model"
 )
@@ -21,6 +22,9 @@ type Script struct {
 	model.Source
 	Funcs  []model.FuncID
 	Frames []model.FrameID
+
+	// ignored is set if the profile is an export, and this is an original source from a map's ignoreList.
+	ignored bool
 }
 
 // browserPrefixes begin the URLs of the browser's own scripts, which are not minified.
@@ -37,6 +41,7 @@ func List(p *model.Profile) []Script {
 	for _, source := range p.Sources {
 		known[model.SourceKeyOf(source.ID, source.File)] = source
 	}
+	ignored := ignorenote.Read(p.Meta.Rest["extra"])
 	var list []Script
 	indexOfKey := map[model.SourceKey]int{}
 	indexOfSource := map[model.Source]int{}
@@ -60,7 +65,7 @@ func List(p *model.Profile) []Script {
 		if !ok {
 			index = len(list)
 			indexOfSource[source] = index
-			list = append(list, Script{Source: source})
+			list = append(list, Script{Source: source, ignored: ignored[fn.File]})
 		}
 		indexOfKey[key] = index
 		scriptOf[model.FuncID(id)] = index
