@@ -19,6 +19,10 @@ type Thread struct {
 
 	// Sampling says how Samples were taken, if the file or its reader knows. It is inferred if its Tick is 0.
 	Sampling Sampling
+	// OffCPU comes from the scheduler's switch events, in order and apart. It is nil if none were recorded, and
+	// empty if the thread never left the CPU. Only time that a sample covers is counted, so a reader whose profiler
+	// samples running threads alone must also add a sample for each span.
+	OffCPU []OffCPUSpan
 
 	Samples           Samples
 	JSAllocations     Samples

@@ -127,6 +127,10 @@ func (p *Profile) validateThread(thread *Thread) error {
 			return err
 		}
 	}
+	err := validateOffCPU(thread.OffCPU)
+	if err != nil {
+		return err
+	}
 	return p.validateMarkers(&thread.Markers)
 }
 

@@ -41,7 +41,8 @@ that hold the row anywhere. The packages inside a bundle are known only from its
 					return err
 				}
 				title := report.GroupingTitles[by.index]
-				return style.print(cmd, breakdownResults(limited(parts, limit.value(style)), view, title))
+				listed := breakdownResults(limited(parts, limit.value(style)), view, title)
+				return style.print(cmd, o.withTimeNotes(listed, view))
 			})
 		},
 	}

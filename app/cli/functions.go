@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -52,7 +53,8 @@ Recursion counts once. The order and the shares follow the milliseconds that the
 						return analysis.ByTotal(a.Weights, b.Weights)
 					})
 				}
-				return style.print(cmd, functionsResults(limited(list, limit.value(style)), view))
+				listed := functionsResults(limited(list, limit.value(style)), view)
+				return style.print(cmd, o.withTimeNotes(listed, view))
 			})
 		},
 	}
@@ -91,5 +93,23 @@ func functionsResults(list []analysis.FuncWeights, view *analysis.View) results 
 		}
 	})
 	functions.lastInCSV = []string{selfMsTitle, totalMsTitle}
-	return results{json: rows, table: functions}
+	text := func(w *bufio.Writer) { withWaitingColumn(functions, list, view).writeText(w) }
+	return results{json: rows, table: functions, text: text}
+}
+
+// withWaitingColumn adds how much of each function's self time was waiting, if the view has waiting outside
+// idle categories beside its running.
+func withWaitingColumn(functions table, list []analysis.FuncWeights, view *analysis.View) table {
+	split := view.CPUSplit()
+	if split.BlockedMs == 0 || split.RunningMs == 0 {
+		return functions
+	}
+	column := slices.Index(functions.header, ">"+selfMsTitle) + 1
+	self := view.SelfSplits()
+	wider := functions
+	wider.header = slices.Insert(slices.Clone(functions.header), column, ">"+waitingMsTitle)
+	wider.cells = func(row int) []string {
+		return slices.Insert(functions.cells(row), column, milliseconds(self[list[row].Func].WaitingMs()))
+	}
+	return wider
 }

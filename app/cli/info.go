@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -32,6 +33,8 @@ type profileInfo struct {
 	Tabs       []tabInfo    `json:"tabs,omitempty"`
 
 	facts report.Info
+	// evidence has what tells running from waiting, for each listed thread that has samples.
+	evidence []model.CPUEvidence
 }
 
 type tabInfo struct {
@@ -50,6 +53,11 @@ type threadInfo struct {
 	Samples     int     `json:"samples"`
 	Weight      float64 `json:"weight"`
 	Ms          float64 `json:"ms"`
+	RunningMs   float64 `json:"runningMs"`
+	WaitingMs   float64 `json:"waitingMs"`
+	// IdleMs is the part of WaitingMs in an idle category.
+	IdleMs      float64 `json:"idleMs"`
+	CPUEvidence string  `json:"cpuEvidence"`
 	Markers     int     `json:"markers"`
 	Allocations int     `json:"allocations"`
 }
@@ -75,6 +83,9 @@ func newInfoCommand() *cobra.Command {
 						return err
 					}
 					info.Threads = append(info.Threads, thread)
+					if thread.Ms != 0 {
+						info.evidence = append(info.evidence, o.Analyzer.CPUEvidence(index))
+					}
 				}
 				return style.print(cmd, info.results())
 			})
@@ -117,11 +128,13 @@ func describeThread(ctx context.Context, o *opened, index int, filtered bool) (t
 		Site: thread.Site, PID: thread.PID, TID: thread.TID, Markers: thread.Markers.Len(),
 		Allocations: len(thread.JSAllocations.Stack) + len(thread.NativeAllocations.Stack),
 	}
+	info.CPUEvidence = report.CPUEvidenceWord(o.Analyzer.CPUEvidence(index))
 	if !filtered {
 		summary := o.Analyzer.Threads()[index]
 		info.Samples = summary.Samples
 		info.Weight = summary.Weight
 		info.Ms = summary.Ms
+		info.setSplit(summary.CPU)
 		return info, nil
 	}
 	query := o.query
@@ -131,20 +144,31 @@ func describeThread(ctx context.Context, o *opened, index int, filtered bool) (t
 		info.Samples = view.Samples()
 		info.Weight = view.Total()
 		info.Ms = view.TotalMs()
+		info.setSplit(view.CPUSplit())
 	}
 	return info, err
 }
 
+func (info *threadInfo) setSplit(split analysis.CPUSplit) {
+	info.RunningMs = split.RunningMs
+	info.WaitingMs = split.WaitingMs()
+	info.IdleMs = split.IdleMs
+}
+
 func (info *profileInfo) results() results {
-	header := []string{">Index", ">Samples", ">Weight", ">" + msTitle, ">Markers", ">PID", ">TID", "Process", "Thread"}
+	header := []string{
+		">Index", ">Samples", ">Weight", ">" + msTitle, ">" + runningMsTitle, ">" + waitingMsTitle,
+		">Markers", ">PID", ">TID", "Process", "Thread",
+	}
 	threads := tableOf(info.Threads, header, func(t threadInfo) []string {
 		process := strings.TrimSpace(cmp.Or(t.ProcessName, t.ProcessType) + " " + t.Site)
 		return []string{
 			strconv.Itoa(t.Index), strconv.Itoa(t.Samples), report.Number(t.Weight), milliseconds(t.Ms),
+			milliseconds(t.RunningMs), milliseconds(t.WaitingMs),
 			strconv.Itoa(t.Markers), t.PID, t.TID, process, t.Name,
 		}
 	})
-	threads.lastInCSV = []string{msTitle}
+	threads.lastInCSV = []string{msTitle, runningMsTitle, waitingMsTitle}
 	return results{info, threads, func(w *bufio.Writer) {
 		field := func(label, value string) {
 			if value != "" {
@@ -170,5 +194,7 @@ func (info *profileInfo) results() results {
 		}
 		writeLine(w, "")
 		threads.writeText(w)
+		slices.Sort(info.evidence)
+		writeFootnotes(w, report.DescribeCPUEvidence(slices.Compact(info.evidence)))
 	}}
 }

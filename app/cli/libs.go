@@ -87,7 +87,7 @@ func newLibsCommand() *cobra.Command {
 					}
 					rows = append(rows, scriptRows(scripts, view)...)
 				}
-				return style.print(cmd, libsResults(rows, view, all))
+				return style.print(cmd, o.withTimeNotes(libsResults(rows, view, all), view))
 			})
 		},
 	}

@@ -76,6 +76,7 @@ type queryFlags struct {
 	scopeFlags
 	query                  analysis.Query
 	implementation, source *choice
+	cpu                    *choice
 	library, during, tab   string
 }
 
@@ -114,6 +115,7 @@ func (f *queryFlags) register(cmd *cobra.Command) {
 		flags.StringVar(&f.library, "library", "", "only the frames in the library `NAME`")
 		flags.BoolVar(&f.query.NoInlines, "no-inlines", false, "leave out inlined frames")
 		flags.BoolVar(&f.query.NoIdle, "no-idle", false, "leave out idle samples")
+		f.cpu = addChoice(flags, "cpu", "only the time spent running (on) or waiting (off)", "all", "on", "off")
 		flags.BoolVar(&f.query.FoldUnnamed, "fold-unnamed", false,
 			"show each run of unnamed frames in one library as one")
 		f.source = addChoice(flags, "allocations", "weigh bytes instead of time", "off", "js", "native", "freed")
@@ -143,6 +145,7 @@ func (f *queryFlags) resolve(ctx context.Context, p *model.Profile, markers *mar
 	query.Threads, query.Range = scope.Threads, scope.Range
 	// The words are in the order of the constants.
 	query.Implementation = analysis.Implementation(f.implementation.index)
+	query.CPU = analysis.CPUState(f.cpu.index)
 	query.Source = analysis.Source(f.source.index)
 	if f.tab != "" {
 		query.Tab, err = findTab(p, f.tab)
@@ -178,5 +181,6 @@ func (f *queryFlags) narrows() bool { return f.span != nil || f.reshapes() }
 func (f *queryFlags) reshapes() bool {
 	q := &f.query
 	return q.Search != "" || f.during != "" || f.library != "" || q.NoInlines || q.NoIdle || q.FoldUnnamed ||
-		q.OwnCode || f.tab != "" || f.implementation.index != 0 || f.source.index != 0 || len(q.Transforms) > 0
+		q.OwnCode || f.tab != "" || f.cpu.index != 0 ||
+		f.implementation.index != 0 || f.source.index != 0 || len(q.Transforms) > 0
 }

@@ -48,6 +48,7 @@ file:// URI, a member of a zip as in profiles.zip!/a.json, or - for standard inp
 		newTreeCommand(),
 		newFunctionsCommand(),
 		newBreakdownCommand(),
+		newMeanwhileCommand(),
 		newLibsCommand(),
 		newHealthCommand(),
 		newSymbolicateCommand(),

@@ -7,9 +7,11 @@ import (
 
 // The titles of the columns that hold durations. CSV has them last, after the columns that scripts count.
 const (
-	selfMsTitle  = "Self ms"
-	totalMsTitle = "Total ms"
-	msTitle      = "Time ms"
+	selfMsTitle    = "Self ms"
+	totalMsTitle   = "Total ms"
+	runningMsTitle = "Running ms"
+	waitingMsTitle = "Waiting ms"
+	msTitle        = "Time ms"
 )
 
 // durations are a row's times in JSON. They are left out where the weights are bytes.

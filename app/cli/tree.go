@@ -47,7 +47,13 @@ func newTreeCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return printTo(cmd, func(w *bufio.Writer) error { return write(cmd.Context(), w, view) })
+				return printTo(cmd, func(w *bufio.Writer) error {
+					err := write(cmd.Context(), w, view)
+					if err == nil && format.String() == "text" {
+						o.writeTimeNotes(w, view)
+					}
+					return err
+				})
 			})
 		},
 	}

@@ -8,7 +8,7 @@
 //	rows       one row for each inlined call               symbols
 //	shape      each row's function, or none if hidden      transforms and frame filters
 //	filter     the stacks that count                       search, idle
-//	View       running sums of their weights and times     range
+//	View       running sums of their weights and times     range, CPU state
 //
 // No stage merges equal call paths. A Tree does that for a node when it is first opened.
 package analysis
@@ -39,7 +39,7 @@ type recording struct {
 	libFuncs      []memo[*model.LibNames, *funcGroup]
 	selections    memo[string, *selection]
 	sampleTimes   func() []model.SampleTimes // of each thread
-	cpuScale      func() float64
+	cpuUse        func() []model.CPUUse      // of each thread
 	tracks        []func() *Track
 	summaries     func() []ThreadSummary
 }
@@ -52,10 +52,10 @@ func New(p *model.Profile, symbols model.Symbols) *Analyzer {
 		subcategories: sync.OnceValue(func() []int16 { return stackSubcategories(p) }),
 		outermost:     sync.OnceValue(func() []model.FrameID { return outermostLibFrames(p) }),
 		sampleTimes:   sync.OnceValue(p.SampleTimes),
-		cpuScale:      sync.OnceValue(func() float64 { return cpuPerMillisecond(p) }),
 		libFuncs:      make([]memo[*model.LibNames, *funcGroup], len(p.Libs)),
 		tracks:        make([]func() *Track, len(p.Threads)),
 	}
+	r.cpuUse = sync.OnceValue(func() []model.CPUUse { return p.CPUUse(r.sampleTimes()) })
 	r.summaries = sync.OnceValue(r.summarizeThreads)
 	for thread := range r.tracks {
 		r.tracks[thread] = sync.OnceValue(func() *Track { return r.newTrack(thread) })

@@ -22,6 +22,7 @@ type Query struct {
 	// Tab, unless it is 0, keeps only stacks with a frame of one of the pages in the Tab with this ID.
 	Tab    uint64
 	NoIdle bool
+	CPU    CPUState
 	// Search holds terms between commas. A stack is kept if each term occurs, in any case,
 	// in the name, file or library of one of its functions.
 	Search string

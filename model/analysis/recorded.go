@@ -22,7 +22,10 @@ func AnchorAt(stack model.StackID, inline int32, leaf model.StackID) Anchor {
 // busy is for how many ms of the sample the thread used a CPU. Without a reading, that is all of it.
 func (a *Analyzer) SampleUse(thread int) func(row int) (_ model.CategoryID, _ model.SampleTime, busy float64) {
 	use := a.usageOf(thread)
-	return use.at
+	return func(row int) (model.CategoryID, model.SampleTime, float64) {
+		sample := use.at(row)
+		return sample.category, sample.SampleTime, sample.busy * sample.length()
+	}
 }
 
 // Lags returns the Lags of one thread, as Health does, but without judging its stacks.

@@ -36,7 +36,7 @@ func (t *Tree) Samples(id NodeID) *SampleSet {
 
 // Has reports whether a sample, or a part of it, is in the set.
 func (s *SampleSet) Has(sample Sample) bool {
-	if !s.passes(sample) {
+	if !s.passes(sample) || s.view.stateShare(sample) == 0 {
 		return false
 	}
 	if s.view.times.has(s.view.samples(sample.Thread).Time[sample.Row]) {
@@ -53,21 +53,22 @@ func (s *SampleSet) passes(sample Sample) bool {
 }
 
 // Part returns the weight and the duration that a sample gives to the set. At the edge of the view's
-// range they are less than the sample's own.
+// range, or if it asks for one CPU state, they are less than the sample's own.
 func (s *SampleSet) Part(sample Sample) (weight, ms float64) {
 	v := s.view
 	if !s.passes(sample) {
 		return 0, 0
 	}
+	share := v.stateShare(sample)
 	if v.Timed() {
 		weight, ms, _ = v.part(sample.Thread, sample.Row)
-		return weight, ms
+		return weight * share, ms * share
 	}
 	samples := v.samples(sample.Thread)
 	if v.times.has(samples.Time[sample.Row]) {
 		weight, _ = v.query.Source.weight(samples, sample.Row)
 	}
-	return weight, 0
+	return weight * share, 0
 }
 
 // Columns returns, for each pixel column of a thread's track, the share of its sampled time that
@@ -87,7 +88,7 @@ func (s *SampleSet) Columns(thread int, span Range, width int) []float32 {
 			visible := Range{max(time.Start, column.Start), min(time.End, column.End)}
 			sampled += max(0, visible.Duration())
 			if s.passes(Sample{thread, row}) {
-				inSet += s.view.times.overlap(visible)
+				inSet += s.view.times.overlap(visible) * s.view.stateShare(Sample{thread, row})
 			}
 		}
 		if sampled > 0 {

@@ -18,6 +18,7 @@ type SavedQuery struct {
 	// During and EndsAt set no limit if they are nil, and keep nothing if they are empty.
 	During []SavedRange `json:"during,omitzero"`
 	EndsAt []FrameKey   `json:"endsAt,omitzero"`
+	CPU    string       `json:"cpu,omitzero"`
 	Tab    uint64       `json:"tab,omitzero"`
 	NoIdle bool         `json:"noIdle,omitzero"`
 	Search string       `json:"search,omitzero"`
@@ -60,6 +61,7 @@ var (
 		NativeAllocations:   "native-allocations",
 		NativeDeallocations: "native-deallocations",
 	}
+	cpuWords            = []string{AnyCPUState: "", Running: "on", Waiting: "off"}
 	implementationWords = []string{AllFrames: "", JSFrames: "js", NativeFrames: "native"}
 	transformWords      = []string{
 		FocusSubtree:            "focus-node",
@@ -92,6 +94,7 @@ func SaveQuery(p *model.Profile, q Query) SavedQuery {
 		Source: sourceWords[q.Source],
 		Tab:    q.Tab,
 		NoIdle: q.NoIdle,
+		CPU:    cpuWords[q.CPU],
 		Search: q.Search,
 		Frames: saveFrameFilter(p, q.frameFilter()),
 	}
@@ -137,6 +140,10 @@ func (s SavedQuery) Resolve(p *model.Profile) (Query, error) {
 		q.Range = s.Range.resolve()
 	}
 	q.Source, err = parseWord[Source](sourceWords, s.Source, "source of samples")
+	if err != nil {
+		return Query{}, err
+	}
+	q.CPU, err = parseWord[CPUState](cpuWords, s.CPU, "CPU state")
 	if err != nil {
 		return Query{}, err
 	}

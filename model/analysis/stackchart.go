@@ -58,8 +58,9 @@ func (v *View) StackChart(ctx context.Context, w ChartWindow) ([]StackBox, error
 }
 
 // draw shows a sample's stack for the parts of a span that lie in the query's During.
+// A box has no place for a part of a sample, so a sample is drawn if it is mostly in the query's CPU state.
 func (c *stackChart) draw(sample Sample, span Range, during timeSet) {
-	if c.view.tip(sample) == none {
+	if c.view.tip(sample) == none || c.view.stateShare(sample) < mostly {
 		return
 	}
 	for _, allowed := range during.from(max(span.Start, c.window.Span.Start)) {

@@ -7,6 +7,8 @@ type ThreadSummary struct {
 	Ms      float64 // their duration; 0 if their weights are bytes
 	// Busy is the time in ms that it ran: by CPU use if recorded, else by samples that are not idle.
 	Busy float64
+	// CPU divides Ms into running and waiting.
+	CPU CPUSplit
 	// Idle marks a thread that did too little, beside the busiest, to deserve a track at first.
 	Idle bool
 }
@@ -26,17 +28,20 @@ func (r *recording) summarizeThreads() []ThreadSummary {
 	for thread := range summaries {
 		summary, use := &summaries[thread], r.usageOf(thread)
 		for row := range use.samples.Stack {
-			category, time, busy := use.at(row)
-			if weight, counts := Timing.weight(use.samples, row); counts {
-				summary.Ms += time.Ms
+			sample := use.at(row)
+			weight, counts := Timing.weight(use.samples, row)
+			if counts {
+				summary.Ms += sample.Ms
 				summary.Samples++
 				summary.Weight += weight
+				summary.CPU.add(&sample)
 			}
-			if !r.profile.Categories[category].Idle() {
-				summary.Busy += busy
+			if !sample.isIdle {
+				summary.Busy += sample.busy * sample.length()
 			}
 		}
 		summary.Ms = roundMs(summary.Ms)
+		summary.CPU = summary.CPU.rounded()
 		busiest = max(busiest, summary.Busy)
 	}
 	for thread := range summaries {

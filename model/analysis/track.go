@@ -1,5 +1,7 @@
 package analysis
 
+import "math"
+
 // Track is the data of one thread's row in the timeline.
 type Track struct {
 	// Jank holds the spans in which the thread kept events waiting for 50 ms or more.
@@ -7,7 +9,8 @@ type Track struct {
 
 	usage      usage
 	categories int
-	// checkpoints holds, for every block of samples, each category's busy time before it.
+	// checkpoints holds the sums before every block of samples. Those are each category's running time,
+	// followed by the time spent waiting outside idle categories.
 	checkpoints []float64
 }
 
@@ -19,40 +22,65 @@ func (a *Analyzer) Track(thread int) *Track { return a.tracks[thread]() }
 
 func (r *recording) newTrack(thread int) *Track {
 	t := &Track{usage: r.usageOf(thread), categories: len(r.profile.Categories)}
-	samples, sums := t.usage.samples, make([]float64, t.categories)
-	for row := range samples.Time {
+	sums := t.newSums()
+	for row := range t.usage.times.Len() {
 		if row%trackBlock == 0 {
 			t.checkpoints = append(t.checkpoints, sums...)
 		}
-		category, _, busy := t.usage.at(row)
-		sums[category] += busy
+		t.addUntil(math.Inf(1), row, sums)
 	}
-	t.Jank = Jank(samples)
+	t.Jank = Jank(t.usage.samples)
 	return t
+}
+
+func (t *Track) newSums() []float64 { return make([]float64, t.categories+1) }
+
+// addUntil adds the part of a sample that lies before a time to some sums.
+func (t *Track) addUntil(time float64, row int, sums []float64) {
+	sample := t.usage.at(row)
+	length := max(0, min(time, sample.End)-sample.Start)
+	sums[sample.category] += sample.busy * length
+	if !sample.isIdle {
+		sums[t.categories] += sample.waiting * length
+	}
 }
 
 // Columns returns, for each pixel column of a span, the share of a CPU that went to each
 // of the profile's categories. A column's shares add up to 1 at most.
 func (t *Track) Columns(span Range, width int) [][]float32 {
+	running, _ := t.Activity(span, width)
+	return running
+}
+
+// Activity returns Columns, and also the share of each column in which the thread waited without being idle.
+func (t *Track) Activity(span Range, width int) (running [][]float32, blocked []float32) {
 	if width <= 0 || !(span.Start < span.End) {
-		return nil
+		return nil, nil
 	}
-	columns, cells := make([][]float32, width), make([]float32, width*t.categories)
-	reader := trackReader{Track: t, sums: make([]float64, t.categories)}
-	before, after := make([]float64, t.categories), make([]float64, t.categories)
-	reader.busyUntil(span.Start, before)
-	for x := range columns {
+	running = make([][]float32, width)
+	blocked = make([]float32, width)
+	cells := make([]float32, width*t.categories)
+	reader := trackReader{Track: t, sums: t.newSums()}
+	before := t.newSums()
+	after := t.newSums()
+	reader.sumUntil(span.Start, before)
+	for x := range running {
 		column := span.column(x, width)
-		reader.busyUntil(column.End, after)
-		columns[x] = cells[x*t.categories : (x+1)*t.categories]
-		for category := range after {
-			if busy := after[category] - before[category]; busy > 0 {
-				columns[x][category] = float32(busy / column.Duration())
+		reader.sumUntil(column.End, after)
+		share := func(index int) float32 {
+			if after[index] <= before[index] {
+				return 0
 			}
+			return float32((after[index] - before[index]) / column.Duration())
 		}
+		running[x] = cells[x*t.categories : (x+1)*t.categories]
+		for category := range running[x] {
+			running[x][category] = share(category)
+		}
+		blocked[x] = share(t.categories)
 		before, after = after, before
 	}
-	return columns
+	return running, blocked
 }
 
 // trackReader moves forward through a track, skipping whole blocks.
@@ -62,24 +90,21 @@ type trackReader struct {
 	sums []float64 // of the samples before row
 }
 
-func (r *trackReader) busyUntil(time float64, busy []float64) {
+// sumUntil writes the sums of all that lies before a time, which is no earlier than that of the last call.
+func (r *trackReader) sumUntil(time float64, sums []float64) {
 	count := r.usage.times.Len()
 	next := r.usage.times.FirstEndingAfter(r.row, time)
-	if block := min(next, count-1) / trackBlock; block*trackBlock > r.row {
+	block := min(next, count-1) / trackBlock
+	if block*trackBlock > r.row {
 		r.row = block * trackBlock
-		copy(r.sums, r.checkpoints[block*r.categories:])
+		copy(r.sums, r.checkpoints[block*len(r.sums):])
 	}
 	for ; r.row < next; r.row++ {
-		category, _, spent := r.usage.at(r.row)
-		r.sums[category] += spent
+		r.addUntil(math.Inf(1), r.row, r.sums)
 	}
-	copy(busy, r.sums)
-	if next == count {
-		return
-	}
-	category, span, spent := r.usage.at(next)
-	if time > span.Start {
-		busy[category] += spent * (time - span.Start) / (span.End - span.Start)
+	copy(sums, r.sums)
+	if next < count {
+		r.addUntil(time, next, sums)
 	}
 }
 

@@ -1,72 +1,60 @@
 package analysis
 
-import (
-	"math"
+import "tokay/model"
 
-	"tokay/model"
-)
-
-// usage reads a thread's samples as CPU time.
+// usage reads a thread's samples as running and waiting.
 type usage struct {
+	profile    *model.Profile
 	samples    *model.Samples
 	times      *model.SampleTimes
+	cpu        *model.CPUUse
 	categories []model.CategoryID
 	fallback   model.CategoryID
-	perMS      float64 // CPU units in a fully busy millisecond
 }
 
 func (r *recording) usageOf(thread int) usage {
 	return usage{
+		profile:    r.profile,
 		samples:    &r.profile.Threads[thread].Samples,
 		times:      &r.sampleTimes()[thread],
+		cpu:        &r.cpuUse()[thread],
 		categories: r.categories(),
 		fallback:   r.profile.DefaultCategory(),
-		perMS:      r.cpuScale(),
 	}
 }
 
-// at returns a sample's category, its time, and for how much of that the thread was running.
-// Without a reading of the CPU's use, the thread counts as running.
-func (u *usage) at(row int) (category model.CategoryID, time model.SampleTime, busy float64) {
-	s := u.samples
-	time = u.times.At(row)
-	if s.Stack[row] == none {
-		return u.fallback, time, 0
+// sampleUse is what a thread did in one sample.
+type sampleUse struct {
+	model.SampleTime
+	category model.CategoryID
+	isIdle   bool
+	// running and waiting are shares of the time. They add up to 1, or to 0 if the sample has no stack.
+	running, waiting float64
+	// busy is the share that a track draws in the category's colour. It is running, if that was measured.
+	busy float64
+}
+
+func (u *usage) at(row int) sampleUse {
+	use := sampleUse{SampleTime: u.times.At(row), category: u.fallback}
+	stack := u.samples.Stack[row]
+	if stack == none {
+		return use
 	}
-	category = u.categories[s.Stack[row]]
-	length := time.End - time.Start
-	// A reading covers the time since the previous stamp.
-	reading := row
-	if u.times.StampedAtStart {
-		reading++
-	}
+	use.category = u.categories[stack]
+	use.isIdle = u.profile.Categories[use.category].Idle()
+	running, isMeasured := u.cpu.Running(row, use.SampleTime, use.isIdle)
+	use.running = running
+	use.waiting = 1 - running
+	// A track starts with a thread's first usable reading, or every sleeping thread would begin with a spike.
+	precedesReadings := row == 0 && u.times.HasCPU && !u.times.StampedAtStart
 	switch {
-	case !u.times.HasCPU || u.perMS == 0 || reading == len(s.CPU):
-		return category, time, length
-	case reading == 0:
-		return category, time, 0 // Its use is since some unknown time.
-	case math.IsNaN(s.CPU[reading]):
-		return category, time, length
+	case isMeasured:
+		use.busy = running
+	case !precedesReadings:
+		use.busy = 1
 	}
-	return category, time, max(0, min(length, s.CPU[reading]/u.perMS))
+	return use
 }
 
-// cpuPerMillisecond returns how many of the profile's CPU units a fully busy thread uses.
-func cpuPerMillisecond(p *model.Profile) float64 {
-	switch p.Meta.CPUUnit {
-	case "ns":
-		return 1e6
-	case "µs":
-		return 1e3
-	}
-	highest := 0.0
-	for thread := range p.Threads {
-		s := &p.Threads[thread].Samples
-		for row := 1; row < len(s.CPU); row++ {
-			if elapsed := s.Time[row] - s.Time[row-1]; elapsed > 0 && s.CPU[row]/elapsed > highest {
-				highest = s.CPU[row] / elapsed
-			}
-		}
-	}
-	return highest
-}
+// length returns how much of the time axis the sample covers.
+func (s *sampleUse) length() float64 { return s.End - s.Start }

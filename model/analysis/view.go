@@ -23,6 +23,7 @@ type View struct {
 	example  []int32 // a sampled leaf of each tip that has samples
 
 	forward, inverted func() *Tree
+	waiting           func() *View
 }
 
 // champion is the index with the most samples so far. Both are packed so that max picks it,
@@ -63,9 +64,15 @@ func (a *Analyzer) View(ctx context.Context, q Query) (*View, error) {
 			return nil, err
 		}
 	}
+	v.deferRest()
+	return v, nil
+}
+
+// deferRest sets up what is worked out only when it is first asked for.
+func (v *View) deferRest() {
 	v.forward = sync.OnceValue(func() *Tree { return newTree(v, false) })
 	v.inverted = sync.OnceValue(func() *Tree { return newTree(v, true) })
-	return v, nil
+	v.waiting = sync.OnceValue(v.newWaitingView)
 }
 
 // Analyzer returns what made the view, and so its profile and symbols.

@@ -185,6 +185,13 @@ func roundMs(ms float64) float64 {
 // weighLeaves sums the samples in the view's times by their leaves.
 func (v *View) weighLeaves(selected *selection) {
 	v.load = newAmounts(len(selected.leafRow), selected.sizes != nil)
+	switch {
+	case v.query.CPU != AnyCPUState && selected.timed():
+		v.weighState(selected)
+		return
+	case v.query.CPU == Waiting:
+		return // A thread allocates only while it runs.
+	}
 	for at, thread := range selected.threads {
 		whole := func(lo, hi int) { v.weighRows(selected, at, lo, hi) }
 		if !selected.timed() {

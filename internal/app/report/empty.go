@@ -22,6 +22,14 @@ var emptyRules = []struct {
 		"No JavaScript ran here. Choose All frames, or another thread or range.",
 	},
 	{
+		func(q *analysis.Query) bool { return q.CPU == analysis.Waiting },
+		"No waiting was recorded here. Choose All time, or another thread or range.",
+	},
+	{
+		func(q *analysis.Query) bool { return q.CPU == analysis.Running },
+		"Nothing ran here. Choose All time, or another thread or range.",
+	},
+	{
 		func(q *analysis.Query) bool { return q.Tab != 0 },
 		"No sample here ran for the chosen tab. Choose All tabs, or another thread or range.",
 	},
