@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"tokay/internal/crash"
+	"tokay/internal/model/match"
 	"tokay/model"
 	"tokay/model/analysis"
 )
@@ -167,32 +168,48 @@ func (c *Comparison) change(sizes [2]float64) Change {
 	return change
 }
 
-// matchFunctions returns an empty row for each identity.
-func (c *Comparison) matchFunctions() []Row {
-	rows := make([]Row, 0, len(c.sides[after].list))
-	indexOf := make(map[*definition]int32, len(c.sides[after].list))
-	matched := pairFunctions(&c.sides)
-	for i := range c.sides {
-		s := &c.sides[i]
-		s.groupOf = make([]int32, s.view.Functions().Len())
-		for _, fn := range s.list {
-			key := matched.identityOf(i, s.view.Functions(), fn.Func)
-			index, ok := indexOf[key]
-			if !ok {
-				index = int32(len(rows))
-				indexOf[key] = index
-				rows = append(rows, Row{})
-			}
-			s.groupOf[fn.Func] = index
-			// A row is marked as forced if either side is.
-			if rows[index].Function == nil || !rows[index].Function.Forced {
-				rows[index].Function = s.standIn(fn.Func)
-			}
-			rows[index].Category = s.category[fn.Category]
+// functionsToMatch leaves out the unnamed functions. The row that they are folded into stands for them.
+func (s *side) functionsToMatch() match.Side {
+	functions := s.view.Functions()
+	listed := match.Side{Functions: make([]*analysis.Function, functions.Len())}
+	for id := range analysis.FuncID(functions.Len()) {
+		if functions.Folded(id) == id {
+			listed.Functions[id] = functions.At(id)
 		}
 	}
-	for _, row := range rows {
-		c.functions = append(c.functions, row.Function)
+	for _, fn := range s.list {
+		listed.Sampled = append(listed.Sampled, int32(fn.Func))
+	}
+	return listed
+}
+
+// matchFunctions returns an empty row for each identity.
+func (c *Comparison) matchFunctions() []Row {
+	identities := match.Pair([2]match.Side{c.sides[before].functionsToMatch(), c.sides[after].functionsToMatch()})
+	rows := make([]Row, 0, len(c.sides[after].list))
+	indexOf := slices.Repeat([]int32{model.None}, len(identities[before])+len(identities[after]))
+	for i := range c.sides {
+		s := &c.sides[i]
+		functions := s.view.Functions()
+		s.groupOf = make([]int32, functions.Len())
+		for _, fn := range s.list {
+			identity := identities[i][functions.Folded(fn.Func)]
+			if indexOf[identity] == model.None {
+				indexOf[identity] = int32(len(rows))
+				rows = append(rows, Row{})
+			}
+			s.groupOf[fn.Func] = indexOf[identity]
+			row := &rows[indexOf[identity]]
+			// A row is marked as forced if either side is.
+			if row.Function == nil || !row.Function.Forced {
+				row.Function = s.standIn(fn.Func)
+			}
+			row.Category = s.category[fn.Category]
+		}
+	}
+	c.functions = make([]*analysis.Function, len(rows))
+	for i := range rows {
+		c.functions[i] = rows[i].Function
 	}
 	return rows
 }
@@ -219,18 +236,36 @@ func (c *Comparison) weighRows(ctx context.Context, rows []Row) error {
 		rows[i].Self = c.change(self)
 		rows[i].Total = c.change(total)
 	}
-	slices.SortStableFunc(rows, c.byChange)
-	c.Rows = rows
+	c.Rows = c.sortedByChange(rows)
 	return nil
 }
 
-func (c *Comparison) byChange(a, b Row) int {
-	if categories := c.Profile().Categories; categories[a.Category].Idle() != categories[b.Category].Idle() {
-		if categories[a.Category].Idle() {
+// sortedByChange sorts indexes, which is several times quicker than a stable sort of the rows themselves.
+func (c *Comparison) sortedByChange(rows []Row) []Row {
+	order := make([]int32, len(rows))
+	waits := make([]bool, len(rows))
+	categories := c.Profile().Categories
+	for i := range rows {
+		order[i] = int32(i)
+		waits[i] = categories[rows[i].Category].Idle()
+	}
+	slices.SortFunc(order, func(a, b int32) int {
+		switch {
+		case waits[a] == waits[b]:
+			return cmp.Or(byChange(&rows[a], &rows[b]), cmp.Compare(a, b))
+		case waits[a]:
 			return 1
 		}
 		return -1
+	})
+	sorted := make([]Row, len(rows))
+	for to, from := range order {
+		sorted[to] = rows[from]
 	}
+	return sorted
+}
+
+func byChange(a, b *Row) int {
 	return cmp.Or(
 		cmp.Compare(math.Abs(b.Self.Delta()), math.Abs(a.Self.Delta())),
 		cmp.Compare(math.Abs(b.Total.Delta()), math.Abs(a.Total.Delta())),
