@@ -39,10 +39,16 @@ func runFirefox(ctx context.Context, program string, options Options, scratch, p
 	firefox.Stdout = output
 	firefox.Stderr = output
 	firefox.WaitDelay = childGrace
-	err = firefox.Run()
+	if options.Finish != nil {
+		firefox.SysProcAttr = apartFromTerminal()
+	}
+	running := &runningFirefox{command: firefox, output: output, scratch: scratch}
+	dump, err := running.run(ctx, options)
 	switch {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
+	case dump != "":
+		return os.Rename(dump, profile)
 	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
 		return fmt.Errorf("%s failed (%w)%s", program, withoutPath(err), output.lastLine())
 	case !written(profile):

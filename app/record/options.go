@@ -2,12 +2,15 @@ package record
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // What is recorded unless Options say otherwise.
@@ -32,12 +35,20 @@ type Options struct {
 	Threads  string    // parts of the names of the threads to sample, separated by commas
 	Out      string    // the file to write, gzipped if it ends in .gz, or a folder to put a dated file in
 	Log      io.Writer // receives what Firefox prints, and warnings of features that it lacks; may be nil
+
+	// Duration, unless 0, ends the recording that long after Firefox was started.
+	Duration time.Duration
+	// Finish, unless nil, ends the recording when it is closed. Firefox is then kept from the terminal's Ctrl+C.
+	Finish <-chan struct{}
 }
 
 // Check reports options that Firefox would refuse.
 func (o Options) Check() error {
 	if !(o.Interval >= 0 && o.Interval <= maxInterval) {
 		return fmt.Errorf("the interval must be above 0 and at most %d ms", maxInterval)
+	}
+	if o.Duration < 0 {
+		return errors.New("the duration must be above 0")
 	}
 	return nil
 }
@@ -52,6 +63,7 @@ func (o Options) environment(features []string, profile string) []string {
 		"MOZ_PROFILER_STARTUP_INTERVAL="+strconv.FormatFloat(interval, 'f', -1, 64),
 		"MOZ_PROFILER_STARTUP_FEATURES="+strings.Join(features, ","),
 		"MOZ_PROFILER_STARTUP_FILTERS="+threads,
+		"MOZ_UPLOAD_DIR="+filepath.Dir(profile), // Firefox writes a profile there when it is asked for one.
 		"MOZ_PROFILER_SHUTDOWN="+profile)
 }
 

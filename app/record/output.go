@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"regexp"
+	"sync/atomic"
 )
 
 // tailBytes is how much of Firefox's output is kept, which is enough for a long line.
@@ -17,7 +18,8 @@ type output struct {
 	stop    context.CancelCauseFunc
 	tail    []byte
 	// stopped keeps the pages of help that follow an unknown feature out of the log.
-	stopped bool
+	// It also keeps out the complaints of a Firefox that we have ended.
+	stopped atomic.Bool
 }
 
 func (o *output) Write(text []byte) (int, error) {
@@ -29,7 +31,7 @@ func (o *output) Write(text []byte) (int, error) {
 		}
 	}
 	o.tail = o.tail[max(0, len(o.tail)-tailBytes):]
-	if o.options.Log != nil && !o.stopped {
+	if o.options.Log != nil && !o.stopped.Load() {
 		_, _ = o.options.Log.Write(text) // A closed log must not end the recording.
 	}
 	return len(text), nil
@@ -43,7 +45,7 @@ func (o *output) onUnknownFeature(feature string) {
 		return
 	}
 	o.stop(unknownFeatureError(feature))
-	o.stopped = true
+	o.stopped.Store(true)
 }
 
 // lastLine returns the last line printed, as the end of an error message.

@@ -1,4 +1,4 @@
-// Package record runs Firefox with its profiler on, from start-up until it quits.
+// Package record runs Firefox with its profiler on, from start-up until it quits or is asked for its profile.
 package record
 
 import (
@@ -16,7 +16,7 @@ import (
 	"tokay/app/internal/atomicfile"
 )
 
-// Run starts Firefox, waits for it to quit, and returns the path of the saved profile.
+// Run starts Firefox, waits for it to quit or for the options to end the recording, and returns the saved path.
 // Cancelling ends Firefox and saves nothing. An existing file is replaced only by a whole
 // recording.
 func Run(ctx context.Context, options Options) (string, error) {
