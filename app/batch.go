@@ -54,6 +54,17 @@ type batchEntry struct {
 	libs    []*pooledLib   // by LibID; nil for those that need no work
 }
 
+// symbolsFor picks the names of the entry's profile out of the pool.
+func (e *batchEntry) symbolsFor(profile *model.Profile) model.Symbols {
+	symbols := make(model.Symbols, len(profile.Libs))
+	for id, pooled := range e.libs {
+		if pooled != nil {
+			symbols[id] = pooled.namesFor(&profile.Libs[id])
+		}
+	}
+	return symbols
+}
+
 // Outcome is what became of one library.
 type Outcome struct {
 	Lib    *model.Lib
@@ -178,12 +189,6 @@ func (b *Batch) write(ctx context.Context, job *Job, entry *batchEntry) (err err
 	if cmp.Or(options.Format, export.Processed) == export.Processed {
 		options.Dictionary = b.dictionary()
 	}
-	symbols := make(model.Symbols, len(profile.Libs))
-	for id, pooled := range entry.libs {
-		if pooled != nil {
-			symbols[id] = pooled.namesFor(&profile.Libs[id])
-		}
-	}
 	if err := os.MkdirAll(filepath.Dir(job.output), 0o777); err != nil {
 		return &FileError{job.output, err}
 	}
@@ -197,7 +202,7 @@ func (b *Batch) write(ctx context.Context, job *Job, entry *batchEntry) (err err
 	if err := maps.checkPath(ctx, job.output); err != nil {
 		return err
 	}
-	names := model.Names{Libs: symbols, Scripts: namesOf(named)}
+	names := model.Names{Libs: entry.symbolsFor(profile), Scripts: namesOf(named)}
 	return namedProfile{entry.source, profile, names}.writeFile(ctx, job.output, options)
 }
 

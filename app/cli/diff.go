@@ -25,6 +25,7 @@ type diffFlags struct {
 	limit          limitFlag
 	order          *choice
 	shares, paired bool
+	summary        bool
 	failAbove      *float64
 }
 
@@ -42,12 +43,16 @@ func newDiffCommand() *cobra.Command {
 		Long: `List functions by how their time changed between two profiles, or between two ranges
 or threads of one.
 
+Either side may be a folder or a zip of runs. The noise is then measured from the runs, and
+the verdict comes first: slower, faster, the same or unsure. Only that can be trusted as a gate.
+
 Functions are matched by name and library, and compared in milliseconds, so the builds and
 sampling intervals may differ. --thread chooses threads of BEFORE, and each is compared with
 the thread of AFTER that has its name and process type.
 
-` + diff.NoiseRule,
-		Example: `  tokay diff old.json.gz new.json.gz --no-idle --before-symbols old/bin --after-symbols new/bin
+With one profile a side: ` + diff.NoiseRule,
+		Example: `  tokay diff before/ after/ --no-idle --thread localhost --fail-above 5
+  tokay diff old.json.gz new.json.gz --no-idle --before-symbols old/bin --after-symbols new/bin
   tokay diff old.json.gz new.json.gz --no-idle --thread 'Isolated Web Content' --fail-above 5
   tokay diff profile.json.gz --before-range 0-1000 --after-range 4000-5000 --shares`,
 		Args: wantArgs(1, 2),
@@ -57,14 +62,9 @@ the thread of AFTER that has its name and process type.
 	flags.order = addChoice(cmd.Flags(), "sort", "the change to sort by", "self", "total")
 	cmd.Flags().BoolVar(&flags.shares, "shares", false, "compare shares of each side's total instead of times")
 	cmd.Flags().BoolVar(&flags.paired, "paired", false, "leave out the threads that only one side has")
-	cmd.Flags().Func("fail-above", "exit 4 if the total grows by more than `PERCENT`", func(text string) error {
-		limit, err := strconv.ParseFloat(strings.TrimSuffix(text, "%"), 64)
-		if err != nil || math.IsNaN(limit) {
-			return errors.New("want a percentage such as 5")
-		}
-		flags.failAbove = &limit
-		return nil
-	})
+	cmd.Flags().BoolVar(&flags.summary, "summary", false, "print only the totals and the verdict")
+	cmd.Flags().Func("fail-above", "exit 4 if the total grows by more than `PERCENT`; with runs, only if that is no noise",
+		flags.parseLimit)
 	flags.style.register(cmd)
 	addSection(cmd, "For one side", func(set *pflag.FlagSet) {
 		for i, side := range []string{"before", "after"} {
@@ -81,6 +81,15 @@ the thread of AFTER that has its name and process type.
 	return cmd
 }
 
+func (f *diffFlags) parseLimit(text string) error {
+	limit, err := strconv.ParseFloat(strings.TrimSuffix(text, "%"), 64)
+	if err != nil || math.IsNaN(limit) {
+		return errors.New("want a percentage such as 5")
+	}
+	f.failAbove = &limit
+	return nil
+}
+
 func (f *diffFlags) run(cmd *cobra.Command, args []string) error {
 	arguments := [2]string{args[0], args[len(args)-1]}
 	ownScope := f.sides[0].scope.given() || f.sides[1].scope.given()
@@ -89,13 +98,20 @@ func (f *diffFlags) run(cmd *cobra.Command, args []string) error {
 		return usageErrorf("give a second profile, or say how the sides differ, " +
 			"as with --before-range and --after-range")
 	}
+	var inputs [2]app.Input
+	for i, argument := range arguments {
+		inputs[i] = app.ParseInput(argument, cmd.InOrStdin())
+	}
+	if slices.ContainsFunc(inputs[:], app.HoldsRuns) {
+		return f.compareRuns(cmd, inputs)
+	}
 	var documents [2]*app.Document
 	for i, argument := range arguments {
 		if i == 1 && argument == arguments[0] && !ownSymbols {
 			documents[1] = documents[0]
 			break
 		}
-		document, err := f.symbols.with(&f.sides[i].symbols).open(cmd, app.ParseInput(argument, cmd.InOrStdin()))
+		document, err := f.symbols.with(&f.sides[i].symbols).open(cmd, inputs[i])
 		if err != nil {
 			return err
 		}
@@ -139,16 +155,19 @@ func (f *diffFlags) compare(cmd *cobra.Command, documents [2]*app.Document) erro
 	for _, warning := range times.Warnings {
 		warnf(cmd, "%s", warning)
 	}
-	if err := f.style.print(cmd, f.results(sides, times, shown.Rows)); err != nil {
+	printed := summaryResults(sides, times)
+	if !f.summary {
+		printed = f.results(sides, times, shown.Rows)
+	}
+	if err := f.style.print(cmd, printed); err != nil {
 		return err
 	}
 	symbolsErr := f.symbols.judge(cmd, slices.Concat(sides[0].outcomes(), sides[1].outcomes()))
-	return cmp.Or(symbolsErr, f.judgeGrowth(times.Total))
+	return cmp.Or(symbolsErr, f.judgeGrowth(cmd, times.Total))
 }
 
-// sideQueries gives each side its own range and threads. The threads of AFTER are the
-// partners of those of BEFORE, unless the user has paired them.
-func (f *diffFlags) sideQueries(cmd *cobra.Command, before, after *app.Snapshot) ([2]queryFlags, error) {
+// ownQueries gives each side its own range and threads.
+func (f *diffFlags) ownQueries() [2]queryFlags {
 	var queries [2]queryFlags
 	for i, side := range f.sides {
 		queries[i] = f.queryFlags
@@ -157,6 +176,12 @@ func (f *diffFlags) sideQueries(cmd *cobra.Command, before, after *app.Snapshot)
 			queries[i].threads = side.scope.threads
 		}
 	}
+	return queries
+}
+
+// sideQueries makes the threads of AFTER the partners of those of BEFORE, unless the user has paired them.
+func (f *diffFlags) sideQueries(cmd *cobra.Command, before, after *app.Snapshot) ([2]queryFlags, error) {
+	queries := f.ownQueries()
 	pairedByUser := f.sides[1].scope.threads != nil
 	comparesAll := queries[0].threads == nil && !f.paired
 	if pairedByUser || comparesAll {
@@ -198,9 +223,13 @@ func indexesAsText(threads []int) []string {
 	return texts
 }
 
-// judgeGrowth applies --fail-above.
-func (f *diffFlags) judgeGrowth(total diff.Change) error {
-	if f.failAbove == nil || !report.GrewAbove(total, *f.failAbove) {
+// judgeGrowth applies --fail-above to one profile a side.
+func (f *diffFlags) judgeGrowth(cmd *cobra.Command, total diff.Change) error {
+	if f.failAbove == nil {
+		return nil
+	}
+	warnf(cmd, "%s", report.OneRunWarning)
+	if !report.GrewAbove(total, *f.failAbove) {
 		return nil
 	}
 	message := fmt.Sprintf("the total changed by %s, which is above %s%%",

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"tokay/internal/app/report"
-	"tokay/model"
 	"tokay/model/analysis/diff"
 )
 
@@ -76,32 +75,32 @@ func (f *diffFlags) results(sides [2]*opened, times *diff.Comparison, rows []dif
 		}
 		changes.writeText(w)
 		writeLine(w, "")
-		writeParagraph(w, "", noiseMark+" is within sampling noise. "+diff.NoiseRule)
+		writeParagraph(w, "", report.NoiseMark+" is within sampling noise. "+diff.NoiseRule)
 	}}
 }
 
-const noiseMark = "~"
-
-func (f *diffFlags) cells(change diff.Change) []string {
-	figure := report.Number
+func (f *diffFlags) scale() diff.Scale {
 	if f.shares {
-		figure = report.Percent
+		return diff.Shares
 	}
-	cells := []string{figure(change.Before), figure(change.After), figure(change.Delta()), ""}
-	if change.Delta() > 0 {
-		cells[2] = "+" + cells[2]
-	}
-	if report.TrendOf(change) == report.WithinNoise {
-		cells[3] = noiseMark
-	}
-	return cells
+	return diff.Absolute
+}
+
+func (f *diffFlags) cells(change diff.Change) []string { return report.ChangeCells(change, f.scale()) }
+
+// summaryResults are for --summary with one profile a side, which never supports a verdict.
+func summaryResults(sides [2]*opened, times *diff.Comparison) results {
+	summary := report.SummaryOfOnePair(times)
+	return results{summary, summaryTable(summary), func(w *bufio.Writer) {
+		writeParagraph(w, "", summary.Sentence)
+		writeLine(w, "")
+		writeTotals(w, sides, times)
+		writeParagraph(w, "", summary.Advice[0])
+	}}
 }
 
 func writeTotals(w *bufio.Writer, sides [2]*opened, times *diff.Comparison) {
-	unit := "ms"
-	if times.Unit == model.UnitBytes {
-		unit = "bytes"
-	}
+	unit := report.UnitName(times.Unit)
 	writeSide(w, "Before", report.Number(times.Total.Before)+" "+unit, sides[0])
 	writeSide(w, "After", report.Number(times.Total.After)+" "+unit, sides[1])
 	verdict := report.Growth(times.Total)

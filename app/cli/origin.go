@@ -1,22 +1,13 @@
 package cli
 
 import (
-	"cmp"
 	"strconv"
 
 	"tokay/internal/app/report"
 	"tokay/model/analysis"
 )
 
-// origin returns a function's library, or the last part of its script's URL. Where that would make two rows
-// look alike, it goes on to the file, line or column.
-func origin(labels analysis.Labels, fn *analysis.Function) string {
-	text := cmp.Or(labels.Place(fn), fn.Library, report.LastPart(fn.File))
-	if fn.Forced {
-		return text + " (forced)"
-	}
-	return text
-}
+func origin(labels analysis.Labels, fn *analysis.Function) string { return report.PlaceOf(labels, fn) }
 
 // startJSON is where a function starts, as far as that is known.
 type startJSON struct {

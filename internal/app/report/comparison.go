@@ -14,9 +14,15 @@ func ComparisonFilters(source analysis.Source) analysis.Query {
 	return analysis.Query{Source: source, NoIdle: true, FoldUnnamed: true}
 }
 
+// ChangeTree is two call trees laid over each other: of two views, or of two sets of runs.
+type ChangeTree interface {
+	analysis.CallTree
+	Change(analysis.NodeID) (self, total diff.Change)
+}
+
 // MostChanged returns the node that best explains a comparison. From the root it follows the child whose
 // total changed most beyond noise, for as long as that is at least a quarter of the largest change above it.
-func MostChanged(tree *diff.Tree) analysis.NodeID {
+func MostChanged(tree ChangeTree) analysis.NodeID {
 	node := analysis.Root
 	threshold := 0.0
 	for {

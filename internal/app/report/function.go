@@ -1,6 +1,8 @@
 package report
 
 import (
+	"cmp"
+
 	"tokay/app"
 	"tokay/model"
 	"tokay/model/analysis"
@@ -12,6 +14,16 @@ func Origin(fn *analysis.Function) string {
 		return fn.Library
 	}
 	return WithLine(LastPart(fn.File), fn.Line)
+}
+
+// PlaceOf returns a function's library, or the last part of its script's URL, for a table in plain text.
+// Where that would make two rows look alike, it goes on to the file, line or column.
+func PlaceOf(labels analysis.Labels, fn *analysis.Function) string {
+	text := cmp.Or(labels.Place(fn), fn.Library, LastPart(fn.File))
+	if fn.Forced {
+		return text + " (forced)"
+	}
+	return text
 }
 
 // FunctionNotice says why a function has no name, or why its name may be wrong. It is empty if neither is so.

@@ -1,0 +1,143 @@
+package cli
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// testRun is a recording of a page, in which main calls layout and paint.
+type testRun struct {
+	layout, paint int
+	// port is that of the page's server, and line is where layout starts.
+	port, line int
+	// hasWorker puts a thread before the page's.
+	hasWorker bool
+}
+
+func (r testRun) json(startTime int) string {
+	thread := func(name string, layout, paint int) string {
+		var samples []string
+		for time := range layout + paint {
+			stack := 1
+			if time >= layout {
+				stack = 2
+			}
+			samples = append(samples, fmt.Sprintf("[%d,%d]", stack, time))
+		}
+		return fmt.Sprintf(`{"name":%q,"processType":"tab","pid":1,"tid":%d,
+			"samples":{"schema":{"stack":0,"time":1},"data":[%s]},
+			"markers":{"schema":{"name":0,"startTime":1,"endTime":2,"phase":3,"category":4,"data":5},
+				"data":[[3,0,%d,1,0,{"type":"UserTiming","name":"frame"}],[4,0,5,1,0,null]]},
+			"stackTable":{"schema":{"prefix":0,"frame":1},"data":[[null,0],[0,1],[0,2]]},
+			"frameTable":{"schema":{"location":0,"category":1},"data":[[0,0],[1,0],[2,0]]},
+			"stringTable":["main (http://localhost:%[5]d/app.js:1:1)","layout (http://localhost:%[5]d/app.js:%[6]d:1)",
+				"paint (http://localhost:%[5]d/app.js:90:1)","UserTiming","Reflow (sync)"]}`,
+			name, len(name), strings.Join(samples, ","), layout, r.port, r.line)
+	}
+	threads := thread("GeckoMain", r.layout, r.paint)
+	if r.hasWorker {
+		threads = thread("DOM Worker", 0, 200) + "," + threads
+	}
+	return fmt.Sprintf(`{"meta":{"version":27,"interval":1,"startTime":%d,"markerSchema":[],
+		"categories":[{"name":"Other","color":"grey","subcategories":["Other"]}]},"libs":[],"threads":[%s]}`,
+		startTime, threads)
+}
+
+// writeRuns writes five runs that differ by a few samples, and each have a port of their own.
+func writeRuns(t *testing.T, run testRun) string {
+	t.Helper()
+	folder := t.TempDir()
+	for i, wobble := range []int{0, 2, -2, 1, -1} {
+		varied := run
+		varied.layout += wobble
+		varied.port = 8000 + i
+		writeIn(t, folder, fmt.Sprintf("run-%d.json", i), varied.json(1+i))
+	}
+	return folder
+}
+
+func writeIn(t *testing.T, folder, name, text string) {
+	t.Helper()
+	if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// wantDiff checks the exit code, and looks for phrases in both outputs with their spaces collapsed.
+func wantDiff(t *testing.T, args []string, wantCode int, phrases ...string) (stdout string) {
+	t.Helper()
+	var out, errs bytes.Buffer
+	code := Main(append([]string{"diff"}, args...), Stdio{Out: &out, Err: &errs}, nil)
+	text := strings.Join(strings.Fields(out.String()+errs.String()), " ")
+	for _, phrase := range phrases {
+		if !strings.Contains(text, phrase) {
+			t.Errorf("%q is not in:\n%s%s", phrase, &out, &errs)
+		}
+	}
+	if code != wantCode {
+		t.Errorf("%q exits with %d, want %d:\n%s", args, code, wantCode, &errs)
+	}
+	return out.String()
+}
+
+func TestDiffOfRunsNamesTheCauseAndGates(t *testing.T) {
+	before := writeRuns(t, testRun{layout: 100, paint: 300, line: 10})
+	after := writeRuns(t, testRun{layout: 180, paint: 300, line: 14})
+	// With five runs a side, the bounds are the third lowest and the third highest difference: 77 and 83.
+	wantDiff(t, []string{before, after, "--fail-above", "5"}, exitRegressed,
+		"Slower: the typical run went from 400 ms to 480 ms, a change of +20.0% (between +19.2% and +20.8%), "+
+			"and layout accounts for most of it",
+		"100.0 180.0 +80.0 +", "user timing frame", "5.0 5.0 +0.0 -0.2 to +0.2 layout Reflow (sync)")
+	wantDiff(t, []string{before, after, "--fail-above", "25"}, 0)
+	wantDiff(t, []string{after, before, "--fail-above", "0", "--summary"}, 0, "Faster:")
+	wantDiff(t, []string{before, before, "--fail-above", "0", "--summary", "--csv"}, 0, "5,5,400,400,-3,3,same")
+
+	var rows []struct {
+		Name        string
+		Significant bool
+		Low, High   float64
+	}
+	if err := json.Unmarshal([]byte(wantDiff(t, []string{before, after, "--json"}, 0)), &rows); err != nil {
+		t.Fatal(err)
+	}
+	if len(rows) != 3 || rows[0].Name != "layout" || !rows[0].Significant || rows[1].Significant || rows[0].Low > 80 {
+		t.Errorf("got %+v", rows)
+	}
+}
+
+func TestDiffOfTooFewRunsIsUnsure(t *testing.T) {
+	before := writeRuns(t, testRun{layout: 100, paint: 300})
+	after := filepath.Join(writeRuns(t, testRun{layout: 180, paint: 300}), "run-0.json")
+	wantDiff(t, []string{before, after, "--fail-above", "5"}, 0, "Unsure:", "Record 8 a side", "do not show that it is real")
+	single := filepath.Join(before, "run-0.json")
+	wantDiff(t, []string{single, after, "--fail-above", "5", "--summary", "--json"}, exitRegressed,
+		`"low": null`, `"verdict": "unsure"`, "one run a side shows little")
+}
+
+func TestDiffOfRunsPairsThreadsByKind(t *testing.T) {
+	before := writeRuns(t, testRun{layout: 100, paint: 300})
+	after := writeRuns(t, testRun{layout: 100, paint: 300, hasWorker: true})
+	wantDiff(t, []string{before, after}, 0, "Slower", `the "before" runs have no partner for DOM Worker in Content Process`)
+	wantDiff(t, []string{before, after, "--paired"}, 0, "The same")
+	wantDiff(t, []string{before, after, "--thread", "0"}, 0, "The same")
+	wantDiff(t, []string{before, after, "--thread", "DOM Worker"}, exitUsage, "none of the chosen threads")
+	writeIn(t, before, "run-0.json", testRun{layout: 100, paint: 300, hasWorker: true}.json(1))
+	wantDiff(t, []string{before, after, "--thread", "DOM Worker"}, 0, "(in 1 of 5 before)")
+}
+
+func TestDiffOfRunsTellsOfStrayAndDamagedFiles(t *testing.T) {
+	run := testRun{layout: 100, paint: 300}
+	before := writeRuns(t, run)
+	after := writeRuns(t, run)
+	writeIn(t, after, "results.json", `{"passed": true}`)
+	writeIn(t, after, "run-copy.json", run.json(1))
+	wantDiff(t, []string{before, after}, 0, "results.json was skipped", "seem to be copies", "median of 6 runs")
+	writeIn(t, after, "run-3.json", run.json(1)[:500])
+	wantDiff(t, []string{before, after}, exitFailed, "run-3.json: ", "remove it or record it again")
+	wantDiff(t, []string{before, t.TempDir()}, exitFailed, "it holds no profile")
+}
