@@ -104,15 +104,20 @@ func (f *queryFlags) prepare(cmd *cobra.Command, document *app.Document) (*opene
 	if err != nil {
 		return nil, err
 	}
-	if query.During != nil && len(query.During) == 0 {
-		warnf(cmd, "no marker that lasts some time matches %q", f.during)
-	}
 	snapshot, err := awaitNames(cmd, document)
 	if err != nil {
 		return nil, err
 	}
 	warnOfScripts(cmd, snapshot)
-	return &opened{snapshot, document, query}, nil
+	profile := &opened{snapshot, document, query}
+	err = profile.checkExpressions(cmd.Context(), query.Search, f.during)
+	if err != nil {
+		return nil, err
+	}
+	if query.During != nil && len(query.During) == 0 {
+		warnf(cmd, "no marker that lasts some time matches %q", f.during)
+	}
+	return profile, nil
 }
 
 func awaitNames(cmd *cobra.Command, document *app.Document) (*app.Snapshot, error) {

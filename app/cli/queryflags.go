@@ -107,7 +107,7 @@ func (f *queryFlags) register(cmd *cobra.Command) {
 		flags.StringVar(&f.tab, "tab", "",
 			"only the browser's tab `T`: an ID from 'tokay info', or a page's host or a part of its URL")
 		flags.StringVar(&f.query.Search, "search", "",
-			"only stacks with `TEXT` in a function, file or library; commas separate terms")
+			"only stacks with `TEXT` or /EXPRESSION/ in a function, file or library; commas separate terms")
 		flags.StringVar(&f.during, "during", "", "only samples inside the markers that match `TEXT`")
 		f.implementation = addChoice(flags, "implementation", "which frames to show", "all", "js", "native")
 		flags.BoolVar(&f.query.OwnCode, "own-code", false,

@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -33,9 +32,6 @@ type Match struct {
 	Matched []int // the byte offsets of the pattern's letters in Function.Name
 }
 
-// shortlist is how many names are given to the fuzzy matcher, which is too slow for all.
-const shortlist = 2000
-
 // NewFinder prepares to search a View's FunctionList.
 func NewFinder(list []FuncWeights) *Finder {
 	f := &Finder{list: slices.Clone(list), names: make([][]byte, len(list)), letters: make([]uint64, len(list))}
@@ -57,88 +53,101 @@ func lettersOf(text []byte) (letters uint64) {
 	return letters
 }
 
-// Find returns the best matches for a pattern, whose spaces are ignored. Names that hold it
-// in one piece come first. An empty pattern gives the heaviest functions.
+// Find returns the best matches for a pattern. Names that equal it come first, then those that start with it,
+// hold it in one piece, or hold its letters in order. Within each rank the heaviest is first.
+// An empty pattern gives the heaviest functions.
 func (f *Finder) Find(ctx context.Context, pattern string, limit int) ([]Match, error) {
-	pattern = strings.Join(strings.Fields(pattern), "")
+	words := strings.Fields(pattern)
+	letters := strings.Join(words, "")
 	var matches []Match
-	if pattern == "" {
+	if letters == "" {
 		for _, row := range f.list[:min(limit, len(f.list))] {
 			matches = append(matches, Match{FuncWeights: row})
 		}
 		return matches, nil
 	}
-	tiers := f.shortlist(appendLower(nil, pattern), max(limit, shortlist))
-	for _, tier := range tiers {
-		if len(matches) >= limit || ctx.Err() != nil {
-			break
-		}
-		names := make([]string, len(tier))
-		for i, index := range tier {
-			names[i] = f.list[index].Function.ShortName()
-		}
-		scored := fuzzy.FindNoSort(pattern, names)
-		slices.SortStableFunc(scored, func(a, b fuzzy.Match) int { return cmp.Compare(b.Score, a.Score) })
-		for _, match := range scored {
-			matches = append(matches, Match{f.list[tier[match.Index]], match.MatchedIndexes})
-		}
+	phrase := appendLower(nil, strings.Join(words, " "))
+	ranks := f.rank(phrase, appendLower(nil, letters), limit)
+	best := slices.Concat(ranks[:]...)
+	names := make([]string, min(limit, len(best)))
+	for i := range names {
+		names[i] = f.list[best[i]].Function.ShortName()
 	}
-	return matches[:min(limit, len(matches))], ctx.Err()
+	for _, match := range fuzzy.FindNoSort(letters, names) {
+		matches = append(matches, Match{f.list[best[match.Index]], match.MatchedIndexes})
+	}
+	return matches, ctx.Err()
 }
 
-// How well a name fits a pattern, best first.
+// How well a name fits a pattern, best first. A name's last part follows its last "::", "." or space.
 const (
-	fitsWhole     = iota // it is the name, or the part after the last "::" or "."
+	fitsWhole     = iota // it is the name
+	fitsLastPart         // it is the name without some of its scopes
+	fitsStart            // the name or its last part starts with it
 	fitsPiece            // it is in the name
 	fitsScattered        // its letters are, in order
 	fitsNot
 )
 
-func fit(name, pattern []byte) uint8 {
+const scopeSeparators = ":. "
+
+// fit is given the pattern twice: as a phrase with single spaces, and as its letters alone.
+func fit(name, phrase, letters []byte) uint8 {
 	rest := name
-	for _, b := range pattern {
+	for _, b := range letters {
 		at := bytes.IndexByte(rest, b)
 		if at < 0 {
 			return fitsNot
 		}
 		rest = rest[at+1:]
 	}
-	if scope, ok := bytes.CutSuffix(name, pattern); ok && (len(scope) == 0 || strings.IndexByte(":. ", scope[len(scope)-1]) >= 0) {
+	if !bytes.Contains(name, phrase) && !bytes.Contains(name, letters) {
+		return fitsScattered
+	}
+	scope, endsWithPhrase := bytes.CutSuffix(name, phrase)
+	lastPart := name[bytes.LastIndexAny(name, scopeSeparators)+1:]
+	switch {
+	case endsWithPhrase && len(scope) == 0:
 		return fitsWhole
+	case endsWithPhrase && strings.IndexByte(scopeSeparators, scope[len(scope)-1]) >= 0:
+		return fitsLastPart
+	case bytes.HasPrefix(name, phrase) || bytes.HasPrefix(lastPart, letters):
+		return fitsStart
 	}
-	if bytes.Contains(name, pattern) {
-		return fitsPiece
-	}
-	return fitsScattered
+	return fitsPiece
 }
 
-// shortlist returns the heaviest names for each way of fitting a pattern.
-func (f *Finder) shortlist(pattern []byte, size int) (tiers [fitsNot][]int32) {
+// rank returns the heaviest names, up to a limit, for each way of fitting a pattern.
+func (f *Finder) rank(phrase, letters []byte, limit int) (ranks [fitsNot][]int32) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	var candidates mapping
 	count := len(f.names)
-	if f.last.pattern != nil && bytes.HasPrefix(pattern, f.last.pattern) {
-		candidates, count = f.last.indexes, len(f.last.indexes)
+	if f.last.pattern != nil && bytes.HasPrefix(letters, f.last.pattern) {
+		candidates = f.last.indexes
+		count = len(candidates)
 	}
-	fits, letters := make([]uint8, count), lettersOf(pattern)
+	fits := make([]uint8, count)
+	needed := lettersOf(letters)
 	inParallel(count, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			index := candidates.at(int32(i))
-			if fits[i] = fitsNot; f.letters[index]&letters == letters {
-				fits[i] = fit(f.names[index], pattern)
+			fits[i] = fitsNot
+			if f.letters[index]&needed == needed {
+				fits[i] = fit(f.names[index], phrase, letters)
 			}
 		}
 	})
-	f.last = narrowing{pattern: pattern}
-	for i, tier := range fits {
-		if tier != fitsNot {
-			index := candidates.at(int32(i))
-			f.last.indexes = append(f.last.indexes, index)
-			if len(tiers[tier]) < size {
-				tiers[tier] = append(tiers[tier], index)
-			}
+	f.last = narrowing{pattern: letters}
+	for i, rank := range fits {
+		if rank == fitsNot {
+			continue
+		}
+		index := candidates.at(int32(i))
+		f.last.indexes = append(f.last.indexes, index)
+		if len(ranks[rank]) < limit {
+			ranks[rank] = append(ranks[rank], index)
 		}
 	}
-	return tiers
+	return ranks
 }

@@ -34,6 +34,28 @@ func TestFinderRanks(t *testing.T) {
 	expect(t, "letters", must(f.Find(t.Context(), "dorl", 1))[0].Matched, "[0 1 2 8]")
 }
 
+func TestFinderPutsExactAndPrefixMatchesFirstAndThenGoesByTime(t *testing.T) {
+	f := finderOf(
+		"PrepareAllIntervals", "DoTheLongRepaintOfAll", "Repaint", "Frame::PaintAllTheChildren", "Paints",
+		"Frame::Paint", "paint", "get paint")
+	expect(t, "paint", found(f, "paint", 9),
+		"[paint Frame::Paint get paint Frame::PaintAllTheChildren Paints DoTheLongRepaintOfAll Repaint "+
+			"PrepareAllIntervals]")
+	expect(t, "with a space", found(finderOf("getPaints", "get paint"), "get  paint", 9), "[get paint getPaints]")
+}
+
+func TestSearchTakesExpressionsAndStillFindsPaths(t *testing.T) {
+	fn := &Function{Name: "Paint(int, int)", Kind: model.Native, File: "/usr/include/c++/[id]/a.c", Library: "XUL"}
+	for search, want := range map[string]bool{
+		"/^paint$/": true, "/^aint/": false, "/int, int/": true, "/nt, x/": false, `/\.c$/`: true, "/^xul$/": true,
+		"/(?-i)paint/": false, "/usr/include/": true, "/usr/incl/": false, "/c++/": true, "/c++/[id]/": true, "/(/": false,
+	} {
+		if Matcher(search)(fn) != want {
+			t.Errorf("%q should match: %t", search, want)
+		}
+	}
+}
+
 func TestFinderMissesNothingThatTheMatcherFinds(t *testing.T) {
 	var names []string
 	for n := range 3000 {

@@ -24,7 +24,7 @@ type Query struct {
 	NoIdle bool
 	CPU    CPUState
 	// Search holds terms between commas. A stack is kept if each term occurs, in any case,
-	// in the name, file or library of one of its functions.
+	// in the name, file or library of one of its functions. A term between slashes is also a regular expression.
 	Search string
 
 	Implementation Implementation

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"tokay/internal/searchterm"
 	"tokay/model"
 	"tokay/model/analysis"
 )
@@ -61,12 +62,25 @@ func WhyEmpty(p *model.Profile, query analysis.Query) string {
 	if len(p.Threads) == 0 {
 		return "This profile has no threads."
 	}
+	bad := BadSearch(query.Search)
+	if bad != "" {
+		return bad
+	}
 	for _, rule := range emptyRules {
 		if rule.applies(&query) {
 			return strings.Replace(rule.reason, "TERMS", query.Search, 1)
 		}
 	}
 	return "No samples were recorded on this thread."
+}
+
+// BadSearch says what is wrong with a regular expression in a search that has found nothing. It is empty if none is.
+func BadSearch(search string) string {
+	bad := searchterm.Check(search)
+	if bad == nil {
+		return ""
+	}
+	return bad.Error() + "."
 }
 
 // SearchLostToTransforms reports whether a query's view is empty because its transforms, which come first,

@@ -2,9 +2,12 @@ package report
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"tokay/internal/searchterm"
 )
 
 // RequestColumn is a column of the list of requests.
@@ -68,22 +71,25 @@ func searchedStatus(r *RequestRow) string {
 
 // requestTerm is one part of a search.
 type requestTerm struct {
-	text     string // in lower case
-	columns  []RequestColumn
-	excludes bool
+	text       string         // in lower case
+	expression *regexp.Regexp // nil for plain text
+	columns    []RequestColumn
+	excludes   bool
 }
 
 func parseRequestSearch(search string) []requestTerm {
 	var terms []requestTerm
-	for part := range strings.SplitSeq(strings.ToLower(search), ",") {
-		term := requestTerm{text: strings.TrimSpace(part), columns: RequestColumns}
+	for _, part := range searchterm.Split(search) {
+		term := requestTerm{text: part, columns: RequestColumns}
 		key, text, hasKey := strings.Cut(term.text, ":")
 		key, excludes := strings.CutPrefix(key, "-")
-		column := RequestColumnOf(key)
+		column := RequestColumnOf(strings.ToLower(key))
 		// A colon after any other word is part of the text, as in a URL.
 		if hasKey && column.searched != nil {
 			term = requestTerm{text: strings.TrimSpace(text), columns: []RequestColumn{column}, excludes: excludes}
 		}
+		term.expression = searchterm.Expression(term.text)
+		term.text = strings.ToLower(term.text)
 		if term.text != "" {
 			terms = append(terms, term)
 		}
@@ -91,12 +97,16 @@ func parseRequestSearch(search string) []requestTerm {
 	return terms
 }
 
+func (t *requestTerm) isIn(text string) bool {
+	return strings.Contains(strings.ToLower(text), t.text) || t.expression != nil && t.expression.MatchString(text)
+}
+
 func (r RequestRow) matches(terms []requestTerm) bool {
 	wanted := false
 	found := false
 	for _, term := range terms {
 		holds := slices.ContainsFunc(term.columns, func(column RequestColumn) bool {
-			return column.searched != nil && strings.Contains(strings.ToLower(column.searched(&r)), term.text)
+			return column.searched != nil && term.isIn(column.searched(&r))
 		})
 		if term.excludes && holds {
 			return false

@@ -3,6 +3,7 @@ package marker
 import (
 	"bytes"
 	"context"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -11,34 +12,44 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"tokay/internal/crash"
+	"tokay/internal/searchterm"
 	"tokay/model"
 	"tokay/model/internal/rawjson"
 )
 
-// term is one part of a search, in lower case.
+// term is one part of a search.
 type term struct {
-	whole      []byte // as typed, for text with a colon of its own, such as a URL
-	key        string // empty if there is no colon
-	restricted []byte // what follows the colon
+	whole      pattern // as typed, for text with a colon of its own, such as a URL
+	key        string  // empty if there is no colon
+	restricted pattern // what follows the colon
 	excludes   bool
-	// word is a part of restricted that every match holds; see longestWord.
+	// word is a part of restricted that every match holds; see longestWord. An expression has none.
 	word []byte
+}
+
+// pattern is text to look for, in lower case, together with the regular expression that it spells, if any.
+type pattern struct {
+	text       []byte
+	expression *regexp.Regexp
+}
+
+func newPattern(typed string) pattern {
+	return pattern{[]byte(strings.ToLower(typed)), searchterm.Expression(typed)}
 }
 
 func parseSearch(search string) []term {
 	var terms []term
-	for part := range strings.SplitSeq(strings.ToLower(search), ",") {
-		part = strings.TrimSpace(part)
-		if part == "" {
-			continue
-		}
-		t := term{whole: []byte(part), restricted: []byte(part)}
+	for _, part := range searchterm.Split(search) {
+		t := term{whole: newPattern(part)}
+		t.restricted = t.whole
 		key, text, _ := strings.Cut(part, ":")
-		if text != "" && text[0] != ':' {
+		if t.whole.expression == nil && text != "" && text[0] != ':' {
 			t.key, t.excludes = strings.CutPrefix(key, "-")
-			t.restricted = []byte(text)
+			t.restricted = newPattern(text)
 		}
-		t.word = longestWord(t.restricted)
+		if t.restricted.expression == nil {
+			t.word = longestWord(t.restricted.text)
+		}
 		terms = append(terms, t)
 	}
 	return terms
@@ -47,7 +58,7 @@ func parseSearch(search string) []term {
 // Search returns the markers that hold the text, in any case. It looks in their names, categories and types,
 // in their fields both as stored and as shown, and in their labels for the table and the chart.
 // Commas separate alternatives. "KEY:text" looks only in the field KEY or in "name", "cat" or "type",
-// and "-KEY:text" leaves such markers out.
+// and "-KEY:text" leaves such markers out. Text between slashes is also a regular expression.
 func (x *Index) Search(ctx context.Context, markers []Marker, search string) ([]Marker, error) {
 	terms := parseSearch(search)
 	if len(terms) == 0 {
@@ -184,7 +195,7 @@ func (s *searcher) inShown(m *Marker, t *term, schema *schema) bool {
 		} else {
 			label = labelFromDetails(details, place)
 		}
-		if contains(s, label, t.whole) {
+		if matches(s, label, t.whole) {
 			return true
 		}
 	}
@@ -194,9 +205,16 @@ func (s *searcher) inShown(m *Marker, t *term, schema *schema) bool {
 // in reports whether the text that a marker has under some key holds a term.
 func in[Text string | []byte](s *searcher, t *term, key string, text Text) bool {
 	if t.key != "" && strings.EqualFold(t.key, key) {
-		return contains(s, text, t.restricted)
+		return matches(s, text, t.restricted)
 	}
-	return contains(s, text, t.whole)
+	return matches(s, text, t.whole)
+}
+
+func matches[Text string | []byte](s *searcher, text Text, wanted pattern) bool {
+	if contains(s, text, wanted.text) {
+		return true
+	}
+	return wanted.expression != nil && len(text) > 0 && wanted.expression.MatchString(string(text))
 }
 
 // contains reports whether text, in any case, holds wanted, which is in lower case.
