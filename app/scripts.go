@@ -161,7 +161,9 @@ func (d *Document) showScriptNames() {
 
 // resolveScripts works on one script at a time, so that only one map is in memory.
 // It fails only if ctx ends, or with a *crash.Error.
-func resolveScripts(ctx context.Context, session *scripts.Session, requests []scripts.Request) ([]*scripts.Result, error) {
+func resolveScripts(
+	ctx context.Context, session *scripts.Session, requests []scripts.Request,
+) ([]*scripts.Result, error) {
 	results := make([]*scripts.Result, len(requests))
 	for i, request := range requests {
 		result, err := session.Resolve(ctx, request)

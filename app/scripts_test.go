@@ -28,7 +28,8 @@ func expectScript(t *testing.T, d *Document, status symbolicate.Status, named bo
 		found = found || functions.Func(d.Profile, id).Name == "Store.load"
 	}
 	if script.Status != status || status != symbolicate.Forced && found != named {
-		t.Fatalf("the script is %s and named: %t; want %s and %t. %s", script.Status, found, status, named, script.Explanation)
+		t.Fatalf("the script is %s and named: %t; want %s and %t. %s",
+			script.Status, found, status, named, script.Explanation)
 	}
 	return script
 }

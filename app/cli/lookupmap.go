@@ -112,7 +112,7 @@ func parsePositions(words []string, stdin io.Reader) ([]sourcemap.Position, erro
 		line, lineErr := strconv.ParseInt(lineText, 10, 32)
 		column, columnErr := strconv.ParseInt(columnText, 10, 32)
 		if lineErr != nil || columnErr != nil || line < 1 || column < 1 {
-			return nil, usageErrorf("%.40q is not a position such as 8:120; lines and columns count from 1", list.Text())
+			return nil, usageErrorf("%.40q is not a position such as 8:120, counted from 1", list.Text())
 		}
 		if len(positions) == maxAddresses {
 			return nil, usageErrorf("standard input holds over %d positions", maxAddresses)

@@ -55,7 +55,8 @@ func LoadSourceIn(
 // fileToShow prefers the function's own file, unless most of its time is on lines of another. A bundler
 // can put the code of one function into another.
 func fileToShow(function *analysis.Function, sampled []analysis.LineWeights) string {
-	withLines := slices.DeleteFunc(slices.Clone(sampled), func(line analysis.LineWeights) bool { return line.Line == 0 })
+	lacksLine := func(line analysis.LineWeights) bool { return line.Line == 0 }
+	withLines := slices.DeleteFunc(slices.Clone(sampled), lacksLine)
 	if heaviest := heaviestFile(withLines); heaviest != "" {
 		return heaviest
 	}

@@ -143,18 +143,22 @@ def profiler_cli(profile: Path, source_map: Path | None = None) -> Cost:
             done = subprocess.run(["profiler-cli", *words], env=env, capture_output=True, check=False)
             return done.returncode == 0 and expect.encode() in done.stdout
 
+        def ask_until_answered(*words: Word, expect: str = "") -> None:
+            while not ask(*words, expect=expect):
+                if time.monotonic() - started > 300:
+                    raise Failure("profiler-cli did not load the profile or apply its source map")
+                time.sleep(0.5)
+
         started = time.monotonic()
         try:
             # The command gives up on a daemon that is slow to start, which then loads the profile all the same.
             ask("load", profile, "--session", "bench")
             listing: list[Word] = ["thread", "functions", "--include-idle", "--session", "bench"]
-            first_step: list[Word] = ["sourcemap", "apply", source_map, "--session", "bench"] if source_map else listing
-            while not ask(*first_step):
-                if time.monotonic() - started > 300:
-                    raise Failure("profiler-cli did not load the profile")
-                time.sleep(0.5)
-            if source_map and not ask(*listing, expect=NAME_PREFIX):
-                raise Failure("profiler-cli did not apply the source map")
+            if source_map:
+                ask_until_answered("sourcemap", "sources", "--session", "bench")
+                # This command gives up after 30 s too, while the daemon goes on. Asking again would double the work.
+                ask("sourcemap", "apply", source_map, "--session", "bench")
+            ask_until_answered(*listing, expect=NAME_PREFIX if source_map else "")
             seconds = time.monotonic() - started
             daemon = json.loads(Path(env["HOME"], "bench.json").read_text())["pid"]
             kilobytes = Path(f"/proc/{daemon}/status").read_text().split("VmHWM:")[1].split()[0]

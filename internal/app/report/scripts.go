@@ -168,7 +168,8 @@ func MinifiedBanner(
 	var names []string
 	otherBuild := ""
 	for _, row := range rows {
-		isHot := row.TotalShare >= minifiedShare || row.TotalShare >= bannerShare && row.TotalShare*2 >= rows[0].TotalShare
+		isAmongHottest := row.TotalShare >= bannerShare && row.TotalShare*2 >= rows[0].TotalShare
+		isHot := isAmongHottest || row.TotalShare >= minifiedShare
 		if !isHot || !lacksMap(*row.Script) {
 			continue
 		}
@@ -199,7 +200,9 @@ func lacksMap(script app.Script) bool {
 }
 
 // shareOfScripts counts a sample once, however many of the scripts it holds.
-func shareOfScripts(ctx context.Context, snapshot *app.Snapshot, view *analysis.View, ids []app.ScriptID) (float64, error) {
+func shareOfScripts(
+	ctx context.Context, snapshot *app.Snapshot, view *analysis.View, ids []app.ScriptID,
+) (float64, error) {
 	scriptOf := scriptsByFunc(snapshot)
 	weights, err := view.Scripts(ctx, func(fn model.FuncID) int {
 		if slices.Contains(ids, app.ScriptID(scriptOf[fn])) {

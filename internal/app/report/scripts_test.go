@@ -33,7 +33,7 @@ func TestAMinifiedScriptFromBannerToNames(t *testing.T) {
 		expect(t, "status", rows[0].Status.Word, step.word)
 		expect(t, "samples", rows[0].Total, 32.0)
 		expect(t, "no banner", banner.Text == "", step.banner == "")
-		said := strings.Join([]string{DescribeDropped(item), SymbolChangeOf(before, after, item.Path).Text, banner.Text}, " ")
+		said := DescribeDropped(item) + SymbolChangeOf(before, after, item.Path).Text + banner.Text
 		for _, want := range []string{step.taken, step.change, step.banner} {
 			if !strings.Contains(said, want) {
 				t.Errorf("%q lacks %q", said, want)

@@ -177,7 +177,8 @@ func (l *lexer) readPunctuation() {
 	case strings.HasPrefix(rest, "++"), strings.HasPrefix(rest, "--"):
 		// A slash after these divides, as it does after a literal.
 		l.emit(literal, l.at+2)
-	case strings.HasPrefix(rest, "<<"), len(rest) > 1 && rest[1] == '=' && strings.IndexByte("=!<+-*/%&|^", rest[0]) >= 0:
+	case strings.HasPrefix(rest, "<<"),
+		len(rest) > 1 && rest[1] == '=' && strings.IndexByte("=!<+-*/%&|^", rest[0]) >= 0:
 		l.emit(operator, l.at+2)
 	default:
 		l.emit(rest[0], l.at+1)

@@ -153,7 +153,8 @@ func (s *search) explainAbsence(result *Result) {
 		sentences = append(sentences, "The script does not look minified, so it may need none.")
 	}
 	if host := s.Script.MapHost(); host != "" && !isAllowed(s.Hosts, host) {
-		sentences = append(sentences, "The script names a map on "+host+", which is fetched only if you allow that host.")
+		sentences = append(sentences,
+			"The script names a map on "+host+", which is fetched only if you allow that host.")
 	}
 	result.Explanation = strings.Join(sentences, " ")
 }

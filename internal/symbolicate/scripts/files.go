@@ -62,7 +62,8 @@ func (f *file) name() string {
 
 func isMapName(name string) bool {
 	name = strings.TrimSuffix(strings.ToLower(name), ".gz")
-	return strings.HasSuffix(name, ".map") && !strings.HasSuffix(name, ".css.map") || strings.HasSuffix(name, ".map.json")
+	name = strings.TrimSuffix(name, ".json")
+	return strings.HasSuffix(name, ".map") && !strings.HasSuffix(name, ".css.map")
 }
 
 func isScriptName(name string) bool {

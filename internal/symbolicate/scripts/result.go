@@ -142,7 +142,8 @@ func (r *Result) useSaved(names *model.ScriptNames) {
 	r.File = InlinePath
 	r.Status = symbolicate.Embedded
 	r.Explanation = "The profile carries names from a source map."
-	if slices.ContainsFunc(slices.Collect(maps.Values(names.Funcs)), func(fn model.ScriptFunc) bool { return fn.Forced }) {
+	isForced := func(fn model.ScriptFunc) bool { return fn.Forced }
+	if slices.ContainsFunc(slices.Collect(maps.Values(names.Funcs)), isForced) {
 		r.Status = symbolicate.Forced
 		r.Explanation = "The profile carries names from a source map that did not fit, and they may be wrong."
 	}

@@ -98,7 +98,8 @@ func (s *Script) Name() string {
 // Is reports whether the user means this script by a URL, a file name, or the end of a path.
 func (s *Script) Is(name string) bool {
 	plain := sourcemap.WithoutQuery(s.File)
-	return name == s.File || name == plain || name == s.Name() || strings.HasSuffix(plain, "/"+strings.TrimPrefix(name, "/"))
+	endsPath := strings.HasSuffix(plain, "/"+strings.TrimPrefix(name, "/"))
+	return endsPath || name == s.File || name == plain || name == s.Name()
 }
 
 // fileNameOf returns the name that the file at a URL has on disk.

@@ -37,6 +37,7 @@ func lookUp(t *testing.T, text string, at Position) (string, error) {
 
 // The digits are worked out from the specification: A is 0, C is 1, D is -1, I is 4, and gB is 16.
 func TestLookup(t *testing.T) {
+	rooted := `{"sourceRoot":"src","file":null,` + plain("AAAA")[1:]
 	twoSections := index(section(0, 0, plain("AAAA")), section(1, 10, plain("ACAI;CAAA")))
 	for name, test := range map[string]struct {
 		text string
@@ -53,7 +54,7 @@ func TestLookup(t *testing.T) {
 		"section's second line":    {twoSections, Position{2, 1}, "b.ts:0:4"},
 		"nested sections":          {index(section(1, 2, twoSections)), Position{2, 10}, "b.ts:0:4"},
 		"mark and guard":           {"\ufeff)]}'\r\n" + plain("AAAA"), Position{}, "a.ts:0:0"},
-		"root":                     {`{"sourceRoot":"src","file":null,` + plain("AAAA")[1:], Position{}, "src/a.ts:0:0"},
+		"root":                     {rooted, Position{}, "src/a.ts:0:0"},
 	} {
 		got, err := lookUp(t, test.text, test.at)
 		if got != test.want || err != nil {
