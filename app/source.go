@@ -94,9 +94,12 @@ func (s *source) readAgain(ctx context.Context, options Options) (*model.Profile
 	return s.read(ctx, options)
 }
 
+// HasFile reports whether the profile was read from a file, unlike the demo and what comes through a pipe.
+func (d *Document) HasFile() bool { return d.source.file != nil }
+
 // CheckFile fails unless the profile was read from a file that is still there, with the same size and date.
 func (d *Document) CheckFile() error {
-	if d.source.file == nil {
+	if !d.HasFile() {
 		return &FileError{d.Input.String(), errors.New("it is no file that could be opened again")}
 	}
 	if err := d.source.checkUnchanged(); err != nil {

@@ -29,6 +29,7 @@ func (w *Window) menus() []command.Menu {
 		{Title: "Filter", Commands: w.filterCommands()},
 		{Title: "Timeline", Commands: page.TimelineCommands(w.currentPage)},
 		{Title: "Function", Commands: command.Bind(w.currentPage, page.NodeCommands()...)},
+		{Title: "Notes", Commands: command.Bind(w.currentPage, page.NoteCommands()...)},
 	}
 	for _, spec := range views {
 		if spec.Commands == nil {
@@ -78,6 +79,8 @@ func (w *Window) fileCommands(recentPaths []string) []command.Command {
 		{Label: "Record…", Key: command.Ctrl(fyne.KeyR), Run: w.askToRecord},
 		{Label: "Compare…", Key: command.Ctrl(fyne.KeyD), When: hasProfile, Run: w.askToCompare},
 		{},
+		{Label: "Save Workspace", Key: command.Ctrl(fyne.KeyS), When: hasProfile, Run: w.saveWorkspace},
+		{Label: "Save Workspace As…", Key: command.ShiftCtrl(fyne.KeyS), When: hasProfile, Run: w.saveWorkspaceAs},
 		page.ExportCommand.Bind(w.currentPage),
 		{Label: "Export Table as CSV…", Key: command.ShiftCtrl(fyne.KeyE), When: hasTable, Run: w.askToExportTable},
 		{},

@@ -7,6 +7,8 @@ import (
 
 	"tokay/app"
 	"tokay/app/record"
+	"tokay/internal/app/report"
+	"tokay/internal/app/workspace"
 	"tokay/internal/crash"
 	"tokay/model/gecko"
 	"tokay/ui/internal/dialogs"
@@ -20,32 +22,53 @@ type opening struct {
 	input app.Input
 	// salvage keeps the complete threads of a file that is cut off.
 	salvage bool
+	// entry is nil unless the profile is one of a workspace.
+	entry *workspaceEntry
 	// onOpened, if set, gets the finished page.
 	onOpened func(*page.Page)
 }
 
-// Open opens a profile in a tab of its own. Call it on the UI goroutine.
+// Open opens a profile, or each profile of a workspace, in a tab of its own. Call it on the UI goroutine.
 func (w *Window) Open(input app.Input) { w.open(opening{input: input}) }
 
 func (w *Window) openDemo()  { w.Open(app.Input{Demo: true}) }
 func (w *Window) askToOpen() { w.askForProfile(nil) }
 
 func (w *Window) askForProfile(onOpened func(*page.Page)) {
-	w.shell.Scope.AskPath(filedialog.File, "Open a Profile", "", func(path string) {
+	w.shell.Scope.AskPath(filedialog.File, "Open a Profile or Workspace", "", func(path string) {
 		w.open(opening{input: app.ParseInput(path, os.Stdin), onOpened: onOpened})
 	})
 }
 
 // open reads a profile behind a placeholder tab.
 func (w *Window) open(request opening) {
+	if workspace.IsNamed(request.input.Path) {
+		w.openWorkspace(request)
+		return
+	}
 	name := request.input.Name()
 	placeholder := newWaitingPage(w.shell, name, "Reading "+name, "")
+	w.shell.Add(placeholder)
+	w.read(placeholder, request)
+}
+
+// read reads a profile, and puts its page in the place of a tab that waits for it.
+func (w *Window) read(placeholder *waitingPage, request opening) {
 	options := w.options
 	options.Salvage = request.salvage
 	options.Progress = placeholder.progress.Set
-	w.shell.Add(placeholder)
+	var file *workspace.Workspace
+	var stored workspace.Entry
+	if request.entry != nil {
+		file = request.entry.workspace.file
+		stored = request.entry.stored()
+	}
 
 	placeholder.work.Start(func(ctx context.Context) (func(), error) {
+		var missingSymbols string
+		if file != nil {
+			options, missingSymbols = file.Options(stored, options)
+		}
 		doc, err := app.Open(ctx, request.input, options)
 		if crash.Find(err) != nil {
 			return nil, err
@@ -59,16 +82,18 @@ func (w *Window) open(request opening) {
 		// The user may close the tab before the document has reached it.
 		keepOpen := context.AfterFunc(ctx, doc.Close)
 		overview := page.Prepare(doc)
+		start, err := findStartingPoint(ctx, doc, stored.View, w.lastViews)
+		start.warning = report.Joined(missingSymbols, start.warning)
 		return func() {
 			keepOpen()
 			opened := page.New(w.shell.NewScope(), overview, views)
 			w.shell.Replace(placeholder, opened)
-			opened.Start()
+			w.startPage(opened, start, request.entry)
 			w.useWaitingDrops(opened)
 			if request.onOpened != nil {
 				request.onOpened(opened)
 			}
-		}, nil
+		}, err
 	})
 }
 
@@ -79,7 +104,8 @@ func (w *Window) explainFailure(request opening, err error) {
 	switch {
 	case isArchive && canReadAgain:
 		dialogs.PickMember(w.shell.Overlays, request.input.Name(), archive.Names, func(member string) {
-			w.open(opening{input: app.Input{Path: request.input.Path, Member: member}, onOpened: request.onOpened})
+			request.input.Member = member
+			w.open(request)
 		})
 	case errors.Is(err, gecko.ErrCutOff) && canReadAgain:
 		w.shell.Report(err, widgets.Choice{Label: "Open the Complete Threads", Do: func() {

@@ -3,6 +3,7 @@ package ui
 import (
 	"fyne.io/fyne/v2"
 
+	"tokay/internal/app/report"
 	"tokay/ui/internal/controls"
 	"tokay/ui/internal/filedialog"
 	"tokay/ui/internal/paint"
@@ -22,7 +23,7 @@ type toolbar struct {
 func newToolbar(w *Window) *toolbar {
 	factory := w.shell.Scope.Controls()
 	t := &toolbar{window: w}
-	openButton := factory.Button("Open", "Open a profile (Ctrl+O)", w.askToOpen)
+	openButton := factory.Button("Open", "Open a profile or a workspace (Ctrl+O)", w.askToOpen)
 	t.symbolsButton = factory.Button("Add Symbols", "Search a folder for binaries and symbol files", func() {
 		w.profile().AskPath(filedialog.Folder, "Add a Symbol Folder", "", w.profile().AddPath)
 	})
@@ -40,7 +41,7 @@ func (t *toolbar) titleSpans(palette *theme.Palette) []paint.Span {
 	current := t.window.shell.Current()
 	return []paint.Span{
 		{Text: current.Title(), Font: paint.Bold},
-		{Text: "   " + current.Subtitle(), Ink: palette.Dim},
+		{Text: "   " + report.Joined(t.window.workspaceName(t.window.profile()), current.Subtitle()), Ink: palette.Dim},
 	}
 }
 

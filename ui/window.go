@@ -14,6 +14,8 @@ import (
 	"tokay/app"
 	"tokay/app/settings"
 	"tokay/internal/app/drop"
+	"tokay/internal/app/workspace"
+	"tokay/internal/crash"
 	"tokay/ui/internal/compare"
 	"tokay/ui/internal/page"
 	"tokay/ui/internal/paint"
@@ -38,6 +40,9 @@ type Window struct {
 	waitingDrops []drop.Item
 	// held is a selection that waits to be compared with another.
 	held compare.Side
+	// workspaces has the workspace of each page that belongs to one.
+	workspaces map[*page.Page]*openWorkspace
+	lastViews  workspace.LastViews
 }
 
 // New makes the window, ready to be shown. The options apply to every profile that it opens.
@@ -75,15 +80,18 @@ func (w *Window) setUp(application fyne.App, store *settings.Store, options app.
 	w.options = options
 	w.options.Settings = store
 	w.options.KeepStream = true
+	w.workspaces = map[*page.Page]*openWorkspace{}
+	w.lastViews = workspace.LastViewsBeside(store.Path())
 	w.ctx, w.stop = context.WithCancel(context.Background())
 	w.window = application.NewWindow("Tokay")
 	w.shell = shell.New(w.ctx, shell.Options{
-		Window:   w.window,
-		Store:    store,
-		Post:     post,
-		OnKey:    w.handleKey,
-		OnRune:   w.handleLetter,
-		OnUpdate: w.update,
+		Window:        w.window,
+		Store:         store,
+		Post:          post,
+		OnKey:         w.handleKey,
+		OnRune:        w.handleLetter,
+		OnUpdate:      w.update,
+		BeforeClosing: w.keepNotes,
 	})
 	w.welcome = newWelcomePage(w)
 	w.toolbar = newToolbar(w)
@@ -113,6 +121,8 @@ func (w *Window) ShowAndRun() {
 	w.stop()
 	w.posting.Unlock()
 	for _, each := range w.profiles() {
+		keepView := w.viewKeeper(each)
+		_ = crash.Catch(keepView) // No window is left to show an error in, and only the view is lost.
 		each.Document().Close()
 	}
 	w.shell.Workers.Wait()

@@ -60,6 +60,9 @@ func Open(path string) (*Store, error) {
 	return s, s.describe(err)
 }
 
+// Path returns where the settings lie. It is empty if they live in memory alone.
+func (s *Store) Path() string { return s.path }
+
 // Get returns a copy of the settings as they were last read or changed.
 func (s *Store) Get() Settings {
 	s.mu.Lock()

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"tokay/app"
+	"tokay/internal/app/workspace"
 	"tokay/internal/crash"
 	"tokay/internal/symbolicate/scripts"
 	"tokay/symbolicate"
@@ -23,7 +24,7 @@ type Kind uint8
 // The kinds.
 const (
 	Unusable      Kind = iota
-	Profile            // A profile, or a zip of them. It may be damaged, which opening it will tell.
+	Profile            // A profile, a zip of them, or a workspace. It may be damaged, which opening it will tell.
 	SymbolFile         // A binary or a symbol file, or a .dSYM bundle, which stands for one.
 	SymbolArchive      // A zip or an APK with such files.
 	SymbolFolder       // A folder with such files.
@@ -87,7 +88,7 @@ func isProfile(path string) bool {
 		return false
 	}
 	profiles, _ := app.SortDropped([]string{path})
-	return len(profiles) > 0
+	return len(profiles) > 0 || workspace.IsNamed(path)
 }
 
 func isSidecar(path string) bool {

@@ -44,14 +44,13 @@ type storedLastView struct {
 	View    viewstate.Saved `json:"view"`
 }
 
-// Recall returns a profile's last view. It reports false if there is none, or if that does not fit.
-func (l LastViews) Recall(doc *app.Document) (viewstate.State, bool) {
+// Recall returns a profile's last view, for RestoreIn. It is nil if there is none that can be read.
+func (l LastViews) Recall(doc *app.Document) *viewstate.Saved {
 	stored, err := readLastView(l.pathFor(doc))
 	if err != nil || stored.Version != lastViewVersion {
-		return viewstate.State{}, false
+		return nil
 	}
-	state, err := Restore(stored.View, doc.Profile)
-	return state, err == nil
+	return &stored.View
 }
 
 // Remember stores a profile's view. It does nothing for a profile that came from no file.
@@ -89,14 +88,11 @@ func readLastView(path string) (storedLastView, error) {
 
 // pathFor returns "" for the demo and for a pipe.
 func (l LastViews) pathFor(doc *app.Document) string {
-	if l.Folder == "" || !IsFile(doc.Input) {
+	if l.Folder == "" || !doc.HasFile() {
 		return ""
 	}
 	return filepath.Join(l.Folder, recordingKey(doc.Profile)+lastViewSuffix)
 }
-
-// IsFile reports whether an input could be opened again. The demo and a pipe cannot.
-func IsFile(input app.Input) bool { return sizeOf(input.Path) >= 0 }
 
 // recordingKey identifies a recording without reading its file again. It stays the same when the file
 // moves, and differs for a new recording under the old name.

@@ -1,11 +1,13 @@
 package workspace
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 
 	"tokay/internal/app/viewstate"
+	"tokay/internal/crash"
 	"tokay/model"
 	"tokay/model/analysis"
 )
@@ -66,4 +68,20 @@ func Restore(saved viewstate.Saved, profile *model.Profile) (viewstate.State, er
 		}
 	}
 	return saved.Resolve(profile)
+}
+
+// RestoreIn is Restore, and also makes sure that the view can be worked out under some names.
+// Test its error with IsMisfit.
+func RestoreIn(ctx context.Context, saved viewstate.Saved, analyzer *analysis.Analyzer) (viewstate.State, error) {
+	state, err := Restore(saved, analyzer.Profile())
+	if err != nil {
+		return viewstate.State{}, err
+	}
+	_, err = analyzer.View(ctx, state.Query())
+	return state, err
+}
+
+// IsMisfit reports whether an error of RestoreIn lies with the view, and is no bug and no cancellation.
+func IsMisfit(err error) bool {
+	return err != nil && crash.Find(err) == nil && !errors.Is(err, context.Canceled)
 }

@@ -13,7 +13,6 @@ import (
 
 	"tokay/app"
 	"tokay/app/settings"
-	"tokay/internal/app/report"
 )
 
 // InputError means that a workspace's profile is missing, or has changed.
@@ -105,11 +104,11 @@ func hashOf(ctx context.Context, path string) (string, error) {
 // Options adds an entry's symbols, fixes and sources to the user's own options, which outrank them.
 // It leaves out the symbols and maps that are missing, and names them in the warning, which is otherwise "".
 func (w *Workspace) Options(entry Entry, own app.Options) (options app.Options, warning string) {
-	var missing []string
+	var missing []Location
 	find := func(location Location) string {
 		path := location.find(w.folder())
 		if path == "" && location != (Location{}) {
-			missing = append(missing, fmt.Sprintf("%q", location))
+			missing = append(missing, location)
 		}
 		return path
 	}
@@ -144,10 +143,18 @@ func (w *Workspace) Options(entry Entry, own app.Options) (options app.Options, 
 			options.SourcePrefixes = append(options.SourcePrefixes, settings.Prefix{From: stored.From, To: path})
 		}
 	}
-	if len(missing) > 0 {
-		warning = fmt.Sprintf("%s names symbols that are missing: %s", w.Name(), report.SomeOf(missing))
+	return options, w.describeMissing(missing)
+}
+
+func (w *Workspace) describeMissing(locations []Location) string {
+	if len(locations) == 0 {
+		return ""
 	}
-	return options, warning
+	text := fmt.Sprintf("%s names symbols that are missing: %q", w.Name(), locations[0])
+	if len(locations) > 1 {
+		text += fmt.Sprintf(" and %d more", len(locations)-1)
+	}
+	return text
 }
 
 func (f LibraryFix) named(file string) app.NamedFix {

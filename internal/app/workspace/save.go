@@ -31,8 +31,8 @@ type Draft struct {
 	OldPath string
 }
 
-// Save writes a workspace with one entry for each draft, whole or not at all. It waits for the documents'
-// names. The only file that it replaces is another workspace.
+// Save writes a workspace with one entry for each draft, whole or not at all.
+// The only file that it replaces is another workspace.
 func Save(ctx context.Context, path string, drafts ...Draft) (*Workspace, error) {
 	if !mayReplace(path) {
 		return nil, &app.FileError{Name: path, Err: errors.New("it exists and is no workspace; choose another file")}
@@ -56,6 +56,7 @@ func Save(ctx context.Context, path string, drafts ...Draft) (*Workspace, error)
 	if err := app.ExportFile(ctx, path, write); err != nil {
 		return nil, err
 	}
+	saved.text = text
 	return saved, nil
 }
 
@@ -75,10 +76,7 @@ func (d Draft) entry(ctx context.Context, folder string) (Entry, error) {
 	if d.Document == nil {
 		return d.Old.movedTo(folder, oldFolder), nil
 	}
-	snapshot, err := d.Document.Wait(ctx)
-	if err != nil {
-		return Entry{}, err
-	}
+	snapshot := d.Document.Snapshot()
 	input := d.Document.Input
 	hash, err := hashOf(ctx, input.Path)
 	// The check comes second, so that it also covers a change while the file was hashed.
@@ -120,8 +118,11 @@ func (d Draft) entry(ctx context.Context, folder string) (Entry, error) {
 }
 
 // wasUseful reports whether a symbol folder held a file for this profile. The user's other folders are
-// nothing to a colleague.
+// nothing to a colleague. While a search is under way, any folder may yet be useful.
 func wasUseful(snapshot *app.Snapshot, folder string) bool {
+	if snapshot.Total > 0 {
+		return true
+	}
 	holds := func(file string) bool { return isWithin(folder, app.ParseInput(file, nil).Path) }
 	for _, library := range snapshot.Libraries {
 		for _, candidate := range library.Candidates {

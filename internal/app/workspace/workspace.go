@@ -10,11 +10,13 @@ package workspace
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 
@@ -37,6 +39,9 @@ type Workspace struct {
 	// Path is absolute. The entries' locations start from its folder.
 	Path    string
 	Entries []Entry
+
+	// text is the file's content as it was read or written.
+	text []byte
 }
 
 // storedWorkspace is the top of the file.
@@ -94,6 +99,21 @@ func IsNamed(path string) bool { return strings.EqualFold(filepath.Ext(path), Ex
 // Name is short enough for a title.
 func (w *Workspace) Name() string { return filepath.Base(w.Path) }
 
+// Name is the name of the entry's profile, without its folder.
+func (e Entry) Name() string { return path.Base(cmp.Or(e.Member, e.File.String())) }
+
+// NameFor suggests a name for the workspace of a profile.
+func NameFor(input app.Input) string {
+	name := strings.TrimSuffix(input.Name(), ".gz")
+	return strings.TrimSuffix(name, filepath.Ext(name)) + Extension
+}
+
+// ChangedOnDisk reports whether someone else has written the file since it was read or saved.
+func (w *Workspace) ChangedOnDisk() bool {
+	text, err := readAtMost(w.Path, maxFileSize)
+	return err == nil && !bytes.Equal(text, w.text)
+}
+
 func (w *Workspace) folder() string { return filepath.Dir(w.Path) }
 
 // Read reads a workspace, and none of the files that it names. The error is an *app.FileError.
@@ -106,7 +126,7 @@ func Read(path string) (*Workspace, error) {
 	if err != nil {
 		return nil, &app.FileError{Name: path, Err: err}
 	}
-	return &Workspace{Path: realPath(path), Entries: entries}, nil
+	return &Workspace{Path: realPath(path), Entries: entries, text: text}, nil
 }
 
 // readAtMost reads a regular file. Anything else, such as a pipe, could keep it waiting for ever.

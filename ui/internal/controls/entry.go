@@ -9,6 +9,8 @@ import (
 type Entry struct {
 	widget.Entry
 	OnKey func(fyne.KeyName) bool
+	// LeavesOnTab makes Tab go on to the next control, which it otherwise does only from a box of one line.
+	LeavesOnTab bool
 }
 
 // NewEntry returns an empty text box.
@@ -26,3 +28,6 @@ func (e *Entry) TypedKey(event *fyne.KeyEvent) {
 		e.Entry.TypedKey(event)
 	}
 }
+
+// AcceptsTab implements fyne.Tabbable.
+func (e *Entry) AcceptsTab() bool { return !e.LeavesOnTab && e.Entry.AcceptsTab() }

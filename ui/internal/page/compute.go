@@ -26,6 +26,7 @@ func (p *Page) newRequest() view.Request {
 
 // compute brings the view on screen up to date. The other views wait until they are shown.
 func (p *Page) compute() {
+	p.notes.Update()
 	request := p.newRequest()
 	build := p.currentView().Plan(&request)
 	p.computing.Start(func(ctx context.Context) (func(), error) {

@@ -16,6 +16,7 @@ import (
 	"tokay/model/analysis"
 	"tokay/ui/internal/codepanel"
 	"tokay/ui/internal/controls"
+	"tokay/ui/internal/notes"
 	"tokay/ui/internal/shell"
 	"tokay/ui/internal/sidebar"
 	"tokay/ui/internal/task"
@@ -63,6 +64,8 @@ type Page struct {
 	labels   analysis.Labels
 	// reveal asks the view to scroll to the selection when the next result arrives.
 	reveal bool
+	// restored is set if the page has opened in a stored state, which nothing may then replace unasked.
+	restored bool
 
 	content  fyne.CanvasObject
 	stage    *fyne.Container
@@ -75,6 +78,7 @@ type Page struct {
 	code     *codepanel.Panel
 	export   *exportJob
 	drops    *dropHandler
+	notes    *notes.Notes
 }
 
 // New returns a page with a tab for each view. Call Start once it has a tab of its own.
@@ -107,6 +111,7 @@ func New(scope *shell.Scope, overview Overview, specs []view.Spec) *Page {
 	)
 	split := scope.Controls().Split("timeline", controls.Top, p.timeline.NaturalHeight(), p.timeline.Object, lower)
 	p.content = split.Container
+	p.addNotes(lower)
 	p.putViewOnStage()
 	return p
 }

@@ -47,7 +47,7 @@ func documentOf(page Page) *app.Document {
 
 func isExporting(page Page) bool {
 	withDocument, ok := page.(documentPage)
-	return ok && withDocument.Exporting()
+	return ok && !page.scope().Closed() && withDocument.Exporting()
 }
 
 // Pages returns the pages that have a tab, from left to right.
@@ -146,13 +146,17 @@ func (s *Shell) Cycle(steps int) {
 	s.Show(s.pages[(at+steps+count)%count])
 }
 
-// CloseTab closes a page at the user's request. It asks first if that would stop an export.
+// CloseTab closes a page at the user's request. It asks first if that would lose any work.
 func (s *Shell) CloseTab(page Page) {
 	s.ConfirmClosing([]Page{page}, func() { s.Remove(page) })
 }
 
-// ConfirmClosing calls proceed at once or, if one of the pages is exporting, when the user has agreed.
+// ConfirmClosing calls proceed at once or, if closing the pages would lose any work, when the user has agreed.
 func (s *Shell) ConfirmClosing(pages []Page, proceed func()) {
+	s.options.BeforeClosing(pages, func() { s.confirmStoppingExports(pages, proceed) })
+}
+
+func (s *Shell) confirmStoppingExports(pages []Page, proceed func()) {
 	if !slices.ContainsFunc(pages, isExporting) {
 		proceed()
 		return

@@ -33,6 +33,8 @@ type Options struct {
 	OnRune func(rune)
 	// OnUpdate is called whenever the toolbar and the menus may be out of date.
 	OnUpdate func()
+	// BeforeClosing is called when the user closes some pages. They close if it calls proceed, at once or later.
+	BeforeClosing func(pages []Page, proceed func())
 }
 
 // Shell holds the pages of one window.

@@ -1,0 +1,102 @@
+package notes
+
+import (
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"tokay/internal/app/workspace"
+	"tokay/ui/internal/controls"
+	"tokay/ui/internal/paint"
+	"tokay/ui/internal/theme"
+	"tokay/ui/internal/widgets"
+)
+
+const panelWidth = 260
+
+// panel lists the notes, with the whole text of the chosen one.
+type panel struct {
+	notes  *Notes
+	side   *widgets.SidePanel
+	box    *fyne.Container
+	split  *controls.Split
+	title  *controls.Label
+	edit   *controls.Button
+	delete *controls.Button
+	save   *controls.Button
+}
+
+func newPanel(n *Notes) *panel {
+	factory := n.host.Controls()
+	p := &panel{notes: n}
+	add := factory.Button("Add", "Add a note to the view on screen (N)", n.AskToAdd)
+	p.edit = factory.Button("Edit", "Edit the highlighted note", func() { n.askToEdit(n.chosen) })
+	p.delete = factory.Button("Delete", "Delete the highlighted note", func() { n.askToDelete(n.chosen) })
+	p.save = factory.Button("Save", "Save the notes in a workspace (Ctrl+S)", func() { n.OnSave() }).Primary()
+	p.side = factory.SidePanel(p.compose, add, p.edit, p.delete, p.save)
+
+	p.title = controls.NewLabel(factory.Host, p.titleSpans)
+	hide := factory.IconButton(paint.Cross, "Hide the notes (Shift+N)", n.TogglePanel)
+	header := controls.On(controls.Sidebar, controls.Row(30, p.title, p.title, hide))
+	p.box = controls.Column(p.side.Box, header, controls.Rule(), p.side.Box)
+	return p
+}
+
+func (p *panel) beside(content fyne.CanvasObject) fyne.CanvasObject {
+	p.split = p.notes.host.Controls().Split("notes", controls.Right, panelWidth, p.box, content)
+	p.split.ShowPanel(false)
+	return p.split.Container
+}
+
+func (p *panel) titleSpans(palette *theme.Palette) []paint.Span {
+	spans := []paint.Span{{Text: "Notes", Font: paint.Bold}}
+	if p.notes.unsaved {
+		spans = append(spans, paint.Span{Text: "   not saved yet", Ink: palette.Warn})
+	}
+	return spans
+}
+
+func (p *panel) update() {
+	if !p.box.Visible() {
+		return
+	}
+	hasChosen := p.notes.chosen != none
+	p.edit.SetEnabled(hasChosen)
+	p.delete.SetEnabled(hasChosen)
+	p.save.SetEnabled(p.notes.unsaved)
+	p.title.Update()
+	p.side.Refresh()
+}
+
+func (p *panel) compose(page *controls.Page) {
+	n := p.notes
+	page.Empty = "Press N to add a note\nto the view on screen."
+	profile := n.host.Snapshot().Profile
+	for index, note := range n.list {
+		isChosen := index == n.chosen
+		page.Heading(timeOf(note, profile))
+		page.Line(controls.Line{
+			Fields: []controls.Field{{Spans: []paint.Span{{Text: titleOf(note), Font: paint.Bold, Ink: page.AccentText}}}},
+			Marked: isChosen,
+			OnTap:  func() { n.goTo(index) },
+		})
+		if !isChosen {
+			page.Note(summaryOf(note))
+			continue
+		}
+		composeText(page, note)
+		if n.problem != "" {
+			page.Callout(n.problem)
+		}
+	}
+}
+
+// composeText adds each line by itself, because a sheet cuts a long paragraph short.
+func composeText(page *controls.Page, note workspace.Note) {
+	const mostLines = 2000
+	for paragraph := range strings.Lines(note.Text) {
+		for _, line := range paint.Regular.Wrap(strings.TrimRight(paragraph, "\r\n"), page.Width(), mostLines) {
+			page.Paragraph(line, paint.Regular, page.Text)
+		}
+	}
+}

@@ -1,0 +1,73 @@
+package page
+
+import (
+	"reflect"
+
+	"fyne.io/fyne/v2"
+
+	"tokay/internal/app/viewstate"
+	"tokay/internal/app/workspace"
+	"tokay/ui/internal/command"
+	"tokay/ui/internal/controls"
+	"tokay/ui/internal/notes"
+)
+
+// NoteCommands add a note, and show the list of notes.
+func NoteCommands() []command.For[*Page] {
+	return []command.For[*Page]{
+		{Label: "Add a Note…", Letter: 'n', Run: func(p *Page) { p.notes.AskToAdd() }},
+		{
+			Label:   "Show the Notes",
+			Letter:  'N',
+			Run:     func(p *Page) { p.notes.TogglePanel() },
+			Checked: func(p *Page) bool { return p.notes.PanelShown() },
+		},
+	}
+}
+
+// addNotes puts the strip of notes at the top of the column under the timeline, and their panel beside the page.
+func (p *Page) addNotes(lower *fyne.Container) {
+	p.notes = notes.New(p, func() { controls.Relayout(lower) })
+	lower.Objects = append([]fyne.CanvasObject{p.notes.Strip()}, lower.Objects...)
+	p.content = p.notes.Beside(p.content)
+}
+
+// Notes returns the page's notes, which are safe to give to a worker.
+func (p *Page) Notes() []workspace.Note { return p.notes.List() }
+
+// Notebook returns the part of the page that holds the notes.
+func (p *Page) Notebook() *notes.Notes { return p.notes }
+
+// StartAt makes a page open in a stored state. Call it before Start. Back then leads to the usual first
+// screen. It reports whether the two differ.
+func (p *Page) StartAt(state viewstate.State) bool {
+	state = p.withKnownView(state)
+	p.restored = true
+	profile := p.doc.Profile
+	if reflect.DeepEqual(state.Save(profile), p.state.Save(profile)) {
+		return false
+	}
+	p.history.Leave(p.state)
+	p.state = state
+	return true
+}
+
+// GoTo implements notes.Host.
+func (p *Page) GoTo(state viewstate.State) {
+	p.history.Leave(p.state)
+	p.restore(p.withKnownView(state))
+	for _, thread := range state.Filters.Threads {
+		p.timeline.Reveal(thread)
+	}
+}
+
+// withKnownView takes the call tree in place of a view that only another release has.
+func (p *Page) withKnownView(state viewstate.State) viewstate.State {
+	if p.View(state.View) == nil {
+		state.View = viewstate.CallTree
+	}
+	return state
+}
+
+// Reassure says something in a banner that goes when the user moves on.
+func (p *Page) Reassure(text string) { p.banners.answer.ShowGoodNews(text) }
