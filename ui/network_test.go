@@ -78,10 +78,11 @@ func TestChartsShareTheTimelinesAxisAndHoverLine(t *testing.T) {
 		r.tap(title)
 		for _, pane := range []*controls.Pane{r.timeline(), r.focusedPane()} {
 			without := r.hoverLines()
+			wasThere := func(line float32) bool { return slices.Contains(without, line) }
 			for _, x := range []float32{240, 690} {
 				pane.MouseMoved(mouse(x, 40, 0))
 				at := fyne.CurrentApp().Driver().AbsolutePositionForObject(pane).X + x
-				lines := slices.DeleteFunc(r.hoverLines(), func(line float32) bool { return slices.Contains(without, line) })
+				lines := slices.DeleteFunc(r.hoverLines(), wasThere)
 				if !slices.Equal(lines, []float32{at, at}) {
 					t.Errorf("%s: the mouse is at %v, and the lines are at %v", title, at, lines)
 				}

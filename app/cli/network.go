@@ -121,7 +121,9 @@ func (f *networkFlags) requestTable(o *opened, rows []report.RequestRow) table {
 			bytes = report.Exact(row.Bytes)
 		}
 		start := milliseconds(row.Start - o.Profile.Meta.Start)
-		cells := []string{start, duration, row.Method, row.Status, row.Type, bytes, row.PriorityWord, row.CacheWord, row.URL}
+		cells := []string{
+			start, duration, row.Method, row.Status, row.Type, bytes, row.PriorityWord, row.CacheWord, row.URL,
+		}
 		if f.style.csv {
 			cells = append(cells, strconv.FormatBool(row.Incomplete))
 		}

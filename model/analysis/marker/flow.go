@@ -69,10 +69,11 @@ type openFlow struct {
 // joinFlows returns the flows of each marker that is on any. A flow ID is usually an address,
 // so after a marker has terminated a flow, the same ID starts another.
 func (x *Index) joinFlows() map[Marker][]Flow {
+	hasFlowField := func(m *Marker) bool { return len(x.schemaOf(m).flowFields) > 0 }
 	var lists [][]Marker
 	for thread, schemas := range x.types {
 		if slices.ContainsFunc(schemas, func(s *schema) bool { return len(s.flowFields) > 0 }) {
-			lists = append(lists, filter(x.Markers(thread), func(m *Marker) bool { return len(x.schemaOf(m).flowFields) > 0 }))
+			lists = append(lists, filter(x.Markers(thread), hasFlowField))
 		}
 	}
 

@@ -30,7 +30,10 @@ var columns = []column{
 	{table.Column{Title: "URL", Width: 230}, "url", urlCell},
 	{table.Column{Title: "Start", Tip: "Click to sort by start"}, "start", startCell},
 	{table.Column{Title: "Duration", Width: 108, Right: true}, "duration", durationCell},
-	{table.Column{Title: "Method", Width: 78}, "method", wordCell(func(r *report.RequestRow) string { return r.Method })},
+	{
+		table.Column{Title: "Method", Width: 78}, "method",
+		wordCell(func(r *report.RequestRow) string { return r.Method }),
+	},
 	{table.Column{Title: "Status", Width: 84}, "status", statusCell},
 	{table.Column{Title: "Type", Width: 62}, "type", wordCell(func(r *report.RequestRow) string { return r.Type })},
 	{table.Column{Title: "Size", Width: 70, Right: true, Tip: "The bytes that were transferred"}, "size", sizeCell},
