@@ -131,16 +131,34 @@ func (b *ballot) leader(stacks *stackTable) culprit {
 	return leader
 }
 
-// placeOf returns a culprit's hot line or, if none stands out, the start of its function.
-func (t *thread) placeOf(c culprit) model.ScriptPlace {
-	function := t.stacks.functions.At(c.function)
-	hot := t.stacks.place(c.call)
-	// A bundler can put code of another file into a function.
-	inFunction := function.Kind != model.Script || hot.File == function.File
-	if hot.Line > 0 && inFunction && c.lineMs >= winningShare*c.ms {
-		return hot
+// sampledCulprit returns a cause's culprit as the samples in its spans show it, if any do. The cause's own may be
+// from a marker's stack, which is in no call tree and has no lines for compiled scripts.
+func (c *cause) sampledCulprit() culprit {
+	return c.thread.blameAmong(c.spans, func(s *sample) bool {
+		suspect, ok := c.thread.suspect(s.stack)
+		return ok && suspect.function == c.culprit.function
+	})
+}
+
+// placeOf returns the first hot line that some views of one culprit show, or else the start of its function.
+func (t *thread) placeOf(views ...culprit) model.ScriptPlace {
+	function := t.stacks.functions.At(views[0].function)
+	start := model.ScriptPlace{File: function.File, Line: function.Line, Column: function.Column}
+	for _, view := range views {
+		if !view.known() {
+			continue
+		}
+		hot := t.stacks.place(view.call)
+		// A bundler can put code of another file into a function.
+		inFunction := function.Kind != model.Script || hot.File == function.File
+		// Firefox gives a frame its function's own position if it knows no better.
+		isKnown := hot.Line > 0 && hot != start
+		if isKnown && inFunction && view.lineMs >= winningShare*view.ms {
+			return hot
+		}
+		start.File = cmp.Or(start.File, hot.File)
 	}
-	return model.ScriptPlace{File: cmp.Or(function.File, hot.File), Line: function.Line, Column: function.Column}
+	return start
 }
 
 // runsOf returns an incident for each unbroken run of samples that pass a test and have one suspect.

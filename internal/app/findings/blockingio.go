@@ -23,6 +23,7 @@ var blockingIO = rule{
 	evidence: func(c *cause) evidence {
 		return c.inMarkers(nameSearch(fileMarker), "--sort", "duration", "--limit", "20")
 	},
+	effect: countedAs("blocking file operation", "blocking file operations"),
 }
 
 // fileMarker is the name of the marker, and the type of its payload.

@@ -32,7 +32,9 @@ type cause struct {
 	worst  incident
 	// effects are what later rules saw of the same cause.
 	effects []effect
-	// otherThreads had the same cause, and ms and count include theirs.
+	// effectSpans are the times, in no order, of those effects that blamed the same function.
+	effectSpans []analysis.Range
+	// otherThreads had the same cause, and ms and count include what they lost.
 	otherThreads []int
 }
 
@@ -57,6 +59,7 @@ func (c *cause) addEffect(added effect) {
 // absorb takes over what was first seen as a cause of its own.
 func (c *cause) absorb(other *cause) {
 	c.addEffect(effect{rule: other.rule, count: other.count, ms: other.ms})
+	c.effectSpans = slices.Concat(c.effectSpans, other.spans, other.effectSpans)
 	for _, e := range other.effects {
 		c.addEffect(e)
 	}
@@ -70,7 +73,8 @@ func (t *thread) runRules(ctx context.Context) ([]*cause, error) {
 			return nil, err
 		}
 		for _, c := range t.groupByFunction(r, t.unexplained(r, r.find(t))) {
-			if c.ms >= r.leastMs && c.count >= r.leastCount {
+			isDense := r.leastPerSecond == 0 || len(bursts(c.spans, r.leastPerSecond)) > 0
+			if c.ms >= r.leastMs && c.count >= r.leastCount && isDense {
 				t.addCause(c)
 			}
 		}
@@ -91,7 +95,7 @@ func (t *thread) explainedSpans(kind timeKind) []analysis.Range {
 
 // unexplained drops the incidents of which earlier causes cover half, and counts them as effects of those.
 func (t *thread) unexplained(r *rule, incidents []incident) []incident {
-	if r.effect == nil || len(incidents) == 0 {
+	if !r.yieldsToCover || len(incidents) == 0 {
 		return incidents
 	}
 	explained := t.explainedSpans(r.loses)
@@ -101,7 +105,11 @@ func (t *thread) unexplained(r *rule, incidents []incident) []incident {
 			left = append(left, in)
 			continue
 		}
-		t.mainCauseOf(r, in).addEffect(effect{rule: r, count: in.count, ms: in.ms})
+		explanation := t.mainCauseOf(r, in)
+		explanation.addEffect(effect{rule: r, count: in.count, ms: in.ms})
+		if in.culprit.function == explanation.culprit.function {
+			explanation.effectSpans = append(explanation.effectSpans, in.spans...)
+		}
 	}
 	return left
 }
@@ -147,6 +155,7 @@ func (t *thread) groupByFunction(r *rule, incidents []incident) []*cause {
 }
 
 // addCause keeps a new cause, unless it is an effect of one that blames the same function.
+// It takes over such causes if they are trifles beside it.
 func (t *thread) addCause(c *cause) {
 	// A cause cannot explain more than ten times its own cost. A 30 ms reflow is not why a task took 5 s.
 	const leastShare = 0.1
@@ -163,7 +172,7 @@ func (t *thread) addCause(c *cause) {
 	}
 	var kept []*cause
 	for _, earlier := range t.causes {
-		if sameFunction(earlier) && earlier.rule.yieldsToFunction {
+		if sameFunction(earlier) && earlier.ms < leastShare*c.ms {
 			c.absorb(earlier)
 		} else {
 			kept = append(kept, earlier)
@@ -191,6 +200,9 @@ func mergeThreads(causes []*cause) []*cause {
 			continue
 		}
 		worst.otherThreads = append(worst.otherThreads, c.thread.id)
+		if c.rule.loses == recordingTime {
+			continue // One sampler serves all threads, so their losses are the same time.
+		}
 		worst.ms += c.ms
 		worst.count += c.count
 		for _, e := range c.effects {

@@ -17,6 +17,8 @@ var cycleCollection = rule{
 	},
 	advice:   "Create and discard fewer DOM nodes, and let go of those that were removed.",
 	evidence: func(c *cause) evidence { return c.inMarkers(nameSearch(ccMarkers...), "--group", "name") },
+	effect:   countedAs("pause for cycle collection", "pauses for cycle collection"),
+	needsCPU: true,
 }
 
 // ccMarkers leaves out CC, which also spans what runs between its slices.
@@ -28,10 +30,8 @@ func findCycleCollection(t *thread) []incident {
 		return m.Duration() < longTaskMs && t.index.Text(m, "idle") == "true"
 	})
 	var incidents []incident
-	for _, burst := range bursts(marker.Covered(pauses), pausesPerSecond) {
-		if t.runningMs(burst...) >= pausesPerSecond/2 {
-			incidents = append(incidents, burstIncident(burst))
-		}
+	for _, burst := range t.collectorBursts(pauses) {
+		incidents = append(incidents, burstIncident(burst))
 	}
 	return incidents
 }

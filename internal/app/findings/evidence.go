@@ -92,11 +92,7 @@ func (c *cause) inTree(label, markerSearch string) evidence {
 	if len(c.spans) > 1 {
 		e.state.Push(viewstate.Step{Label: label, During: c.spans})
 	}
-	// The culprit's own call may be from a marker's stack, which no tree has.
-	sampled := t.blameAmong(c.spans, func(s *sample) bool {
-		suspect, ok := t.suspect(s.stack)
-		return ok && suspect.function == c.culprit.function
-	})
+	sampled := c.sampledCulprit()
 	if sampled.known() {
 		e.state.Selection = viewstate.Picked(analysis.AnchorAt(sampled.stack, sampled.inline, sampled.leaf))
 	}

@@ -75,6 +75,7 @@ func Find(ctx context.Context, snapshot *app.Snapshot, markers *marker.Index, th
 			return nil, fmt.Errorf("there is no thread %d", index)
 		}
 	}
+	recording.threadsChosen = len(threads) > 0
 	examined := recording.threadsToExamine(threads)
 	err := recording.pairMarkers(ctx, examined)
 	if err != nil {
@@ -94,7 +95,7 @@ func Find(ctx context.Context, snapshot *app.Snapshot, markers *marker.Index, th
 		result.Findings = append(result.Findings, c.finding())
 	}
 	slices.SortStableFunc(result.Findings, worstFirst)
-	result.Unchecked = recording.unchecked(result, len(threads) > 0)
+	result.Unchecked = recording.unchecked(result)
 	result.Summary = summarize(recording.profile, result)
 	return result, ctx.Err()
 }
@@ -130,6 +131,11 @@ func summarize(p *model.Profile, r *Report) string {
 		return "There is nothing to check, because no thread has recorded any time."
 	}
 	where := report.ThreadsLabel(p, r.Threads)
+	process := report.ProcessName(&p.Threads[r.Threads[0]])
+	inOtherProcess := func(index int) bool { return report.ProcessName(&p.Threads[index]) != process }
+	if len(r.Threads) > 1 && !slices.ContainsFunc(r.Threads, inOtherProcess) {
+		where += " of " + process
+	}
 	problems := len(r.Problems())
 	if problems == 0 {
 		return "Nothing stands out in " + where + "."

@@ -26,6 +26,8 @@ var forcedReflow = rule{
 		}
 		return c.inTree("During forced reflows", nameSearch(flushMarker))
 	},
+	effect:   countedAs("forced reflow", "forced reflows"),
+	needsCPU: true,
 }
 
 // flushMarker surrounds the work that it takes to answer a read. Its stack is that of the read.

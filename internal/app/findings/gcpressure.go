@@ -20,6 +20,8 @@ var gcPressure = rule{
 	},
 	advice:   "Reuse objects, and keep fewer of them alive.",
 	evidence: func(c *cause) evidence { return c.inTree("During garbage collection", nameSearch(gcMarkers...)) },
+	effect:   countedAs("pause for garbage collection", "pauses for garbage collection"),
+	needsCPU: true,
 }
 
 // gcMarkers leaves out GCMajor, which also spans the script that runs between its slices.
@@ -42,7 +44,7 @@ func findGCPressure(t *thread) []incident {
 		return containsAny(reason, housekeeping)
 	})
 	var incidents []incident
-	for _, burst := range bursts(marker.Covered(pauses), pausesPerSecond) {
+	for _, burst := range t.collectorBursts(pauses) {
 		in := burstIncident(burst)
 		runsScript := func(s *sample) bool { return t.isUsersScript(s.stack) }
 		// With hardly any script running, the collector is using idle time to clean up.
@@ -55,6 +57,13 @@ func findGCPressure(t *thread) []incident {
 		incidents = append(incidents, in)
 	}
 	return incidents
+}
+
+// collectorBursts returns the runs of pauses that are too dense, unless a busy machine has only stretched them.
+func (t *thread) collectorBursts(pauses []marker.Marker) [][]analysis.Range {
+	return slices.DeleteFunc(bursts(marker.Covered(pauses), pausesPerSecond), func(burst []analysis.Range) bool {
+		return t.runningMs(burst...) < pausesPerSecond/2
+	})
 }
 
 func burstIncident(pauses []analysis.Range) incident {

@@ -10,8 +10,9 @@ import (
 
 // hotFunction finds a function that takes much of a thread's running time, where no other rule explains it.
 var hotFunction = rule{
-	name: "hot-function",
-	find: findHotFunctions,
+	name:           "hot-function",
+	find:           findHotFunctions,
+	leastPerSecond: 50,
 	title: func(c *cause) string {
 		if len(c.otherThreads) > 0 {
 			return fmt.Sprintf("%s ran for %s.", c.who(""), c.cost())
@@ -20,7 +21,7 @@ var hotFunction = rule{
 	},
 	advice:           "Call it less often, or make it cheaper.",
 	evidence:         func(c *cause) evidence { return c.inTree("While it ran", "") },
-	effect:           func(_ int, ms float64) string { return duration(ms) + " of other work" },
+	effect:           func(_ int, ms float64) string { return duration(ms) + " of other running time" },
 	yieldsToFunction: true,
 	acrossThreads:    true,
 }
@@ -28,13 +29,14 @@ var hotFunction = rule{
 const (
 	hotMs    = 100
 	hotShare = 0.1
-	// hotPerSecond is the time in ms that a function must take of some second. A cheap function
-	// that runs in every frame reaches any total if the recording is long enough.
-	hotPerSecond = 50
 )
 
 func findHotFunctions(t *thread) []incident {
-	unexplained := gaps(t.explainedSpans(threadTime))
+	explained := t.explainedSpans(threadTime)
+	for _, c := range t.causes {
+		explained = append(explained, c.effectSpans...)
+	}
+	unexplained := gaps(union(explained))
 	byFunction := map[analysis.FuncID]float64{}
 	for s := range t.samples(unexplained...) {
 		suspect, ok := t.suspect(s.stack)
@@ -69,7 +71,7 @@ func findHotFunctions(t *thread) []incident {
 	}
 	var incidents []incident
 	for at, function := range hot {
-		if len(bursts(spans[at], hotPerSecond)) == 0 {
+		if t.isPage && t.IsMain && !t.strainsPage(spans[at]) {
 			continue
 		}
 		ms := byFunction[function]
@@ -84,10 +86,21 @@ func findHotFunctions(t *thread) []incident {
 	return incidents
 }
 
+// strainsPage reports whether the work in some spans takes hotMs of some second.
+// A smooth animation may well be all that a page does, and still be cheap.
+func (t *thread) strainsPage(spans []analysis.Range) bool {
+	work := make([]analysis.Range, len(spans))
+	for i, span := range spans {
+		work[i] = analysis.Range{Start: span.Start, End: span.Start + t.runningMs(span)}
+	}
+	return len(bursts(work, hotMs)) > 0
+}
+
 // isAtWork rules out waiting. Without readings of the CPU, only the names on the stack can tell.
 func (t *thread) isAtWork(s *sample) bool {
-	if t.times.HasCPU {
-		return !s.waits()
+	if s.traits.has(awaitsWork|takesLock|showsDialog) && (s.waits() || !t.times.HasCPU) {
+		return false
 	}
-	return s.running > 0 && !s.traits.has(awaitsWork|takesLock|showsDialog)
+	// On a busy machine a sample can last many ticks, of which the thread gets a CPU for few.
+	return s.running >= 0.1*min(s.ms, t.times.Tick)
 }

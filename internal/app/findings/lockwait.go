@@ -9,19 +9,23 @@ import (
 
 // lockWait finds a thread that sleeps because another holds a mutex. The culprit is the function that waited.
 var lockWait = rule{
-	name:    "lock-wait",
-	find:    findLockWaits,
-	leastMs: 50,
+	name:           "lock-wait",
+	find:           findLockWaits,
+	leastMs:        50,
+	leastPerSecond: 25,
 	title: func(c *cause) string {
 		return fmt.Sprintf("%s waited for a lock for %s.", c.who("The thread"), c.cost())
 	},
 	advice:        "Hold the lock for less time, or give each thread data of its own.",
 	evidence:      func(c *cause) evidence { return c.inTree("While waiting for a lock", "") },
 	acrossThreads: true,
+	effect:        countedAs("wait for a lock", "waits for a lock"),
+	yieldsToCover: true,
 }
 
 func findLockWaits(t *thread) []incident {
-	if !t.times.HasCPU {
+	// A script cannot take a mutex, so those on a page's thread matter only to someone who asks for that thread.
+	if !t.times.HasCPU || t.isPage && !t.threadsChosen {
 		return nil
 	}
 	waits := t.runsOf(func(s *sample) bool {
@@ -31,7 +35,7 @@ func findLockWaits(t *thread) []incident {
 		}
 		// Firefox says when it is between tasks. Other profilers may call any wait idle.
 		betweenTasks := t.isFirefox && t.profile.Categories[s.category].Idle()
-		return !betweenTasks && (!t.isPage || s.traits.has(pageScript))
+		return !betweenTasks
 	})
 	if len(waits) == 0 {
 		return nil

@@ -2,6 +2,7 @@ package findings
 
 import (
 	"fmt"
+	"strings"
 
 	"tokay/internal/app/report"
 	"tokay/model/analysis"
@@ -13,6 +14,9 @@ var longTask = rule{
 	name: "long-task",
 	find: findLongTasks,
 	title: func(c *cause) string {
+		if c.detail == jankMarker {
+			return unresponsiveTitle(c)
+		}
 		tasks := "A task"
 		if c.count > 1 {
 			tasks = report.Count(c.count) + " long tasks"
@@ -23,10 +27,20 @@ var longTask = rule{
 	evidence: func(c *cause) evidence {
 		return c.inTree("During long tasks", nameSearch(longTaskMarker, jankMarker))
 	},
-	effect: func(count int, ms float64) string {
-		return fmt.Sprintf("%s (%s)", report.Counted(count, "long task", "long tasks"), duration(ms))
-	},
 	yieldsToFunction: true,
+	effect:           countedAs("long task", "long tasks"),
+	needsCPU:         true,
+	yieldsToCover:    true,
+}
+
+// unresponsiveTitle does not speak of tasks, because a delay of events may be made of several.
+func unresponsiveTitle(c *cause) string {
+	subject := strings.Replace(c.thread.subject(), "the", "The", 1)
+	stretches := ""
+	if c.count > 1 {
+		stretches = " in " + report.Count(c.count) + " stretches"
+	}
+	return fmt.Sprintf("%s was unresponsive for %s%s%s.", subject, c.cost(), stretches, c.where())
 }
 
 const (
@@ -41,25 +55,28 @@ func findLongTasks(t *thread) []incident {
 		return nil
 	}
 	var incidents []incident
-	tasks := t.intervals(longTaskMarker)
-	for _, task := range tasks {
+	for _, task := range t.intervals(longTaskMarker) {
 		span := spanOf(task)
 		if t.isLongByItself(span) && t.concernsUser(span) {
 			incidents = append(incidents, incidentIn(span, "", t.blame(span)))
 		}
 	}
+	return append(incidents, t.unmarkedTasks()...)
+}
 
-	// Firefox misses some long tasks, and old versions mark none. But a delay can also be a queue of
-	// short tasks or the start of the process, so it counts only if one function is to blame.
-	marked := marker.Covered(t.intervals(longTaskMarker, "LongIdleTask"))
-	for _, jank := range t.intervals(jankMarker) {
-		span := spanOf(jank)
-		if overlap(marked, span) > 0 || !t.isLongByItself(span) || !t.concernsUser(span) {
+// unmarkedTasks looks at the delay of events, because Firefox misses some long tasks and old versions mark none.
+func (t *thread) unmarkedTasks() []incident {
+	unmarked := gaps(marker.Covered(t.intervals(longTaskMarker, "LongIdleTask")))
+	marksNone := t.Samples.EventDelay == nil
+	var incidents []incident
+	for _, span := range intersection(marker.Covered(t.intervals(jankMarker)), unmarked) {
+		if !t.isLongByItself(span) || !t.concernsUser(span) {
 			continue
 		}
+		// Where tasks are marked, a delay is more often a queue of short ones, or the start of the process.
 		blamed := t.blame(span)
-		if blamed.ms >= longTaskMs {
-			incidents = append(incidents, incidentIn(span, "", blamed))
+		if blamed.ms >= longTaskMs || marksNone {
+			incidents = append(incidents, incidentIn(span, jankMarker, blamed))
 		}
 	}
 	return incidents
@@ -67,6 +84,14 @@ func findLongTasks(t *thread) []incident {
 
 // isLongByItself rules out a short task that a busy machine has stretched, and one that waited for the user.
 func (t *thread) isLongByItself(task analysis.Range) bool {
-	const leastRunningMs = 0.7 * longTaskMs
-	return task.Duration() >= longTaskMs && t.runningMs(task) >= leastRunningMs && !t.waitsForUser(task)
+	const (
+		leastRunningMs = 0.7 * longTaskMs
+		// freezeMs is too long to pass over, whatever the thread was waiting for.
+		freezeMs = second
+	)
+	if task.Duration() < longTaskMs || t.waitsForUser(task) {
+		return false
+	}
+	inTask := func(s *sample) bool { return !t.profile.Categories[s.category].Idle() }
+	return t.runningMs(task) >= leastRunningMs || t.sampledMs([]analysis.Range{task}, inTask) >= freezeMs
 }

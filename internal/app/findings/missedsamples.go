@@ -13,7 +13,8 @@ var missedSamples = rule{
 	name: "missed-samples",
 	find: findMissedSamples,
 	title: func(c *cause) string {
-		return fmt.Sprintf("The profiler fell behind and missed the samples for %s, so its times there are rough.", c.cost())
+		return fmt.Sprintf("The profiler fell behind and missed %s of samples, so its times there are rough.",
+			duration(c.ms))
 	},
 	advice:        "Record on a quieter machine, or at a longer interval.",
 	evidence:      func(c *cause) evidence { return c.scoped("health", "health") },

@@ -22,19 +22,22 @@ type recording struct {
 	// servesPage is set for each thread in the process of a web page.
 	servesPage []bool
 	isFirefox  bool
+	// threadsChosen is set if the user named the threads to examine.
+	threadsChosen bool
 	// workWaits keeps the answers of waitsForWork, by PID and function.
 	workWaits map[string]map[analysis.FuncID][]analysis.Range
 }
 
 func newRecording(analyzer *analysis.Analyzer, index *marker.Index) *recording {
 	p := analyzer.Profile()
+	isFirefox := isOfFirefox(p)
 	return &recording{
 		profile:    p,
 		analyzer:   analyzer,
 		index:      index,
-		stacks:     newStackTable(analyzer),
+		stacks:     newStackTable(analyzer, isFirefox),
 		servesPage: findPageThreads(p),
-		isFirefox:  isOfFirefox(p),
+		isFirefox:  isFirefox,
 		workWaits:  map[string]map[analysis.FuncID][]analysis.Range{},
 	}
 }

@@ -25,7 +25,8 @@ var renderBlocking = rule{
 		e.url = c.detail
 		return e
 	},
-	loses: networkTime,
+	loses:  networkTime,
+	effect: countedAs("request that delays the first paint", "requests that delay the first paint"),
 }
 
 const renderBlockingMs = 50

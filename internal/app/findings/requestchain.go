@@ -27,10 +27,9 @@ var requestChain = rule{
 		e.url = c.detail
 		return e
 	},
-	loses: networkTime,
-	effect: func(count int, ms float64) string {
-		return fmt.Sprintf("a chain of %s requests (%s)", report.Count(count), duration(ms))
-	},
+	loses:         networkTime,
+	effect:        countedAs("request in a chain", "requests in a chain"),
+	yieldsToCover: true,
 }
 
 const (

@@ -32,9 +32,11 @@ type rule struct {
 	name string
 	// find returns each time that it happened on a thread. Incidents with one culprit become one cause.
 	find func(*thread) []incident
-	// A cause is reported only if its incidents add up to at least leastMs and leastCount.
-	leastMs    float64
-	leastCount int
+	// A cause is reported only if its incidents add up to at least leastMs and leastCount, and fill
+	// leastPerSecond ms of some second. A trifle that recurs reaches any total in a long recording.
+	leastMs        float64
+	leastCount     int
+	leastPerSecond float64
 
 	// title returns the finding's sentence.
 	title  func(*cause) string
@@ -44,9 +46,12 @@ type rule struct {
 
 	// loses says what kind of time the rule's incidents are.
 	loses timeKind
-	// effect is set for a rule that sees only an effect of something else. It words some incidents that turned
-	// out to have another rule's cause, so as to follow "It also caused".
+	// needsCPU is set if the incidents are work, so that it deserves a note if the thread mostly waited.
+	needsCPU bool
+	// effect words some incidents that were merged into another rule's cause. It follows "It also caused".
 	effect func(count int, ms float64) string
+	// yieldsToCover is set if an incident is dropped where earlier causes cover half of it.
+	yieldsToCover bool
 	// yieldsToFunction is set if a cause is dropped where an earlier rule blames the same function.
 	yieldsToFunction bool
 	// acrossThreads is set if the same culprit on several threads is one finding.

@@ -20,11 +20,11 @@ var slowInteraction = rule{
 		return fmt.Sprintf("%s interactions took up to %s each to handle and %s in all%s.",
 			report.Count(c.count), duration(c.worst.ms), c.cost(), c.where())
 	},
-	advice:   "Show a response first, and do the work afterwards, in pieces or in a worker.",
-	evidence: func(c *cause) evidence { return c.inTree("During slow interactions", "") },
-	effect: func(count int, ms float64) string {
-		return fmt.Sprintf("%s (%s)", report.Counted(count, "slow interaction", "slow interactions"), duration(ms))
-	},
+	advice:        "Show a response first, and do the work afterwards, in pieces or in a worker.",
+	evidence:      func(c *cause) evidence { return c.inTree("During slow interactions", "") },
+	effect:        countedAs("slow interaction", "slow interactions"),
+	needsCPU:      true,
+	yieldsToCover: true,
 }
 
 // instantMs is the longest time in which a response feels instant.

@@ -80,6 +80,23 @@ func overlap(spans []analysis.Range, others ...analysis.Range) float64 {
 	return shared
 }
 
+// intersection returns the times that lie in both lists.
+func intersection(a, b []analysis.Range) []analysis.Range {
+	var shared []analysis.Range
+	for len(a) > 0 && len(b) > 0 {
+		part := analysis.Range{Start: max(a[0].Start, b[0].Start), End: min(a[0].End, b[0].End)}
+		if part.Start < part.End {
+			shared = append(shared, part)
+		}
+		if a[0].End < b[0].End {
+			a = a[1:]
+		} else {
+			b = b[1:]
+		}
+	}
+	return shared
+}
+
 // bursts returns the runs of spans that are dense: each span of a run lies in a second of which
 // the spans fill at least leastMs. The runs are parts of the given slice.
 func bursts(spans []analysis.Range, leastMs float64) [][]analysis.Range {

@@ -2,6 +2,7 @@ package findings
 
 import (
 	"slices"
+	"strings"
 
 	"tokay/model"
 	"tokay/model/analysis"
@@ -43,20 +44,24 @@ type stackTable struct {
 	functions *analysis.Functions
 	stacks    []stackFacts
 	frames    []frameFacts
+	// onlyLabels is set if the profile has neither libraries nor scripts, so that its labels are the program.
+	onlyLabels bool
 
 	// These are scratch space.
 	path  []model.StackID
 	chain []analysis.FuncID
 }
 
-func newStackTable(analyzer *analysis.Analyzer) *stackTable {
+func newStackTable(analyzer *analysis.Analyzer, isFirefox bool) *stackTable {
 	p := analyzer.Profile()
+	isScript := func(fn model.Func) bool { return fn.Kind == model.Script }
 	return &stackTable{
-		profile:   p,
-		names:     analyzer.Names(),
-		functions: analyzer.Functions(),
-		stacks:    make([]stackFacts, len(p.Stacks.Frame)),
-		frames:    make([]frameFacts, len(p.Frames)),
+		onlyLabels: !isFirefox && len(p.Libs) == 0 && !slices.ContainsFunc(p.Funcs, isScript),
+		profile:    p,
+		names:      analyzer.Names(),
+		functions:  analyzer.Functions(),
+		stacks:     make([]stackFacts, len(p.Stacks.Frame)),
+		frames:     make([]frameFacts, len(p.Frames)),
 	}
 }
 
@@ -92,8 +97,9 @@ func (s *stackTable) lastFrame(stack model.StackID) *frameFacts {
 	facts.known = true
 	s.chain = s.functions.AppendFrame(s.chain[:0], id)
 	for inline, function := range s.chain {
-		own := s.functions.IsOwn(function)
 		described := s.functions.At(function)
+		// Names such as "(root)" and "(idle)" are no functions.
+		own := s.functions.IsOwn(function) || s.onlyLabels && !strings.HasPrefix(described.Name, "(")
 		functionTraits := traitsOf(described, own)
 		functionRank := rankOf(described, functionTraits, own)
 		facts.traits |= functionTraits

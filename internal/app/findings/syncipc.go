@@ -10,9 +10,10 @@ import (
 
 // syncIPC finds a main thread that waits for another process to answer.
 var syncIPC = rule{
-	name:    "sync-ipc",
-	find:    findSyncIPC,
-	leastMs: 50,
+	name:           "sync-ipc",
+	find:           findSyncIPC,
+	leastMs:        50,
+	leastPerSecond: 25,
 	title: func(c *cause) string {
 		messages := "the synchronous message " + c.detail
 		if c.count > 1 {
@@ -20,8 +21,10 @@ var syncIPC = rule{
 		}
 		return fmt.Sprintf("%s waited %s for another process to answer %s.", c.who("The main thread"), c.cost(), messages)
 	},
-	advice:   "Ask once and keep the answer, or use an asynchronous call.",
-	evidence: func(c *cause) evidence { return c.inTree("During synchronous IPC", nameSearch(messageInfix)) },
+	advice:        "Ask once and keep the answer, or use an asynchronous call.",
+	evidence:      func(c *cause) evidence { return c.inTree("During synchronous IPC", nameSearch("Msg_")) },
+	effect:        countedAs("synchronous message", "synchronous messages"),
+	yieldsToCover: true,
 }
 
 // messageInfix occurs in names such as "PContent::Msg_GetClipboard". The code that Firefox generates for a synchronous

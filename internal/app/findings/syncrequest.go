@@ -14,6 +14,7 @@ var syncRequest = rule{
 	},
 	advice:   "Use fetch, or open the request as asynchronous.",
 	evidence: func(c *cause) evidence { return c.inTree("During synchronous requests", "") },
+	effect:   countedAs("synchronous request", "synchronous requests"),
 }
 
 func findSyncRequests(t *thread) []incident {

@@ -63,9 +63,9 @@ func traitsOf(fn *analysis.Function, own bool) traits {
 	switch {
 	case fn.Kind == model.Script:
 		return scriptTraits(fn, own)
-	case fn.Kind == model.Label:
+	case fn.Kind == model.Label && !own:
 		return labelTraits[fn.Name]
-	case fn.Kind != model.Native:
+	case fn.Unnamed():
 		return 0
 	}
 	// Parameters are left out, since a function that takes a condition variable need not wait on it.

@@ -5,6 +5,7 @@ import (
 
 	"tokay/internal/app/report"
 	"tokay/model"
+	"tokay/model/analysis"
 )
 
 // Unchecked is something that the recording does not allow to be checked. Both parts are sentences.
@@ -15,8 +16,8 @@ type Unchecked struct {
 	How string
 }
 
-// unchecked lists the gaps in a report. threadsChosen is set if the user named its threads.
-func (r *recording) unchecked(result *Report, threadsChosen bool) []Unchecked {
+// unchecked lists the gaps in a report.
+func (r *recording) unchecked(result *Report) []Unchecked {
 	if len(result.Threads) == 0 {
 		return nil
 	}
@@ -39,8 +40,12 @@ func (r *recording) unchecked(result *Report, threadsChosen bool) []Unchecked {
 		"Tasks, interactions, reflows, garbage collection and requests were not checked, because there are no markers.",
 		"Record with Firefox's own profiler, and keep the markers.")
 	add(!r.isFirefox,
-		"Only hot functions and waits for locks were checked.",
-		"The other rules need the markers that Firefox's own profiler records.")
+		"Tasks, interactions, reflows, garbage collection, files and requests were not checked.",
+		"They need the markers that Firefox's own profiler records.")
+	isOwnAndNamed := func(fn *analysis.Function, of rank) bool { return of == ownCode && !fn.Unnamed() }
+	add(!r.isFirefox && !r.sawFunction(isOwnAndNamed),
+		"Hot functions may have been missed, because no sample has a named function of your own.",
+		"Supply the program's symbols.")
 	add(lacks("js"), "No script can be blamed, because scripts were not sampled.", turnOn("js"))
 	add(r.isFirefox && !hasFeature("mainthreadio", "fileio", "fileioall") && !anyThread(r.hasFileMarkers),
 		"Blocking file I/O was not checked.", turnOn("mainthreadio"))
@@ -52,7 +57,7 @@ func (r *recording) unchecked(result *Report, threadsChosen bool) []Unchecked {
 	case !seesWaits:
 		add(true, "Waits for locks were not checked, because the recording does not tell waiting from running.",
 			"Record with a current Firefox, or with samply, which note each sample's use of the CPU.")
-	case !r.hasNativeNames():
+	case !r.sawFunction(func(fn *analysis.Function, _ rank) bool { return fn.Kind == model.Native }):
 		add(true, "Waits for locks were not checked, because no native function has a name.",
 			"Supply the symbols of the program and of the system's libraries.")
 	}
@@ -61,7 +66,7 @@ func (r *recording) unchecked(result *Report, threadsChosen bool) []Unchecked {
 		add(true, "Your code could not be told from its packages in "+script+", which is minified.",
 			"Supply its source map, in a folder of symbols.")
 	}
-	add(!threadsChosen && slices.Contains(r.servesPage, true) && slices.Contains(r.servesPage, false),
+	add(!r.threadsChosen && slices.Contains(r.servesPage, true) && slices.Contains(r.servesPage, false),
 		"The browser's own threads were not checked.", "Choose one of them to check it.")
 	return list
 }
@@ -74,10 +79,10 @@ func (r *recording) hasFileMarkers(id int) bool {
 	return slices.Contains(r.profile.Threads[id].Markers.Types, fileMarker)
 }
 
-func (r *recording) hasNativeNames() bool {
-	functions := r.stacks.functions
+// sawFunction reports whether the rules came across a frame whose main function passes a test.
+func (r *recording) sawFunction(test func(*analysis.Function, rank) bool) bool {
 	for _, frame := range r.stacks.frames {
-		if frame.known && functions.At(frame.function).Kind == model.Native {
+		if frame.known && test(r.stacks.functions.At(frame.function), frame.rank) {
 			return true
 		}
 	}

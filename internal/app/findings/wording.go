@@ -36,7 +36,7 @@ func (c *cause) finding() Finding {
 	}
 	if c.culprit.known() {
 		f.Function = c.thread.stacks.functions.At(c.culprit.function)
-		f.Place = c.thread.placeOf(c.culprit)
+		f.Place = c.thread.placeOf(c.culprit, c.sampledCulprit())
 	}
 	return f
 }
@@ -46,10 +46,25 @@ func (c *cause) note() string {
 	for _, e := range c.effects {
 		effects = append(effects, e.rule.effect(e.count, e.ms))
 	}
-	if len(effects) == 0 {
-		return ""
+	var sentences []string
+	if len(effects) > 0 {
+		sentences = append(sentences, "It also caused "+strings.Join(effects, " and ")+".")
 	}
-	return "It also caused " + strings.Join(effects, " and ") + "."
+	if c.rule.needsCPU {
+		running := c.thread.runningMs(c.spans...)
+		if running < c.ms/2 {
+			sentences = append(sentences, "The thread ran for only "+duration(running)+
+				" of that time, and otherwise waited, perhaps for a free CPU.")
+		}
+	}
+	return strings.Join(sentences, " ")
+}
+
+// countedAs returns a rule's effect in the form "2 long tasks (130 ms)".
+func countedAs(one, many string) func(count int, ms float64) string {
+	return func(count int, ms float64) string {
+		return fmt.Sprintf("%s (%s)", report.Counted(count, one, many), duration(ms))
+	}
 }
 
 // duration spells a time without the decimals that would claim more than sampling can tell.
