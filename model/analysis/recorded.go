@@ -18,13 +18,13 @@ func AnchorAt(stack model.StackID, inline int32, leaf model.StackID) Anchor {
 	return Anchor{stack: stack, inline: inline, leaf: leaf}
 }
 
-// SampleUse returns a function that describes one of a thread's timing samples, as its Track draws it.
-// busy is for how many ms of the sample the thread used a CPU. Without a reading, that is all of it.
-func (a *Analyzer) SampleUse(thread int) func(row int) (_ model.CategoryID, _ model.SampleTime, busy float64) {
+// SampleUse returns a function that describes one of a thread's timing samples.
+// running is for how many ms of the sample the thread ran, as a query for running time counts it.
+func (a *Analyzer) SampleUse(thread int) func(row int) (_ model.CategoryID, _ model.SampleTime, running float64) {
 	use := a.usageOf(thread)
 	return func(row int) (model.CategoryID, model.SampleTime, float64) {
 		sample := use.at(row)
-		return sample.category, sample.SampleTime, sample.busy * sample.length()
+		return sample.category, sample.SampleTime, sample.running * sample.length()
 	}
 }
 

@@ -78,6 +78,8 @@ def main() -> None:
     go_offline()
 
     baseline = options.baseline
+    if baseline:
+        contests = [contest for contest in contests if contest.runs_on(baseline)]
     if contests:
         print_headings(commands.BASELINE_HEADINGS if baseline else commands.HEADINGS)
     for contest in contests:

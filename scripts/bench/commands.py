@@ -1,5 +1,6 @@
 """The first table: Tokay's commands beside their peers."""
 
+import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -24,6 +25,11 @@ class Contest:
     time_limit: float
     memory_limit: float | None = None
     file_megabytes: float | None = None  # if set, memory is held against this instead of the peer's
+    command: str = ""  # set if older builds of Tokay lack the command that is measured
+
+    def runs_on(self, tokay: Path) -> bool:
+        usage = subprocess.run([tokay, "--help"], capture_output=True, text=True, check=True).stdout
+        return not self.command or f"\n  {self.command} " in usage
 
     def row(self, runs: int) -> list[str]:
         programs: list[Callable[[], Cost]] = [partial(self.tokay, measure.TOKAY), *self.peers.values()]
@@ -171,6 +177,21 @@ def apply_map(inputs: Inputs) -> Contest:
     )
 
 
+def findings(inputs: Inputs) -> Contest:
+    profile = inputs.copies(300)
+
+    def list_findings(tokay: Word) -> Cost:
+        return measure.run(tokay, "findings", profile, "--no-symbols", "--json", expect='"forced-reflow"')
+
+    return Contest(
+        f"Open {megabytes(inputs, 300)} and list findings",
+        list_findings,
+        {"Tokay opening it": partial(measure.tokay_open, profile)},
+        time_limit=4 / 3,
+        command="findings",
+    )
+
+
 CONTESTS: dict[str, Callable[[Inputs], Contest]] = {
     "open": open_raw,
     "gzip": open_gzipped,
@@ -180,5 +201,6 @@ CONTESTS: dict[str, Callable[[Inputs], Contest]] = {
     "breakpad": name_breakpad,
     "folder": find_library,
     "export": export,
+    "findings": findings,
     "map": apply_map,
 }

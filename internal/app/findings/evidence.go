@@ -99,9 +99,19 @@ func (c *cause) inTree(label, markerSearch string) evidence {
 	return e
 }
 
+// onlyRunning and onlyWaiting narrow a tree to the part of the time that its finding counts.
+func (e evidence) onlyRunning() evidence { return e.withCPU(analysis.Running, "on") }
+func (e evidence) onlyWaiting() evidence { return e.withCPU(analysis.Waiting, "off") }
+
+func (e evidence) withCPU(state analysis.CPUState, word string) evidence {
+	e.state.Filters.CPU = state
+	e.command.flags = append(e.command.flags, "--cpu", word)
+	return e
+}
+
 // inMarkers shows the table of the markers that a search finds. The flags are for the command.
 func (c *cause) inMarkers(search string, flags ...string) evidence {
-	e := c.scoped("markers", "markers", slices.Concat([]string{"--search", search}, flags)...)
+	e := c.scoped(viewstate.Markers, "markers", slices.Concat([]string{"--search", search}, flags)...)
 	e.state.SetOption("markers.layout", "table")
 	e.state.SetOption("markers.search", search)
 	return e
@@ -109,7 +119,7 @@ func (c *cause) inMarkers(search string, flags ...string) evidence {
 
 // inNetwork shows the requests of the cause's range.
 func (c *cause) inNetwork() evidence {
-	return c.scoped("network", "network")
+	return c.scoped(viewstate.Network, "network")
 }
 
 // nameSearch returns the search for markers of some names.

@@ -68,7 +68,7 @@ func TestWorkThread(t *testing.T) {
 func TestCommandQuotesPathsAndHoldsNoTextOfTheProfile(t *testing.T) {
 	f := newProgram().run(200, "bin/$(reboot)").find(t).Findings[0]
 	wantText(t, f.Command("-it's.json", "--symbols", "my build"),
-		`tokay tree './-it'"'"'s.json' --thread 0 --range=10-210 --fold-unnamed --min 3 --symbols 'my build'`)
+		`tokay tree './-it'"'"'s.json' --thread 0 --range=10-210 --fold-unnamed --min 3 --cpu on --symbols 'my build'`)
 }
 
 func TestFindFailsWhenCancelledAndForUnknownThread(t *testing.T) {

@@ -18,8 +18,13 @@ var gcPressure = rule{
 		return fmt.Sprintf("Garbage collection paused %s %s for %s in all, while %s was allocating.",
 			c.thread.subject(), times(c.count), c.cost(), c.who("a script"))
 	},
-	advice:   "Reuse objects, and keep fewer of them alive.",
-	evidence: func(c *cause) evidence { return c.inTree("During garbage collection", nameSearch(gcMarkers...)) },
+	advice: "Reuse objects, and keep fewer of them alive.",
+	evidence: func(c *cause) evidence {
+		if !c.sampledCulprit().known() {
+			return c.inMarkers(nameSearch(gcMarkers...), "--group", "name")
+		}
+		return c.inTree("During garbage collection", nameSearch(gcMarkers...))
+	},
 	effect:   countedAs("pause for garbage collection", "pauses for garbage collection"),
 	needsCPU: true,
 }
@@ -49,11 +54,20 @@ func findGCPressure(t *thread) []incident {
 		runsScript := func(s *sample) bool { return t.isUsersScript(s.stack) }
 		// With hardly any script running, the collector is using idle time to clean up.
 		const leastScriptShare = 0.25
-		if t.sampledMs([]analysis.Range{hull(burst)}, runsScript) < leastScriptShare*in.ms {
+		around := []analysis.Range{hull(burst)}
+		scriptMs := t.sampledMs(around, runsScript)
+		if scriptMs < leastScriptShare*in.ms {
 			continue
 		}
 		// The slices that run as tasks of their own say nothing about who allocates.
 		in.culprit = t.blameAmong(burst, runsScript)
+		if !in.culprit.known() {
+			// Having run near the pauses is weaker evidence, so it takes a clear majority.
+			busiest := t.blameAmong(around, runsScript)
+			if busiest.ms >= scriptMs*2/3 {
+				in.culprit = busiest
+			}
+		}
 		incidents = append(incidents, in)
 	}
 	return incidents

@@ -21,6 +21,14 @@ func TestGCPressureBlamesWhoAllocates(t *testing.T) {
 	wantText(t, f.Note, "It also caused 1 long task (180 ms).")
 }
 
+func TestGCInTasksOfItsOwnBlamesWhoRanMeanwhile(t *testing.T) {
+	page := newPage()
+	for range 20 {
+		page.run(4, "build").collect(1, "GCSlice", nil, 0, "@Task")
+	}
+	page.find(t).want(t, "gc-pressure build 100×20")
+}
+
 func TestNoGCPressure(t *testing.T) {
 	nearMisses(t, newPage, map[string]func(*track){
 		"too little": func(page *track) { page.collect(19, "GCMinor", nil, 1, "npm/build") },

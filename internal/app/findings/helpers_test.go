@@ -324,6 +324,8 @@ func (o outcome) checkCommand(t *testing.T, f findings.Finding) {
 	wanted, hasOwn := evidenceOf[f.Rule]
 	switch {
 	case hasOwn:
+	case f.Show.View == viewstate.Markers:
+		wanted = "GCSlice"
 	case f.Function != nil:
 		wanted = f.Function.Name
 	default:

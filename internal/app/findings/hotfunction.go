@@ -20,7 +20,7 @@ var hotFunction = rule{
 		return fmt.Sprintf("%s ran for %s, which is %s of the thread's running time.", c.who(""), c.cost(), c.detail)
 	},
 	advice:           "Call it less often, or make it cheaper.",
-	evidence:         func(c *cause) evidence { return c.inTree("While it ran", "") },
+	evidence:         func(c *cause) evidence { return c.inTree("While it ran", "").onlyRunning() },
 	effect:           func(_ int, ms float64) string { return duration(ms) + " of other running time" },
 	yieldsToFunction: true,
 	acrossThreads:    true,
@@ -98,7 +98,7 @@ func (t *thread) strainsPage(spans []analysis.Range) bool {
 
 // isAtWork rules out waiting. Without readings of the CPU, only the names on the stack can tell.
 func (t *thread) isAtWork(s *sample) bool {
-	if s.traits.has(awaitsWork|takesLock|showsDialog) && (s.waits() || !t.times.HasCPU) {
+	if s.traits.has(awaitsWork|takesLock|showsDialog) && (s.waits() || !t.measuresWaits(t.id)) {
 		return false
 	}
 	// On a busy machine a sample can last many ticks, of which the thread gets a CPU for few.

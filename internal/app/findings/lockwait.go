@@ -17,7 +17,7 @@ var lockWait = rule{
 		return fmt.Sprintf("%s waited for a lock for %s.", c.who("The thread"), c.cost())
 	},
 	advice:        "Hold the lock for less time, or give each thread data of its own.",
-	evidence:      func(c *cause) evidence { return c.inTree("While waiting for a lock", "") },
+	evidence:      func(c *cause) evidence { return c.inTree("While waiting for a lock", "").onlyWaiting() },
 	acrossThreads: true,
 	effect:        countedAs("wait for a lock", "waits for a lock"),
 	yieldsToCover: true,
@@ -25,7 +25,7 @@ var lockWait = rule{
 
 func findLockWaits(t *thread) []incident {
 	// A script cannot take a mutex, so those on a page's thread matter only to someone who asks for that thread.
-	if !t.times.HasCPU || t.isPage && !t.threadsChosen {
+	if !t.measuresWaits(t.id) || t.isPage && !t.threadsChosen {
 		return nil
 	}
 	waits := t.runsOf(func(s *sample) bool {

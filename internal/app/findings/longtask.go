@@ -2,6 +2,7 @@ package findings
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"tokay/internal/app/report"
@@ -68,6 +69,7 @@ func findLongTasks(t *thread) []incident {
 func (t *thread) unmarkedTasks() []incident {
 	unmarked := gaps(marker.Covered(t.intervals(longTaskMarker, "LongIdleTask")))
 	marksNone := t.Samples.EventDelay == nil
+	callbacks := t.intervals(callbackMarkers...)
 	var incidents []incident
 	for _, span := range intersection(marker.Covered(t.intervals(jankMarker)), unmarked) {
 		if !t.isLongByItself(span) || !t.concernsUser(span) {
@@ -75,23 +77,46 @@ func (t *thread) unmarkedTasks() []incident {
 		}
 		// Where tasks are marked, a delay is more often a queue of short ones, or the start of the process.
 		blamed := t.blame(span)
-		if blamed.ms >= longTaskMs || marksNone {
+		if marksNone || blamed.ms >= longTaskMs && !isQueue(marker.Within(callbacks, span.Start, span.End)) {
 			incidents = append(incidents, incidentIn(span, jankMarker, blamed))
 		}
 	}
 	return incidents
 }
 
+// callbackMarkers surround the calls from the event loop into a script.
+var callbackMarkers = []string{
+	"setTimeout callback", "setInterval callback", "DOMEvent", "Perform microtasks", "RefreshDriverTick",
+	"ScriptExecution",
+}
+
+// isQueue reports whether some callbacks are all short, and together long.
+func isQueue(callbacks []marker.Marker) bool {
+	isLong := func(m marker.Marker) bool { return m.Duration() >= longTaskMs }
+	return !slices.ContainsFunc(callbacks, isLong) && totalOf(marker.Covered(callbacks)) >= longTaskMs/2
+}
+
 // isLongByItself rules out a short task that a busy machine has stretched, and one that waited for the user.
 func (t *thread) isLongByItself(task analysis.Range) bool {
-	const (
-		leastRunningMs = 0.7 * longTaskMs
-		// freezeMs is too long to pass over, whatever the thread was waiting for.
-		freezeMs = second
-	)
 	if task.Duration() < longTaskMs || t.waitsForUser(task) {
 		return false
 	}
-	inTask := func(s *sample) bool { return !t.profile.Categories[s.category].Idle() }
-	return t.runningMs(task) >= leastRunningMs || t.sampledMs([]analysis.Range{task}, inTask) >= freezeMs
+	const mostly = 0.7
+	return t.runningMs(task) >= min(longTaskMs, mostly*task.Duration()) || t.blocksForSecond(task)
+}
+
+// blocksForSecond reports whether a task used no CPU for a second on end, which is too long to pass over
+// whatever it was waiting for. On a machine that is merely busy, it would get its turn now and then.
+func (t *thread) blocksForSecond(task analysis.Range) bool {
+	blocked := 0.0
+	for s := range t.samples(task) {
+		blocked += s.ms
+		if s.running > 0 || t.profile.Categories[s.category].Idle() {
+			blocked = 0
+		}
+		if blocked >= second {
+			return true
+		}
+	}
+	return false
 }

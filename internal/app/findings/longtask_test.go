@@ -64,10 +64,19 @@ func TestNoLongTask(t *testing.T) {
 		"stretched by a busy machine": func(page *track) {
 			page.mark("LongTask", nil, func() { page.use(120, 0.2, "sort") })
 		},
+		"stretched to seconds": func(page *track) {
+			page.mark("LongTask", nil, func() { page.use(2000, 0.02, "sort") })
+		},
 		"the browser's script":   func(page *track) { page.task(200, "chrome/start") },
 		"the process's start-up": func(page *track) { page.task(200, "@Graphics") },
 		"a dialog": func(page *track) {
 			page.mark("LongTask", nil, func() { page.run(40, "ask").wait(3000, "ask;@Window.confirm") })
+		},
+		"work that was split into timers": func(page *track) {
+			for range 4 {
+				page.mark("setTimeout callback", nil, func() { page.run(20, "sortPart") })
+			}
+			page.delay(80)
 		},
 		"a queue of short tasks": func(page *track) { page.run(30, "a").run(30, "b").run(30, "c").delay(90) },
 	})

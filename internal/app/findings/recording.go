@@ -70,10 +70,16 @@ func (r *recording) threadsToExamine(asked []int) []int {
 }
 
 // pairMarkers has the index do its slowest work for several threads at once.
+// Requests are joined across processes, so they need the markers of every thread that has any.
 func (r *recording) pairMarkers(ctx context.Context, threads []int) error {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, index := range threads {
+	needsRequests := slices.ContainsFunc(threads, r.index.HasRequests)
+	for index := range r.profile.Threads {
+		isNeeded := slices.Contains(threads, index) || needsRequests && r.index.HasRequests(index)
+		if !isNeeded {
+			continue
+		}
 		group.Go(crash.Catching(func() error {
 			if ctx.Err() == nil {
 				r.index.Markers(index)

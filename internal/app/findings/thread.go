@@ -34,6 +34,11 @@ func (r *recording) thread(id int) *thread {
 	}
 }
 
+// measuresWaits reports whether a thread's recording tells a wait inside a task from running.
+func (r *recording) measuresWaits(id int) bool {
+	return r.analyzer.CPUEvidence(id) > model.IdleCategory
+}
+
 // subject names the thread in a sentence.
 func (t *thread) subject() string {
 	if t.isPage && t.IsMain {
@@ -85,7 +90,7 @@ func (t *thread) samples(spans ...analysis.Range) iter.Seq[*sample] {
 
 // readSample fills in the part of a row that lies in a span, and reports whether there is one.
 func (t *thread) readSample(s *sample, row int, span analysis.Range) bool {
-	category, time, busy := t.use(row)
+	category, time, running := t.use(row)
 	s.Start = max(time.Start, span.Start)
 	s.End = min(time.End, span.End)
 	s.stack = t.Samples.Stack[row]
@@ -94,7 +99,7 @@ func (t *thread) readSample(s *sample, row int, span analysis.Range) bool {
 	}
 	length := time.End - time.Start
 	s.ms = time.Ms * s.Duration() / length
-	s.running = s.ms * busy / length
+	s.running = s.ms * running / length
 	if t.profile.Categories[category].Idle() {
 		s.running = 0
 	}

@@ -50,7 +50,7 @@ func (r *recording) unchecked(result *Report) []Unchecked {
 	add(r.isFirefox && !hasFeature("mainthreadio", "fileio", "fileioall") && !anyThread(r.hasFileMarkers),
 		"Blocking file I/O was not checked.", turnOn("mainthreadio"))
 
-	seesWaits := anyThread(func(id int) bool { return r.analyzer.SampleTimes(id).HasCPU })
+	seesWaits := anyThread(r.measuresWaits)
 	switch {
 	case lacks("stackwalk"):
 		add(true, "Waits for locks were not checked, because there are no native stacks.", turnOn("stackwalk"))
