@@ -11,6 +11,7 @@ import (
 	"tokay/internal/app/drop"
 	"tokay/internal/app/report"
 	"tokay/ui/internal/page"
+	"tokay/ui/internal/view"
 )
 
 // dropped opens the profiles among some dropped paths. The other paths are for the profiles that came
@@ -21,7 +22,7 @@ func (w *Window) dropped(at fyne.Position, uris []fyne.URI) {
 		paths = append(paths, filepath.FromSlash(uri.Path()))
 	}
 	target := w.profile()
-	var useInView func(path string)
+	var useInView view.DropUse
 	if target != nil {
 		useInView = target.DropAt(at)
 	}

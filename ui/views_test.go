@@ -74,7 +74,7 @@ func TestTreeInvertsSearchesAndFilters(t *testing.T) {
 	r.write("x")
 	r.wantText(r.currentTable().Empty, "PAINTx")
 	r.press(fyne.KeyEscape)
-	r.tap("JavaScript")
+	r.choose("Filter", "JavaScript")
 	r.wantRows(nameAndTotal, "onFrame 30")
 }
 

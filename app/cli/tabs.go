@@ -41,16 +41,16 @@ func findTab(p *model.Profile, name string) (uint64, error) {
 			return found[0].ID, nil
 		}
 		if len(found) > 1 {
-			return 0, usageErrorf("%d tabs match %q; give the ID of one: %s", len(found), name, listTabs(found))
+			return 0, usageErrorf("%d tabs match %q; give the ID of one: %s", len(found), name, listTabs(p, found))
 		}
 	}
 	return 0, usageErrorf("there is no tab %q; 'tokay info' lists them", name)
 }
 
-func listTabs(tabs []analysis.Tab) string {
+func listTabs(p *model.Profile, tabs []analysis.Tab) string {
 	var names []string
 	for _, tab := range tabs {
-		names = append(names, fmt.Sprintf("%d (%s)", tab.ID, report.TabLabel(tab)))
+		names = append(names, fmt.Sprintf("%d (%s)", tab.ID, report.TabLabel(p, tab)))
 	}
 	return report.SomeOf(names)
 }

@@ -29,6 +29,9 @@ func PlaceOf(labels analysis.Labels, fn *analysis.Function) string {
 // FunctionNotice says why a function has no name, or why its name may be wrong. It is empty if neither is so.
 func FunctionNotice(snapshot *app.Snapshot, fn *analysis.Function) string {
 	switch {
+	case fn.IsOtherCode():
+		return "This row stands for the browser, packages and system code that started your code. " +
+			"Its self time is that of the samples without any code of yours."
 	case fn.Unnamed() && fn.Lib == model.None:
 		return "This code lies in no library that the profile lists, so no file can name it. " +
 			"It is most likely JIT-compiled code."

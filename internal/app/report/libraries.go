@@ -60,22 +60,6 @@ func Libraries(ctx context.Context, snapshot *app.Snapshot, view *analysis.View)
 	return rows, nil
 }
 
-// LibraryFunctions returns the view's functions by LibID, each list with the most self time first.
-func LibraryFunctions(ctx context.Context, view *analysis.View) ([][]analysis.FuncWeights, error) {
-	functions, err := view.FunctionList(ctx)
-	if err != nil {
-		return nil, err
-	}
-	byLibrary := make([][]analysis.FuncWeights, len(view.Analyzer().Profile().Libs))
-	for _, row := range functions {
-		lib := row.Function.Lib
-		if lib != model.None {
-			byLibrary[lib] = append(byLibrary[lib], row)
-		}
-	}
-	return byLibrary, nil
-}
-
 // SummarizeLibraries says how many of the sampled libraries among some rows have names, and how much time they hold.
 func SummarizeLibraries(rows []LibraryRow) string {
 	var sampled, named int

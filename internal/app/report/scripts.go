@@ -76,13 +76,6 @@ func scriptsByFunc(snapshot *app.Snapshot) []int {
 	return scriptOf
 }
 
-// ScriptFunctions returns the view's functions that one script holds, with the most self time first.
-func ScriptFunctions(ctx context.Context, view *analysis.View, script *app.Script) ([]analysis.FuncWeights, error) {
-	functions, err := view.FunctionList(ctx)
-	isOthers := func(row analysis.FuncWeights) bool { return row.Function.Script != script.Recorded.File }
-	return slices.DeleteFunc(slices.Clone(functions), isOthers), err
-}
-
 // ScriptStatusOf judges one script, in the words that StatusOf has for a library.
 func ScriptStatusOf(script *app.Script) Status {
 	status := StatusOf(&app.Library{

@@ -136,9 +136,3 @@ func (s *State) SelectThreads(threads []int) {
 	s.Filters.Threads = threads
 	s.Selection.Picked = false
 }
-
-// ShowLibrary goes to a library's row in the Libraries view.
-func (s *State) ShowLibrary(lib model.LibID) {
-	s.View = Libraries
-	s.Library = lib
-}

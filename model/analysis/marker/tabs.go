@@ -9,6 +9,9 @@ import (
 
 // TabThreads returns the threads that worked for a tab. The first call reads every stack and marker.
 func (x *Index) TabThreads(tab uint64) []int {
+	if tab == 0 {
+		return nil
+	}
 	var threads []int
 	for thread, tabs := range x.threadTabs() {
 		if slices.Contains(tabs, tab) {

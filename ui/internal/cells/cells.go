@@ -82,7 +82,7 @@ func Function(swatch paint.Span, function *analysis.Function, inlined bool) tabl
 // nameSpans dims what is no name, and the parameters after a name.
 func nameSpans(function *analysis.Function, palette *theme.Palette) []paint.Span {
 	switch {
-	case function.Folded:
+	case function.Folded, function.IsOtherCode():
 		return paint.Inked(function.Name, palette.Dim)
 	case function.Unnamed():
 		return []paint.Span{{Text: function.Name, Font: paint.Mono, Ink: palette.Dim}}

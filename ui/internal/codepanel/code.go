@@ -10,6 +10,7 @@ import (
 	"tokay/app/listing"
 	"tokay/app/settings"
 	"tokay/internal/app/report"
+	"tokay/model"
 	"tokay/model/analysis"
 	"tokay/ui/internal/cells"
 	"tokay/ui/internal/paint"
@@ -35,7 +36,7 @@ func sourceColumns() []table.Column {
 		totalColumn:     {Title: "Total", Width: 70, Right: true},
 		selfTimeColumn:  cells.TimeColumn("Self ms"),
 		selfColumn:      {Title: "Self", Width: 70, Right: true},
-		positionColumn:  {Title: "Line", Width: 64, Right: true},
+		positionColumn:  {Title: "Line", Width: 76, Right: true},
 		textColumn:      {Title: "Source"},
 	}
 }
@@ -70,9 +71,12 @@ type code struct {
 }
 
 func loadSource(ctx context.Context, result *view.Result, function analysis.FuncID, prefixes []settings.Prefix) code {
-	source, err := listing.LoadSource(ctx, result.View, function, prefixes)
+	source, err := listing.LoadSourceIn(ctx, result.Snapshot, result.View, function, prefixes)
 	notFound, isNotFound := errors.AsType[*listing.NotFoundError](err)
 	if isNotFound {
+		if report.ScriptOf(result.Snapshot, result.View.Functions().At(function)) != nil {
+			err = fmt.Errorf("%w. Drop the build's dist folder or the project's sources here to see it", err)
+		}
 		return code{err: err, recordedPath: notFound.Recorded}
 	}
 	if err != nil {
@@ -89,13 +93,17 @@ func loadSource(ctx context.Context, result *view.Result, function analysis.Func
 		case totalTimeColumn, totalColumn, selfTimeColumn, selfColumn:
 			return bars.cell(line.Weights, column)
 		case positionColumn:
-			return monoCell(strconv.Itoa(int(row)+1), theme.Current().Dim)
+			return monoCell(positionOf(line), theme.Current().Dim)
 		}
 		return highlightedCell(line.Spans)
 	}
 	note := source.Path
+	isFromMap := report.LastPart(source.Path) != report.LastPart(source.Recorded)
+	if isFromMap && result.View.Functions().At(function).Kind == model.Script {
+		note = report.Joined(source.Recorded, report.LastPart(source.Path))
+	}
 	if source.Stale {
-		note = "This cannot be the version that ran: samples lie past its end. " + note
+		note = "This cannot be the version that ran: the samples do not fit it. " + note
 	}
 	return code{
 		note:         note,
@@ -104,6 +112,14 @@ func loadSource(ctx context.Context, result *view.Result, function analysis.Func
 		cells:        lineCells,
 		recordedPath: source.Recorded,
 	}
+}
+
+// positionOf returns a line's number or, for the later rows of a long line, the column at which the row starts.
+func positionOf(line *listing.Line) string {
+	if line.Continues {
+		return ":" + strconv.Itoa(int(line.Column))
+	}
+	return strconv.Itoa(int(line.Number))
 }
 
 func loadAssembly(ctx context.Context, result *view.Result, function analysis.FuncID, copyIndex int) code {

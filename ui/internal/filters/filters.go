@@ -2,7 +2,12 @@
 // A profile's page and a comparison offer the same ones, as buttons and in menus.
 package filters
 
-import "tokay/model/analysis"
+import (
+	"fyne.io/fyne/v2"
+
+	"tokay/model/analysis"
+	"tokay/ui/internal/command"
+)
 
 // Implementation is a choice of frames by the language of their code.
 type Implementation struct {
@@ -10,11 +15,23 @@ type Implementation struct {
 	Label string
 }
 
-// Implementations lists the choices, in the order of their buttons.
+// Implementations lists the choices, in the order of their values.
 var Implementations = []Implementation{
 	{analysis.AllFrames, "All frames"},
 	{analysis.JSFrames, "JavaScript"},
 	{analysis.NativeFrames, "Native"},
+}
+
+// ImplementationTip explains the drop-down button that offers them.
+const ImplementationTip = "Which frames to show: all, JavaScript or native"
+
+// ImplementationItems returns the menu of that button.
+func ImplementationItems(current analysis.Implementation, choose func(analysis.Implementation)) []*fyne.MenuItem {
+	var items []*fyne.MenuItem
+	for _, each := range Implementations {
+		items = append(items, command.CheckedItem(each.Label, each.Value == current, func() { choose(each.Value) }))
+	}
+	return items
 }
 
 // SourceLabels names each source of weights. It is indexed by analysis.Source.
@@ -52,5 +69,11 @@ var Switches = []Switch{
 		Tip:   "Leave out the samples in which the thread was waiting",
 		IsOn:  func(q analysis.Query) bool { return q.NoIdle },
 		Flip:  func(q *analysis.Query) { q.NoIdle = !q.NoIdle },
+	},
+	{
+		Label: "Own code",
+		Tip:   "Give the time of packages, the browser and the system to your code that called them",
+		IsOn:  func(q analysis.Query) bool { return q.OwnCode },
+		Flip:  func(q *analysis.Query) { q.OwnCode = !q.OwnCode },
 	},
 }

@@ -2,12 +2,14 @@ package page
 
 import (
 	"context"
+	"slices"
 
 	"fyne.io/fyne/v2"
 
 	"tokay/app"
 	"tokay/internal/app/report"
 	"tokay/internal/app/viewstate"
+	"tokay/ui/internal/dialogs"
 	"tokay/ui/internal/task"
 	"tokay/ui/internal/widgets"
 )
@@ -21,7 +23,8 @@ type banners struct {
 	answer *widgets.Banner
 	// rightBuild offers the right file for a library that was forced.
 	rightBuild *widgets.Banner
-	// unnamed tells of missing symbols.
+	// minified tells of scripts without source maps. It takes the place of unnamed, which tells of missing symbols.
+	minified *widgets.Banner
 	unnamed  *widgets.Banner
 	checking *task.Task
 }
@@ -32,13 +35,14 @@ func newBanners(p *Page, relayout func()) *banners {
 		warnings:   p.Controls().Banner(relayout),
 		answer:     p.Controls().Banner(relayout),
 		rightBuild: p.Controls().Banner(relayout),
+		minified:   p.Controls().Banner(relayout),
 		unnamed:    p.Controls().Banner(relayout),
 		checking:   p.Task(""),
 	}
 }
 
 func (b *banners) boxes() []fyne.CanvasObject {
-	return []fyne.CanvasObject{b.warnings.Box, b.answer.Box, b.rightBuild.Box, b.unnamed.Box}
+	return []fyne.CanvasObject{b.warnings.Box, b.answer.Box, b.rightBuild.Box, b.minified.Box, b.unnamed.Box}
 }
 
 func (b *banners) showWarnings() {
@@ -66,22 +70,47 @@ func (b *banners) offerRightBuild() {
 	b.rightBuild.Show(offer.Text, widgets.Choice{Label: "Use the Right Build", Do: accept})
 }
 
-// checkNames raises a banner if libraries without symbols hold a notable share of the result on screen.
+// checkNames raises a banner if minified scripts or libraries without symbols hold a notable share of the
+// result on screen.
 func (b *banners) checkNames() {
-	if !b.page.ViewSpec().HasNodes || b.unnamed.Dismissed {
+	if !b.page.ViewSpec().HasNodes || b.minified.Dismissed && b.unnamed.Dismissed {
 		b.checking.Stop()
+		b.minified.Hide()
 		b.unnamed.Hide()
 		return
 	}
 	result := b.page.result
 	b.checking.StartWhenFree(func(ctx context.Context) (func(), error) {
-		verdict, err := report.UnnamedBanner(ctx, result.Snapshot, result.View, result.Query)
-		return func() { b.showUnnamed(verdict) }, err
+		scripts, err := report.MinifiedBanner(ctx, result.Snapshot, result.View, result.Query)
+		if err != nil {
+			return nil, err
+		}
+		libraries, err := report.UnnamedBanner(ctx, result.Snapshot, result.View, result.Query)
+		return func() {
+			b.showMinified(scripts)
+			b.showUnnamed(libraries)
+		}, err
 	})
 }
 
+func (b *banners) showMinified(verdict report.ScriptBanner) {
+	if verdict.Text == "" || b.minified.Dismissed {
+		b.minified.Hide()
+		return
+	}
+	p := b.page
+	var choices []widgets.Choice
+	if verdict.CanDownload {
+		lacking := report.LackingMaps(p.snapshot)
+		hot := slices.DeleteFunc(lacking, func(id app.ScriptID) bool { return !slices.Contains(verdict.Scripts, id) })
+		choices = append(choices, widgets.Choice{Label: "Download…", Do: func() { dialogs.DownloadMaps(p, hot) }})
+	}
+	showWorst := func() { p.showScript(&p.snapshot.ScriptStates[verdict.Scripts[0]]) }
+	b.minified.Show(verdict.Text, append(choices, widgets.Choice{Label: "Fix…", Do: showWorst})...)
+}
+
 func (b *banners) showUnnamed(verdict report.Banner) {
-	if verdict.Text == "" {
+	if verdict.Text == "" || b.unnamed.Dismissed || b.minified.Text() != "" {
 		b.unnamed.Hide()
 		return
 	}

@@ -55,7 +55,11 @@ func FilterCommands() []command.For[*Page] {
 	for i := range commands {
 		commands[i].Key = command.Numbered(command.Alt, i)
 	}
-	return commands
+	return append(commands, command.For[*Page]{
+		Label: "Choose a Browser Tab…",
+		When:  func(p *Page) bool { return len(p.views.selector.tabs) > 0 },
+		Run:   func(p *Page) { p.views.selector.openMenu() },
+	})
 }
 
 // SourceCommands choose what is weighed.

@@ -11,6 +11,7 @@ import (
 	"tokay/internal/app/report"
 	"tokay/internal/app/viewstate"
 	"tokay/ui/internal/task"
+	"tokay/ui/internal/view"
 	"tokay/ui/internal/widgets"
 )
 
@@ -28,6 +29,8 @@ type dropHandler struct {
 type dropOutcome struct {
 	symbols report.SymbolChange
 	sources []drop.SourceMatch
+	// mappedScripts is set if some script took its names from a source map.
+	mappedScripts bool
 }
 
 func newDropHandler(p *Page) *dropHandler {
@@ -46,7 +49,7 @@ func (p *Page) AddPath(path string) {
 
 // UseDropped takes dropped paths that are no profiles. If the view has a use of its own for a single file,
 // useInView is that. Otherwise it is nil, and symbols are searched for every open profile.
-func (p *Page) UseDropped(items []drop.Item, useInView func(path string)) {
+func (p *Page) UseDropped(items []drop.Item, useInView view.DropUse) {
 	if len(items) == 0 {
 		return
 	}
@@ -69,11 +72,11 @@ func (p *Page) UseDropped(items []drop.Item, useInView func(path string)) {
 	p.banners.answer.ShowGoodNews(takenFor + " Looking through it…")
 	p.drops.sourceRoots = append(p.drops.sourceRoots, sourceRoots...)
 	before := p.snapshot
-	isOneFile := len(items) == 1 && items[0].Kind == drop.SymbolFile
-	switch {
-	case isOneFile && useInView != nil:
-		useInView(items[0].Path)
-	case len(symbolPaths) > 0:
+	usedInView := false
+	if len(items) == 1 && useInView != nil {
+		usedInView = useInView(items[0])
+	}
+	if !usedInView && len(symbolPaths) > 0 {
 		p.EditDocuments(func(doc *app.Document) error { return doc.AddFolders(symbolPaths...) })
 	}
 	// Edits run in order, so this job ends after the document has begun its search.
@@ -89,7 +92,7 @@ func (d *dropHandler) answerWhenSettled(takenFor string, before *app.Snapshot, s
 		if err != nil {
 			return nil, err
 		}
-		var outcome dropOutcome
+		outcome := dropOutcome{mappedScripts: after.Scripts != before.Scripts}
 		if len(symbolPaths) > 0 {
 			outcome.symbols = report.SymbolChangeOf(before, after, symbolPaths...)
 		}
@@ -97,6 +100,7 @@ func (d *dropHandler) answerWhenSettled(takenFor string, before *app.Snapshot, s
 		return func() {
 			d.saveSources(outcome.sources)
 			d.showAnswer(takenFor, outcome)
+			d.page.code.Update() // A bundle without a map changes no name, but can be shown.
 		}, err
 	})
 }
@@ -148,12 +152,20 @@ func (d *dropHandler) showAnswer(takenFor string, outcome dropOutcome) {
 
 	banner := d.page.banners.answer
 	refused := outcome.symbols.Refused
+	refusedScripts := outcome.symbols.RefusedScripts
 	switch {
+	case len(refusedScripts) > 0:
+		banner.Show(text, widgets.Choice{Label: "See Why", Do: func() {
+			banner.Hide()
+			d.page.showScript(&d.page.snapshot.ScriptStates[refusedScripts[0]])
+		}})
 	case len(refused) > 0:
 		banner.Show(text, widgets.Choice{Label: "See Why", Do: func() {
 			banner.Hide()
 			d.page.Jump(func(state *viewstate.State) { state.ShowLibrary(refused[0]) })
 		}})
+	case outcome.symbols.Tone == report.Good && outcome.mappedScripts && !d.page.state.Filters.OwnCode:
+		banner.ShowGoodNews(text, widgets.Choice{Label: "Show Own Code", Do: d.page.showOwnCode})
 	case helped && outcome.symbols.Tone != report.Bad:
 		banner.ShowGoodNews(text)
 	default:

@@ -22,9 +22,9 @@ type filterBar struct {
 	// sources are the kinds of sample that the profile has recorded.
 	sources []analysis.Source
 
-	sourceButton          *controls.Button
-	implementationButtons []*controls.Button
-	switchButtons         []*controls.Button
+	sourceButton         *controls.Button
+	implementationButton *controls.Button
+	switchButtons        []*controls.Button
 	// frameFilters holds those buttons in the order in which they stand.
 	frameFilters []fyne.CanvasObject
 
@@ -42,12 +42,10 @@ func newFilterBar(p *Page, sources []analysis.Source) *filterBar {
 	if len(sources) > 1 {
 		b.frameFilters = append(b.frameFilters, b.sourceButton)
 	}
-	for _, each := range filters.Implementations {
-		button := factory.Button(each.Label, "", func() { p.setImplementation(each.Value) })
-		b.implementationButtons = append(b.implementationButtons, button)
-		b.frameFilters = append(b.frameFilters, button)
-	}
-	b.frameFilters = append(b.frameFilters, controls.AtLeast(2, 0))
+	b.implementationButton = factory.DropDown(filters.ImplementationTip, func() []*fyne.MenuItem {
+		return filters.ImplementationItems(p.state.Filters.Implementation, p.setImplementation)
+	})
+	b.frameFilters = append(b.frameFilters, b.implementationButton)
 	for _, each := range filters.Switches {
 		button := factory.Toggle(each.Label, each.Tip, func() { p.flip(each) })
 		b.switchButtons = append(b.switchButtons, button)
@@ -76,9 +74,8 @@ func (b *filterBar) sourceItems() []*fyne.MenuItem {
 func (b *filterBar) update() {
 	query := b.page.state.Filters
 	b.sourceButton.SetText(filters.SourceLabels[query.Source])
-	for i, button := range b.implementationButtons {
-		button.SetOn(filters.Implementations[i].Value == query.Implementation)
-	}
+	b.implementationButton.SetText(filters.Implementations[query.Implementation].Label)
+	b.implementationButton.SetOn(query.Implementation != analysis.AllFrames)
 	for i, button := range b.switchButtons {
 		button.SetOn(filters.Switches[i].IsOn(query))
 	}
@@ -116,6 +113,16 @@ func (p *Page) setImplementation(implementation analysis.Implementation) {
 
 func (p *Page) flip(filter filters.Switch) {
 	p.Navigate(func(state *viewstate.State) { filter.Flip(&state.Filters) })
+}
+
+// showOwnCode lists the user's own functions, the slowest first.
+func (p *Page) showOwnCode() {
+	p.Jump(func(state *viewstate.State) {
+		state.View = viewstate.Functions
+		state.Filters.OwnCode = true
+		state.Filters.NoIdle = true
+		state.Selection.Picked = false
+	})
 }
 
 func (p *Page) setSource(source analysis.Source) {

@@ -64,6 +64,7 @@ func (p *Page) stateChanged() {
 	p.ClearAnnouncement()
 	p.banners.answer.HideGoodNews()
 	p.views.highlight(p.state.View)
+	p.views.selector.update()
 	p.putViewOnStage()
 	p.filters.update()
 	p.timeline.Update()

@@ -8,6 +8,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"tokay/app"
 	"tokay/internal/app/report"
 	"tokay/internal/app/viewstate"
 	"tokay/model"
@@ -49,7 +50,7 @@ func NodeCommands() []command.For[*Page] {
 		{},
 		{Label: "Show Source", Letter: 's', When: hasNode, Run: (*Page).ShowSource},
 		{Label: "Show Assembly", Letter: 'a', When: hasNativeNode, Run: (*Page).ShowAssembly},
-		{Label: "Show Library", Letter: 'l', When: hasNativeNode, Run: (*Page).showLibrary},
+		{Label: "Show Library", Letter: 'l', When: (*Page).hasLibraryRow, Run: (*Page).ShowLibrary},
 		{},
 		{Label: "Copy Function Name", When: hasNode, Run: func(p *Page) { p.Copy(p.result.Function().Name) }},
 		{Label: "Copy Stack", Key: command.ShiftCtrl(fyne.KeyC), When: hasNode, Run: (*Page).copyStack},
@@ -115,9 +116,24 @@ func (p *Page) showOnlyLibrary() {
 	p.Jump(func(state *viewstate.State) { state.Narrow(step) })
 }
 
-func (p *Page) showLibrary() {
-	lib := p.result.Function().Lib
-	p.Jump(func(state *viewstate.State) { state.ShowLibrary(lib) })
+// hasLibraryRow reports whether the Libraries view lists the selected function's library or script.
+func (p *Page) hasLibraryRow() bool {
+	return p.hasNativeNode() || p.hasNode() && report.ScriptOf(p.snapshot, p.result.Function()) != nil
+}
+
+// ShowLibrary goes to the selected function's library or script in the Libraries view.
+func (p *Page) ShowLibrary() {
+	function := p.result.Function()
+	script := report.ScriptOf(p.snapshot, function)
+	if script != nil {
+		p.showScript(script)
+		return
+	}
+	p.Jump(func(state *viewstate.State) { state.ShowLibrary(function.Lib) })
+}
+
+func (p *Page) showScript(script *app.Script) {
+	p.Jump(func(state *viewstate.State) { state.ShowScript(report.ScriptKey(script)) })
 }
 
 // copyStack copies the selected node's path, innermost call first.

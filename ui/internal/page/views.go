@@ -20,15 +20,19 @@ type viewTab struct {
 type viewTabs struct {
 	row  *fyne.Container
 	byID map[viewstate.ViewID]viewTab
+	// selector stands at the end of the row, because it narrows every view.
+	selector *tabSelector
 }
 
 func newViewTabs(p *Page, specs []view.Spec) *viewTabs {
-	tabs := &viewTabs{row: controls.Row(30, nil), byID: map[viewstate.ViewID]viewTab{}}
+	spacer := controls.AtLeast(0, 0)
+	tabs := &viewTabs{row: controls.Row(30, spacer), byID: map[viewstate.ViewID]viewTab{}, selector: newTabSelector(p)}
 	for _, spec := range specs {
 		button := p.Controls().Tab(spec.Title, func() { p.ShowView(spec.ID) })
 		tabs.byID[spec.ID] = viewTab{spec: spec, view: spec.New(p), button: button}
 		tabs.row.Objects = append(tabs.row.Objects, button)
 	}
+	tabs.row.Objects = append(tabs.row.Objects, spacer, tabs.selector.button)
 	return tabs
 }
 
@@ -95,7 +99,7 @@ func (p *Page) SelectionText() string {
 }
 
 // DropAt returns what the view on screen does with a file that is dropped at a position, or nil.
-func (p *Page) DropAt(at fyne.Position) func(path string) {
+func (p *Page) DropAt(at fyne.Position) view.DropUse {
 	target, isTarget := p.currentView().(view.DropTarget)
 	if !isTarget {
 		return nil

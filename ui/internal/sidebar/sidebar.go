@@ -4,6 +4,7 @@ package sidebar
 
 import (
 	"context"
+	"slices"
 	"strconv"
 
 	"fyne.io/fyne/v2"
@@ -27,6 +28,7 @@ type Host interface {
 	// ViewSpec describes the view on screen.
 	ViewSpec() view.Spec
 	ShowAssembly()
+	ShowLibrary()
 	// Highlight marks the selected node's samples in the timeline. Nil marks none.
 	Highlight(samples *analysis.SampleSet)
 }
@@ -57,7 +59,10 @@ type details struct {
 	line        analysis.SourceLine
 	samples     *analysis.SampleSet
 	everywhere  analysis.Weights
-	categories  []analysis.CategoryWeight
+	tiers       []analysis.SubcategoryWeight
+	// These split the node's samples, or the function's if the node stands for that.
+	categories    []analysis.CategoryWeight
+	subcategories []analysis.SubcategoryWeight
 }
 
 // New returns a sidebar that describes nothing yet.
@@ -67,7 +72,7 @@ func New(host Host) *Sidebar {
 	s.sourceButton = factory.Button("Source", "Samples on each line (Enter)", host.ShowSource)
 	s.assemblyButton = factory.Button("Assembly", "Samples on each instruction (A)", host.ShowAssembly)
 	s.callersButton = factory.Button("Callers", "Who calls this function, and what it calls", s.showCallers)
-	s.libraryButton = factory.Button("Library", "Where the names come from (L)", s.showLibrary)
+	s.libraryButton = factory.Button("Library", "Where the names come from (L)", host.ShowLibrary)
 	s.enableButtons(nil)
 	s.panel = factory.SidePanel(s.compose, s.sourceButton, s.assemblyButton, s.callersButton, s.libraryButton)
 	s.split = factory.Split("sidebar", controls.Right, widgets.SidebarWidth, s.panel.Box, s.slot)
@@ -87,17 +92,13 @@ func (s *Sidebar) showCallers() {
 	})
 }
 
-func (s *Sidebar) showLibrary() {
-	lib := s.host.Result().Function().Lib
-	s.host.Jump(func(state *viewstate.State) { state.ShowLibrary(lib) })
-}
-
 func (s *Sidebar) enableButtons(function *analysis.Function) {
 	isNative := function != nil && function.Lib != model.None
+	isScript := function != nil && report.ScriptOf(s.host.Snapshot(), function) != nil
 	s.sourceButton.SetEnabled(function != nil)
 	s.callersButton.SetEnabled(function != nil)
 	s.assemblyButton.SetEnabled(isNative)
-	s.libraryButton.SetEnabled(isNative)
+	s.libraryButton.SetEnabled(isNative || isScript)
 }
 
 // Update follows the selection.
@@ -112,19 +113,24 @@ func (s *Sidebar) Update() {
 	}
 	node := result.Node
 	s.describing.StartWhenFree(func(ctx context.Context) (func(), error) {
-		found, err := describe(ctx, result, node)
-		found.forFunction = spec.ListsFunctions
+		found, err := describe(ctx, result, node, spec.ListsFunctions)
 		return func() { s.show(found) }, err
 	})
 }
 
-func describe(ctx context.Context, result *view.Result, node analysis.NodeID) (*details, error) {
+func describe(ctx context.Context, result *view.Result, node analysis.NodeID, forFunction bool) (*details, error) {
 	found := &details{
-		result:  result,
-		node:    result.Tree.Node(node),
-		line:    result.Tree.Line(node),
-		samples: result.Tree.Samples(node),
+		result:      result,
+		node:        result.Tree.Node(node),
+		line:        result.Tree.Line(node),
+		samples:     result.Tree.Samples(node),
+		forFunction: forFunction,
 	}
+	if forFunction {
+		found.samples = result.View.FunctionSamples(found.node.Func)
+	}
+	found.tiers = result.View.Tiers(found.node.Func)
+	found.subcategories = found.samples.Subcategories()
 	found.categories = found.samples.Categories()
 	var err error
 	found.everywhere, err = result.View.FunctionWeights(ctx, found.node.Func)
@@ -164,6 +170,7 @@ func (s *Sidebar) compose(page *controls.Page) {
 		d.composeWeights(page, "This call node", d.node.Weights())
 	}
 	d.composeWeights(page, "This function, everywhere", d.everywhere)
+	d.composeTiers(page)
 	d.composeCategories(page)
 	if function.RawName != "" && function.RawName != function.Name {
 		page.Heading("Symbol")
@@ -188,23 +195,43 @@ func (d *details) composeWeights(page *controls.Page, heading string, weights an
 	d.addWeight(page, paint.Plain("Self"), weights.Self, weights.SelfMs, samples.Share(weights.Self, weights.SelfMs))
 }
 
-func (d *details) composeCategories(page *controls.Page) {
-	if d.forFunction {
-		page.Heading("Categories of its heaviest call")
-	} else {
-		page.Heading("Categories")
+func (d *details) composeTiers(page *controls.Page) {
+	if len(d.tiers) > 0 {
+		page.Heading("This function, by JIT tier")
 	}
-	profile := d.result.Profile()
-	for _, each := range d.categories {
-		label := []paint.Span{cells.Swatch(profile, each.Category), {Text: profile.Categories[each.Category].Name}}
-		d.addWeight(page, label, each.Weight, each.Ms, d.shareOfNode(each.Weight, each.Ms))
+	for _, each := range d.tiers {
+		d.addPart(page, paint.Plain(each.Name), each.CategoryWeight, d.everywhere)
 	}
 }
 
-// shareOfNode returns which part of the node's total some of its samples are.
-func (d *details) shareOfNode(weight, ms float64) float64 {
+// composeCategories lists under each category its subcategories, unless all its time is in the default one.
+func (d *details) composeCategories(page *controls.Page) {
+	whole := d.node.Weights()
+	if d.forFunction {
+		whole = d.everywhere
+	}
+	page.Heading("Categories")
+	profile := d.result.Profile()
+	for _, each := range d.categories {
+		category := &profile.Categories[each.Category]
+		d.addPart(page, []paint.Span{cells.Swatch(profile, each.Category), {Text: category.Name}}, each, whole)
+		parts := slices.DeleteFunc(slices.Clone(d.subcategories), func(part analysis.SubcategoryWeight) bool {
+			return part.Category != each.Category
+		})
+		if len(parts) == 1 && parts[0].Name == category.Subcategories[0] {
+			continue
+		}
+		for _, part := range parts {
+			d.addPart(page, paint.Inked("     "+part.Name, page.Dim), part.CategoryWeight, whole)
+		}
+	}
+}
+
+// addPart adds a line for some of the samples that make up a total.
+func (d *details) addPart(page *controls.Page, label []paint.Span, part analysis.CategoryWeight, whole analysis.Weights) {
 	samples := d.result.View
-	return report.Share(samples.Share(weight, ms), samples.Share(d.node.Total, d.node.TotalMs))
+	share := report.Share(samples.Share(part.Weight, part.Ms), samples.Share(whole.Total, whole.TotalMs))
+	d.addWeight(page, label, part.Weight, part.Ms, share)
 }
 
 // addWeight adds a line with the time, or else the bytes. Its tooltip also counts the samples.

@@ -8,6 +8,7 @@ package view
 import (
 	"fyne.io/fyne/v2"
 
+	"tokay/internal/app/drop"
 	"tokay/internal/app/viewstate"
 	"tokay/ui/internal/command"
 	"tokay/ui/internal/controls"
@@ -100,8 +101,11 @@ type DocumentFollower interface {
 // DropTarget is a view that has a use of its own for a file that is dropped on it.
 type DropTarget interface {
 	// DropAt returns what to do with a file that is dropped at a position on the canvas, or nil.
-	DropAt(at fyne.Position) func(path string)
+	DropAt(at fyne.Position) DropUse
 }
+
+// DropUse puts a dropped file to use, and reports whether it is of a kind that it takes.
+type DropUse func(drop.Item) bool
 
 // SlowSelector is a view that needs a worker to turn a click into the selected node.
 type SlowSelector interface {

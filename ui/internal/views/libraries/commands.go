@@ -5,9 +5,11 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"tokay/internal/app/report"
 	"tokay/internal/app/viewstate"
 	"tokay/model"
 	"tokay/ui/internal/command"
+	"tokay/ui/internal/dialogs"
 )
 
 // menuCommands is the Symbols menu.
@@ -16,6 +18,8 @@ func menuCommands(current func() any) []command.Command {
 		command.Bind(current, searchCommands()...),
 		command.Separator,
 		command.Bind(current, libraryCommands()...),
+		command.Separator,
+		command.Bind(current, scriptCommands()...),
 		command.Separator,
 		command.Bind(current, profileCommands()...),
 	)
@@ -57,6 +61,20 @@ func libraryCommands() []command.For[*librariesView] {
 	}
 }
 
+// scriptCommands are what can be done with the selected script.
+func scriptCommands() []command.For[*librariesView] {
+	showsScript := (*librariesView).showsScript
+	return []command.For[*librariesView]{
+		{Label: "Choose Source Map…", When: showsScript, Run: func(v *librariesView) { v.scriptPanel.askForMap() }},
+		{Label: "Take Back the Source Map", When: showsScript, Run: func(v *librariesView) { v.scriptPanel.reset() }},
+		{
+			Label: "Get Source Maps from Their Servers",
+			When:  func(v *librariesView) bool { return len(report.LackingMaps(v.host.Snapshot())) > 0 },
+			Run:   func(v *librariesView) { dialogs.DownloadMaps(v.host, report.LackingMaps(v.host.Snapshot())) },
+		},
+	}
+}
+
 // profileCommands are about the symbols of the whole profile.
 func profileCommands() []command.For[*librariesView] {
 	return []command.For[*librariesView]{
@@ -66,8 +84,16 @@ func profileCommands() []command.For[*librariesView] {
 }
 
 func (v *librariesView) showMenu(at fyne.Position) {
-	v.host.Overlays().ShowMenu(at, command.ItemsFor(v, libraryCommands()...)...)
+	switch {
+	case v.showsScript():
+		v.host.Overlays().ShowMenu(at, command.ItemsFor(v, scriptCommands()...)...)
+	case v.showsLibrary():
+		v.host.Overlays().ShowMenu(at, command.ItemsFor(v, libraryCommands()...)...)
+	}
 }
+
+// showsScript reports whether a script is selected on screen.
+func (v *librariesView) showsScript() bool { return v.onScreen() && v.scriptPanel.id != model.None }
 
 // showsLibrary reports whether a library is selected on screen.
 func (v *librariesView) showsLibrary() bool { return v.onScreen() && v.selected() != model.None }

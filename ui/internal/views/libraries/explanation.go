@@ -16,7 +16,7 @@ import (
 // compose writes the text of the panel: the library's status, then the evidence for it.
 func (p *libraryPanel) compose(page *controls.Page) {
 	if p.library == nil {
-		page.Empty = "Select a library to see where its names come from."
+		page.Empty = "Select a library or script to see where its names come from."
 		return
 	}
 	p.composeStatus(page)
@@ -29,15 +29,7 @@ func (p *libraryPanel) compose(page *controls.Page) {
 func (p *libraryPanel) composeStatus(page *controls.Page) {
 	page.Title(cmp.Or(p.recorded().Name, "(no name)"))
 	page.Note(p.recorded().Path)
-	status := report.StatusOf(p.library)
-	if status.NeedsAttention {
-		page.Callout(status.Notice)
-	} else {
-		page.Paragraph(status.Notice, paint.Regular, page.Text)
-	}
-	for _, problem := range p.library.Problems {
-		page.Paragraph(problem, paint.Regular, page.Warn)
-	}
+	composeNotice(page, report.StatusOf(p.library), p.library.Problems)
 	for _, offer := range report.RightBuilds(p.owner.host.Snapshot()) {
 		if offer.Lib == p.lib {
 			addLink(page, "Use the right build: "+offer.Candidate.Path, func() { p.use(offer.Candidate) })
@@ -148,22 +140,14 @@ func (p *libraryPanel) composePreview(page *controls.Page) {
 }
 
 func (p *libraryPanel) composeFilesTried(page *controls.Page) {
-	const verdictWidth = 126
 	page.Heading("Files tried")
 	if len(p.library.Candidates) == 0 {
 		page.Note("None.")
 	}
 	for i, file := range p.library.Candidates {
-		path := paint.Regular.Tail(file.Path, page.Width()-verdictWidth-10)
-		verdictInk := cells.Ink(page.Palette, report.ChoiceOf(p.recorded(), file).Tone)
-		line := controls.Line{
-			Marked: i == p.previewed,
-			Tip:    file.Path + "\n" + file.Reason,
-			Fields: []controls.Field{
-				{Spans: paint.Plain(path)},
-				{Spans: paint.Inked(string(file.Verdict), verdictInk), Width: verdictWidth, Right: true},
-			},
-		}
+		line := triedLine(page, file.Path, file.Verdict, report.ChoiceOf(p.recorded(), file).Tone)
+		line.Marked = i == p.previewed
+		line.Tip = file.Path + "\n" + file.Reason
 		if file.Selectable() {
 			line.OnTap = func() { p.preview(i) }
 		}

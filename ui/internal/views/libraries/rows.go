@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"tokay/internal/app/report"
-	"tokay/model"
+	"tokay/internal/symbolicate/scripts"
 	"tokay/model/analysis"
 	"tokay/symbolicate"
 	"tokay/ui/internal/cells"
@@ -27,6 +27,8 @@ const (
 	sourceColumn
 )
 
+const namedTip = "How many of a library's sampled addresses, or of a script's functions, have a name"
+
 func columns() []table.Column {
 	return []table.Column{
 		selfColumn:     {Title: "Self", Width: 64, Right: true},
@@ -35,9 +37,9 @@ func columns() []table.Column {
 		nameColumn:     {Title: "Library"},
 		statusColumn:   {Title: "Status", Width: 124},
 		archColumn:     {Title: "Arch", Width: 76},
-		namedColumn:    {Title: "Named", Width: 112, Right: true, Tip: "How many of its sampled addresses have a name"},
+		namedColumn:    {Title: "Named", Width: 84, Right: true, Tip: namedTip},
 		symbolsColumn:  {Title: "Symbols", Width: 74, Right: true},
-		sourceColumn:   {Title: "From", Width: 150},
+		sourceColumn:   {Title: "From", Width: 116},
 	}
 }
 
@@ -49,38 +51,46 @@ var markIcons = map[report.Mark]paint.Icon{
 	report.Cross:   paint.Cross,
 }
 
-// listedRows is the content of the table: some libraries, each of which opens into its functions.
+// listedRows is the content of the table: some groups, each of which opens into its functions.
 // It never changes, and its zero value is empty.
 type listedRows struct {
-	result    *view.Result
-	libraries []report.LibraryRow
-	// functions is indexed by model.LibID.
-	functions [][]analysis.FuncWeights
-	tree      table.Groups
+	result *view.Result
+	groups []group
+	tree   table.Groups
 }
 
-func newListedRows(result *view.Result, libraries []report.LibraryRow, functions [][]analysis.FuncWeights) listedRows {
-	functionCount := func(group int) int { return len(functions[libraries[group].Lib]) }
-	tree := table.NewGroups(len(libraries), functionCount)
-	return listedRows{result: result, libraries: libraries, functions: functions, tree: tree}
+func newListedRows(result *view.Result, groups []group) listedRows {
+	functionCount := func(index int) int { return len(groups[index].functions) }
+	return listedRows{result: result, groups: groups, tree: table.NewGroups(len(groups), functionCount)}
 }
 
-// at returns a node's library, and its function or else nil.
-func (r listedRows) at(node int32) (model.LibID, *analysis.Function) {
-	group, item := r.tree.Locate(node)
-	lib := r.libraries[group].Lib
+// at returns a node's group, and its function or else nil.
+func (r listedRows) at(node int32) (*group, *analysis.Function) {
+	index, item := r.tree.Locate(node)
+	each := &r.groups[index]
 	if item == table.None {
-		return lib, nil
+		return each, nil
 	}
-	return lib, r.functions[lib][item].Function
+	return each, each.functions[item].Function
 }
 
-// reopen returns an outline in which the libraries are open that are open in a table of older rows.
-// It also returns the node to select: the function that is selected there, or else a library.
-func (r listedRows) reopen(old listedRows, list *table.Table, selected model.LibID) (*table.Outline, int32) {
-	wasOpen := map[model.LibID]bool{}
-	for group, row := range old.libraries {
-		wasOpen[row.Lib] = list.Outline().IsOpen(int32(group))
+// libraries returns the rows of the groups that are libraries.
+func (r listedRows) libraries() []report.LibraryRow {
+	var rows []report.LibraryRow
+	for _, each := range r.groups {
+		if each.libraryRow != nil {
+			rows = append(rows, *each.libraryRow)
+		}
+	}
+	return rows
+}
+
+// reopen returns an outline in which the groups are open that are open in a table of older rows.
+// It also returns the node to select: the function that is selected there, or else a group.
+func (r listedRows) reopen(old listedRows, list *table.Table, selected subject) (*table.Outline, int32) {
+	wasOpen := map[subject]bool{}
+	for index, each := range old.groups {
+		wasOpen[each.subject] = list.Outline().IsOpen(int32(index))
 	}
 	var selectedFunction *analysis.Function
 	if list.Selected() != table.None {
@@ -90,61 +100,99 @@ func (r listedRows) reopen(old listedRows, list *table.Table, selected model.Lib
 
 	var open table.NodeSet
 	selectedNode := int32(table.None)
-	for group, row := range r.libraries {
-		if wasOpen[row.Lib] {
-			open.Add(int32(group))
+	for index, each := range r.groups {
+		if wasOpen[each.subject] {
+			open.Add(int32(index))
 		}
-		if row.Lib != selected {
+		if each.subject != selected {
 			continue
 		}
-		selectedNode = int32(group)
-		item := slices.IndexFunc(r.functions[row.Lib], isSelectedFunction)
-		if item >= 0 && wasOpen[row.Lib] {
-			selectedNode = r.tree.Item(group, item)
+		selectedNode = int32(index)
+		item := slices.IndexFunc(each.functions, isSelectedFunction)
+		if item >= 0 && wasOpen[each.subject] {
+			selectedNode = r.tree.Item(index, item)
 		}
 	}
 	return table.NewOutline(r.tree, open), selectedNode
 }
 
 func (r listedRows) cell(node int32, column int) table.Cell {
-	group, item := r.tree.Locate(node)
-	row := &r.libraries[group]
-	if item == table.None {
-		return libraryCell(row, column)
+	index, item := r.tree.Locate(node)
+	each := &r.groups[index]
+	switch {
+	case item != table.None:
+		return r.functionCell(&each.functions[item], column)
+	case column < nameColumn:
+		return r.weightCell(each.Weights, column)
+	case column == nameColumn:
+		return table.Text(cmp.Or(each.name, "(no name)"))
+	case each.libraryRow != nil:
+		return libraryCell(each.libraryRow, column)
+	case each.scriptRow != nil:
+		return scriptCell(each.scriptRow, column)
 	}
-	return r.functionCell(&r.functions[row.Lib][item], column)
+	return table.Cell{}
 }
 
 func (r listedRows) functionCell(row *analysis.FuncWeights, column int) table.Cell {
+	if column != nameColumn {
+		return r.weightCell(row.Weights, column)
+	}
+	cell := cells.PlacedFunction(r.result.Profile(), r.result.Labels(), row)
+	cell.RunsOn = true
+	return cell
+}
+
+func (r listedRows) weightCell(weights analysis.Weights, column int) table.Cell {
 	switch column {
 	case selfColumn:
-		return cells.Share(r.result.View.Share(row.Self, row.SelfMs))
+		return cells.Share(r.result.View.Share(weights.Self, weights.SelfMs))
 	case selfTimeColumn:
-		return cells.Milliseconds(row.SelfMs)
+		return cells.Milliseconds(weights.SelfMs)
 	case totalColumn:
-		return cells.Share(r.result.View.Share(row.Total, row.TotalMs))
-	case nameColumn:
-		cell := cells.PlacedFunction(r.result.Profile(), r.result.Labels(), row)
-		cell.RunsOn = true
-		return cell
+		return cells.Share(r.result.View.Share(weights.Total, weights.TotalMs))
 	}
 	return table.Cell{}
+}
+
+func statusCell(status report.Status) table.Cell {
+	ink := cells.Ink(theme.Current(), status.Tone)
+	return table.Cell{Spans: []paint.Span{{Icon: markIcons[status.Mark], Text: status.Word, Ink: ink}}}
+}
+
+// fileCell shows where names come from.
+func fileCell(status symbolicate.Status, file string) table.Cell {
+	if status == symbolicate.Embedded || file == scripts.InlinePath {
+		return cells.Dim("the profile")
+	}
+	cell := cells.Dim(cmp.Or(report.LastPart(file), report.Nothing))
+	cell.Exact = file
+	return cell
+}
+
+func scriptCell(row *report.ScriptRow, column int) table.Cell {
+	script := row.Script
+	switch column {
+	case statusColumn:
+		return statusCell(row.Status)
+	case archColumn:
+		return cells.Dim("script")
+	case namedColumn:
+		if script.Names == nil && !script.Minified {
+			return table.Text(report.Nothing) // It has its own names, and needs no map.
+		}
+		return table.Text(report.Count(script.Named) + " / " + report.Count(script.Functions))
+	case symbolsColumn:
+		return cells.Figure(0)
+	}
+	return fileCell(script.Status, script.File)
 }
 
 func libraryCell(row *report.LibraryRow, column int) table.Cell {
 	lib := row.Library
 	switch column {
-	case selfColumn:
-		return cells.Share(row.SelfShare)
-	case selfTimeColumn:
-		return cells.Milliseconds(row.SelfMs)
-	case totalColumn:
-		return cells.Share(row.TotalShare)
-	case nameColumn:
-		return table.Text(cmp.Or(row.Recorded.Name, "(no name)"))
 	case statusColumn:
-		ink := cells.Ink(theme.Current(), row.Status.Tone)
-		return table.Cell{Spans: []paint.Span{{Icon: markIcons[row.Status.Mark], Text: row.Status.Word, Ink: ink}}}
+		return statusCell(row.Status)
 	case archColumn:
 		return table.Text(cmp.Or(row.Arch, report.Nothing))
 	case namedColumn:
@@ -152,10 +200,5 @@ func libraryCell(row *report.LibraryRow, column int) table.Cell {
 	case symbolsColumn:
 		return cells.Figure(float64(lib.Symbols))
 	}
-	if lib.Status == symbolicate.Embedded {
-		return cells.Dim("the profile")
-	}
-	cell := cells.Dim(cmp.Or(report.LastPart(lib.File), report.Nothing))
-	cell.Exact = lib.File
-	return cell
+	return fileCell(lib.Status, lib.File)
 }

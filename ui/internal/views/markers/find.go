@@ -13,6 +13,7 @@ import (
 // foundMarkers are the markers that a search finds on some threads, at any time, for one layout.
 type foundMarkers struct {
 	threads []int
+	tab     uint64
 	search  string
 	layout  layout
 
@@ -25,14 +26,16 @@ type foundMarkers struct {
 // has changed since, as it does in a drag.
 func findMarkers(ctx context.Context, index *marker.Index, result *view.Result, wanted options, last *foundMarkers) (*foundMarkers, error) {
 	threads := result.Query.Threads
-	if last != nil && slices.Equal(last.threads, threads) && last.search == wanted.search && last.layout == wanted.layout {
+	tab := result.Query.Tab
+	hasSameScope := last != nil && slices.Equal(last.threads, threads) && last.tab == tab
+	if hasSameScope && last.search == wanted.search && last.layout == wanted.layout {
 		return last, nil
 	}
-	matches, err := index.Search(ctx, index.Markers(threads...), wanted.search)
+	matches, err := index.Search(ctx, index.OfTab(index.Markers(threads...), tab), wanted.search)
 	if err != nil {
 		return nil, err
 	}
-	found := &foundMarkers{threads: threads, search: wanted.search, layout: wanted.layout}
+	found := &foundMarkers{threads: threads, tab: tab, search: wanted.search, layout: wanted.layout}
 	switch wanted.layout {
 	case asTable:
 		found.markers = index.ShownIn(matches, marker.InTable)

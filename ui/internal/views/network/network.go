@@ -126,7 +126,7 @@ func (v *networkView) flipEverywhere() {
 func (v *networkView) Plan(request *view.Request) view.Builder {
 	state := request.State
 	search := state.Option(searchOption)
-	query := analysis.Query{Threads: state.Filters.Threads, Range: request.Query.Range}
+	query := analysis.Query{Threads: state.Filters.Threads, Range: request.Query.Range, Tab: state.Filters.Tab}
 	if showsEverywhere(state) {
 		query.Threads = nil
 	}
