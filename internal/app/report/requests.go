@@ -212,6 +212,8 @@ func WhyNoRequests(index *marker.Index, query analysis.Query, search string) str
 		return "No network request was recorded in this profile."
 	case len(index.Requests(query.Threads...)) == 0:
 		return "The selected threads' processes made no network request. Other processes made " + Count(everywhere) + "."
+	case len(Requests(index, analysis.Query{Threads: query.Threads, Tab: query.Tab}, "")) == 0:
+		return "The chosen tab made no network request here."
 	case len(Requests(index, query, "")) == 0:
 		return "No request lies in the selected range."
 	}
