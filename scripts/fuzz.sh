@@ -21,7 +21,7 @@ family_of() {
 	./symbolicate/internal/elf | ./symbolicate/internal/dwarf) echo elf ;;
 	./symbolicate/internal/pe | ./symbolicate/internal/pdb | ./symbolicate/internal/msvc) echo pe-macho ;;
 	./symbolicate/internal/macho) echo pe-macho ;;
-	./symbolicate* | ./internal/symbolicate*) echo symbols ;;
+	./symbolicate*) echo symbols ;;
 	./internal/symbolicate*) echo maps ;;
 	*) echo stored ;;
 	esac
