@@ -22,7 +22,7 @@ build:
 test:
 	@scripts/install-packages.sh build test
 	go test -timeout 30m ./...
-	go test -timeout 30m -race $$(go list ./internal/crash ./model/... ./symbolicate/... ./app/... ./ui/... | grep -vx tokay/ui/desktop)
+	go test -timeout 30m -race $$(go list ./internal/... ./model/... ./symbolicate/... ./app/... ./ui/... | grep -vx tokay/ui/desktop)
 
 lint:
 	@scripts/install-packages.sh build lint
