@@ -48,7 +48,7 @@ func findForcedReflows(t *thread) []incident {
 	previousEnd := allTime.Start
 	for _, flush := range flushes {
 		span := spanOf(flush)
-		detail := ""
+		var detail string
 		switch {
 		case span.Start < previousEnd:
 			continue // A frame's flush lies inside that of its parent document.

@@ -17,6 +17,9 @@ var hotFunction = rule{
 		if len(c.otherThreads) > 0 {
 			return fmt.Sprintf("%s ran for %s.", c.who(""), c.cost())
 		}
+		if c.thread.mayCountWaits() {
+			return fmt.Sprintf("%s took %s, which is %s of the thread's time.", c.who(""), c.cost(), c.detail)
+		}
 		return fmt.Sprintf("%s ran for %s, which is %s of the thread's running time.", c.who(""), c.cost(), c.detail)
 	},
 	advice:           "Call it less often, or make it cheaper.",
@@ -96,9 +99,15 @@ func (t *thread) strainsPage(spans []analysis.Range) bool {
 	return len(bursts(work, hotMs)) > 0
 }
 
+// mayCountWaits reports whether the thread was sampled while it waited, with nothing measured to tell.
+func (t *thread) mayCountWaits() bool { return t.times.WallClock && !t.measuresWaits(t.id) }
+
 // isAtWork rules out waiting. Without readings of the CPU, only the names on the stack can tell.
 func (t *thread) isAtWork(s *sample) bool {
 	if s.traits.has(awaitsWork|takesLock|showsDialog) && (s.waits() || !t.measuresWaits(t.id)) {
+		return false
+	}
+	if t.mayCountWaits() && t.stacks.endsInWait(s.stack) {
 		return false
 	}
 	// On a busy machine a sample can last many ticks, of which the thread gets a CPU for few.

@@ -41,6 +41,10 @@ func TestNoHotFunction(t *testing.T) {
 		"too small":    func(program *track) { program.run(100, "bin/main").run(1000, "libc/start") },
 		"asleep":       func(program *track) { program.wait(500, "bin/main;libc/nanosleep") },
 		"the system's": func(program *track) { program.run(500, "libc/start;libc/memcpy") },
+		"sleeps, and there are no readings of the CPU": func(program *track) {
+			program.thread.Sampling.HasCPU = false
+			program.wait(500, "@main;@Kernel#sleep")
+		},
 		"waits, and there are no readings of the CPU": func(program *track) {
 			program.thread.Sampling.HasCPU = false
 			program.wait(500, "bin/main;libc/pthread_cond_wait")

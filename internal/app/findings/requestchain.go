@@ -2,6 +2,7 @@ package findings
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"sort"
 	"strings"
@@ -133,7 +134,9 @@ func chainIncident(chain []marker.Request) incident {
 
 // isPolling reports whether a chain reads one address again and again, which it could not do all at once.
 func isPolling(chain []marker.Request) bool {
-	differs := func(request marker.Request) bool { return request.URL != chain[0].URL || request.Method == "POST" }
+	differs := func(request marker.Request) bool {
+		return request.URL != chain[0].URL || request.Method == http.MethodPost
+	}
 	return !slices.ContainsFunc(chain, differs)
 }
 

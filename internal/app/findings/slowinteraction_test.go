@@ -4,8 +4,8 @@ import (
 	"testing"
 )
 
-func (t *track) event(eventType string, latency float64, handlers func()) *track {
-	return t.mark("DOMEvent", fields{"type": "DOMEvent", "eventType": eventType, "latency": latency}, handlers)
+func (t *track) event(eventType string, latency float64, handlers func()) {
+	t.mark("DOMEvent", fields{"type": "DOMEvent", "eventType": eventType, "latency": latency}, handlers)
 }
 
 func TestSlowClickIsNotAlsoLongTask(t *testing.T) {

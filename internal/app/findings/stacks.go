@@ -46,6 +46,8 @@ type stackTable struct {
 	frames    []frameFacts
 	// onlyLabels is set if the profile has neither libraries nor scripts, so that its labels are the program.
 	onlyLabels bool
+	// namesWait keeps the answers of endsInWait.
+	namesWait map[analysis.FuncID]bool
 
 	// These are scratch space.
 	path  []model.StackID
@@ -56,6 +58,7 @@ func newStackTable(analyzer *analysis.Analyzer, isFirefox bool) *stackTable {
 	p := analyzer.Profile()
 	isScript := func(fn model.Func) bool { return fn.Kind == model.Script }
 	return &stackTable{
+		namesWait:  map[analysis.FuncID]bool{},
 		onlyLabels: !isFirefox && len(p.Libs) == 0 && !slices.ContainsFunc(p.Funcs, isScript),
 		profile:    p,
 		names:      analyzer.Names(),
@@ -110,6 +113,17 @@ func (s *stackTable) lastFrame(stack model.StackID) *frameFacts {
 		}
 	}
 	return facts
+}
+
+// endsInWait reports whether the name of a stack's last function suggests that it blocks.
+func (s *stackTable) endsInWait(stack model.StackID) bool {
+	function := s.lastFrame(stack).function
+	waits, known := s.namesWait[function]
+	if !known {
+		waits = containsAny(strings.ToLower(s.functions.At(function).ShortName()), blockingWords)
+		s.namesWait[function] = waits
+	}
+	return waits
 }
 
 // callAt returns the call of the highest rank in the last frame of a stack that leaf starts with.

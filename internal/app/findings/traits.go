@@ -26,7 +26,7 @@ const (
 	anyScript = pageScript | browserScript | extensionScript
 )
 
-func (t traits) has(any traits) bool { return t&any != 0 }
+func (t traits) has(anyOf traits) bool { return t&anyOf != 0 }
 
 // These words occur in the names of native functions, in the C libraries and kernels of Linux, Android, macOS and
 // Windows, and in the libraries of C++, Rust, Go and Firefox.
@@ -47,6 +47,12 @@ var (
 	}
 	profilerWords = []string{"profiler_", "baseprofiler::", "PSAutoLock", "ProfileChunkedBuffer"}
 )
+
+// blockingWords occur, in lower case, in the names of calls that block, in any language. They also occur
+// in other names, so they count only for a stack's last function, and only if nothing was measured.
+var blockingWords = []string{
+	"sleep", "wait", "poll", "select", "recv", "accept", "join", "park", "futex", "mach_msg", "getmessage",
+}
 
 // labelTraits holds the labels that Firefox puts on the stack for calls of the DOM.
 var labelTraits = map[string]traits{
