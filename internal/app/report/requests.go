@@ -217,7 +217,7 @@ func WhyNoRequests(index *marker.Index, query analysis.Query, search string) str
 	case len(Requests(index, query, "")) == 0:
 		return "No request lies in the selected range."
 	}
-	return fmt.Sprintf("No request matches “%s”.", search)
+	return cmp.Or(BadSearch(search), fmt.Sprintf("No request matches “%s”.", search))
 }
 
 var phaseColors = map[string]string{

@@ -50,13 +50,14 @@ type treeView struct {
 	inverted bool
 	table    *table.Table
 	shown    *view.Result
+	waits    *cells.WaitTags
 	// wanted marks each row that was on show when the user last opened or closed one. Keeping these,
 	// and not the rows of each later result, brings back a branch that a range had hidden.
 	wanted []analysis.Anchor
 }
 
 func newTreeView(host view.Host, inverted bool) *treeView {
-	v := &treeView{host: host, inverted: inverted}
+	v := &treeView{host: host, inverted: inverted, waits: cells.NewWaitTags(host.Task(""))}
 	v.table = host.Controls().Table("tree",
 		table.Column{Title: "Total", Width: 78, Right: true, Tip: "The share of all that is in view, callees included"},
 		cells.TimeColumn("Total ms"),
@@ -105,14 +106,15 @@ func (v *treeView) show(result *view.Result, outline *table.Outline, selectedRow
 	v.table.Columns[selfColumn].Title = selfTitle
 	v.table.Columns[totalTimeColumn].Hidden = !cells.HasTimeColumns(result.View)
 	v.table.Columns[selfTimeColumn].Hidden = !cells.HasTimeColumns(result.View)
-	v.table.SetRows(outline, nodeCells(result), selectedRow)
+	v.table.SetRows(outline, nodeCells(result, v.waits), selectedRow)
+	v.waits.Follow(result.View, v.table)
 	v.table.SetTopRow(topRow)
 	if result.Reveal && selectedRow != table.None {
 		v.table.Reveal(selectedRow, 4)
 	}
 }
 
-func nodeCells(result *view.Result) table.Cells {
+func nodeCells(result *view.Result, waits *cells.WaitTags) table.Cells {
 	return func(id int32, column int) table.Cell {
 		node := result.Tree.Node(analysis.NodeID(id))
 		switch column {
@@ -127,7 +129,8 @@ func nodeCells(result *view.Result) table.Cells {
 		case selfColumn:
 			return cells.Figure(node.Self)
 		case functionColumn:
-			return cells.Function(cells.Swatch(result.Profile(), node.Category), node.Function, node.Inlined)
+			cell := cells.Function(cells.Swatch(result.Profile(), node.Category), node.Function, node.Inlined)
+			return waits.Add(cell, result.View, node.Func, node.SelfMs)
 		case libraryColumn:
 			return cells.Origin(result.Labels(), node.Function)
 		}

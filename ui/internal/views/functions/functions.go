@@ -49,6 +49,7 @@ type functionsView struct {
 	table     *table.Table
 	relatives *relatives
 	selecting *task.Task
+	waits     *cells.WaitTags
 
 	shown *view.Result
 	rows  []analysis.FuncWeights
@@ -58,6 +59,7 @@ type functionsView struct {
 
 func newFunctionsView(host view.Host) view.View {
 	v := &functionsView{host: host, relatives: newRelatives(host), selecting: host.Task("Finding the function")}
+	v.waits = cells.NewWaitTags(host.Task(""))
 	v.table = host.Controls().Table("functions",
 		table.Column{Title: "Self %", Width: 78, Right: true},
 		cells.TimeColumn("Self ms"),
@@ -138,7 +140,8 @@ func (v *functionsView) show(result *view.Result, rows []analysis.FuncWeights, s
 	v.table.Columns[totalTimeColumn].Hidden = !cells.HasTimeColumns(result.View)
 	v.table.Columns[selfTimeColumn].Hidden = !cells.HasTimeColumns(result.View)
 	v.table.Empty = result.WhyEmpty()
-	v.table.SetRows(table.List(len(rows)), rowCells(result, rows), selectedRow)
+	v.table.SetRows(table.List(len(rows)), rowCells(result, rows, v.waits), selectedRow)
+	v.waits.Follow(result.View, v.table)
 	if selectedRow == table.None {
 		v.relatives.clear(result)
 		return
@@ -163,7 +166,7 @@ func (v *functionsView) takeClickedRow() int {
 	return slices.IndexFunc(v.rows, func(row analysis.FuncWeights) bool { return view.SameFunction(row.Function, clicked) })
 }
 
-func rowCells(result *view.Result, rows []analysis.FuncWeights) table.Cells {
+func rowCells(result *view.Result, rows []analysis.FuncWeights, waits *cells.WaitTags) table.Cells {
 	return func(at int32, column int) table.Cell {
 		row := &rows[at]
 		switch column {
@@ -180,7 +183,7 @@ func rowCells(result *view.Result, rows []analysis.FuncWeights) table.Cells {
 		case totalColumn:
 			return cells.Figure(row.Total)
 		case functionColumn:
-			return cells.ListedFunction(result.Profile(), row)
+			return waits.Add(cells.ListedFunction(result.Profile(), row), result.View, row.Func, row.SelfMs)
 		case libraryColumn:
 			return cells.Origin(result.Labels(), row.Function)
 		}

@@ -246,7 +246,7 @@ func (v *markersView) whyEmpty() string {
 	case len(v.found.markers) > 0:
 		return "Nothing of this kind lies in the selected range."
 	case current.search != "":
-		return fmt.Sprintf("No marker matches “%s”.", current.search)
+		return cmp.Or(report.BadSearch(current.search), fmt.Sprintf("No marker matches “%s”.", current.search))
 	}
 	return "No markers were recorded on this thread."
 }
