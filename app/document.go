@@ -5,14 +5,11 @@ package app
 import (
 	"cmp"
 	"context"
-	"errors"
-	"os"
 	"slices"
 	"sync"
 	"sync/atomic"
 
 	"tokay/app/settings"
-	"tokay/assets"
 	"tokay/internal/crash"
 	"tokay/internal/symbolicate/scripts"
 	"tokay/model"
@@ -56,7 +53,6 @@ type Document struct {
 
 	options    Options
 	source     *source
-	demoFolder string // temporary
 	session    symbolicate.Session
 	mapSession scripts.Session
 	heat       func() *analysis.Heat
@@ -65,11 +61,12 @@ type Document struct {
 	recalledFixes []symbolicate.Fix
 	firstFixes    []symbolicate.Fix
 
-	ctx     context.Context // ends at Close
-	stop    context.CancelFunc
-	changed chan struct{} // holds one signal for any number of changes
-	started atomic.Bool
-	exports sync.WaitGroup
+	ctx      context.Context // ends at Close
+	stop     context.CancelFunc
+	changed  chan struct{} // holds one signal for any number of changes
+	started  atomic.Bool
+	exports  sync.WaitGroup
+	demoRuns sync.WaitGroup // each has a temporary folder to remove
 
 	mu         sync.Mutex
 	folders    []string
@@ -83,6 +80,8 @@ type Document struct {
 	analyzer   *analysis.Analyzer // holds the present Names
 	failure    error              // see Snapshot.Failure
 	snapshot   *Snapshot          // nil if outdated
+
+	hasDemoSymbols bool
 }
 
 // Open reads a profile and no symbol file; Start does that. The error is a *FileError.
@@ -96,6 +95,10 @@ func Open(ctx context.Context, input Input, options Options) (*Document, error) 
 		return nil, err
 	}
 	options.Progress = nil
+	if input.Demo {
+		addDemoSources(profile)
+		options.Symbols.OnlyPaths = true
+	}
 	d := &Document{Input: input, Profile: profile, Markers: marker.NewIndex(profile), options: options, source: source}
 	d.changed = make(chan struct{}, 1)
 	d.ctx, d.stop = context.WithCancel(context.Background())
@@ -103,18 +106,15 @@ func Open(ctx context.Context, input Input, options Options) (*Document, error) 
 	d.analyzer = analysis.New(profile, nil)
 	d.recall()
 	d.listScripts()
-	if input.Demo {
-		if err := d.unpackDemo(); err != nil {
-			d.Close()
-			return nil, &FileError{input.String(), err}
-		}
-	}
 	return d, nil
 }
 
 // recall sets the folders and fixes from the settings and the options.
 func (d *Document) recall() {
 	saved := d.saved()
+	if d.Input.Demo {
+		saved = settings.Settings{}
+	}
 	d.folders = union(absolutePaths(d.options.Symbols.Paths), saved.SymbolFolders)
 	fixes := make([]symbolicate.Fix, len(d.Profile.Libs))
 	if len(saved.Fixes)+len(saved.ProfileFixes) > 0 {
@@ -131,21 +131,9 @@ func (d *Document) recall() {
 	}
 }
 
-func (d *Document) unpackDemo() (err error) {
-	if d.demoFolder, err = os.MkdirTemp("", "tokay-demo-"); err != nil {
-		return err
-	}
-	return errors.Join(os.CopyFS(d.demoFolder, assets.DemoSymbols), os.CopyFS(d.demoFolder, assets.DemoPage))
-}
-
 // SourcePrefixes returns the mappings that lead to this profile's sources, in the order to try them.
 func (d *Document) SourcePrefixes() []settings.Prefix {
-	prefixes := slices.Concat(d.options.SourcePrefixes, d.saved().SourcePrefixes)
-	if d.Input.Demo {
-		demo := settings.Prefix{From: assets.DemoOrigin, To: d.demoFolder + string(os.PathSeparator)}
-		prefixes = append(prefixes, demo)
-	}
-	return prefixes
+	return slices.Concat(d.options.SourcePrefixes, d.saved().SourcePrefixes)
 }
 
 // Start begins to symbolicate in the background, hottest library first, and adds the profile
@@ -231,5 +219,5 @@ func (d *Document) Close() {
 	})
 	d.exports.Wait()
 	d.source.close()
-	_ = os.RemoveAll(d.demoFolder) // what cannot be removed is left to the system's clean-up
+	d.demoRuns.Wait()
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"reflect"
-	"slices"
 
 	"tokay/internal/crash"
 	"tokay/model"
@@ -106,8 +105,13 @@ func (d *Document) schedule(libs []model.LibID) {
 		d.idle = make(chan struct{})
 	}
 	options := d.symbolOptions(d.folders, d.libs[libs[0]].download)
+	work := d.work
+	if d.hasDemoSymbols {
+		d.demoRuns.Add(1)
+		work = d.workWithDemoSymbols
+	}
 	go func() {
-		err := crash.Catch(func() error { return d.work(ctx, r, options, fixes) })
+		err := crash.Catch(func() error { return work(ctx, r, options, fixes) })
 		// Otherwise the run was cancelled, and whoever cancels has already taken its libraries.
 		if crash.Find(err) != nil {
 			d.change(func() { d.fail(r, err) })
@@ -183,9 +187,6 @@ func (d *Document) deliver(r *run, id model.LibID, result *symbolicate.Result) {
 func (d *Document) symbolOptions(folders []string, download *servers) symbolicate.Options {
 	options := d.options.Symbols
 	options.Paths = folders
-	if d.demoFolder != "" {
-		options.Paths = append(slices.Clone(folders), d.demoFolder)
-	}
 	if download != nil {
 		options.Download = options.Download || download.usual
 		options.Servers = union(options.Servers, download.urls)

@@ -25,8 +25,7 @@ var DemoPage, _ = fs.Sub(demo, "demo/page") // Fails only for a malformed path.
 // DemoOrigin is where DemoPage was served.
 const DemoOrigin = "http://localhost:8000/"
 
-// DemoSymbols holds, at its top level, a Breakpad file for each library of
-// DemoProfile that had names where it was recorded.
+// DemoSymbols holds, at its top level, a Breakpad file for the one library that has frames in DemoProfile.
 var DemoSymbols, _ = fs.Sub(demo, "demo/symbols") // Fails only for a malformed path.
 
 // ScalableIcon is the icon as an SVG.

@@ -57,6 +57,9 @@ func (d *downloads) fetch(need server.Need) bool {
 
 // localPlaces returns the places on disk that every search looks at.
 func (d *downloads) localPlaces(profileDir string) locate.Places {
+	if d.run.onlyPaths {
+		return locate.Places{IgnoresRecorded: true, Cached: d.cachedFiles}
+	}
 	return locate.Places{
 		ProfileDir:  absolute(profileDir),
 		System:      locate.SystemFolders,
@@ -68,6 +71,9 @@ func (d *downloads) localPlaces(profileDir string) locate.Places {
 // cachedFiles lists the downloads kept under an ID. One that may have been cut off is held back
 // until the servers have been asked, so that a whole copy can replace it.
 func (d *downloads) cachedFiles(id string) []string {
+	if d.run.onlyPaths && d.run.client == nil {
+		return nil
+	}
 	whole, doubtful := d.run.cache.Files(id)
 	d.mutex.Lock()
 	defer d.mutex.Unlock()

@@ -15,6 +15,9 @@ import (
 type Options struct {
 	// Paths are the user's folders, files and archives, most preferred first.
 	Paths []string
+	// OnlyPaths leaves out the rest of this machine: the recorded paths, the profile's and the system's folders,
+	// and those that the environment names. Earlier downloads count only if a server may be asked.
+	OnlyPaths bool
 	// Download allows the usual servers: those in DEBUGINFOD_URLS and _NT_SYMBOL_PATH, Mozilla's
 	// and Microsoft's.
 	Download bool

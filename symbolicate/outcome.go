@@ -163,7 +163,8 @@ func (s *search) tried() []Candidate {
 	for _, c := range s.candidates {
 		tried = append(tried, c.Candidate)
 	}
-	if s.lib.Path != "" && !slices.ContainsFunc(tried, func(c Candidate) bool { return c.Path == s.lib.Path }) {
+	wasLookedAt := s.lib.Path != "" && !s.where.IgnoresRecorded
+	if wasLookedAt && !slices.ContainsFunc(tried, func(c Candidate) bool { return c.Path == s.lib.Path }) {
 		if _, err := s.job.identify(s.where.Local(s.lib.Path)); locate.IsAbsent(err) {
 			tried = append(tried, Candidate{Path: s.lib.Path, Verdict: Absent, Reason: "the recorded path is not on this machine"})
 		}

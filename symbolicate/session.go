@@ -30,12 +30,13 @@ const parallelDownloads = 4
 
 // run is what the libraries of one Run share.
 type run struct {
-	catalog  *locate.Catalog
-	paths    []string
-	cache    server.Cache
-	servers  []server.Server
-	client   *server.Client // nil without servers
-	requests []Request
+	catalog   *locate.Catalog
+	paths     []string
+	onlyPaths bool
+	cache     server.Cache
+	servers   []server.Server
+	client    *server.Client // nil without servers
+	requests  []Request
 
 	callbacks  sync.Mutex
 	onProgress func(Progress)
@@ -43,7 +44,7 @@ type run struct {
 }
 
 func (s *Session) newRun(options Options, requests []Request) *run {
-	r := &run{catalog: &s.catalog, cache: options.cache(), requests: requests}
+	r := &run{catalog: &s.catalog, cache: options.cache(), requests: requests, onlyPaths: options.OnlyPaths}
 	for _, path := range options.Paths {
 		r.paths = append(r.paths, absolute(path))
 	}

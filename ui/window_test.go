@@ -181,7 +181,7 @@ func TestClosingATabGivesItsMemoryBack(t *testing.T) {
 		r.choose("View", spec.Title)
 		r.window.Canvas().Capture()
 	}
-	r.goToFunction("poll")
+	r.goToFunction("fitBar")
 	r.choose("File", "Close Tab")
 	runtime.GC()
 	if profile.Value() != nil {
@@ -310,7 +310,7 @@ func TestTheDemoHasItsSourceAndAFreezeIsOneClick(t *testing.T) {
 	p := r.profile()
 	profile := p.Snapshot().Profile
 	_, top, _ := r.hoverFor(&r.timeline().Surface, "thread "+profile.Threads[p.State().Filters.Threads[0]].TID+" ")
-	r.click(r.timeline(), r.timelineAxis().X(profile.Meta.Start+7900), top+1)
+	r.click(r.timeline(), r.timelineAxis().X(profile.Meta.Start+11000), top+1)
 	r.wantText(fmt.Sprint(allRows(r.currentTable())), "fitBar")
 	r.goToFunction("shiftHistory")
 	r.wantSelected("shiftHistory")

@@ -57,6 +57,7 @@ file:// URI, a member of a zip as in profiles.zip!/a.json, or - for standard inp
 		newMarkersCommand(),
 		newNetworkCommand(),
 		newDiffCommand(),
+		newDemoCommand(),
 		newCacheCommand(),
 		newInstallDesktopCommand(),
 		newUninstallDesktopCommand(),

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"os"
@@ -11,8 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"tokay/app"
-	"tokay/internal/app/report"
-	"tokay/model/analysis"
 )
 
 // WindowRequest is what the window should open.
@@ -43,7 +40,7 @@ func runWindow(cmd *cobra.Command, window func(WindowRequest) error, request Win
 	case err == nil:
 		return nil
 	case request.Demo && len(request.Profiles) == 0:
-		warnf(cmd, "%v; here is the demo's call tree instead", err)
+		warnf(cmd, "%v; here is the demo as text instead", err)
 		return printDemo(cmd, request.Options)
 	}
 	return fmt.Errorf("%w; commands such as 'tokay tree PROFILE' need none", err)
@@ -58,44 +55,4 @@ func mistypedCommand(cmd *cobra.Command, args []string) error {
 		return fmt.Errorf("%q is neither a command nor a file; did you mean %q?", args[0], similar[0])
 	}
 	return fmt.Errorf("%q is neither a command nor a file", args[0])
-}
-
-func printDemo(cmd *cobra.Command, options app.Options) error {
-	ctx := cmd.Context()
-	document, err := app.Open(ctx, app.Input{Demo: true}, options)
-	if err != nil {
-		return err
-	}
-	defer document.Close()
-	snapshot, err := awaitNames(cmd, document)
-	if err != nil {
-		return err
-	}
-	query := report.FirstQuery(snapshot.Analyzer)
-	query.NoIdle = true
-	native, err := snapshot.Analyzer.View(ctx, query)
-	if err != nil {
-		return err
-	}
-	query.Implementation = analysis.JSFrames
-	script, err := snapshot.Analyzer.View(ctx, query)
-	if err != nil {
-		return err
-	}
-	hottest, err := native.FunctionList(ctx)
-	if err != nil {
-		return err
-	}
-	return printTo(cmd, func(w *bufio.Writer) error {
-		writeLine(w, "The busiest thread's JavaScript (tokay tree --implementation js --no-idle --min 3):")
-		writeLine(w, "")
-		if err := (&treePrinter{minPercent: 3}).writeText(ctx, w, script); err != nil {
-			return err
-		}
-		writeLine(w, "")
-		writeLine(w, "Its hottest functions, named from the embedded symbols (tokay functions --no-idle --fold-unnamed):")
-		writeLine(w, "")
-		functionsResults(limited(hottest, 8), native).table.writeText(w)
-		return nil
-	})
 }

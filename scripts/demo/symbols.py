@@ -1,12 +1,13 @@
 #!/usr/bin/env python3
-"""Writes assets/demo/symbols: a Breakpad file for each library of the demo that has names on this machine.
+"""Writes assets/demo/symbols: a Breakpad file for the C library, the only one with frames in the demo.
 
-Every name, file and line comes from llvm-nm and llvm-symbolizer, for the sampled addresses only. Run it where
-record.py ran, with libc6-dbg installed.
+Every name, file and line comes from llvm-nm, llvm-symbolizer and objdump, for the sampled addresses only. Run it
+where record.py ran, with libc6-dbg installed.
 """
 
 import gzip
 import json
+import re
 import shutil
 import subprocess
 from collections import defaultdict
@@ -16,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 DEMO = Path(__file__).resolve().parents[2] / "assets/demo"
+STUB_SIZE = 16
 Json = dict[str, Any]
 
 
@@ -53,7 +55,8 @@ def sampled_addresses(profile: Json) -> dict[Library, set[int]]:
     }
     sampled: dict[Library, set[int]] = defaultdict(set)
     for process in processes(profile):
-        addresses = {int(s, 16) for t in process["threads"] for s in t["stringTable"] if s.startswith("0x")}
+        locations = {t["stringTable"][frame[0]] for t in process["threads"] for frame in t["frameTable"]["data"]}
+        addresses = {int(location, 16) for location in locations if location.startswith("0x")}
         for lib in process["libs"]:
             for address in addresses:
                 if lib["start"] < address < lib["end"] and lib["breakpadId"] in known:
@@ -76,6 +79,19 @@ def functions(lib: Library) -> list[Function]:
     ]
 
 
+def stubs(lib: Library) -> list[Function]:
+    """Returns the entries of the PLT. objdump labels one for an indirect function by its resolver's address."""
+    exports = subprocess.check_output(["llvm-nm-19", "--defined-only", "--dynamic", lib.path], text=True)
+    resolvers = {int(start, 16): name for start, name in re.findall(r"^(\w+) i (\w+)", exports, re.MULTILINE)}
+    listing = subprocess.check_output(["objdump", "--disassemble", "--section=.plt", lib.path], text=True)
+    found = []
+    for start, resolver, name in re.findall(r"^(\w+) <(?:\*ABS\*\+(\w+)|(\w+))@plt>:", listing, re.MULTILINE):
+        target = name or resolvers.get(int(resolver, 16))
+        if target:
+            found.append(Function(int(start, 16), STUB_SIZE, f"{target}@plt"))
+    return found
+
+
 def inline_chains(lib: Library, addresses: set[int]) -> dict[int, list[Json]]:
     """Returns the frames of each address that has a source line, outermost first."""
     if not lib.debug_file().exists():
@@ -90,7 +106,7 @@ def inline_chains(lib: Library, addresses: set[int]) -> dict[int, list[Json]]:
 
 
 def records(lib: Library, addresses: set[int]) -> list[str]:
-    table = functions(lib)
+    table = functions(lib) + stubs(lib)
     chains = inline_chains(lib, addresses)
     by_function = defaultdict(list)
     for address in sorted(addresses):

@@ -17,6 +17,8 @@ type Places struct {
 	Profile     *Index // of ProfileDir, or nil
 	System      []string
 	Environment Environment
+	// IgnoresRecorded is set if recorded paths mean nothing on this machine.
+	IgnoresRecorded bool
 	// Cached returns the downloads kept under an ID.
 	Cached func(id string) []string
 }
@@ -74,7 +76,7 @@ func (p *Places) entries(m Module) []string {
 
 // Local returns a recorded path as this machine would open it, or "" if it has no meaning here.
 func (p *Places) Local(recorded string) string {
-	if !strings.ContainsAny(recorded, `/\`) {
+	if p.IgnoresRecorded || !strings.ContainsAny(recorded, `/\`) {
 		return ""
 	}
 	return resolve(p.ProfileDir, recorded)
