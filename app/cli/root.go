@@ -57,7 +57,6 @@ file:// URI, a member of a zip as in profiles.zip!/a.json, or - for standard inp
 		newMarkersCommand(),
 		newNetworkCommand(),
 		newDiffCommand(),
-		newDemoCommand(),
 		newCacheCommand(),
 		newInstallDesktopCommand(),
 		newUninstallDesktopCommand(),

@@ -73,6 +73,10 @@ func (b *banners) offerRightBuild() {
 // checkNames raises a banner if minified scripts or libraries without symbols hold a notable share of the
 // result on screen.
 func (b *banners) checkNames() {
+	isOffered := b.offerDemoSymbols()
+	if isOffered {
+		return
+	}
 	if !b.page.ViewSpec().HasNodes || b.minified.Dismissed && b.unnamed.Dismissed {
 		b.checking.Stop()
 		b.minified.Hide()

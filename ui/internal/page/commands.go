@@ -55,6 +55,13 @@ func FilterCommands() []command.For[*Page] {
 	for i := range commands {
 		commands[i].Key = command.Numbered(command.Alt, i)
 	}
+	for _, each := range filters.Times {
+		commands = append(commands, command.For[*Page]{
+			Label:   each.Label,
+			Run:     func(p *Page) { p.setTime(each) },
+			Checked: func(p *Page) bool { return filters.TimeOf(p.state.Filters) == each },
+		})
+	}
 	return append(commands, command.For[*Page]{
 		Label: "Choose a Browser Tab…",
 		When:  func(p *Page) bool { return len(p.views.selector.tabs) > 0 },

@@ -24,6 +24,7 @@ type filterBar struct {
 
 	sourceButton         *controls.Button
 	implementationButton *controls.Button
+	timeButton           *controls.Button
 	switchButtons        []*controls.Button
 	// frameFilters holds those buttons in the order in which they stand.
 	frameFilters []fyne.CanvasObject
@@ -46,10 +47,16 @@ func newFilterBar(p *Page, sources []analysis.Source) *filterBar {
 		return filters.ImplementationItems(p.state.Filters.Implementation, p.setImplementation)
 	})
 	b.frameFilters = append(b.frameFilters, b.implementationButton)
+	b.timeButton = factory.DropDown(filters.TimeTip, func() []*fyne.MenuItem {
+		return filters.TimeItems(p.state.Filters, p.setTime)
+	})
+	b.frameFilters = append(b.frameFilters, b.timeButton)
 	for _, each := range filters.Switches {
 		button := factory.Toggle(each.Label, each.Tip, func() { p.flip(each) })
 		b.switchButtons = append(b.switchButtons, button)
-		b.frameFilters = append(b.frameFilters, button)
+		if !each.InTimes {
+			b.frameFilters = append(b.frameFilters, button)
+		}
 	}
 
 	b.backButton = factory.IconButton(paint.Back, "Back (Alt+Left)", p.goBack)
@@ -76,6 +83,9 @@ func (b *filterBar) update() {
 	b.sourceButton.SetText(filters.SourceLabels[query.Source])
 	b.implementationButton.SetText(filters.Implementations[query.Implementation].Label)
 	b.implementationButton.SetOn(query.Implementation != analysis.AllFrames)
+	time := filters.TimeOf(query)
+	b.timeButton.SetText(time.Label)
+	b.timeButton.SetOn(time != filters.Times[0])
 	for i, button := range b.switchButtons {
 		button.SetOn(filters.Switches[i].IsOn(query))
 	}
@@ -109,6 +119,10 @@ func (b *filterBar) objects() []fyne.CanvasObject {
 
 func (p *Page) setImplementation(implementation analysis.Implementation) {
 	p.navigateAndReveal(func(state *viewstate.State) { state.Filters.Implementation = implementation })
+}
+
+func (p *Page) setTime(time filters.Time) {
+	p.navigateAndReveal(func(state *viewstate.State) { time.Apply(&state.Filters) })
 }
 
 func (p *Page) flip(filter filters.Switch) {

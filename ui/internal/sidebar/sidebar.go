@@ -59,6 +59,7 @@ type details struct {
 	line        analysis.SourceLine
 	samples     *analysis.SampleSet
 	everywhere  analysis.Weights
+	waiting     waiting
 	tiers       []analysis.SubcategoryWeight
 	// These split the node's samples, or the function's if the node stands for that.
 	categories    []analysis.CategoryWeight
@@ -133,6 +134,10 @@ func describe(ctx context.Context, result *view.Result, node analysis.NodeID, fo
 	found.subcategories = found.samples.Subcategories()
 	found.categories = found.samples.Categories()
 	var err error
+	found.waiting, err = describeWaiting(ctx, result.View, found.samples)
+	if err != nil {
+		return nil, err
+	}
 	found.everywhere, err = result.View.FunctionWeights(ctx, found.node.Func)
 	return found, err
 }
@@ -170,6 +175,7 @@ func (s *Sidebar) compose(page *controls.Page) {
 		d.composeWeights(page, "This call node", d.node.Weights())
 	}
 	d.composeWeights(page, "This function, everywhere", d.everywhere)
+	s.composeWaiting(page)
 	d.composeTiers(page)
 	d.composeCategories(page)
 	if function.RawName != "" && function.RawName != function.Name {
