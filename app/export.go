@@ -45,6 +45,19 @@ func (d *Document) ExportTo(ctx context.Context, w io.Writer, options export.Opt
 	})
 }
 
+// ExportStream is ExportFile to a stream, which may lead to none of the documents' files.
+func ExportStream(w io.Writer, fill func(io.Writer) error, from ...*Document) error {
+	var inputs inputFiles
+	for _, document := range from {
+		inputs.addDocument(document)
+	}
+	err := inputs.checkStream(w)
+	if err != nil {
+		return err
+	}
+	return fill(w)
+}
+
 // export runs a job that Close cancels and waits for, so that it leaves no temporary file.
 func (d *Document) export(ctx context.Context, job func(context.Context, namedProfile) error) error {
 	d.mu.Lock()

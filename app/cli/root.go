@@ -52,6 +52,7 @@ file:// URI, a member of a zip as in profiles.zip!/a.json, or - for standard inp
 		newLibsCommand(),
 		newHealthCommand(),
 		newSymbolicateCommand(),
+		newReportCommand(),
 		newLookupCommand(),
 		newRecordCommand(window),
 		newMarkersCommand(),

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"tokay/app"
 	"tokay/model/analysis"
@@ -18,12 +17,10 @@ import (
 // exportFlags say what to write, and where.
 type exportFlags struct {
 	profileFlags
-	out    string
-	format *choice
-	invert bool
-	remove export.Removal
-	// removeAll stands for every flag that sets a field of remove.
-	removeAll bool
+	out      string
+	format   *choice
+	invert   bool
+	removals removalFlags
 }
 
 func newSymbolicateCommand() *cobra.Command {
@@ -51,12 +48,7 @@ input is replaced, except that one whole profile may be named in place.
 	flags.format = addChoice(cmd.Flags(), "format", "what to write", formats...)
 	cmd.Flags().BoolVar(&flags.invert, "invert", false,
 		"for "+invertingFormats()+": start from where the time was spent")
-	addSection(cmd, "Before sharing", func(set *pflag.FlagSet) {
-		set.BoolVar(&flags.removeAll, "remove-all", false, "remove all that the other flags of this section remove")
-		for _, removal := range export.Removals() {
-			set.BoolVar(removal.Option(&flags.remove), removal.Flag, false, "remove "+removal.Description)
-		}
-	})
+	addSection(cmd, "Before sharing", flags.removals.register)
 	flags.register(cmd)
 	return cmd
 }
@@ -95,9 +87,6 @@ func (f *exportFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	if f.invert && !format.Inverts {
 		return usageErrorf("only the %s formats can be inverted", invertingFormats())
-	}
-	if f.removeAll {
-		f.remove = export.RemoveAll()
 	}
 	f.symbols.options.KeepStream = format.NeedsSource
 	if len(args) > 1 || f.wantsFolder(app.ParseInput(args[0], cmd.InOrStdin())) {
@@ -155,6 +144,6 @@ func (f *exportFlags) chosenFormat() export.Format { return export.Format(f.form
 func (f *exportFlags) optionsFor(query analysis.Query) export.Options {
 	return export.Options{
 		Format: f.chosenFormat(), Threads: query.Threads, Range: query.Range,
-		Remove: f.remove, Filters: query, Inverted: f.invert,
+		Remove: f.removals.chosen(), Filters: query, Inverted: f.invert,
 	}
 }

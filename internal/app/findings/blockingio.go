@@ -9,9 +9,10 @@ import (
 
 // blockingIO finds a main thread that reads and writes files itself.
 var blockingIO = rule{
-	name:    "blocking-io",
-	find:    findBlockingIO,
-	leastMs: 50,
+	name:      "blocking-io",
+	find:      findBlockingIO,
+	leastMs:   50,
+	namesFile: true,
 	title: func(c *cause) string {
 		operations := report.Counted(c.count, "file operation", "file operations")
 		if c.detail != "" {

@@ -59,6 +59,8 @@ type Finding struct {
 	Function *analysis.Function
 	// Place is the function's hot line or, if no line stands out, its start. A finding about a request has its URL.
 	Place model.ScriptPlace
+	// NamedFile is the bare name of a file that Title mentions, or "". Whoever removes paths must remove it too.
+	NamedFile string
 
 	// Show is what the window should look at to present the evidence.
 	Show viewstate.State

@@ -10,8 +10,9 @@ import (
 
 // renderBlocking finds the scripts and style sheets that a page had to load before it could show anything.
 var renderBlocking = rule{
-	name: "render-blocking",
-	find: findRenderBlocking,
+	name:      "render-blocking",
+	find:      findRenderBlocking,
+	namesFile: true,
 	title: func(c *cause) string {
 		resources := report.LastPart(c.detail)
 		if c.count > 1 {

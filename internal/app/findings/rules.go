@@ -41,6 +41,8 @@ type rule struct {
 	// title returns the finding's sentence.
 	title  func(*cause) string
 	advice string
+	// namesFile is set if the title mentions the last part of the cause's detail, which is a URL or a path.
+	namesFile bool
 	// evidence says where to look.
 	evidence func(*cause) evidence
 

@@ -14,6 +14,8 @@ type Unchecked struct {
 	What string
 	// How names the recording option, or the other step, that would allow it.
 	How string
+	// NamedFile is the bare name of a file that What mentions, or "".
+	NamedFile string
 }
 
 // unchecked lists the gaps in a report.
@@ -63,8 +65,11 @@ func (r *recording) unchecked(result *Report) []Unchecked {
 	}
 
 	for _, script := range minifiedScripts(result.Findings) {
-		add(true, "Your code could not be told from its packages in "+script+", which is minified.",
-			"Supply its source map, in a folder of symbols.")
+		list = append(list, Unchecked{
+			What:      "Your code could not be told from its packages in " + script + ", which is minified.",
+			How:       "Supply its source map, in a folder of symbols.",
+			NamedFile: script,
+		})
 	}
 	add(!r.threadsChosen && slices.Contains(r.servesPage, true) && slices.Contains(r.servesPage, false),
 		"The browser's own threads were not checked.", "Choose one of them to check it.")

@@ -31,6 +31,9 @@ func (c *cause) finding() Finding {
 		Show:            evidence.state,
 		evidenceCommand: evidence.command,
 	}
+	if c.rule.namesFile {
+		f.NamedFile = report.LastPart(c.detail)
+	}
 	for _, e := range c.effects {
 		f.AlsoRules = append(f.AlsoRules, e.rule.name)
 	}

@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
 
+	"tokay/internal/app/htmlreport"
 	"tokay/internal/app/report"
 	"tokay/internal/app/viewstate"
 	"tokay/model/export"
@@ -35,18 +36,16 @@ type exportForm struct {
 }
 
 // AskWhatToExport asks for a format, and for what to keep and remove. Unless the user cancels, chosen gets the options.
+// Their format may also be that of an HTML report.
 func AskWhatToExport(host view.Host, chosen func(export.Options)) {
 	overlays := host.Overlays()
 	state := host.State()
 	f := &exportForm{host: host}
 	f.formatButton = overlays.Controls.DropDown("", f.formatItems)
 	f.formatNote = controls.NewLabel(overlays.Controls.Host, f.describeFormat)
-	f.setFormat(export.FormatInfos()[0])
 	f.onlyThreads = overlays.Check("Only "+report.ThreadsLabel(host.Snapshot().Profile, state.Filters.Threads), nil)
 	f.onlyRange = overlays.Check("Only the selected range", nil)
-	if state.Query().Range == viewstate.NoRange {
-		f.onlyRange.Disable()
-	}
+	f.setFormat(export.FormatInfos()[0])
 
 	form := overlays.NewForm()
 	form.Add("Format", f.formatButton)
@@ -65,6 +64,12 @@ func (f *exportForm) setFormat(format export.FormatInfo) {
 	f.format = format
 	f.formatButton.SetText(format.Label)
 	f.formatNote.Update()
+
+	// A report always shows the threads and the range that are on screen.
+	isReport := format.Format == htmlreport.Format.Format
+	hasRange := f.host.State().Query().Range != viewstate.NoRange
+	controls.SetEnabled(f.onlyThreads, !isReport)
+	controls.SetEnabled(f.onlyRange, !isReport && hasRange)
 }
 
 func (f *exportForm) describeFormat(palette *theme.Palette) []paint.Span {
@@ -105,7 +110,7 @@ func (f *exportForm) updateSharingSwitch() {
 
 func (f *exportForm) formatItems() []*fyne.MenuItem {
 	var items []*fyne.MenuItem
-	for _, each := range export.FormatInfos() {
+	for _, each := range append(export.FormatInfos(), htmlreport.Format) {
 		item := command.CheckedItem(each.Label, each.Format == f.format.Format, func() { f.setFormat(each) })
 		item.Disabled = !each.Accepts(f.host.Snapshot().Profile)
 		items = append(items, item)

@@ -1,0 +1,76 @@
+package htmlreport
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"tokay/model/analysis"
+	"tokay/model/export"
+)
+
+var tagsAndSpaces = regexp.MustCompile(`(<[^>]*>|\s)+`)
+
+// textOf returns what a reader sees, with one space between the parts.
+func textOf(page string) string { return tagsAndSpaces.ReplaceAllString(page, " ") }
+
+func TestAReportHasTheFindingsTheNotesAndTheTopFunctions(t *testing.T) {
+	note := Note{Title: "The freeze", Text: "It began with the new sort.", Range: analysis.Range{Start: 110, End: 210}}
+	text := textOf(reportOf(t, plainPage, export.Removal{}, note))
+	for _, want := range []string{
+		"shop.test.json",
+		"sortRows blocked the main thread for 80 ms with 1 file operation, the longest on rows.csv.",
+		"https://shop.test/app.js:5",
+		"The freeze 100 ms to 200 ms It began with the new sort.",
+		"300 ms 75.0% 300 ms 75.0% sortRows app.js:5",
+		"100 ms 25.0% 100 ms 25.0% draw app.js:9",
+	} {
+		if !strings.Contains(text, want) {
+			t.Errorf("the report lacks %q:\n%s", want, text)
+		}
+	}
+}
+
+func TestRemovalReachesEveryPartOfAReport(t *testing.T) {
+	const secret = "qzjxk"
+	page := slowPage{
+		host:    "qzjxk-clinic.de",
+		culprit: "load https://qzjxk.org/patients",
+		script:  "qzjxk/qzjxk.js?user=qzjxk",
+		file:    "/home/qzjxk/qzjxk.ods",
+	}
+	if !strings.Contains(reportOf(t, page, export.Removal{}), secret) {
+		t.Fatal("the secret is absent even without removal")
+	}
+	shared := reportOf(t, page, export.RemoveAll())
+	before, _, isLeft := strings.Cut(shared, secret)
+	if isLeft {
+		t.Errorf("the secret is left after %q", before[max(0, len(before)-200):])
+	}
+	if !strings.Contains(shared, "blocked the main thread for 80 ms") {
+		t.Error("the finding went with the secret")
+	}
+}
+
+func TestNothingOfAPrivateWindowIsReported(t *testing.T) {
+	page := plainPage
+	page.isPrivate = true
+	report := New(export.Removal{Private: true})
+	err := report.AddProfile(t.Context(), Profile{Document: page.open(t), Query: analysis.Query{Threads: []int{0}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var written strings.Builder
+	err = report.Write(&written)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, private := range []string{"sortRows", "app.js", "rows.csv"} {
+		if strings.Contains(written.String(), private) {
+			t.Errorf("%s is left", private)
+		}
+	}
+	if !strings.Contains(written.String(), "private windows were not checked") {
+		t.Error("the report does not say why it has no findings")
+	}
+}
