@@ -180,6 +180,7 @@ func (w *Window) viewCommands(currentTheme settings.Theme) []command.Command {
 	return slices.Concat(
 		w.viewSwitches(),
 		command.Separator,
+		command.Bind(w.currentPage, page.FindingCommands()...),
 		command.Bind(w.currentPage, page.NavigationCommands()...),
 		[]command.Command{
 			{Label: "Open All Rows Below", Letter: '*', When: w.canOpenAllRows, Run: w.openAllRows},

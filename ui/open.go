@@ -81,7 +81,10 @@ func (w *Window) read(placeholder *waitingPage, request opening) {
 		}
 		// The user may close the tab before the document has reached it.
 		keepOpen := context.AfterFunc(ctx, doc.Close)
-		overview := page.Prepare(doc)
+		overview, err := page.Prepare(ctx, doc)
+		if err != nil {
+			return nil, err
+		}
 		start, err := findStartingPoint(ctx, doc, stored.View, w.lastViews)
 		start.warning = report.Joined(missingSymbols, start.warning)
 		return func() {

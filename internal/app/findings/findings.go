@@ -144,3 +144,13 @@ func summarize(p *model.Profile, r *Report) string {
 	}
 	return report.Counted(problems, "problem stands", "problems stand") + " out in " + where + "."
 }
+
+// ShortLocation is Location with only the last part of the file's name.
+func (f *Finding) ShortLocation() string {
+	short := Finding{Place: f.Place}
+	short.Place.File = report.LastPart(f.Place.File)
+	return short.Location()
+}
+
+// HasSource reports whether the finding blames a function whose file is known.
+func (f *Finding) HasSource() bool { return f.Function != nil && f.Place.File != "" }

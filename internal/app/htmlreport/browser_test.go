@@ -13,17 +13,12 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"tokay/app/record"
-	"tokay/internal/needtest"
 	"tokay/internal/offlinetest"
 	"tokay/model/export"
 )
 
 func TestInFirefoxAReportZoomsKeepsTextAsTextAndMakesNoRequest(t *testing.T) {
-	_, err := record.FindInstalled()
-	if err != nil {
-		needtest.Missing(t, "%v", err)
-	}
+	findFirefox(t)
 	offlinetest.Run(t, func(t *testing.T) {
 		var requests atomic.Int32
 		server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { requests.Add(1) }))
@@ -48,7 +43,7 @@ func TestInFirefoxAReportZoomsKeepsTextAsTextAndMakesNoRequest(t *testing.T) {
 }
 
 func checkTextIsText(t *testing.T, firefox *browser, markup string) {
-	for _, selector := range []string{".finding b", ".note h3", ".written", "td.name", "svg svg:nth-child(4) text"} {
+	for _, selector := range []string{".finding + .finding b", ".note h3", ".written", "td.name", "svg svg:nth-child(3) text"} {
 		shown := firefox.evaluate(fmt.Sprintf("document.querySelector(%q).textContent", selector))
 		if shown != markup {
 			t.Errorf("%s shows %q", selector, shown)
@@ -65,7 +60,7 @@ func checkTextIsText(t *testing.T, firefox *browser, markup string) {
 
 // checkZoom goes by the widths on screen, which also shows that the policy lets the script and the styles through.
 func checkZoom(t *testing.T, firefox *browser) {
-	const root, draw, culprit = "svg svg:nth-child(1)", "svg svg:nth-child(3)", "svg svg:nth-child(4)"
+	const root, culprit, draw = "svg svg:nth-child(1)", "svg svg:nth-child(3)", "svg svg:nth-child(4)"
 	widthOf := func(box string) float64 {
 		return firefox.evaluate(fmt.Sprintf("document.querySelector(%q).getBoundingClientRect().width", box+" rect")).(float64)
 	}

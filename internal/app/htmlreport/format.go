@@ -1,6 +1,11 @@
 package htmlreport
 
-import "tokay/model/export"
+import (
+	"strings"
+
+	"tokay/app"
+	"tokay/model/export"
+)
 
 // Format describes a report for a list of export formats. Package export cannot write it,
 // because a report holds findings and notes, of which that package knows nothing.
@@ -10,4 +15,10 @@ var Format = export.FormatInfo{
 	Description: "A web page with the findings, your notes and a flame graph.",
 	Extension:   ".html",
 	HoldsTree:   true,
+}
+
+// SuggestName returns a file name for the report of a document.
+func SuggestName(document *app.Document) string {
+	base, _, _ := strings.Cut(document.Input.Name(), ".")
+	return base + "-report" + Format.Extension
 }

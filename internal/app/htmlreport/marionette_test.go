@@ -13,7 +13,6 @@ import (
 	"testing"
 	"time"
 
-	"tokay/app/record"
 	"tokay/internal/needtest"
 )
 
@@ -25,16 +24,24 @@ type browser struct {
 	reader *bufio.Reader
 }
 
+func findFirefox(t *testing.T) string {
+	t.Helper()
+	for _, name := range []string{"firefox", "firefox-esr"} {
+		program, err := exec.LookPath(name)
+		if err == nil {
+			return program
+		}
+	}
+	needtest.Missing(t, "Firefox is not installed")
+	return ""
+}
+
 func startBrowser(t *testing.T) *browser {
 	t.Helper()
-	program, err := record.FindInstalled()
-	if err != nil {
-		needtest.Missing(t, "%v", err)
-	}
 	t.Setenv("HOME", t.TempDir())
-	firefox := exec.Command(program, "--headless", "--marionette", "--no-remote", "--profile", t.TempDir())
+	firefox := exec.Command(findFirefox(t), "--headless", "--marionette", "--no-remote", "--profile", t.TempDir())
 	firefox.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	err = firefox.Start()
+	err := firefox.Start()
 	if err != nil {
 		t.Fatal(err)
 	}

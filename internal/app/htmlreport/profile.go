@@ -1,6 +1,7 @@
 package htmlreport
 
 import (
+	"math"
 	"cmp"
 	"context"
 	"errors"
@@ -95,9 +96,13 @@ func describeRange(profile *model.Profile, span analysis.Range) string {
 	if span == (analysis.Range{}) {
 		return ""
 	}
-	start := max(span.Start, profile.Meta.Start)
-	end := min(span.End, profile.Meta.End)
-	return report.Moment(profile, start) + " to " + report.Moment(profile, end)
+	if math.IsInf(span.Start, -1) {
+		span.Start = profile.Meta.Start
+	}
+	if math.IsInf(span.End, 1) {
+		span.End = profile.Meta.End
+	}
+	return report.Moment(profile, span.Start) + " to " + report.Moment(profile, span.End)
 }
 
 // addSamples adds the flame graph and the top functions.

@@ -15,13 +15,13 @@ var tagsAndSpaces = regexp.MustCompile(`(<[^>]*>|\s)+`)
 func textOf(page string) string { return tagsAndSpaces.ReplaceAllString(page, " ") }
 
 func TestAReportHasTheFindingsTheNotesAndTheTopFunctions(t *testing.T) {
-	note := Note{Title: "The freeze", Text: "It began with the new sort.", Range: analysis.Range{Start: 110, End: 210}}
+	note := Note{Title: "The freeze", Text: "It began with the new sort.", Range: analysis.Range{Start: 200, End: 300}}
 	text := textOf(reportOf(t, plainPage, export.Removal{}, note))
 	for _, want := range []string{
 		"shop.test.json",
 		"sortRows blocked the main thread for 80 ms with 1 file operation, the longest on rows.csv.",
 		"https://shop.test/app.js:5",
-		"The freeze 100 ms to 200 ms It began with the new sort.",
+		"The freeze 0.100 s to 0.200 s It began with the new sort.",
 		"300 ms 75.0% 300 ms 75.0% sortRows app.js:5",
 		"100 ms 25.0% 100 ms 25.0% draw app.js:9",
 	} {

@@ -22,6 +22,7 @@ const (
 	Inverted  ViewID = "inverted"
 	Functions ViewID = "functions"
 	Libraries ViewID = "libraries"
+	Findings  ViewID = "findings"
 )
 
 // NoRange is the range that sets no limit.

@@ -132,7 +132,8 @@ func (s *Sheet) key(key fyne.KeyName) bool {
 		s.scroll.By(float64(s.Size().Height * 0.9))
 	case step != 0 && s.chosen+step > 0 && s.chosen+step <= len(links):
 		s.chosen += step
-		s.scroll.Reveal(float64(links[s.chosen-1].area.Y), theme.RowHeight)
+		chosen := links[s.chosen-1].area
+		s.scroll.Reveal(float64(chosen.Y), float64(chosen.H))
 	case step != 0:
 		s.scroll.Wheel(float32(-step))
 	case key == fyne.KeyReturn && s.chosen > 0 && s.chosen <= len(links):

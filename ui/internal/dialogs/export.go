@@ -68,8 +68,16 @@ func (f *exportForm) setFormat(format export.FormatInfo) {
 	// A report always shows the threads and the range that are on screen.
 	isReport := format.Format == htmlreport.Format.Format
 	hasRange := f.host.State().Query().Range != viewstate.NoRange
-	controls.SetEnabled(f.onlyThreads, !isReport)
-	controls.SetEnabled(f.onlyRange, !isReport && hasRange)
+	setEnabled(f.onlyThreads, !isReport)
+	setEnabled(f.onlyRange, !isReport && hasRange)
+}
+
+func setEnabled(box *overlay.Check, enabled bool) {
+	if enabled {
+		box.Enable()
+	} else {
+		box.Disable()
+	}
 }
 
 func (f *exportForm) describeFormat(palette *theme.Palette) []paint.Span {

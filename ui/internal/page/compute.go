@@ -55,6 +55,10 @@ func (p *Page) present(result *view.Result, show func()) {
 		p.compute()
 		return
 	}
+	// The rules wait for the first result, so that they never delay it.
+	if p.result == nil {
+		p.diagnose()
+	}
 	p.result = result
 	if result.Reveal {
 		p.reveal = false
@@ -111,7 +115,11 @@ func (p *Page) Highlight(samples *analysis.SampleSet) { p.timeline.Highlight(sam
 
 // ShowFunction implements view.Host. The function may come from a result with older names.
 func (p *Page) ShowFunction(function *analysis.Function, in viewstate.ViewID) {
-	p.seek(in, func(ctx context.Context, result *view.Result) (analysis.NodeID, error) {
+	p.seekFunction(function, in, func(bool) {})
+}
+
+func (p *Page) seekFunction(function *analysis.Function, in viewstate.ViewID, done func(isFound bool)) {
+	p.seek(in, done, func(ctx context.Context, result *view.Result) (analysis.NodeID, error) {
 		functions := result.View.Functions()
 		for id := range analysis.FuncID(functions.Len()) {
 			if view.SameFunction(functions.At(id), function) {
@@ -127,14 +135,17 @@ func (p *Page) SelectSample(sample analysis.Sample) {
 	if !p.ViewSpec().HasNodes {
 		return
 	}
-	p.seek(p.state.View, func(_ context.Context, result *view.Result) (analysis.NodeID, error) {
+	p.seek(p.state.View, func(bool) {}, func(_ context.Context, result *view.Result) (analysis.NodeID, error) {
 		node, _ := result.Tree.NodeOf(sample)
 		return node, nil
 	})
 }
 
-// seek has a worker find a node, and then selects it in a view. If find returns Root, nothing changes.
-func (p *Page) seek(in viewstate.ViewID, find func(context.Context, *view.Result) (analysis.NodeID, error)) {
+// nodeFinder runs on a worker, and returns Root if it finds nothing.
+type nodeFinder func(context.Context, *view.Result) (analysis.NodeID, error)
+
+// seek selects the node that find returns in a view, and then calls done. If there is none, nothing changes.
+func (p *Page) seek(in viewstate.ViewID, done func(isFound bool), find nodeFinder) {
 	request := p.newRequest()
 	request.Inverted = in == viewstate.Inverted
 	p.seeking.Start(func(ctx context.Context) (func(), error) {
@@ -144,7 +155,7 @@ func (p *Page) seek(in viewstate.ViewID, find func(context.Context, *view.Result
 		}
 		node, err := find(ctx, result)
 		if err != nil || node == analysis.Root {
-			return nil, err
+			return func() { done(false) }, err
 		}
 		selection := viewstate.Picked(result.Tree.Anchor(node))
 		return func() {
@@ -152,6 +163,7 @@ func (p *Page) seek(in viewstate.ViewID, find func(context.Context, *view.Result
 				state.View = in
 				state.Selection = selection
 			})
+			done(true)
 		}, nil
 	})
 }

@@ -6,6 +6,8 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"tokay/app"
+	"tokay/internal/app/htmlreport"
 	"tokay/model/export"
 	"tokay/ui/internal/command"
 	"tokay/ui/internal/dialogs"
@@ -48,23 +50,40 @@ func (p *Page) Exporting() bool { return p.export.writing.Busy() }
 // AskToExport asks what to export, and then for a path.
 func (p *Page) AskToExport() {
 	dialogs.AskWhatToExport(p, func(options export.Options) {
-		p.AskPath(filedialog.Save, "Export", p.doc.ExportName(options.Format), func(path string) {
-			p.Export(path, options)
-		})
+		name := p.doc.ExportName(options.Format)
+		if options.Format == htmlreport.Format.Format {
+			name = htmlreport.SuggestName(p.doc)
+		}
+		p.AskPath(filedialog.Save, "Export", name, func(path string) { p.Export(path, options) })
 	})
 }
 
-// Export writes the profile in the background, once all its names have arrived.
+// writeReport shows a colleague the findings and the samples that are on screen.
+func writeReport(ctx context.Context, path string, wanted htmlreport.Profile, remove export.Removal) error {
+	page := htmlreport.New(remove)
+	err := page.AddProfile(ctx, wanted)
+	if err != nil {
+		return err
+	}
+	return app.ExportFile(ctx, path, page.Write, wanted.Document)
+}
+
+// Export writes the profile or its report in the background, once all its names have arrived.
 func (p *Page) Export(path string, options export.Options) {
 	doc := p.doc
 	p.export.progress = &task.Progress{}
 	options.Progress = p.export.progress.SetShare
+	inReport := htmlreport.Profile{Document: doc, Query: options.Filters, FindingThreads: p.findings.Chosen}
 	p.export.writing.Start(func(ctx context.Context) (func(), error) {
 		_, err := doc.Wait(ctx)
 		if err != nil {
 			return nil, err
 		}
-		err = doc.Export(ctx, path, options)
+		if options.Format == htmlreport.Format.Format {
+			err = writeReport(ctx, path, inReport, options.Remove)
+		} else {
+			err = doc.Export(ctx, path, options)
+		}
 		return func() {
 			p.Announce("Exported to " + filepath.Base(path))
 			p.UpdateWindow()

@@ -26,10 +26,10 @@ func NoteCommands() []command.For[*Page] {
 }
 
 // addNotes puts the strip of notes at the top of the column under the timeline, and their panel beside the page.
-func (p *Page) addNotes(lower *fyne.Container) {
+func (p *Page) addNotes(body fyne.CanvasObject, lower *fyne.Container) fyne.CanvasObject {
 	p.notes = notes.New(p, func() { controls.Relayout(lower) })
 	lower.Objects = append([]fyne.CanvasObject{p.notes.Strip()}, lower.Objects...)
-	p.content = p.notes.Beside(p.content)
+	return p.notes.Beside(body)
 }
 
 // Notes returns the page's notes, which are safe to give to a worker.
@@ -42,7 +42,6 @@ func (p *Page) Notebook() *notes.Notes { return p.notes }
 // screen. It reports whether the two differ.
 func (p *Page) StartAt(state viewstate.State) bool {
 	state = p.withKnownView(state)
-	p.restored = true
 	profile := p.doc.Profile
 	if reflect.DeepEqual(state.Save(profile), p.state.Save(profile)) {
 		return false

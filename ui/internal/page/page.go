@@ -5,17 +5,20 @@
 package page
 
 import (
+	"context"
 	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
 	"tokay/app"
+	"tokay/internal/app/findings"
 	"tokay/internal/app/report"
 	"tokay/internal/app/viewstate"
 	"tokay/model/analysis"
 	"tokay/ui/internal/codepanel"
 	"tokay/ui/internal/controls"
+	"tokay/ui/internal/headline"
 	"tokay/ui/internal/notes"
 	"tokay/ui/internal/shell"
 	"tokay/ui/internal/sidebar"
@@ -28,20 +31,21 @@ import (
 // Overview is what must be known of a profile before its page can be shown.
 type Overview struct {
 	doc     *app.Document
-	busiest int
+	first   viewstate.State
 	tracks  timeline.Tracks
 	sources []analysis.Source
 }
 
 // Prepare reads a whole profile, so call it from a worker.
-func Prepare(doc *app.Document) Overview {
-	busiest := doc.Snapshot().Analyzer.BusiestThread()
+func Prepare(ctx context.Context, doc *app.Document) (Overview, error) {
+	analyzer := doc.Snapshot().Analyzer
+	first, err := findings.FirstView(ctx, analyzer)
 	return Overview{
 		doc:     doc,
-		busiest: busiest,
-		tracks:  timeline.ListTracks(doc, busiest),
+		first:   first,
+		tracks:  timeline.ListTracks(doc, findings.WorkThread(analyzer)),
 		sources: report.Sources(doc.Profile),
-	}
+	}, err
 }
 
 // Page implements shell.Page and view.Host.
@@ -64,13 +68,17 @@ type Page struct {
 	labels   analysis.Labels
 	// reveal asks the view to scroll to the selection when the next result arrives.
 	reveal bool
-	// restored is set if the page has opened in a stored state, which nothing may then replace unasked.
-	restored bool
 
-	content  fyne.CanvasObject
+	findings   view.Findings
+	diagnosing *task.Task
+	// turnedToFinding is set once the user has looked at the evidence of one.
+	turnedToFinding bool
+
+	content  *fyne.Container
 	stage    *fyne.Container
 	views    *viewTabs
 	timeAxes timeaxis.Group
+	headline *headline.Strip
 	timeline *timeline.Timeline
 	filters  *filterBar
 	banners  *banners
@@ -87,13 +95,15 @@ func New(scope *shell.Scope, overview Overview, specs []view.Spec) *Page {
 		Scope:     scope,
 		doc:       overview.doc,
 		snapshot:  overview.doc.Snapshot(),
-		state:     viewstate.New(overview.busiest),
+		state:     overview.first,
 		computing: scope.Task("Computing the view"),
 		seeking:   scope.Task("Finding the function"),
 		labelling: scope.Task(""),
 		reveal:    true,
 		stage:     container.NewStack(),
 	}
+	p.diagnosing = scope.Task("")
+	p.headline = headline.New(p, p.hideHeadline)
 	p.views = newViewTabs(p, specs)
 	p.timeline = timeline.New(p, overview.tracks)
 	p.filters = newFilterBar(p, overview.sources)
@@ -110,8 +120,8 @@ func New(scope *shell.Scope, overview Overview, specs []view.Spec) *Page {
 		[]fyne.CanvasObject{p.code.Object()},
 	)
 	split := scope.Controls().Split("timeline", controls.Top, p.timeline.NaturalHeight(), p.timeline.Object, lower)
-	p.content = split.Container
-	p.addNotes(lower)
+	body := p.addNotes(split.Container, lower)
+	p.content = controls.Column(body, p.headline.Box, body)
 	p.putViewOnStage()
 	return p
 }
@@ -126,6 +136,11 @@ func (p *Page) Start() {
 	}
 	onChange := p.Throttled(func() { p.SetSnapshot(p.doc.Snapshot()) })
 	p.Edit(func(doc *app.Document) error { return doc.Start(onChange) })
+}
+
+func (p *Page) hideHeadline() {
+	p.headline.Box.Hide()
+	controls.Relayout(p.content)
 }
 
 // putViewOnStage shows the state's view, beside the sidebar if it has nodes.
@@ -162,6 +177,9 @@ func (p *Page) SetSnapshot(snapshot *app.Snapshot) {
 
 	if renamed || justFinished {
 		p.Refresh()
+	}
+	if renamed && p.result != nil {
+		p.diagnose()
 	}
 	if !working && (renamed || justFinished) {
 		for _, do := range p.onNamesSettled {

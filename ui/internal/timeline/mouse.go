@@ -107,9 +107,12 @@ func (t *Timeline) click(at controls.Press) {
 	}
 	_, zoomButton := t.zoomButton()
 	track, area := t.trackAt(at.Y)
+	finding := t.findingAt(at.X, at.Y)
 	switch {
 	case zoomButton.Holds(at.X, at.Y):
 		t.zoomIn()
+	case finding != view.NoFinding:
+		t.host.ShowFinding(finding)
 	case t.onTrackCount(at.X, at.Y):
 		t.showTrackList()
 	case track != nil && track.kind == networkTrack:
@@ -178,9 +181,12 @@ func (t *Timeline) hover(x, y float32) (string, desktop.Cursor) {
 	_, zoomButton := t.zoomButton()
 	_, onEdge := t.edgeAt(x)
 	milestoneTip := t.milestoneTip(x, y)
+	finding := t.findingAt(x, y)
 	switch {
 	case zoomButton.Holds(x, y):
 		return "Zoom into this range (Z)", desktop.PointerCursor
+	case finding != view.NoFinding:
+		return t.host.Findings().Report.Findings[finding].Title, desktop.PointerCursor
 	case onEdge:
 		return "", desktop.HResizeCursor
 	case t.onTrackCount(x, y):

@@ -118,6 +118,7 @@ func (t *Timeline) paintTrack(canvas *paint.Canvas, track *track, area paint.Rec
 	axis.Area.H = area.H - 1
 	switch track.kind {
 	case threadTrack:
+		t.paintFindingSpans(canvas, track, axis)
 		t.paintActivity(canvas, track, axis)
 		if t.highlighted != nil && t.isSelected(track) {
 			t.paintHighlight(canvas, track, axis)
@@ -125,6 +126,7 @@ func (t *Timeline) paintTrack(canvas *paint.Canvas, track *track, area paint.Rec
 		paintMarks(canvas, axis, &track.data.marks.Overview, 4, theme.Fade(canvas.Dim, 0.55))
 		paintMarks(canvas, axis, &track.data.marks.LongTasks, 1, theme.Fade(canvas.Bad, 0.5))
 		paintMarks(canvas, axis, &track.data.marks.Jank, 1, canvas.Bad)
+		t.paintFindingTags(canvas, track, area)
 	case counterTrack:
 		paintCounter(canvas, track, axis)
 	case networkTrack:

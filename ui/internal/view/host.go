@@ -18,6 +18,7 @@ import (
 type Host interface {
 	Profile
 	Navigator
+	Diagnosis
 	Window
 	// TimeAxes returns the panes that share the timeline's hover line.
 	TimeAxes() *timeaxis.Group

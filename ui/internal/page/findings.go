@@ -1,0 +1,112 @@
+package page
+
+import (
+	"context"
+	"slices"
+
+	"tokay/internal/app/findings"
+	"tokay/internal/app/viewstate"
+	"tokay/ui/internal/command"
+	"tokay/ui/internal/view"
+)
+
+// Findings implements view.Host.
+func (p *Page) Findings() view.Findings { return p.findings }
+
+// Headline returns what the strip at the top says.
+func (p *Page) Headline() string { return p.headline.Text() }
+
+// CheckThreads implements view.Host.
+func (p *Page) CheckThreads(threads []int) {
+	p.diagnosing.Stop()
+	p.setFindings(view.Findings{Current: view.NoFinding, Chosen: threads})
+	p.diagnose()
+}
+
+// diagnose runs the rules with the newest names. It lets a run finish first, so that names which
+// arrive in quick succession still put findings on screen.
+func (p *Page) diagnose() {
+	snapshot := p.snapshot
+	markers := p.doc.Markers
+	threads := p.findings.Chosen
+	p.diagnosing.StartWhenFree(func(ctx context.Context) (func(), error) {
+		found, err := findings.Find(ctx, snapshot, markers, threads...)
+		return func() { p.showReport(found) }, err
+	})
+}
+
+// showReport stays with the finding that the user has turned to, if the new report has it too.
+func (p *Page) showReport(found *findings.Report) {
+	next := view.Findings{Report: found, Current: view.NoFinding, Chosen: p.findings.Chosen}
+	before := p.findings.CurrentFinding()
+	if before != nil && p.turnedToFinding {
+		next.Current = slices.IndexFunc(found.Findings, func(each findings.Finding) bool {
+			return each.Rule == before.Rule && each.Thread == before.Thread && each.Range == before.Range
+		})
+	}
+	if next.Current == view.NoFinding && len(found.Problems()) > 0 {
+		next.Current = 0
+	}
+	p.setFindings(next)
+}
+
+func (p *Page) setFindings(next view.Findings) {
+	p.findings = next
+	p.headline.Update()
+	p.timeline.Update()
+	p.views.documentChanged()
+	p.UpdateWindow()
+}
+
+// turnTo makes a finding the current one, and returns it.
+func (p *Page) turnTo(index int) *findings.Finding {
+	next := p.findings
+	next.Current = index
+	p.turnedToFinding = true
+	p.setFindings(next)
+	return next.CurrentFinding()
+}
+
+// ShowFinding implements view.Host.
+func (p *Page) ShowFinding(index int) {
+	finding := p.turnTo(index)
+	p.Jump(func(state *viewstate.State) { *state = finding.Show })
+}
+
+// ShowFindingSource implements view.Host.
+func (p *Page) ShowFindingSource(index int) {
+	finding := p.turnTo(index)
+	if finding.Show.View == viewstate.CallTree && finding.Show.Selection.Picked {
+		p.ShowFinding(index)
+		p.ShowSource()
+		return
+	}
+	// The evidence is a list of markers or requests, so the function must be looked for in the samples.
+	p.Jump(func(state *viewstate.State) { *state = viewstate.New(finding.Thread) })
+	p.seekFunction(finding.Function, viewstate.CallTree, func(isFound bool) {
+		if isFound {
+			p.ShowSource()
+		} else {
+			p.banners.answer.Show("No sample is in " + finding.Function.ShortName() + ", so there is no source to show.")
+		}
+	})
+}
+
+// FindingCommands step through the evidence of the findings.
+func FindingCommands() []command.For[*Page] {
+	hasFindings := func(p *Page) bool { return p.findings.Report != nil && len(p.findings.Report.Findings) > 0 }
+	return []command.For[*Page]{
+		{Label: "Next Finding", Letter: ']', When: hasFindings, Run: func(p *Page) { p.stepThroughFindings(1) }},
+		{Label: "Previous Finding", Letter: '[', When: hasFindings, Run: func(p *Page) { p.stepThroughFindings(-1) }},
+	}
+}
+
+// stepThroughFindings starts with the finding in the headline, whose evidence the user has not seen yet.
+func (p *Page) stepThroughFindings(step int) {
+	count := len(p.findings.Report.Findings)
+	index := max(0, p.findings.Current)
+	if p.turnedToFinding {
+		index = (index + step + count) % count
+	}
+	p.ShowFinding(index)
+}
