@@ -9,6 +9,9 @@ import (
 	"tokay/app"
 	"tokay/internal/app/findings"
 	"tokay/internal/app/htmlreport"
+	"tokay/internal/app/viewstate"
+	"tokay/internal/app/workspace"
+	"tokay/model/analysis"
 )
 
 type reportFlags struct {
@@ -23,7 +26,7 @@ func newReportCommand() *cobra.Command {
 		Use:   "report PROFILE... -o OUT.html",
 		Short: "Write a web page that shows a colleague what was slow",
 		Long: `Write one HTML file with the findings, a flame graph and the top functions of each profile.
-It opens offline in any browser, and makes no request.
+It opens offline in any browser, and makes no request. A workspace adds its notes.
 
 Without filters, the flame graph shows what the window opens on: the thread that did the work,
 without its idle time. An OUT of - is standard output.`,
@@ -42,52 +45,103 @@ func (f *reportFlags) run(cmd *cobra.Command, args []string) error {
 	if f.out == "" {
 		return usageErrorf("say where to write with -o OUT.html")
 	}
-	page := htmlreport.New(f.removals.chosen())
-	var documents []*app.Document
-	var outcomes []app.Outcome
+	job := &reportJob{flags: f, cmd: cmd, page: htmlreport.New(f.removals.chosen())}
+	defer job.close()
 	for _, argument := range args {
-		document, err := f.symbols.open(cmd, app.ParseInput(argument, cmd.InOrStdin()))
+		err := job.addInput(app.ParseInput(argument, cmd.InOrStdin()))
 		if err != nil {
 			return err
 		}
-		// The documents stay open, so that the report can replace none of their files.
-		defer document.Close()
-		documents = append(documents, document)
-		profile, err := f.addProfile(cmd, page, document)
-		if err != nil {
-			return err
-		}
-		outcomes = append(outcomes, profile.outcomes()...)
 	}
-	err := f.write(cmd, page.Write, documents)
+	err := f.write(cmd, job.page.Write, job.documents)
 	if err != nil {
 		return err
 	}
-	return f.symbols.judge(cmd, outcomes)
+	return f.symbols.judge(cmd, job.outcomes)
 }
 
-func (f *reportFlags) addProfile(cmd *cobra.Command, page *htmlreport.Report, document *app.Document) (*opened, error) {
-	err := f.symbols.checkNames(document.Profile)
+// reportJob fills one report.
+type reportJob struct {
+	flags *reportFlags
+	cmd   *cobra.Command
+	page  *htmlreport.Report
+	// documents stay open until the report is written, so that it can replace none of their files.
+	documents []*app.Document
+	outcomes  []app.Outcome
+}
+
+func (j *reportJob) close() {
+	for _, document := range j.documents {
+		document.Close()
+	}
+}
+
+// addInput adds a profile, or each profile of a workspace.
+func (j *reportJob) addInput(input app.Input) error {
+	if !workspace.IsNamed(input.Path) {
+		document, err := j.flags.symbols.open(j.cmd, input)
+		if err != nil {
+			return err
+		}
+		return j.addProfile(document, workspace.Entry{})
+	}
+	saved, err := workspace.Read(input.Path)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	profile, err := f.prepare(cmd, document)
+	for _, entry := range saved.Entries {
+		document, err := j.flags.symbols.openEntry(j.cmd, saved, entry)
+		if err != nil {
+			return err
+		}
+		err = j.addProfile(document, entry)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addProfile takes the notes and the saved view from an entry, which may be empty.
+func (j *reportJob) addProfile(document *app.Document, entry workspace.Entry) error {
+	j.documents = append(j.documents, document)
+	err := j.flags.symbols.checkNames(document.Profile)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	wanted := htmlreport.Profile{Document: document, Query: profile.query, FindingThreads: profile.query.Threads}
-	first, err := findings.FirstView(cmd.Context(), profile.Analyzer)
+	profile, err := j.flags.prepare(j.cmd, document)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if wanted.Query.Threads == nil {
-		wanted.Query.Threads = first.Filters.Threads
+	j.outcomes = append(j.outcomes, profile.outcomes()...)
+	query, err := j.chooseSamples(profile, entry.View)
+	if err != nil {
+		return err
 	}
-	if !f.narrows() {
-		wanted.Query.FoldUnnamed = first.Filters.FoldUnnamed
-		wanted.Query.NoIdle = first.Filters.NoIdle
+	return j.page.AddProfile(j.cmd.Context(), htmlreport.Profile{
+		Document:       document,
+		Query:          query,
+		FindingThreads: profile.query.Threads,
+		Notes:          entry.Notes,
+	})
+}
+
+// chooseSamples goes by the flags. What they leave open is as the window would show it at first.
+func (j *reportJob) chooseSamples(profile *opened, saved *viewstate.Saved) (analysis.Query, error) {
+	query := profile.query
+	if saved != nil && query.Threads == nil && !j.flags.narrows() {
+		state, err := workspace.Restore(*saved, profile.Profile)
+		return state.Query(), err
 	}
-	return profile, page.AddProfile(cmd.Context(), wanted)
+	first, err := findings.FirstView(j.cmd.Context(), profile.Analyzer)
+	if query.Threads == nil {
+		query.Threads = first.Filters.Threads
+	}
+	if !j.flags.narrows() {
+		query.FoldUnnamed = first.Filters.FoldUnnamed
+		query.NoIdle = first.Filters.NoIdle
+	}
+	return query, err
 }
 
 func (f *reportFlags) write(cmd *cobra.Command, fill func(io.Writer) error, from []*app.Document) error {

@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"tokay/internal/app/workspace"
 	"tokay/internal/offlinetest"
 	"tokay/model/export"
 )
@@ -27,7 +28,7 @@ func TestInFirefoxAReportZoomsKeepsTextAsTextAndMakesNoRequest(t *testing.T) {
 		page := plainPage
 		page.culprit = markup
 		path := filepath.Join(t.TempDir(), "report.html")
-		err := os.WriteFile(path, []byte(reportOf(t, page, export.Removal{}, Note{Title: markup, Text: markup})), 0o600)
+		err := os.WriteFile(path, []byte(reportOf(t, page, export.Removal{}, workspace.Note{Title: markup, Text: markup})), 0o600)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"tokay/app"
+	"tokay/internal/app/workspace"
 	"tokay/model/analysis"
 	"tokay/model/export"
 )
@@ -96,7 +97,7 @@ func (p slowPage) open(t *testing.T) *app.Document {
 }
 
 // reportOf returns the page for a whole recording.
-func reportOf(t *testing.T, page slowPage, remove export.Removal, notes ...Note) string {
+func reportOf(t *testing.T, page slowPage, remove export.Removal, notes ...workspace.Note) string {
 	t.Helper()
 	report := New(remove)
 	wanted := Profile{Document: page.open(t), Query: analysis.Query{Threads: []int{0}}, Notes: notes}

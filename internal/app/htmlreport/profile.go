@@ -1,15 +1,16 @@
 package htmlreport
 
 import (
-	"math"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 
 	"tokay/app"
 	"tokay/internal/app/report"
+	"tokay/internal/app/workspace"
 	"tokay/model"
 	"tokay/model/analysis"
 	"tokay/model/export"
@@ -25,15 +26,8 @@ type Profile struct {
 	Query analysis.Query
 	// FindingThreads are the threads that the rules examine. With none, they examine those of the web pages.
 	FindingThreads []int
-	Notes          []Note
-}
-
-// Note is something that the user has written. It goes into the report as it is, whatever is removed.
-type Note struct {
-	Title string
-	Text  string
-	// Range is the time that it is about, or the zero Range.
-	Range analysis.Range
+	// Notes go into the report as they are, whatever is removed.
+	Notes []workspace.Note
 }
 
 type profileSection struct {
@@ -83,10 +77,10 @@ func (r *Report) AddProfile(ctx context.Context, wanted Profile) error {
 	return nil
 }
 
-func noteEntries(profile *model.Profile, notes []Note) []noteEntry {
+func noteEntries(profile *model.Profile, notes []workspace.Note) []noteEntry {
 	var entries []noteEntry
 	for _, note := range notes {
-		entries = append(entries, noteEntry{Title: note.Title, When: describeRange(profile, note.Range), Text: note.Text})
+		entries = append(entries, noteEntry{Title: note.Title, When: describeRange(profile, note.Range()), Text: note.Text})
 	}
 	return entries
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"tokay/internal/app/workspace"
 	"tokay/model/analysis"
 	"tokay/model/export"
 )
@@ -15,7 +16,8 @@ var tagsAndSpaces = regexp.MustCompile(`(<[^>]*>|\s)+`)
 func textOf(page string) string { return tagsAndSpaces.ReplaceAllString(page, " ") }
 
 func TestAReportHasTheFindingsTheNotesAndTheTopFunctions(t *testing.T) {
-	note := Note{Title: "The freeze", Text: "It began with the new sort.", Range: analysis.Range{Start: 200, End: 300}}
+	note := workspace.Note{Title: "The freeze", Text: "It began with the new sort."}
+	note.View.Filters.Range = analysis.SavedRange{Start: new(200.0), End: new(300.0)}
 	text := textOf(reportOf(t, plainPage, export.Removal{}, note))
 	for _, want := range []string{
 		"shop.test.json",

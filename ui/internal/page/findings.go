@@ -6,6 +6,8 @@ import (
 
 	"tokay/internal/app/findings"
 	"tokay/internal/app/viewstate"
+	"tokay/model"
+	"tokay/model/analysis"
 	"tokay/ui/internal/command"
 	"tokay/ui/internal/view"
 )
@@ -82,7 +84,12 @@ func (p *Page) ShowFindingSource(index int) {
 		return
 	}
 	// The evidence is a list of markers or requests, so the function must be looked for in the samples.
-	p.Jump(func(state *viewstate.State) { *state = viewstate.New(finding.Thread) })
+	p.Jump(func(state *viewstate.State) {
+		*state = viewstate.New(finding.Thread)
+		if finding.Function.Kind == model.Script {
+			state.Filters.Implementation = analysis.JSFrames
+		}
+	})
 	p.seekFunction(finding.Function, viewstate.CallTree, func(isFound bool) {
 		if isFound {
 			p.ShowSource()
