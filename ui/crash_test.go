@@ -2,10 +2,13 @@ package ui
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2"
+
+	"tokay/internal/crash"
 )
 
 func TestAPanicInAWorkerIsAnErrorInItsOwnTab(t *testing.T) {
@@ -26,4 +29,18 @@ func TestAPanicInAWorkerIsAnErrorInItsOwnTab(t *testing.T) {
 	r.wantText(r.labelText(), "A bug in Tokay")
 	r.tap("Functions")
 	r.wantSelected("measure")
+}
+
+func TestABugInTheReaderOfOneLibraryComesWithItsStack(t *testing.T) {
+	r := newRig(t)
+	p := r.loadCase("dwarf4")
+	next := *p.Snapshot()
+	next.Libraries = slices.Clone(next.Libraries)
+	broken := *next.Libraries[0].Result
+	broken.InternalError = crash.Catch(func() error { panic("an unknown form") })
+	next.Libraries[0].Result = &broken
+	p.SetSnapshot(&next)
+	p.SetSnapshot(p.Document().Snapshot())
+	r.tap("Copy Details")
+	r.wantText(fyne.CurrentApp().Clipboard().Content(), "an unknown form", "crash_test.go")
 }

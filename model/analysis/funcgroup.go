@@ -60,6 +60,10 @@ func groupRecordedFuncs(p *model.Profile, scripts *model.ScriptNames) *recordedF
 		if fn.Lib != none {
 			identity = recordedIdentity(fn)
 		}
+		// Each process gives JavaScript's built-in functions an ID of its own, although they are the same.
+		if fn.File == selfHosted {
+			identity.SourceID = ""
+		}
 		index, ok := known[identity]
 		if !ok {
 			index = r.add(p, &fn)

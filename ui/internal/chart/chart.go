@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"tokay/internal/app/viewstate"
+	"tokay/model"
 	"tokay/model/analysis"
 	"tokay/ui/internal/controls"
 	"tokay/ui/internal/paint"
@@ -101,9 +102,9 @@ func (c *Chart) BoxArea(axis paint.Axis, start, end float64, row int) (paint.Rec
 	return area, inRange && area.Bottom() > 0 && area.Y < axis.Area.H
 }
 
-// PaintRuler paints the times above the rows, counted from zero.
-func (c *Chart) PaintRuler(canvas *paint.Canvas, zero float64) {
-	canvas.Ruler(c.Axis(), zero)
+// PaintRuler paints the times above the rows.
+func (c *Chart) PaintRuler(canvas *paint.Canvas, profile *model.Profile) {
+	canvas.Ruler(c.Axis(), &profile.Meta)
 	canvas.Underline(paint.Rect{W: canvas.Bounds().W, H: c.Top}, canvas.Line)
 }
 

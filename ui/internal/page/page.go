@@ -189,6 +189,11 @@ func (p *Page) SetSnapshot(snapshot *app.Snapshot) {
 	p.views.documentChanged()
 	p.banners.offerRightBuild()
 	p.Report(snapshot.Failure)
+	for id, library := range snapshot.Libraries {
+		if library.Result != before.Libraries[id].Result {
+			p.Report(library.InternalError)
+		}
+	}
 	p.UpdateWindow()
 }
 

@@ -3,6 +3,8 @@ package paint
 import (
 	"math"
 	"strconv"
+
+	"tokay/model"
 )
 
 // RulerHeight is the height of the strip that labels an Axis.
@@ -37,9 +39,10 @@ func (a Axis) Box(start, end float64, y, height float32) Rect {
 	return Rect{left, y, max(right-left, 1), height}
 }
 
-// Ruler labels an axis of milliseconds, counted from zero, along the top of its area.
-func (c *Canvas) Ruler(a Axis, zero float64) {
+// Ruler labels a profile's axis along the top of its area, counting from the profile's start.
+func (c *Canvas) Ruler(a Axis, meta *model.Meta) {
 	const leastGap = 90
+	zero := meta.Start
 	strip := Rect{a.Area.X, a.Area.Y, a.Area.W, RulerHeight}
 	if !(a.End > a.Start) || strip.W <= 0 {
 		return
@@ -48,7 +51,11 @@ func (c *Canvas) Ruler(a Axis, zero float64) {
 	first := math.Ceil((a.Start - zero) / step)
 	for tick := range int(strip.W/leastGap) + 2 {
 		time := (first + float64(tick)) * step
-		label, text := strip.From(a.X(zero+time)), tickLabel(time, step)
+		label := strip.From(a.X(zero + time))
+		text := tickLabel(time, step)
+		if meta.AxisInBytes {
+			text = strconv.FormatFloat(math.Abs(time), 'f', -1, 32) + " B"
+		}
 		if label.W > 0 {
 			c.VLine(label, c.Line)
 		}

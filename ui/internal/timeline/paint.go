@@ -33,7 +33,7 @@ func (t *Timeline) paint(canvas *paint.Canvas) {
 	})
 	t.paintMargin(canvas, axis)
 	t.paintMilestones(canvas)
-	canvas.Ruler(axis, t.profile.Meta.Start)
+	canvas.Ruler(axis, &t.profile.Meta)
 	canvas.VLine(axis.Area, canvas.Line)
 	canvas.Underline(paint.Rect{W: all.W, H: paint.RulerHeight}, canvas.Line)
 	t.paintTrackCount(canvas)

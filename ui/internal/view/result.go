@@ -114,6 +114,6 @@ func SameFunction(a, b *analysis.Function) bool {
 	if a == nil || b == nil {
 		return false
 	}
-	samePlace := a.Lib == b.Lib && a.File == b.File && a.Line == b.Line && a.Column == b.Column
+	samePlace := a.Lib == b.Lib && a.File == b.File && a.Line == b.Line && a.Column == b.Column && a.Start == b.Start
 	return samePlace && a.Name == b.Name && a.Kind == b.Kind
 }

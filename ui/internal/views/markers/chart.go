@@ -75,7 +75,7 @@ func (c *markerChart) paint(canvas *paint.Canvas) {
 		c.paintFlows(canvas)
 	})
 	canvas.VLine(c.Axis().Area, canvas.Line)
-	c.PaintRuler(canvas, c.owner.profile.Meta.Start)
+	c.PaintRuler(canvas, c.owner.profile)
 }
 
 func (c *markerChart) paintLabel(canvas *paint.Canvas, row int) {

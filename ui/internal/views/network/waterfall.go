@@ -53,7 +53,7 @@ func (v *networkView) paintWaterfall(canvas *paint.Canvas) {
 	canvas.Fill(title.Inset(1, 1), canvas.Content)
 	rulerAxis := axis
 	rulerAxis.Area.Y = (title.H - paint.RulerHeight) / 2
-	canvas.Ruler(rulerAxis, v.profile.Meta.Start)
+	canvas.Ruler(rulerAxis, &v.profile.Meta)
 	if len(v.rows) == 0 {
 		return
 	}

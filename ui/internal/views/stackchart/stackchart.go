@@ -148,13 +148,14 @@ func (v *stackView) paint(canvas *paint.Canvas) {
 			area, inSight := v.chart.BoxArea(axis, call.Start, call.End, call.Depth)
 			if inSight {
 				ink := canvas.Category(profile.Categories[call.Category].Color)
-				canvas.ChartBox(area, ink, v.search.Emphasis(call.Function, call.selected), call.Function.ShortName)
+				label := func() string { return cells.BoxLabel(v.shown.Labels(), call.Function) }
+				canvas.ChartBox(area, ink, v.search.Emphasis(call.Function, call.selected), label)
 			}
 		}
 	})
 	canvas.Within(v.chart.Body(), func() { v.paintSelectedPath(canvas) })
 	canvas.VLine(axis.Area, canvas.Line)
-	v.chart.PaintRuler(canvas, profile.Meta.Start)
+	v.chart.PaintRuler(canvas, profile)
 }
 
 // paintSelectedPath names the selected call and its callers in the margin, each beside its row.
