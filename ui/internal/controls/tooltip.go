@@ -1,10 +1,11 @@
 package controls
 
 import (
+	"image"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
-	"image"
 
 	"tokay/ui/internal/paint"
 )
@@ -54,6 +55,8 @@ func (t *Tooltip) Show(text string, at fyne.Position) {
 		t.raster.Resize(fyne.NewSize(float32(int(width))+2*tooltipPadding+2, height+tooltipPadding))
 		t.raster.Show()
 		t.raster.Refresh()
+		// Fyne does not redraw the window for an object that has been hidden from the start.
+		canvas.Refresh(t.Layer)
 	}
 	room, size := t.Layer.Size(), t.raster.Size()
 	at = at.Subtract(fyne.CurrentApp().Driver().AbsolutePositionForObject(t.Layer))
