@@ -23,7 +23,7 @@ var uiLayers = [][]string{
 	{"views", "headline", "timeline", "sidebar", "codepanel", "notes", "dialogs"},
 	{"chart", "shell"},
 	{"view", "cells", "filters"},
-	{"overlay"},
+	{"overlay", "timeaxis"},
 	{"widgets"},
 	{"table"},
 	{"controls"},

@@ -15,15 +15,15 @@ import (
 	"tokay/model/export"
 )
 
-// frozenPage is a recording of 1 s. The browser's own thread is busy throughout, in libshell.so. The page's
+// frozenPage is a recording of 1 s. The browser's own thread is busy throughout, in libxul.so. The page's
 // thread is idle, except for a task from 200 to 500 ms in sortRows and one from 700 to 800 ms in drawChart.
 const frozenPage = `{
  "meta": {"version": 36, "interval": 1, "product": "Firefox", "startTime": 1790000000000, "categories": [
   {"name": "Idle", "color": "transparent", "subcategories": ["Other"]},
   {"name": "Other", "color": "grey", "subcategories": ["Other"]},
   {"name": "JavaScript", "color": "yellow", "subcategories": ["Other"]}]},
- "libs": [{"start": 4096, "end": 8192, "offset": 0, "name": "libshell.so", "debugName": "libshell.so",
-  "path": "/nowhere/libshell.so", "breakpadId": "0123456789ABCDEF0123456789ABCDEF0"}],
+ "libs": [{"start": 4096, "end": 8192, "offset": 0, "name": "libxul.so", "debugName": "libxul.so",
+  "path": "/nowhere/libxul.so", "breakpadId": "0123456789ABCDEF0123456789ABCDEF0"}],
  "threads": [{
   "name": "GeckoMain", "processType": "default", "processName": "Parent Process", "pid": 1, "tid": 1,
   "stringTable": ["(root)", "0x1104"],
@@ -43,7 +43,7 @@ const frozenPage = `{
  }]
 }`
 
-const shellSymbols = "MODULE Linux x86_64 0123456789ABCDEF0123456789ABCDEF0 libshell.so\nFUNC 100 20 0 RebuildToolbar\n"
+const browserSymbols = "MODULE Linux x86_64 0123456789ABCDEF0123456789ABCDEF0 libxul.so\nFUNC 100 20 0 RebuildToolbar\n"
 
 func (r *rig) loadFrozenPage() {
 	var ofBrowser, ofPage []string
@@ -89,7 +89,7 @@ func TestAFindingLeadsToItsEvidenceAndBackReturns(t *testing.T) {
 	if p.State().View != viewstate.Findings || p.State().Marked != viewstate.NoRange {
 		t.Errorf("Back led to %v", p.State())
 	}
-	r.clickOn(&r.timeline().Surface, "of it in sortRows")
+	r.clickOn(&r.timeline().Surface, "sortRows")
 	r.wantText(r.selectedName(), "sortRows")
 	r.write("]")
 	r.wantText(r.selectedName(), "drawChart")
@@ -105,8 +105,8 @@ func TestFindingsOfAChosenThreadFollowItsNames(t *testing.T) {
 	if !slices.Equal(p.Findings().Report.Threads, []int{0}) || strings.Contains(p.Headline(), "RebuildToolbar") {
 		t.Fatalf("before the names, threads %v say %q", p.Findings().Report.Threads, p.Headline())
 	}
-	symbols := filepath.Join(t.TempDir(), "libshell.so.sym")
-	r.must(os.WriteFile(symbols, []byte(shellSymbols), 0o600))
+	symbols := filepath.Join(t.TempDir(), "libxul.so.sym")
+	r.must(os.WriteFile(symbols, []byte(browserSymbols), 0o600))
 	r.drop(symbols)
 	r.wantText(p.Headline(), "RebuildToolbar")
 

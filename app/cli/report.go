@@ -130,7 +130,7 @@ func (j *reportJob) addProfile(document *app.Document, entry workspace.Entry) er
 func (j *reportJob) chooseSamples(profile *opened, saved *viewstate.Saved) (analysis.Query, error) {
 	query := profile.query
 	if saved != nil && query.Threads == nil && !j.flags.narrows() {
-		state, err := workspace.Restore(*saved, profile.Profile)
+		state, err := workspace.RestoreIn(j.cmd.Context(), *saved, profile.Analyzer)
 		return state.Query(), err
 	}
 	first, err := findings.FirstView(j.cmd.Context(), profile.Analyzer)
