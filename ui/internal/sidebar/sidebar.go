@@ -234,7 +234,9 @@ func (d *details) composeCategories(page *controls.Page) {
 }
 
 // addPart adds a line for some of the samples that make up a total.
-func (d *details) addPart(page *controls.Page, label []paint.Span, part analysis.CategoryWeight, whole analysis.Weights) {
+func (d *details) addPart(
+	page *controls.Page, label []paint.Span, part analysis.CategoryWeight, whole analysis.Weights,
+) {
 	samples := d.result.View
 	share := report.Share(samples.Share(part.Weight, part.Ms), samples.Share(whole.Total, whole.TotalMs))
 	d.addWeight(page, label, part.Weight, part.Ms, share)

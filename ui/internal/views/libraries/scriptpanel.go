@@ -32,7 +32,7 @@ func newScriptPanel(host view.Host) *scriptPanel {
 	folderButton := factory.Button("Add Folder…", "Look for source maps in a build's folder",
 		func() { askForSymbolFolder(host) })
 	mapButton := factory.Button("Choose Map…", "Use a source map, whatever the evidence", p.askForMap)
-	p.downloadButton = factory.Button("Download", "Fetch the map that the script names, after you have agreed", p.download)
+	p.downloadButton = factory.Button("Download", "Fetch the script's map, after you have agreed", p.download)
 	p.resetButton = factory.Button("Reset", "Take back your choice for this script", p.reset)
 	p.SidePanel = factory.SidePanel(p.compose, folderButton, mapButton, p.downloadButton, p.resetButton)
 	return p
