@@ -59,6 +59,7 @@ func GrewAbove(change diff.Change, percent float64) bool {
 // Amounts spells the figures of a comparison for people.
 type Amounts struct {
 	// Unit is the comparison's Unit, and Scale is the one that it was made with.
+	// Without a unit, the figures are counts.
 	Unit  model.WeightUnit
 	Scale diff.Scale
 }
@@ -67,6 +68,9 @@ type Amounts struct {
 func (a Amounts) Plain(value float64) string {
 	if a.Scale == diff.Shares && value != 0 {
 		return Percent(value)
+	}
+	if a.Unit == "" {
+		return Figure(value)
 	}
 	return Weight(value, a.Unit)
 }

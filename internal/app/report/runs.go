@@ -274,3 +274,15 @@ func warnOfOneSidedNames(sets [2]*app.RunSet) []string {
 	slices.Sort(warnings)
 	return warnings
 }
+
+// UnnamedInRuns lists the sampled libraries of a set of runs that lack symbols.
+func UnnamedInRuns(set *app.RunSet) []string {
+	var names []string
+	for _, library := range set.Libraries {
+		if library.Result.Status.NeedsAttention() {
+			names = append(names, library.Lib.Name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

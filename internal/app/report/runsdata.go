@@ -1,11 +1,16 @@
 package report
 
 import (
+	"io"
 	"strconv"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"tokay/internal/model/runs"
 	"tokay/model"
 	"tokay/model/analysis/diff"
+	"tokay/model/export"
 )
 
 // RunSummaryJSON is what `tokay diff --summary --json` prints. Low and High are null if a side has one run.
@@ -89,6 +94,20 @@ func (c *RunComparison) JSON() RunComparisonJSON {
 		Summary:   c.SummaryJSON(),
 		Functions: RunRowsJSON(c.Rows),
 	}
+}
+
+// WriteJSON writes the whole comparison.
+func (c *RunComparison) WriteJSON(w io.Writer) error {
+	return json.MarshalWrite(w, c.JSON(), jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
+}
+
+// WriteCSV writes the functions, as `tokay diff --csv` does.
+func (c *RunComparison) WriteCSV(w io.Writer) error {
+	rows := make([][]string, len(c.Rows))
+	for i, row := range c.Rows {
+		rows[i] = c.CSVRow(row)
+	}
+	return export.WriteCSV(w, RunCSVHeader, rows)
 }
 
 // UnitName returns "ms" or "bytes".

@@ -1,8 +1,10 @@
-// Package compare is the tab that shows what changed between two profiles, ranges or threads.
-// It reads each side from that profile's own tab, through the Source interface.
+// Package compare is the tab that shows what changed between two profiles, ranges or threads,
+// and the tab that does so for two sets of runs. The first reads each side from that profile's own tab,
+// through the Source interface. The second reads its runs through package series.
 package compare
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -28,8 +30,6 @@ type Page struct {
 	window *shell.Shell
 	// sides holds before and after.
 	sides   [2]Side
-	scale   diff.Scale
-	filters analysis.Query
 	layouts []layout
 	current int
 
@@ -45,15 +45,6 @@ type Page struct {
 	warning  *widgets.Banner
 }
 
-// outcome is a comparison with all that a layout needs to show it.
-type outcome struct {
-	*diff.Comparison
-	views    [2]*analysis.View
-	amounts  report.Amounts
-	warnings []string
-	labels   analysis.Labels
-}
-
 // Open compares two sides in a new tab. The tab closes when the profile of either side does.
 func Open(window *shell.Shell, before, after Side) {
 	scope := window.NewScope()
@@ -61,10 +52,11 @@ func Open(window *shell.Shell, before, after Side) {
 		Scope:     scope,
 		window:    window,
 		sides:     [2]Side{before, after},
-		filters:   report.ComparisonFilters(before.source.State().Filters.Source),
 		comparing: scope.Task("Comparing"),
 	}
-	p.layouts = newLayouts(scope, p.recompute)
+	filters := report.ComparisonFilters(before.source.State().Filters.Source)
+	p.settings = newSettingsRow(scope.Controls(), filters, p.swapSides, p.recompute)
+	p.layouts = newLayouts(scope, diff.NoiseRule, p.recompute)
 	p.content = p.newContent()
 	p.follow(before.source)
 	if after.source != before.source {
@@ -79,7 +71,6 @@ func (p *Page) newContent() *fyne.Container {
 	p.stage = container.NewStack(p.layouts[0].pane)
 	p.warning = factory.Banner(func() { controls.Relayout(p.content) })
 	p.sideRows = [2]*sideRow{newSideRow(p, 0, "Before"), newSideRow(p, 1, "After")}
-	p.settings = newSettingsRow(p)
 	tabRow := controls.Row(30, nil)
 	for i, title := range layoutTitles {
 		tab := factory.Tab(title, func() { p.showLayout(i) })
@@ -142,10 +133,10 @@ func (p *Page) recompute() {
 	for i, side := range p.sides {
 		p.sideRows[i].update()
 		snapshots[i] = side.source.Snapshot()
-		queries[i] = side.query(p.filters)
+		queries[i] = side.query(p.settings.filters)
 	}
 
-	scale := p.scale
+	scale := p.settings.scale
 	build := p.layouts[p.current].plan()
 	p.comparing.Start(func(ctx context.Context) (func(), error) {
 		found, err := compare(ctx, snapshots, queries, scale)
@@ -157,23 +148,39 @@ func (p *Page) recompute() {
 	})
 }
 
-func compare(ctx context.Context, snapshots [2]*app.Snapshot, queries [2]analysis.Query, scale diff.Scale) (*outcome, error) {
-	found := &outcome{}
+func compare(
+	ctx context.Context, snapshots [2]*app.Snapshot, queries [2]analysis.Query, scale diff.Scale,
+) (*outcome, error) {
+	var views [2]*analysis.View
 	var err error
 	for i, snapshot := range snapshots {
-		found.views[i], err = snapshot.Analyzer.View(ctx, queries[i])
+		views[i], err = snapshot.Analyzer.View(ctx, queries[i])
 		if err != nil {
 			return nil, err
 		}
 	}
-	found.Comparison, err = diff.Compare(ctx, found.views[0], found.views[1], scale)
+	comparison, err := diff.Compare(ctx, views[0], views[1], scale)
 	if err != nil {
 		return nil, err
 	}
-	found.amounts = report.Amounts{Unit: found.Unit, Scale: scale}
-	found.labels = found.Labels()
-	found.warnings = slices.Concat(found.Warnings, report.SideWarnings(found.views, queries))
-	return found, nil
+	return &outcome{
+		total:    comparison.Total,
+		rows:     comparison.Rows,
+		profile:  comparison.Profile(),
+		amounts:  report.Amounts{Unit: comparison.Unit, Scale: scale},
+		labels:   comparison.Labels(),
+		warnings: slices.Concat(comparison.Warnings, report.SideWarnings(views, queries)),
+		tree: func(inverted bool) (report.ChangeTree, analysis.NodeID) {
+			tree := comparison.Tree(inverted)
+			return tree, report.MostChanged(tree)
+		},
+		depth: func(ctx context.Context) (int, error) {
+			before, beforeErr := views[0].Depth(ctx)
+			after, afterErr := views[1].Depth(ctx)
+			return max(before, after), cmp.Or(beforeErr, afterErr)
+		},
+		onSelect: func(*analysis.Function) {},
+	}, nil
 }
 
 // refuse returns the outcome of work that found the sides impossible to compare. A bug stays an error.
@@ -209,7 +216,7 @@ func (p *Page) Subtitle() string {
 	if p.outcome == nil || p.outcome.amounts.Scale == diff.Shares {
 		return ""
 	}
-	return p.outcome.amounts.Summarize(p.outcome.Total)
+	return p.outcome.amounts.Summarize(p.outcome.total)
 }
 
 // Summary implements shell.Page.

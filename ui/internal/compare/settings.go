@@ -3,6 +3,7 @@ package compare
 import (
 	"fyne.io/fyne/v2"
 
+	"tokay/model/analysis"
 	"tokay/model/analysis/diff"
 	"tokay/ui/internal/controls"
 	"tokay/ui/internal/filters"
@@ -11,33 +12,42 @@ import (
 
 // settingsRow has the filters that apply to both sides, and the choice of scale.
 type settingsRow struct {
-	page      *Page
+	filters analysis.Query
+	scale   diff.Scale
+
+	factory   *widgets.Factory
+	recompute func()
 	row       *fyne.Container
 	searchBox *controls.Entry
 	// isOn says for each button that shows a setting whether it should look switched on.
 	isOn map[*controls.Button]func() bool
 }
 
-func newSettingsRow(p *Page) *settingsRow {
-	factory := p.Controls()
+func newSettingsRow(factory *widgets.Factory, first analysis.Query, swapSides, recompute func()) *settingsRow {
 	spacer := controls.AtLeast(0, 0)
-	s := &settingsRow{page: p, row: controls.Row(34, spacer), isOn: map[*controls.Button]func() bool{}}
+	s := &settingsRow{
+		filters:   first,
+		factory:   factory,
+		recompute: recompute,
+		row:       controls.Row(34, spacer),
+		isOn:      map[*controls.Button]func() bool{},
+	}
 	for _, each := range filters.Implementations {
-		button := factory.Button(each.Label, "", s.thenRecompute(func() { p.filters.Implementation = each.Value }))
-		s.add(button, func() bool { return p.filters.Implementation == each.Value })
+		button := factory.Button(each.Label, "", s.thenRecompute(func() { s.filters.Implementation = each.Value }))
+		s.add(button, func() bool { return s.filters.Implementation == each.Value })
 	}
 	for _, each := range filters.Switches {
-		button := factory.Toggle(each.Label, each.Tip, s.thenRecompute(func() { each.Flip(&p.filters) }))
-		s.add(button, func() bool { return each.IsOn(p.filters) })
+		button := factory.Toggle(each.Label, each.Tip, s.thenRecompute(func() { each.Flip(&s.filters) }))
+		s.add(button, func() bool { return each.IsOn(s.filters) })
 	}
 	s.row.Objects = append(s.row.Objects, spacer)
 	s.addScale(diff.Absolute, "Times", "Compare times, whatever the sampling intervals")
 	s.addScale(diff.Shares, "Shares", "Compare shares of each side's total")
 
-	swapButton := factory.Button("Swap", "Swap before and after", s.thenRecompute(p.swapSides))
+	swapButton := factory.Button("Swap", "Swap before and after", s.thenRecompute(swapSides))
 	s.searchBox = factory.SearchBox("Search functions (Ctrl+F)", func(terms string) {
-		p.filters.Search = terms
-		p.recompute()
+		s.filters.Search = terms
+		recompute()
 	})
 	s.row.Objects = append(s.row.Objects, swapButton, controls.Wide(widgets.SearchWidth, s.searchBox))
 	return s
@@ -46,7 +56,7 @@ func newSettingsRow(p *Page) *settingsRow {
 func (s *settingsRow) thenRecompute(change func()) func() {
 	return func() {
 		change()
-		s.page.recompute()
+		s.recompute()
 	}
 }
 
@@ -56,8 +66,8 @@ func (s *settingsRow) add(button *controls.Button, isOn func() bool) {
 }
 
 func (s *settingsRow) addScale(scale diff.Scale, label, tip string) {
-	button := s.page.Controls().Button(label, tip, s.thenRecompute(func() { s.page.scale = scale }))
-	s.add(button, func() bool { return s.page.scale == scale })
+	button := s.factory.Button(label, tip, s.thenRecompute(func() { s.scale = scale }))
+	s.add(button, func() bool { return s.scale == scale })
 }
 
 func (s *settingsRow) update() {

@@ -29,16 +29,21 @@ const (
 	libraryColumn
 )
 
-// newChangeTable returns a table with the columns of two kinds of change, such as "Self" and "Total".
-func newChangeTable(factory *widgets.Factory, first, second string) *table.Table {
+// changeColumns returns the columns of two kinds of change, such as "Self" and "Total".
+func changeColumns(noiseRule, first, second string) []table.Column {
 	var columns []table.Column
 	for _, kind := range []string{first, second} {
 		columns = append(columns,
 			table.Column{Title: kind + " before", Width: 100, Right: true},
 			table.Column{Title: kind + " after", Width: 90, Right: true},
-			table.Column{Title: kind + " change", Width: 130, Right: true, Tip: diff.NoiseRule},
+			table.Column{Title: kind + " change", Width: 130, Right: true, Tip: noiseRule},
 		)
 	}
+	return columns
+}
+
+func newChangeTable(factory *widgets.Factory, noiseRule, first, second string) *table.Table {
+	columns := changeColumns(noiseRule, first, second)
 	columns = append(columns, table.Column{Title: "Function"}, table.Column{Title: "Library", Width: 150})
 	list := factory.Table("comparison", columns...)
 	list.Empty = nothingToCompare
@@ -56,7 +61,7 @@ type changeRow struct {
 func (r changeRow) cell(found *outcome, column int) table.Cell {
 	switch {
 	case column == functionColumn:
-		return cells.Function(cells.Swatch(found.Profile(), r.category), r.function, false)
+		return cells.Function(cells.Swatch(found.profile, r.category), r.function, false)
 	case column == libraryColumn:
 		return cells.Origin(found.labels, r.function)
 	case column < columnsPerChange:

@@ -1,0 +1,69 @@
+package series
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"tokay/app"
+	"tokay/internal/model/load"
+	"tokay/model/gecko"
+)
+
+// AsSides reports whether some paths are exactly two folders or zips of runs, and puts them in order.
+// Names such as "before" and "after" decide the order, and otherwise the older comes first.
+func AsSides(paths []string) (before, after app.Input, areSides bool) {
+	if len(paths) != 2 || !looksLikeRuns(paths[0]) || !looksLikeRuns(paths[1]) {
+		return before, after, false
+	}
+	if comesAfter(paths[0], paths[1]) {
+		return app.Input{Path: paths[1]}, app.Input{Path: paths[0]}, true
+	}
+	return app.Input{Path: paths[0]}, app.Input{Path: paths[1]}, true
+}
+
+func comesAfter(first, second string) bool {
+	has := func(path, word string) bool { return strings.Contains(strings.ToLower(filepath.Base(path)), word) }
+	for _, word := range []string{"before", "after"} {
+		if has(first, word) != has(second, word) {
+			return has(first, word) == (word == "after")
+		}
+	}
+	firstInfo, firstErr := os.Stat(first)
+	secondInfo, secondErr := os.Stat(second)
+	return firstErr == nil && secondErr == nil && firstInfo.ModTime().After(secondInfo.ModTime())
+}
+
+// looksLikeRuns is stricter about a folder than app.HoldsRuns, because one of symbols or sources may be meant.
+func looksLikeRuns(path string) bool {
+	const mostExamined = 100
+	entries, err := os.ReadDir(path)
+	if err != nil {
+		return app.HoldsRuns(app.Input{Path: path})
+	}
+	profiles := 0
+	for _, entry := range entries[:min(len(entries), mostExamined)] {
+		if looksLikeProfile(filepath.Join(path, entry.Name())) {
+			profiles++
+		}
+	}
+	return profiles >= 2
+}
+
+func looksLikeProfile(path string) bool {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() || !load.NamedLikeProfile(path) {
+		return false
+	}
+	if !strings.EqualFold(filepath.Ext(path), ".json") {
+		return true
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	head, _ := io.ReadAll(io.LimitReader(file, 64<<10)) // What could be read is enough to judge by.
+	return gecko.SniffStrictly(head)
+}

@@ -1,0 +1,42 @@
+package ui
+
+import (
+	"tokay/app"
+	"tokay/ui/internal/command"
+	"tokay/ui/internal/compare"
+	"tokay/ui/internal/filedialog"
+)
+
+// compareRunsCommand asks for two folders or zips. A system's dialog picks either files or folders.
+func (w *Window) compareRunsCommand() command.Command {
+	return command.Command{Label: "Compare Runs", Submenu: []command.Command{
+		{Label: "Two Folders of Runs…", Run: func() { w.askForRuns(filedialog.Folder) }},
+		{Label: "Two Zips of Runs…", Run: func() { w.askForRuns(filedialog.File) }},
+	}}
+}
+
+func (w *Window) exportRunsCommand() command.Command {
+	return command.Command{
+		Label:   "Export Comparison",
+		When:    w.showsRuns,
+		Submenu: command.Bind(w.currentPage, compare.RunExportCommands()...),
+	}
+}
+
+func (w *Window) showsRuns() bool {
+	_, isRuns := w.shell.Current().(*compare.RunsPage)
+	return isRuns
+}
+
+func (w *Window) askForRuns(kind filedialog.Kind) {
+	scope := w.shell.Scope
+	scope.AskPath(kind, "Choose the Runs from Before the Change", "", func(before string) {
+		scope.AskPath(kind, "Choose the Runs from After the Change", "", func(after string) {
+			w.compareRuns(app.Input{Path: before}, app.Input{Path: after})
+		})
+	})
+}
+
+func (w *Window) compareRuns(before, after app.Input) {
+	compare.OpenRuns(w.shell, before, after, w.options)
+}
