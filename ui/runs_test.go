@@ -36,9 +36,10 @@ func (r *rig) dotPanel() *controls.Surface {
 	return nil
 }
 
-func TestTwoDroppedFoldersOfRunsAreCompared(t *testing.T) {
+func TestRunsShowTheVerdictAndADotForEach(t *testing.T) {
 	r := newRig(t)
-	r.drop(r.folderOfRuns("after", 180), r.folderOfRuns("before", 100))
+	r.compareRuns(app.Input{Path: r.folderOfRuns("before", 100)}, app.Input{Path: r.folderOfRuns("after", 180)})
+	r.settle()
 	r.wantText(r.sheetText(), "Slower: the typical run went from 400 ms to 480 ms", "slow accounts for most of it")
 	_, _, tip := r.hoverFor(&r.focusedPane().Surface, "slow")
 	r.wantText(tip, "+80.0 ms (+80%)")
@@ -48,7 +49,7 @@ func TestTwoDroppedFoldersOfRunsAreCompared(t *testing.T) {
 	_, _, tip = r.hoverFor(r.dotPanel(), "\n178 ms")
 	r.wantText(tip, "run-2.json")
 
-	r.choose("View", "Functions")
+	r.tap("Functions")
 	r.wantText(r.selected("Function"), "slow")
 	r.press("Down")
 	r.hoverFor(r.dotPanel(), "\n300 ms")

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"tokay/internal/crash"
@@ -33,7 +34,7 @@ type runningFirefox struct {
 }
 
 // run returns once Firefox has exited. If Firefox wrote its profile on request, and not on its way out,
-// run returns the path of that file.
+// run returns the path of that file. With an error, the file holds only a part of the recording.
 func (f *runningFirefox) run(ctx context.Context, options Options) (dump string, err error) {
 	if err := f.command.Start(); err != nil {
 		return "", err
@@ -82,13 +83,14 @@ func (f *runningFirefox) awaitDump() (string, error) {
 			lastGrowth = time.Now()
 			isChecked = false
 		case isChecked:
-		case isWholeJSON(path):
+		case isWholeProfile(path):
 			return path, nil
 		default:
 			isChecked = true
 		}
 	}
-	return "", errors.New("it did not write its profile when it was asked to")
+	part, _ := f.findDump()
+	return part, errors.New("it did not write the profile of all its processes when it was asked to")
 }
 
 // findDump looks for the file of the parent process, whose type is 0.
@@ -103,15 +105,20 @@ func (f *runningFirefox) findDump() (path string, size int64) {
 	return "", 0
 }
 
-// isWholeJSON is the only sign that Firefox has finished. It writes in parts, with long pauses between them.
-func isWholeJSON(path string) bool {
+// isWholeProfile is the only sign that Firefox has finished. Firefox first writes the parent process alone,
+// in case its main thread hangs. It then gathers the other processes, and writes the file again.
+func isWholeProfile(path string) bool {
 	file, err := os.Open(path)
 	if err != nil {
 		return false
 	}
 	defer file.Close()
-	decoder := jsontext.NewDecoder(file, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
-	return decoder.SkipValue() == nil
+	var profile struct {
+		Processes    []struct{} `json:"processes"`
+		GatheringLog *struct{}  `json:"profileGatheringLog"`
+	}
+	err = json.UnmarshalRead(file, &profile, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	return err == nil && (len(profile.Processes) > 0 || profile.GatheringLog != nil)
 }
 
 // end gives Firefox a moment to quit in good order, which matters for a browser profile of the user's own.

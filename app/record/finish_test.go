@@ -10,9 +10,14 @@ import (
 	"time"
 )
 
-// dumpsOnRequest writes its profile in two parts, as Firefox does, and goes on running.
+// dumpsOnRequest writes the parent process alone and then all processes in two parts, as Firefox does.
 const dumpsOnRequest = `dump="$MOZ_UPLOAD_DIR/profile_0_$$.json"
-trap 'printf "{\"a\":{}" >"$dump"; sleep 0.8; printf "}" >>"$dump"' USR2
+write() {
+	printf '{"processes":[]}' >"$dump"; sleep 0.8
+	printf '{"processes":[{}' >"$dump"; sleep 0.8
+	printf ']}' >>"$dump"
+}
+trap write USR2
 touch "$HOME/ready"
 while :; do sleep 0.05; done`
 
@@ -27,7 +32,7 @@ func TestFinishSavesTheWholeProfile(t *testing.T) {
 			time.Sleep(10 * time.Millisecond)
 		}
 	}()
-	if got := recordedLines(t, options)[0]; got != `{"a":{}}` {
+	if got := recordedLines(t, options)[0]; got != `{"processes":[{}]}` {
 		t.Errorf("saved %q", got)
 	}
 	if files := leftOver(t); len(files) > 0 {

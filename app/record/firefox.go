@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"errors"
@@ -47,6 +48,8 @@ func runFirefox(ctx context.Context, program string, options Options, scratch, p
 	switch {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
+	case dump != "" && err != nil:
+		return cmp.Or(os.Rename(dump, profile), fmt.Errorf("%s failed (%w)", program, err))
 	case dump != "":
 		return os.Rename(dump, profile)
 	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
