@@ -10,6 +10,7 @@ import (
 	"tokay/app"
 	"tokay/internal/app/drop"
 	"tokay/internal/app/report"
+	"tokay/internal/app/series"
 	"tokay/ui/internal/page"
 	"tokay/ui/internal/view"
 )
@@ -42,8 +43,13 @@ func (w *Window) dropped(at fyne.Position, uris []fyne.URI) {
 }
 
 // identify finds out on a worker what each path is, and then hands the profiles and the rest to done.
+// Two folders or zips of runs are compared instead.
 func (w *Window) identify(paths []string, done func(profiles, others []drop.Item)) {
 	w.shell.Scope.Task("Reading what was dropped").Start(func(ctx context.Context) (func(), error) {
+		before, after, areRuns := series.AsSides(paths)
+		if areRuns {
+			return func() { w.compareRuns(before, after) }, nil
+		}
 		var profiles, others []drop.Item
 		for _, path := range paths {
 			item, err := drop.Identify(ctx, path)

@@ -38,8 +38,7 @@ func (r *rig) dotPanel() *controls.Surface {
 
 func TestRunsShowTheVerdictAndADotForEach(t *testing.T) {
 	r := newRig(t)
-	r.compareRuns(app.Input{Path: r.folderOfRuns("before", 100)}, app.Input{Path: r.folderOfRuns("after", 180)})
-	r.settle()
+	r.drop(r.folderOfRuns("after", 180), r.folderOfRuns("before", 100))
 	r.wantText(r.sheetText(), "Slower: the typical run went from 400 ms to 480 ms", "slow accounts for most of it")
 	_, _, tip := r.hoverFor(&r.focusedPane().Surface, "slow")
 	r.wantText(tip, "+80.0 ms (+80%)")
