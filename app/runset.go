@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"io"
+	"path"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -52,6 +54,10 @@ func HoldsRuns(input Input) bool {
 func ReadRuns(ctx context.Context, input Input, options Options, inspect func(Input, *model.Profile)) (*RunSet, error) {
 	var plan batchPlan
 	plan.add(input)
+	// A source map begins as a profile does.
+	plan.jobs = slices.DeleteFunc(plan.jobs, func(job Job) bool {
+		return job.found && strings.EqualFold(path.Ext(job.Input.Name()), ".map")
+	})
 	progress := options.Progress
 	s := &RunSet{Input: input, options: optionsForRuns(input, options)}
 	entries := make([]batchEntry, len(plan.jobs))
@@ -204,7 +210,7 @@ func (s *RunSet) readAgain(ctx context.Context, entry batchEntry, zips *zipCache
 
 // ExportFromRuns writes a file as safely as Export does. It refuses a path that leads to one of the runs,
 // or to a file that their names come from.
-func ExportFromRuns(ctx context.Context, path string, write func(io.Writer) error, from ...*RunSet) error {
+func ExportFromRuns(ctx context.Context, file string, write func(io.Writer) error, from ...*RunSet) error {
 	var inputs inputFiles
 	for _, set := range from {
 		inputs.addSymbolOptions(set.options)
@@ -215,8 +221,8 @@ func ExportFromRuns(ctx context.Context, path string, write func(io.Writer) erro
 			inputs.addResult(library.Result)
 		}
 	}
-	if err := inputs.checkPath(ctx, path); err != nil {
+	if err := inputs.checkPath(ctx, file); err != nil {
 		return err
 	}
-	return writeFile(path, write)
+	return writeFile(file, write)
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"archive/zip"
 	"bytes"
 	"encoding/json"
 	"fmt"
@@ -140,4 +141,40 @@ func TestDiffOfRunsTellsOfStrayAndDamagedFiles(t *testing.T) {
 	writeIn(t, after, "run-3.json", run.json(1)[:500])
 	wantDiff(t, []string{before, after}, exitFailed, "run-3.json: ", "remove it or record it again")
 	wantDiff(t, []string{before, t.TempDir()}, exitFailed, "it holds no profile")
+}
+
+// zipOfMinifiedRuns has a bundle whose one function is layout under another name, and that bundle's source map.
+func zipOfMinifiedRuns(t *testing.T, minified string, samples int) string {
+	t.Helper()
+	files := map[string]string{"app.js.map": `{"version":3,"file":"app.js","sources":["page.js"],"names":["layout"],
+		"sourcesContent":["function layout(){}"],"mappings":"AAAA,SAASA,CAAM"}`}
+	for i := range 5 {
+		run := testRun{layout: samples + i, port: 8000, line: 1}.json(1 + i)
+		run = strings.Replace(run, "layout (http://localhost:8000/app.js:1:1)", minified+" (http://localhost:8000/app.js:1:11)", 1)
+		for _, other := range []string{"app.js:1:1)", "app.js:90:1)"} {
+			run = strings.Replace(run, other, "other.js:1:1)", 1)
+		}
+		files[fmt.Sprintf("run-%d.json", i)] = run
+	}
+	var archive bytes.Buffer
+	writer := zip.NewWriter(&archive)
+	for name, text := range files {
+		member, err := writer.Create(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		fmt.Fprint(member, text)
+	}
+	if err := writer.Close(); err != nil {
+		t.Fatal(err)
+	}
+	folder := t.TempDir()
+	writeIn(t, folder, "runs.zip", archive.String())
+	return filepath.Join(folder, "runs.zip")
+}
+
+func TestEachSideOfRunsHasItsOwnSourceMap(t *testing.T) {
+	before := zipOfMinifiedRuns(t, "a", 100)
+	after := zipOfMinifiedRuns(t, "q", 150)
+	wantDiff(t, []string{before, after}, 0, "layout accounts for most of it", "102.0 152.0 +50.0")
 }
