@@ -13,40 +13,49 @@ import (
 	"golang.org/x/sys/windows/registry"
 )
 
-const (
-	classes = `Software\Classes\`
-	progID  = "Tokay.Profile"
-)
+const classes = `Software\Classes\`
 
-var (
-	ownExtensions = []string{".sps", ".jslb"}
+// fileTypes are the kinds of file that Tokay opens.
+var fileTypes = []struct {
+	progID        string
+	title         string
+	ownExtensions []string
 	// Windows knows a file by its last extension alone, so these keep their handler and
 	// only gain an entry under "Open with".
-	sharedExtensions = []string{".json", ".gz"}
-)
+	sharedExtensions []string
+}{
+	{"Tokay.Profile", "Gecko profile", []string{".sps", ".jslb"}, []string{".json", ".gz"}},
+	{"Tokay.Workspace", "Tokay workspace", []string{".tokay"}, nil},
+}
 
 // value is a string in the registry, under the user's classes. An empty name is a key's default value.
 type value struct{ key, name, data string }
 
 // programValues are in keys that belong to Tokay alone, listed parents first.
 func programValues(program string) []value {
-	return []value{
-		{progID, "", "Gecko profile"},
-		{progID + `\DefaultIcon`, "", program + ",0"},
-		{progID + `\shell`, "", "open"},
-		{progID + `\shell\open`, "FriendlyAppName", "Tokay"},
-		{progID + `\shell\open\command`, "", `"` + program + `" "%1"`},
+	var values []value
+	for _, kind := range fileTypes {
+		values = append(values,
+			value{kind.progID, "", kind.title},
+			value{kind.progID + `\DefaultIcon`, "", program + ",0"},
+			value{kind.progID + `\shell`, "", "open"},
+			value{kind.progID + `\shell\open`, "FriendlyAppName", "Tokay"},
+			value{kind.progID + `\shell\open\command`, "", `"` + program + `" "%1"`},
+		)
 	}
+	return values
 }
 
 // extensionValues are in keys that other programs write to as well.
 func extensionValues() []value {
 	var values []value
-	for _, extension := range ownExtensions {
-		values = append(values, value{extension, "", progID})
-	}
-	for _, extension := range slices.Concat(ownExtensions, sharedExtensions) {
-		values = append(values, value{extension + `\OpenWithProgids`, progID, ""})
+	for _, kind := range fileTypes {
+		for _, extension := range kind.ownExtensions {
+			values = append(values, value{extension, "", kind.progID})
+		}
+		for _, extension := range slices.Concat(kind.ownExtensions, kind.sharedExtensions) {
+			values = append(values, value{extension + `\OpenWithProgids`, kind.progID, ""})
+		}
 	}
 	return values
 }

@@ -88,6 +88,7 @@ func TestProfilesGoToTokayAndOtherFilesKeepTheirHandler(t *testing.T) {
 			"Firefox 2026-01-02 10.11 profile.json.gz":    packed,
 			"Firefox 2026-01-02 10.11 profile(1).json.gz": packed, "Firefox 2026-01-02 10.11 profile.json (1).gz": packed,
 			"a.jslb": "\xdc\xdfJSLB\x01\x00", "slabs": "\xdc\xdfJSLB\x01\x00", "no extension": raw,
+			"bug.tokay": `{"format": "tokay-workspace"}`,
 			"processed": `{"meta":{"interval":1,"preprocessedProfileVersion":70}}`,
 		},
 		"editor.desktop": {

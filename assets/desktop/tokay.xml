@@ -49,4 +49,11 @@
       <match type="string" offset="0" value="\xdc\xdfJSLB"/>
     </magic>
   </mime-type>
+
+  <mime-type type="application/x-tokay-workspace">
+    <comment>Tokay workspace</comment>
+    <icon name="tokay"/>
+    <sub-class-of type="application/json"/>
+    <glob weight="60" pattern="*.tokay"/>
+  </mime-type>
 </mime-info>
