@@ -37,7 +37,7 @@ func newWaitingPage(window *shell.Shell, title, doing, advice string) *waitingPa
 	p.message = controls.NewSurface(p.Controls().Host, p.paint)
 	p.remove = func() { window.Remove(p) }
 	p.buttons = container.NewHBox()
-	underMessage := container.NewVBox(controls.AtLeast(0, 110), container.NewCenter(p.buttons))
+	underMessage := container.NewVBox(controls.AtLeast(0, 80), container.NewCenter(p.buttons))
 	p.content = container.NewStack(p.message, container.NewCenter(underMessage))
 	return p
 }

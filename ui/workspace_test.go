@@ -127,6 +127,7 @@ func TestAWorkspaceOpensWithItsNotesAfterItsFolderHasMoved(t *testing.T) {
 func TestNotesAreEditedAndDeletedAndClosingAsksFirst(t *testing.T) {
 	r := newRig(t)
 	path := r.saveNotedCase()
+	r.write("N")
 	r.tap("Edit")
 	r.write(" again")
 	r.press(fyne.KeyReturn)

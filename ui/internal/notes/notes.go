@@ -122,10 +122,10 @@ func (n *Notes) choose(index int) {
 	n.restoring.Stop()
 }
 
-// goTo shows a note's view and its text.
+// goTo shows a note's view. The panel takes room from that, so it opens only if there is a text to read.
 func (n *Notes) goTo(index int) {
 	n.choose(index)
-	n.ShowPanel(true)
+	n.ShowPanel(n.PanelShown() || n.list[index].Text != "")
 	saved := n.list[index].View
 	analyzer := n.host.Snapshot().Analyzer
 	n.restoring.Start(func(ctx context.Context) (func(), error) {
@@ -135,7 +135,7 @@ func (n *Notes) goTo(index int) {
 		}
 		return func() {
 			n.problem = fmt.Sprintf("This note's view does not fit the profile: %v.", err)
-			n.Update()
+			n.ShowPanel(true)
 		}, nil
 	})
 }
@@ -143,7 +143,7 @@ func (n *Notes) goTo(index int) {
 func (n *Notes) add(note workspace.Note) {
 	n.choose(len(n.list))
 	n.setList(append(slices.Clip(n.list), note))
-	n.ShowPanel(true)
+	n.host.Announce("Added the note. Ctrl+S saves it in a workspace")
 }
 
 func (n *Notes) replace(index int, note workspace.Note) {

@@ -1,6 +1,7 @@
 package notes
 
 import (
+	"fmt"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -74,12 +75,13 @@ func (p *panel) compose(page *controls.Page) {
 	profile := n.host.Snapshot().Profile
 	for index, note := range n.list {
 		isChosen := index == n.chosen
-		page.Heading(timeOf(note, profile))
+		page.Heading(fmt.Sprint("Note ", index+1))
 		page.Line(controls.Line{
 			Fields: []controls.Field{{Spans: []paint.Span{{Text: titleOf(note), Font: paint.Bold, Ink: page.AccentText}}}},
 			Marked: isChosen,
 			OnTap:  func() { n.goTo(index) },
 		})
+		page.Paragraph(timeOf(note, profile), paint.Small, page.Dim)
 		if !isChosen {
 			page.Note(summaryOf(note))
 			continue

@@ -107,7 +107,11 @@ func (s *strip) paint(canvas *paint.Canvas) {
 	all := canvas.Bounds()
 	canvas.Fill(all, canvas.Content)
 	count := report.Counted(len(s.notes.list), "note", "notes")
-	canvas.Text(paint.Rect{X: 10, W: chart.LabelWidth - 20, H: all.H}, count, paint.Regular, canvas.AccentText)
+	label := paint.Inked(count, canvas.AccentText)
+	if s.notes.unsaved {
+		label = append(label, paint.Span{Text: "   not saved yet", Ink: canvas.Warn})
+	}
+	canvas.Spans(paint.Rect{X: 10, W: chart.LabelWidth - 20, H: all.H}, label, false)
 	canvas.VLine(all.From(chart.LabelWidth), canvas.Line)
 	canvas.Underline(all, canvas.Line)
 	for _, each := range s.layOut() {
