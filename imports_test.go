@@ -28,7 +28,7 @@ var uiLayers = [][]string{
 	{"table"},
 	{"controls"},
 	{"paint"},
-	{"theme", "task", "command", "filedialog"},
+	{"theme", "task", "command", "filedialog", "pictureclip"},
 }
 
 // sourceFile is a Go file that is no test. Tests may reach up, to open a fixture the way users do.

@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"runtime"
 	"strings"
@@ -10,7 +11,7 @@ import (
 	"tokay/model"
 )
 
-// Command spells the document's symbol folders and fixes as a command line. The words
+// Command spells the document's symbol folders, fixes and source maps as a command line. The words
 // that come first say what to do, as in Command("tree").
 func (d *Document) Command(words ...string) string {
 	snapshot := d.Snapshot()
@@ -26,6 +27,9 @@ func (d *Document) Command(words ...string) string {
 	if d.options.Salvage {
 		line = append(line, "--salvage")
 	}
+	if d.options.NoSymbols && snapshot.Undo == "" && len(snapshot.Folders) == 0 {
+		line = append(line, "--no-symbols")
+	}
 	for _, folder := range snapshot.Folders {
 		line = append(line, "--symbols", folder)
 	}
@@ -35,6 +39,7 @@ func (d *Document) Command(words ...string) string {
 		download = cmp.Or(library.download, download)
 	}
 	line = append(line, d.serverFlags(download)...)
+	line = append(line, d.mapFlags(snapshot.ScriptStates)...)
 	for i, word := range line {
 		line[i] = shellQuote(word, runtime.GOOS)
 	}
@@ -65,6 +70,23 @@ func (d *Document) serverFlags(download *servers) (flags []string) {
 	}
 	if options.CacheDir != "" {
 		flags = append(flags, "--cache-dir", absolute(options.CacheDir))
+	}
+	return flags
+}
+
+// mapFlags names the chosen source maps, and the hosts from which the user has had maps fetched.
+func (d *Document) mapFlags(states []Script) (flags []string) {
+	hosts := d.options.MapHosts
+	for _, script := range states {
+		if filepath.IsAbs(script.Chosen) {
+			flags = append(flags, "--map", script.Recorded.File+"="+script.Chosen)
+		}
+		if script.hosts != nil {
+			hosts = union(hosts, []string{script.Recorded.MapHost()})
+		}
+	}
+	for _, host := range hosts {
+		flags = append(flags, "--map-host", host)
 	}
 	return flags
 }

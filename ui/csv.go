@@ -13,11 +13,7 @@ import (
 func (w *Window) askToExportTable() {
 	scope := w.shell.Scope
 	titles, listRows := w.currentTable().Export()
-	// The export refuses to replace a file that any open profile was made from.
-	var documents []*app.Document
-	for _, profile := range w.profiles() {
-		documents = append(documents, profile.Document())
-	}
+	documents := w.documents()
 	name := strings.TrimSuffix(w.shell.Current().Title(), ".gz") + ".csv"
 	scope.AskPath(filedialog.Save, "Export the Table", name, func(path string) {
 		scope.Task("Exporting the table").Start(func(ctx context.Context) (func(), error) {

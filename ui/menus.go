@@ -117,15 +117,14 @@ func (w *Window) editCommands() []command.Command {
 	}
 	copyKey := &fyne.ShortcutCopy{Clipboard: fyne.CurrentApp().Clipboard()}
 	search := command.For[dataPage]{Label: "Search", Key: command.Ctrl(fyne.KeyF), Run: dataPage.FocusSearch}
-	return []command.Command{
+	editing := []command.Command{
 		w.orInTextBox(page.UndoCommand(undoName).Bind(w.currentPage)),
 		w.orInTextBox(page.RedoCommand(redoName).Bind(w.currentPage)),
 		{},
 		w.orInTextBox(command.Command{Label: "Copy", Key: copyKey, Run: w.copySelection}),
-		{},
-		search.Bind(w.currentPage),
-		page.FinderCommand.Bind(w.currentPage),
 	}
+	finding := []command.Command{search.Bind(w.currentPage), page.FinderCommand.Bind(w.currentPage)}
+	return slices.Concat(editing, w.copyCommands(), command.Separator, finding)
 }
 
 func (w *Window) copySelection() {

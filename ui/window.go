@@ -19,6 +19,7 @@ import (
 	"tokay/ui/internal/compare"
 	"tokay/ui/internal/page"
 	"tokay/ui/internal/paint"
+	"tokay/ui/internal/pictureclip"
 	"tokay/ui/internal/shell"
 	"tokay/ui/internal/theme"
 )
@@ -43,6 +44,8 @@ type Window struct {
 	// workspaces has the workspace of each page that belongs to one.
 	workspaces map[*page.Page]*openWorkspace
 	lastViews  workspace.LastViews
+	// writeClipboard puts a PNG on the clipboard. It is called from a worker.
+	writeClipboard func(png []byte) error
 }
 
 // New makes the window, ready to be shown. The options apply to every profile that it opens.
@@ -81,6 +84,7 @@ func (w *Window) setUp(application fyne.App, store *settings.Store, options app.
 	w.options.Settings = store
 	w.options.KeepStream = true
 	w.workspaces = map[*page.Page]*openWorkspace{}
+	w.writeClipboard = pictureclip.Write
 	w.lastViews = workspace.LastViewsBeside(store.Path())
 	w.ctx, w.stop = context.WithCancel(context.Background())
 	w.window = application.NewWindow("Tokay")
@@ -152,6 +156,15 @@ func (w *Window) profiles() []*page.Page {
 		}
 	}
 	return profiles
+}
+
+// documents returns those of the open profiles. An export refuses to replace a file that any was made from.
+func (w *Window) documents() []*app.Document {
+	var documents []*app.Document
+	for _, profile := range w.profiles() {
+		documents = append(documents, profile.Document())
+	}
+	return documents
 }
 
 func (w *Window) quit() {

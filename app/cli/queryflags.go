@@ -99,6 +99,7 @@ var transformFlags = []struct {
 	{"collapse-direct-recursion", analysis.CollapseDirectRecursion,
 		"the same, only where `FUNCTION` calls itself directly"},
 	{"drop", analysis.DropFunction, "leave out the samples that hold `FUNCTION`"},
+	{"keep", analysis.KeepMatching, "keep the stacks with `TEXT`, as --search does, but before the later transforms"},
 }
 
 func (f *queryFlags) register(cmd *cobra.Command) {

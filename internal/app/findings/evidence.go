@@ -1,15 +1,13 @@
 package findings
 
 import (
-	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 
-	"tokay/internal/app/report"
+	"tokay/internal/app/commandline"
 	"tokay/internal/app/viewstate"
 	"tokay/model"
 	"tokay/model/analysis"
@@ -46,14 +44,8 @@ func (c *cause) scoped(view viewstate.ViewID, name string, flags ...string) evid
 	state.View = view
 	state.Mark(span)
 
-	// A range on the command line cannot start below 0, so such a start is left out.
-	zero := c.thread.profile.Meta.Start
-	start := ""
-	if span.Start >= zero {
-		start = report.Exact(math.Floor(span.Start - zero))
-	}
-	end := report.Exact(max(1, math.Ceil(span.End-zero)))
-	scope := []string{"--thread", strconv.Itoa(c.thread.id), "--range=" + start + "-" + end}
+	const decimals = 0
+	scope := commandline.ScopeFlags(c.thread.profile, state.Filters.Threads, span, decimals)
 	return evidence{state: state, command: command{name: name, flags: append(scope, flags...)}}
 }
 
@@ -64,19 +56,18 @@ var plainName = regexp.MustCompile(`^[\pL_][\pL\pN_.:/]*$`)
 // The command keeps the samples in the markers that a search finds or, without one, those under the culprit.
 func (c *cause) inTree(label, markerSearch string) evidence {
 	t := c.thread
-	flags := []string{"--fold-unnamed", "--min", "3"}
 	var function *analysis.Function
 	if c.culprit.known() {
 		function = t.stacks.functions.At(c.culprit.function)
 	}
 	isScript := function != nil && function.Kind == model.Script
 	isUnnamed := function != nil && function.Unnamed()
-	switch {
-	case isScript:
-		flags = []string{"--implementation", "js", "--min", "3"}
-	case isUnnamed:
-		flags = []string{"--min", "3"}
+	filters := analysis.Query{FoldUnnamed: !isScript && !isUnnamed}
+	if isScript {
+		filters.Implementation = analysis.JSFrames
 	}
+	flags, _ := commandline.FilterFlags(t.profile, filters)
+	flags = append(flags, "--min", "3")
 	switch {
 	case markerSearch != "":
 		flags = append(flags, "--during", markerSearch)
@@ -86,9 +77,7 @@ func (c *cause) inTree(label, markerSearch string) evidence {
 
 	e := c.scoped(viewstate.CallTree, "tree", flags...)
 	e.state.Filters.FoldUnnamed = !isUnnamed
-	if isScript {
-		e.state.Filters.Implementation = analysis.JSFrames
-	}
+	e.state.Filters.Implementation = filters.Implementation
 	if len(c.spans) > 1 {
 		e.state.Push(viewstate.Step{Label: label, During: c.spans})
 	}
