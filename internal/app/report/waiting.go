@@ -13,7 +13,7 @@ var cpuEvidence = [...]struct{ word, phrase string }{
 	model.NoCPUEvidence: {"none", "nothing, so all counts as running"},
 	model.IdleCategory:  {"idle-category", "the idle category alone, so a wait inside a task counts as running"},
 	model.CPUCycles:     {"cpu-cycles", "CPU cycles, which give only an estimate"},
-	model.CPUTime:       {"cpu-time", "the CPU time of each sample"},
+	model.CPUTime:       {"cpu-time", "the CPU time of each sample, and includes waiting for a free CPU"},
 	model.SwitchEvents:  {"switch-events", "the scheduler's switch events"},
 }
 

@@ -39,11 +39,15 @@ func (w *WaitTags) Follow(samples *analysis.View, list *table.Table) {
 	})
 }
 
-// Add puts the tag, if one is due, into a cell that Function made for a row with some self time.
-func (w *WaitTags) Add(cell table.Cell, samples *analysis.View, function analysis.FuncID, selfMs float64) table.Cell {
+// Add puts the tag, if one is due, into a cell that Function made. A row whose time is mostly that of its callees
+// gets none, so that the tag points at the place of the wait.
+func (w *WaitTags) Add(
+	cell table.Cell, samples *analysis.View, function analysis.FuncID, weights analysis.Weights,
+) table.Cell {
 	found := w.found.Load()
 	isKnown := found != nil && found.functions == samples.Functions()
-	if isKnown && selfMs > 0 && found.self[function].MostlyWaiting() {
+	isMostlySelf := weights.SelfMs > 0 && weights.SelfMs >= weights.TotalMs/2
+	if isKnown && isMostlySelf && found.self[function].MostlyWaiting() {
 		tag := paint.Span{Text: "waits", Tag: true, Ink: theme.Current().Dim}
 		cell.Spans = slices.Insert(cell.Spans, 1, tag)
 	}

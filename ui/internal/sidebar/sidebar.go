@@ -173,9 +173,12 @@ func (s *Sidebar) compose(page *controls.Page) {
 
 	if !d.forFunction {
 		d.composeWeights(page, "This call node", d.node.Weights())
+		s.composeWaiting(page)
 	}
 	d.composeWeights(page, "This function, everywhere", d.everywhere)
-	s.composeWaiting(page)
+	if d.forFunction {
+		s.composeWaiting(page)
+	}
 	d.composeTiers(page)
 	d.composeCategories(page)
 	if function.RawName != "" && function.RawName != function.Name {

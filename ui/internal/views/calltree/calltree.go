@@ -130,7 +130,7 @@ func nodeCells(result *view.Result, waits *cells.WaitTags) table.Cells {
 			return cells.Figure(node.Self)
 		case functionColumn:
 			cell := cells.Function(cells.Swatch(result.Profile(), node.Category), node.Function, node.Inlined)
-			return waits.Add(cell, result.View, node.Func, node.SelfMs)
+			return waits.Add(cell, result.View, node.Func, node.Weights())
 		case libraryColumn:
 			return cells.Origin(result.Labels(), node.Function)
 		}
