@@ -59,6 +59,7 @@ also be a workspace, as in bug.tokay, which brings its profiles with their symbo
 		newMarkersCommand(),
 		newNetworkCommand(),
 		newDiffCommand(),
+		newDemoCommand(),
 		newCacheCommand(),
 		newInstallDesktopCommand(),
 		newUninstallDesktopCommand(),
