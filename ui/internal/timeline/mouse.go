@@ -243,6 +243,7 @@ func (t *Timeline) labelTip(track *track) string {
 		"thread "+thread.TID,
 		report.Counted(track.summary.Samples, "sample", "samples"),
 		"busy for "+report.Duration(track.summary.Busy),
+		describeStripes(track),
 	)
 	return report.ThreadsLabel(t.profile, []int{track.thread}) + "\n" + facts + "\nCtrl+click merges threads"
 }

@@ -120,6 +120,7 @@ func (t *Timeline) paintTrack(canvas *paint.Canvas, track *track, area paint.Rec
 	case threadTrack:
 		t.paintFindingSpans(canvas, track, axis)
 		t.paintActivity(canvas, track, axis)
+		paintWaiting(canvas, track, axis)
 		if t.highlighted != nil && t.isSelected(track) {
 			t.paintHighlight(canvas, track, axis)
 		}

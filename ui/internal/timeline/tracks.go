@@ -51,8 +51,9 @@ type trackData struct {
 type trackColumns struct {
 	span  analysis.Range
 	width int
-	// categoryShares is set for a thread, and values for a counter.
+	// The shares are set for a thread, and values for a counter.
 	categoryShares [][]float32
+	blockedShares  []float32
 	values         []float64
 }
 
@@ -173,7 +174,7 @@ func (t *track) columnsFor(span analysis.Range, width int) *trackColumns {
 	if t.kind == counterTrack {
 		t.columns.values = t.data.graph.Columns(span, width)
 	} else {
-		t.columns.categoryShares = t.data.activity.Columns(span, width)
+		t.columns.categoryShares, t.columns.blockedShares = t.data.activity.Activity(span, width)
 	}
 	return &t.columns
 }
