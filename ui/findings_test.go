@@ -69,7 +69,7 @@ func TestAProfileOpensOnThePagesWorkAndSaysWhatWasSlow(t *testing.T) {
 	p := r.profile()
 	r.wantText(p.Headline(), "300 ms", "sortRows  app.js:5")
 	r.wantText(p.Summary(), "400 samples", "shop.test")
-	r.tap("Hide idle")
+	r.choose("Filter", "Hide idle")
 	r.wantText(p.Summary(), "1,000 samples")
 }
 

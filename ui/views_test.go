@@ -151,7 +151,7 @@ func TestTimelineSelectsARangeAndASample(t *testing.T) {
 func TestTimelineMergesThreadsAndShowsHiddenOnes(t *testing.T) {
 	r := newRig(t)
 	p := r.load(recording)
-	r.tap("Hide idle")
+	r.choose("Filter", "Hide idle")
 	parent := &p.Snapshot().Profile.Threads[0]
 	want := p.Result().View.Samples() + len(parent.Samples.Stack)
 	x, y, _ := r.hoverFor(&r.timeline().Surface, "thread "+parent.TID+" ")
