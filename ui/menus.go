@@ -78,11 +78,13 @@ func (w *Window) fileCommands(recentPaths []string) []command.Command {
 		{Label: "Open Recent", When: hasRecent, Submenu: recent},
 		{Label: "Record…", Key: command.Ctrl(fyne.KeyR), Run: w.askToRecord},
 		{Label: "Compare…", Key: command.Ctrl(fyne.KeyD), When: hasProfile, Run: w.askToCompare},
+		w.compareRunsCommand(),
 		{},
 		{Label: "Save Workspace", Key: command.Ctrl(fyne.KeyS), When: hasProfile, Run: w.saveWorkspace},
 		{Label: "Save Workspace As…", Key: command.ShiftCtrl(fyne.KeyS), When: hasProfile, Run: w.saveWorkspaceAs},
 		page.ExportCommand.Bind(w.currentPage),
 		{Label: "Export Table as CSV…", Key: command.ShiftCtrl(fyne.KeyE), When: hasTable, Run: w.askToExportTable},
+		w.exportRunsCommand(),
 		{},
 		{Label: "Next Tab", Key: command.Ctrl(fyne.KeyPageDown), When: hasTabs, Run: func() { w.shell.Cycle(1) }},
 		{Label: "Previous Tab", Key: command.Ctrl(fyne.KeyPageUp), When: hasTabs, Run: func() { w.shell.Cycle(-1) }},
@@ -198,6 +200,9 @@ func (w *Window) filterCommands() []command.Command {
 
 // viewSwitches lists the tabs of the page on screen.
 func (w *Window) viewSwitches() []command.Command {
+	if w.showsRuns() {
+		return command.Bind(w.currentPage, compare.RunLayoutSwitches()...)
+	}
 	_, isComparison := w.shell.Current().(*compare.Page)
 	if isComparison {
 		return command.Bind(w.currentPage, compare.LayoutSwitches()...)

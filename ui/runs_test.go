@@ -48,7 +48,7 @@ func TestRunsShowTheVerdictAndADotForEach(t *testing.T) {
 	_, _, tip = r.hoverFor(r.dotPanel(), "\n178 ms")
 	r.wantText(tip, "run-2.json")
 
-	r.tap("Functions")
+	r.choose("View", "Functions")
 	r.wantText(r.selected("Function"), "slow")
 	r.press("Down")
 	r.hoverFor(r.dotPanel(), "\n300 ms")

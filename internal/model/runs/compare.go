@@ -13,7 +13,10 @@ import (
 )
 
 // Before and After index everything that has an entry for each side.
-const Before, After = 0, 1
+const (
+	Before = iota
+	After
+)
 
 // Comparison is the difference between two sets of runs. It never changes, and holds no profile.
 type Comparison struct {
