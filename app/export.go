@@ -45,19 +45,6 @@ func (d *Document) ExportTo(ctx context.Context, w io.Writer, options export.Opt
 	})
 }
 
-// ExportStream is ExportFile to a stream, which may lead to none of the documents' files.
-func ExportStream(w io.Writer, fill func(io.Writer) error, from ...*Document) error {
-	var inputs inputFiles
-	for _, document := range from {
-		inputs.addDocument(document)
-	}
-	err := inputs.checkStream(w)
-	if err != nil {
-		return err
-	}
-	return fill(w)
-}
-
 // export runs a job that Close cancels and waits for, so that it leaves no temporary file.
 func (d *Document) export(ctx context.Context, job func(context.Context, namedProfile) error) error {
 	d.mu.Lock()
@@ -102,19 +89,8 @@ func ExportCSV(path string, header []string, rows [][]string) error {
 // ExportTable writes a table to a file as CSV, as safely as Export does. It refuses a path that leads
 // to any file which the documents were made from.
 func ExportTable(ctx context.Context, path string, header []string, rows [][]string, from ...*Document) error {
-	return ExportFile(ctx, path, func(w io.Writer) error { return export.WriteCSV(w, header, rows) }, from...)
-}
-
-// ExportFile is ExportTable for any content, which fill writes.
-func ExportFile(ctx context.Context, path string, fill func(io.Writer) error, from ...*Document) error {
-	var inputs inputFiles
-	for _, document := range from {
-		inputs.addDocument(document)
-	}
-	if err := inputs.checkPath(ctx, path); err != nil {
-		return err
-	}
-	return writeFile(path, fill)
+	fill := func(w io.Writer) error { return export.WriteCSV(w, header, rows) }
+	return Origins{Documents: from}.ExportFile(ctx, path, fill)
 }
 
 // namedProfile is all that an export needs.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"path"
 	"runtime"
 	"slices"
@@ -206,23 +205,4 @@ func (s *RunSet) readAgain(ctx context.Context, entry batchEntry, zips *zipCache
 	again := *entry.source
 	again.zips = zips
 	return again.readAgain(ctx, s.options)
-}
-
-// ExportFromRuns writes a file as safely as Export does. It refuses a path that leads to one of the runs,
-// or to a file that their names come from.
-func ExportFromRuns(ctx context.Context, file string, write func(io.Writer) error, from ...*RunSet) error {
-	var inputs inputFiles
-	for _, set := range from {
-		inputs.addSymbolOptions(set.options)
-		for _, run := range set.Runs {
-			inputs.addProfile(run)
-		}
-		for _, library := range set.Libraries {
-			inputs.addResult(library.Result)
-		}
-	}
-	if err := inputs.checkPath(ctx, file); err != nil {
-		return err
-	}
-	return writeFile(file, write)
 }

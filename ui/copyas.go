@@ -110,7 +110,7 @@ func (w *Window) askToSavePicture(file []byte) {
 			return err
 		}
 		scope.Task("Saving the picture").Start(func(ctx context.Context) (func(), error) {
-			err := app.ExportFile(ctx, path, write, documents...)
+			err := app.Origins{Documents: documents}.ExportFile(ctx, path, write)
 			return func() { scope.Announce("Saved the picture as " + filepath.Base(path)) }, err
 		})
 	})

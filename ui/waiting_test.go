@@ -43,7 +43,9 @@ func (r *rig) loadLockProfile() *page.Page {
 	r.must(os.WriteFile(path, []byte(lockProfile), 0o600))
 	p := r.load(path)
 	r.choose("View", "Call Tree")
-	r.choose("Filter", "All time")
+	if p.State().Filters.NoIdle {
+		r.tap("Hide idle")
+	}
 	return p
 }
 
@@ -53,7 +55,7 @@ func TestAWaitLeadsToWhatRanMeanwhile(t *testing.T) {
 	r.wantText(r.sheetText(), "Running\t60 ms", "Waiting\t30 ms", "judged by the CPU time")
 
 	r.tap("All time")
-	r.press(fyne.KeyDown, fyne.KeyDown, fyne.KeyDown, fyne.KeyDown, fyne.KeyReturn)
+	r.press(fyne.KeyDown, fyne.KeyDown, fyne.KeyDown, fyne.KeyReturn)
 	if got := p.Result().View.TotalMs(); got != 30 {
 		t.Errorf("%v ms are left, and the thread waited for 30", got)
 	}

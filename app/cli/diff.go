@@ -66,19 +66,21 @@ With one profile a side: ` + diff.NoiseRule,
 	cmd.Flags().Func("fail-above", "exit 4 if the total grows by more than `PERCENT`; with runs, only if that is no noise",
 		flags.parseLimit)
 	flags.style.register(cmd)
-	addSection(cmd, "For one side", func(set *pflag.FlagSet) {
-		for i, side := range []string{"before", "after"} {
-			flags.sides[i].scope.register(set, side+"-")
-			flags.sides[i].symbols.registerFiles(set, side+"-")
-		}
-		set.VisitAll(func(flag *pflag.Flag) {
-			side, shared, _ := strings.Cut(flag.Name, "-")
-			value, _ := pflag.UnquoteUsage(flag)
-			flag.Usage = fmt.Sprintf("--%s `%s` for %s alone", shared, value, strings.ToUpper(side))
-		})
-	})
+	addSection(cmd, "For one side", flags.registerSides)
 	flags.register(cmd)
 	return cmd
+}
+
+func (f *diffFlags) registerSides(set *pflag.FlagSet) {
+	for i, side := range []string{"before", "after"} {
+		f.sides[i].scope.register(set, side+"-")
+		f.sides[i].symbols.registerFiles(set, side+"-")
+	}
+	set.VisitAll(func(flag *pflag.Flag) {
+		side, shared, _ := strings.Cut(flag.Name, "-")
+		value, _ := pflag.UnquoteUsage(flag)
+		flag.Usage = fmt.Sprintf("--%s `%s` for %s alone", shared, value, strings.ToUpper(side))
+	})
 }
 
 func (f *diffFlags) parseLimit(text string) error {

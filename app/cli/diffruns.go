@@ -25,6 +25,18 @@ func (f *diffFlags) compareRuns(cmd *cobra.Command, inputs [2]app.Input) error {
 	if err != nil {
 		return err
 	}
+	comparison, err := compareSides(cmd, f.requestFor(sides))
+	if err != nil {
+		return err
+	}
+	if err := f.style.print(cmd, f.runResults(comparison)); err != nil {
+		return err
+	}
+	symbolsErr := f.symbols.judge(cmd, slices.Concat(sides[runs.Before].Libraries, sides[runs.After].Libraries))
+	return cmp.Or(symbolsErr, f.judgeRuns(cmd, comparison))
+}
+
+func (f *diffFlags) requestFor(sides [2]*series.Side) series.Request {
 	request := series.Request{Sides: sides, Scale: f.scale(), Paired: f.paired}
 	for i, flags := range f.ownQueries() {
 		// An index is one of BEFORE's, unless AFTER has its own threads.
@@ -36,25 +48,25 @@ func (f *diffFlags) compareRuns(cmd *cobra.Command, inputs [2]app.Input) error {
 		}
 		request.Queries[i] = flags.queryOfRun(indexed.FirstThreads)
 	}
+	return request
+}
+
+// compareSides shows the progress of a comparison, and then its warnings.
+func compareSides(cmd *cobra.Command, request series.Request) (*report.RunComparison, error) {
 	bar := newProgress(cmd.ErrOrStderr())
 	request.Progress = func(done, total int64) { bar.set("Comparing the runs", done, total) }
 	comparison, err := series.Compare(cmd.Context(), request)
 	bar.stop()
 	if errors.Is(err, series.ErrNoThread) {
-		return usageErrorf("%w; 'tokay info' lists those of a run, and --after-thread chooses others for AFTER", err)
+		return nil, usageErrorf("%w; 'tokay info' lists those of a run, and --after-thread chooses others for AFTER", err)
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
-
 	for _, warning := range comparison.Warnings {
 		warnf(cmd, "%s", warning)
 	}
-	if err := f.style.print(cmd, f.runResults(comparison)); err != nil {
-		return err
-	}
-	symbolsErr := f.symbols.judge(cmd, slices.Concat(sides[runs.Before].Libraries, sides[runs.After].Libraries))
-	return cmp.Or(symbolsErr, f.judgeRuns(cmd, comparison))
+	return comparison, nil
 }
 
 func (f *diffFlags) openSides(cmd *cobra.Command, inputs [2]app.Input) (sides [2]*series.Side, err error) {

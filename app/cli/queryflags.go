@@ -136,18 +136,28 @@ func (f *queryFlags) register(cmd *cobra.Command) {
 	})
 }
 
+// sharedQuery returns the part of the query that is the same for any profile. Its range counts from the start.
+func (f *queryFlags) sharedQuery() analysis.Query {
+	query := f.query
+	if f.span != nil {
+		query.Range = *f.span
+	}
+	// The words are in the order of the constants.
+	query.Implementation = analysis.Implementation(f.implementation.index)
+	query.CPU = analysis.CPUState(f.cpu.index)
+	query.Source = analysis.Source(f.source.index)
+	return query
+}
+
 // resolve turns the flags into a query of one profile.
 func (f *queryFlags) resolve(ctx context.Context, p *model.Profile, markers *marker.Index) (analysis.Query, error) {
 	scope, err := f.scopeFlags.resolve(p)
 	if err != nil {
 		return scope, err
 	}
-	query := f.query
-	query.Threads, query.Range = scope.Threads, scope.Range
-	// The words are in the order of the constants.
-	query.Implementation = analysis.Implementation(f.implementation.index)
-	query.CPU = analysis.CPUState(f.cpu.index)
-	query.Source = analysis.Source(f.source.index)
+	query := f.sharedQuery()
+	query.Threads = scope.Threads
+	query.Range = scope.Range
 	if f.tab != "" {
 		query.Tab, err = findTab(p, f.tab)
 		if err != nil {

@@ -2,20 +2,26 @@ package cli
 
 import (
 	"context"
-	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"tokay/app"
 	"tokay/internal/app/findings"
 	"tokay/internal/app/htmlreport"
+	"tokay/internal/app/report"
+	"tokay/internal/app/series"
 	"tokay/internal/app/viewstate"
 	"tokay/internal/app/workspace"
+	"tokay/model"
 	"tokay/model/analysis"
+	"tokay/model/analysis/marker"
 )
 
 type reportFlags struct {
-	profileFlags
+	diffFlags
+	// compared are the values of --before and --after.
+	compared [2]string
 	out      string
 	removals removalFlags
 }
@@ -29,14 +35,21 @@ func newReportCommand() *cobra.Command {
 It opens offline in any browser, and makes no request. A workspace adds its notes.
 
 Without filters, the flame graph shows what the window opens on: the thread that did the work,
-without its idle time. An OUT of - is standard output.`,
+without its idle time. An OUT of - is standard output.
+
+With --before and --after, the page starts with a comparison, as 'tokay diff' makes it, and
+needs no PROFILE. Without filters, it is that of --no-idle --fold-unnamed.`,
 		Example: `  tokay report profile.json.gz --symbols dist -o report.html
-  tokay report profile.json.gz --implementation js --remove-all -o shared.html`,
-		Args: wantArgs(1, unlimited),
+  tokay report profile.json.gz --implementation js --remove-all -o shared.html
+  tokay report --before before/ --after after/ --thread localhost -o proof.html`,
+		Args: wantArgs(0, unlimited),
 		RunE: flags.run,
 	}
 	cmd.Flags().StringVarP(&flags.out, "output", "o", "", "write to the file `OUT`")
+	cmd.Flags().StringVar(&flags.compared[0], "before", "", "compare from `RUNS`: a folder, a zip or one profile")
+	cmd.Flags().StringVar(&flags.compared[1], "after", "", "compare with `RUNS`")
 	addSection(cmd, "Before sharing", flags.removals.register)
+	addSection(cmd, "For one side", flags.registerSides)
 	flags.register(cmd)
 	return cmd
 }
@@ -45,15 +58,28 @@ func (f *reportFlags) run(cmd *cobra.Command, args []string) error {
 	if f.out == "" {
 		return usageErrorf("say where to write with -o OUT.html")
 	}
+	compares := f.compared != [2]string{}
+	if compares && slices.Contains(f.compared[:], "") {
+		return usageErrorf("a comparison needs both --before and --after")
+	}
+	if !compares && len(args) == 0 {
+		return usageErrorf("give a PROFILE, or --before and --after")
+	}
 	job := &reportJob{flags: f, cmd: cmd, page: htmlreport.New(f.removals.chosen())}
 	defer job.close()
+	if compares {
+		err := job.addComparison()
+		if err != nil {
+			return err
+		}
+	}
 	for _, argument := range args {
 		err := job.addInput(app.ParseInput(argument, cmd.InOrStdin()))
 		if err != nil {
 			return err
 		}
 	}
-	err := f.write(cmd, job.page.Write, job.documents)
+	err := job.write()
 	if err != nil {
 		return err
 	}
@@ -65,13 +91,13 @@ type reportJob struct {
 	flags *reportFlags
 	cmd   *cobra.Command
 	page  *htmlreport.Report
-	// documents stay open until the report is written, so that it can replace none of their files.
-	documents []*app.Document
-	outcomes  []app.Outcome
+	// Its documents stay open until the report is written, so that it can replace none of their files.
+	origins  app.Origins
+	outcomes []app.Outcome
 }
 
 func (j *reportJob) close() {
-	for _, document := range j.documents {
+	for _, document := range j.origins.Documents {
 		document.Close()
 	}
 }
@@ -104,7 +130,7 @@ func (j *reportJob) addInput(input app.Input) error {
 
 // addProfile takes the notes and the saved view from an entry, which may be empty.
 func (j *reportJob) addProfile(document *app.Document, entry workspace.Entry) error {
-	j.documents = append(j.documents, document)
+	j.origins.Documents = append(j.origins.Documents, document)
 	err := j.flags.symbols.checkNames(document.Profile)
 	if err != nil {
 		return err
@@ -144,11 +170,49 @@ func (j *reportJob) chooseSamples(profile *opened, saved *viewstate.Saved) (anal
 	return query, err
 }
 
-func (f *reportFlags) write(cmd *cobra.Command, fill func(io.Writer) error, from []*app.Document) error {
-	if f.out == "-" {
-		return app.ExportStream(cmd.OutOrStdout(), fill, from...)
+func (j *reportJob) addComparison() error {
+	flags := j.flags.diffFlags
+	if !flags.reshapes() {
+		flags.query = report.ComparisonFilters(analysis.Timing)
 	}
-	return interruptibly(cmd, errExportInterrupted, func(ctx context.Context) error {
-		return app.ExportFile(ctx, f.out, fill, from...)
+	var inputs [2]app.Input
+	for side, argument := range j.flags.compared {
+		inputs[side] = app.ParseInput(argument, j.cmd.InOrStdin())
+	}
+	sides, err := flags.openSides(j.cmd, inputs)
+	if err != nil {
+		return err
+	}
+	request := flags.requestFor(sides)
+	request.WithTree = true
+	for i, side := range sides {
+		j.origins.Runs = append(j.origins.Runs, side.RunSet)
+		j.outcomes = append(j.outcomes, side.Libraries...)
+		request.Queries[i] = j.learningFromRuns(request.Queries[i])
+	}
+	comparison, err := compareSides(j.cmd, request)
+	if err != nil {
+		return err
+	}
+	return j.page.AddComparison(j.cmd.Context(), comparison, flags.sharedQuery())
+}
+
+// learningFromRuns shows each run to the report as it is compared, since no run is kept.
+func (j *reportJob) learningFromRuns(queryOf series.QueryFunc) series.QueryFunc {
+	return func(ctx context.Context, run *model.Profile, markers *marker.Index) (analysis.Query, error) {
+		err := j.page.LearnFromRun(run)
+		if err != nil {
+			return analysis.Query{}, err
+		}
+		return queryOf(ctx, run, markers)
+	}
+}
+
+func (j *reportJob) write() error {
+	if j.flags.out == "-" {
+		return j.origins.ExportTo(j.cmd.OutOrStdout(), j.page.Write)
+	}
+	return interruptibly(j.cmd, errExportInterrupted, func(ctx context.Context) error {
+		return j.origins.ExportFile(ctx, j.flags.out, j.page.Write)
 	})
 }

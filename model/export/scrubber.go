@@ -4,12 +4,13 @@ import (
 	"slices"
 
 	"tokay/model"
-	"tokay/model/analysis"
+	"tokay/model/internal/redact"
 )
 
 // Scrubber applies a Removal for a writer outside this package, such as that of the HTML report.
 // It removes what the formats here remove. With the zero Removal it changes nothing.
 type Scrubber struct {
+	*TextScrubber
 	job      *job
 	original *model.Profile
 }
@@ -20,7 +21,8 @@ func NewScrubber(p *model.Profile, remove Removal) (*Scrubber, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Scrubber{job: j, original: p}, nil
+	text := &TextScrubber{remove: remove, redactors: []*redact.Redactor{j.redact}}
+	return &Scrubber{TextScrubber: text, job: j, original: p}, nil
 }
 
 // Profile returns the profile to take samples from. In it, the samples that are removed have no stack.
@@ -39,18 +41,3 @@ func (s *Scrubber) RemovesPartOf(thread int) bool {
 	return slices.ContainsFunc(recorded.Samples.Stack, s.job.hidesStack) ||
 		slices.ContainsFunc(recorded.Markers.Causes, isRemovedCause)
 }
-
-// ChangesText reports whether anything is to be removed from text.
-func (s *Scrubber) ChangesText() bool { return s.job.redact.ChangesText() }
-
-// Text returns a sentence without the URLs, paths and names that are to be removed.
-func (s *Scrubber) Text(text string) string { return s.job.redact.Text(text) }
-
-// FuncName returns a function's name, with a mark if it is forced.
-func (s *Scrubber) FuncName(fn *analysis.Function) string { return s.job.funcName(fn) }
-
-// File returns a script's URL or a source's path, or a numbered stand-in if that is removed.
-func (s *Scrubber) File(name string) string { return s.job.redact.File(name) }
-
-// LibName returns a library's name.
-func (s *Scrubber) LibName(name string) string { return s.job.redact.LibName(name) }

@@ -6,6 +6,7 @@ import (
 
 	"tokay/model"
 	"tokay/model/analysis"
+	"tokay/model/internal/redact"
 )
 
 // A viewWriter writes one of the formats that hold a call tree and not a recording.
@@ -36,15 +37,19 @@ func (j *job) viewOf(ctx context.Context, analyzer *analysis.Analyzer, threads [
 
 // funcName returns a function's name as a file that holds a call tree spells it.
 func (j *job) funcName(fn *analysis.Function) string {
-	name := j.redact.Func(fn.Kind, fn.Name)
-	switch fn.Name {
-	case fn.File: // it stands for a whole script
-		name = j.redact.File(fn.File)
-	case fn.Library: // it stands for a whole library
-		name = j.redact.LibName(fn.Library)
-	}
+	name := redactedName(j.redact, fn)
 	if fn.Forced && !j.omitsForcedMark {
 		return name + forcedSuffix
 	}
 	return name
+}
+
+func redactedName(redactor *redact.Redactor, fn *analysis.Function) string {
+	switch fn.Name {
+	case fn.File: // it stands for a whole script
+		return redactor.File(fn.File)
+	case fn.Library: // it stands for a whole library
+		return redactor.LibName(fn.Library)
+	}
+	return redactor.Func(fn.Kind, fn.Name)
 }

@@ -42,7 +42,8 @@ func newFlameGraph(ctx context.Context, view *analysis.View, scrubber *export.Sc
 	categories := view.Analyzer().Profile().Categories
 	return layOutFlame(ctx, view.Tree(false), func(box *analysis.FlameBox) (name, tip, colour string) {
 		name = scrubber.FuncName(box.Function)
-		tip = name + "\n" + originOf(box.Function, scrubber) + "\n" + report.DescribeWeight(view, box.Total, box.TotalMs)
+		weight := report.DescribeWeight(view, box.Total, box.TotalMs)
+		tip = name + "\n" + originOf(box.Function, scrubber.TextScrubber) + "\n" + weight
 		return name, tip, knownColour(categories[box.Category].Color)
 	})
 }

@@ -125,7 +125,7 @@ func (s *profileSection) addSamples(ctx context.Context, snapshot *app.Snapshot,
 	for _, row := range functions[:min(len(functions), topFunctions)] {
 		s.Functions = append(s.Functions, functionRow{
 			Name:       scrubber.FuncName(row.Function),
-			Origin:     originOf(row.Function, scrubber),
+			Origin:     originOf(row.Function, scrubber.TextScrubber),
 			Self:       amountOf(view, row.Self, row.SelfMs),
 			SelfShare:  report.Percent(view.Share(row.Self, row.SelfMs)),
 			Total:      amountOf(view, row.Total, row.TotalMs),
@@ -162,7 +162,7 @@ func amountOf(view *analysis.View, weight, ms float64) string {
 }
 
 // originOf returns a function's library, or else the last part of its file with the line.
-func originOf(function *analysis.Function, scrubber *export.Scrubber) string {
+func originOf(function *analysis.Function, scrubber *export.TextScrubber) string {
 	file := report.LastPart(scrubber.File(function.File))
 	return cmp.Or(scrubber.LibName(function.Library), report.WithLine(file, function.Line))
 }

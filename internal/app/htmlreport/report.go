@@ -31,29 +31,36 @@ var (
 type Report struct {
 	remove   export.Removal
 	profiles []*profileSection
+	// comparison is nil unless one was added.
+	comparison   *comparisonSection
+	runsScrubber *export.TextScrubber
 }
 
 // New returns an empty report that leaves out what a removal names.
-func New(remove export.Removal) *Report { return &Report{remove: remove} }
+func New(remove export.Removal) *Report {
+	return &Report{remove: remove, runsScrubber: export.NewTextScrubber(remove)}
+}
 
 // page is what the template gets.
 type page struct {
-	Title    string
-	Policy   string
-	Style    template.CSS
-	Script   template.JS
-	Removed  []string
-	Profiles []*profileSection
+	Title      string
+	Policy     string
+	Style      template.CSS
+	Script     template.JS
+	Removed    []string
+	Comparison *comparisonSection
+	Profiles   []*profileSection
 }
 
 // Write writes the whole file.
 func (r *Report) Write(w io.Writer) error {
 	content := page{
-		Title:    "Tokay report",
-		Policy:   "default-src 'none'; style-src " + hashOf(styleSheet) + "; script-src " + hashOf(script),
-		Style:    template.CSS(styleSheet),
-		Script:   template.JS(script),
-		Profiles: r.profiles,
+		Title:      "Tokay report",
+		Policy:     "default-src 'none'; style-src " + hashOf(styleSheet) + "; script-src " + hashOf(script),
+		Style:      template.CSS(styleSheet),
+		Script:     template.JS(script),
+		Comparison: r.comparison,
+		Profiles:   r.profiles,
 	}
 	if len(r.profiles) == 1 {
 		content.Title = r.profiles[0].Title + " – " + content.Title

@@ -14,6 +14,8 @@ var filterPhrases = []struct {
 	{func(q *analysis.Query) bool { return q.During != nil }, "only inside some markers"},
 	{func(q *analysis.Query) bool { return q.EndsAt != nil }, "only stacks that stop short"},
 	{func(q *analysis.Query) bool { return q.NoIdle }, "without idle time"},
+	{func(q *analysis.Query) bool { return q.CPU == analysis.Running }, "only while running"},
+	{func(q *analysis.Query) bool { return q.CPU == analysis.Waiting }, "only while waiting"},
 	{func(q *analysis.Query) bool { return q.Implementation == analysis.JSFrames }, "JavaScript frames"},
 	{func(q *analysis.Query) bool { return q.Implementation == analysis.NativeFrames }, "native frames"},
 	{func(q *analysis.Query) bool { return q.OwnCode }, "own code"},

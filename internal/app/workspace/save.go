@@ -53,7 +53,7 @@ func Save(ctx context.Context, path string, drafts ...Draft) (*Workspace, error)
 		_, err := w.Write(text)
 		return err
 	}
-	if err := app.ExportFile(ctx, path, write); err != nil {
+	if err := (app.Origins{}).ExportFile(ctx, path, write); err != nil {
 		return nil, err
 	}
 	saved.text = text

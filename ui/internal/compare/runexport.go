@@ -8,7 +8,10 @@ import (
 	"fyne.io/fyne/v2"
 
 	"tokay/app"
+	"tokay/internal/app/htmlreport"
 	"tokay/internal/app/report"
+	"tokay/model/analysis"
+	"tokay/model/export"
 	"tokay/ui/internal/command"
 	"tokay/ui/internal/filedialog"
 )
@@ -16,12 +19,28 @@ import (
 // runExport is one format in which a comparison of runs can be saved.
 type runExport struct {
 	label, extension string
-	write            func(*report.RunComparison, io.Writer) error
+	write            func(context.Context, io.Writer, comparedRuns) error
 }
 
 var runExports = []runExport{
-	{"Functions as CSV…", ".csv", (*report.RunComparison).WriteCSV},
-	{"Everything as JSON…", ".json", (*report.RunComparison).WriteJSON},
+	{"Report for a Colleague…", htmlreport.Format.Extension, writeReport},
+	{"Functions as CSV…", ".csv", func(_ context.Context, w io.Writer, c comparedRuns) error { return c.WriteCSV(w) }},
+	{"Everything as JSON…", ".json", func(_ context.Context, w io.Writer, c comparedRuns) error { return c.WriteJSON(w) }},
+}
+
+// comparedRuns is a comparison with the filters that it was made with.
+type comparedRuns struct {
+	*report.RunComparison
+	filters analysis.Query
+}
+
+func writeReport(ctx context.Context, w io.Writer, c comparedRuns) error {
+	page := htmlreport.New(export.Removal{})
+	err := page.AddComparison(ctx, c.RunComparison, c.filters)
+	if err != nil {
+		return err
+	}
+	return page.Write(w)
 }
 
 // RunExportCommands save the comparison of runs that is on screen.
@@ -48,14 +67,14 @@ func (p *RunsPage) exportItems() []*fyne.MenuItem {
 }
 
 func (p *RunsPage) askToExport(format runExport) {
-	comparison := p.comparison
+	comparison := comparedRuns{p.comparison, p.comparedFilters}
 	sets := []*app.RunSet{p.compared[0].RunSet, p.compared[1].RunSet}
-	write := func(w io.Writer) error { return format.write(comparison, w) }
 	p.AskPath(filedialog.Save, "Export the Comparison", "comparison"+format.extension, func(path string) {
 		// The window's scope lets the export outlive the tab.
 		scope := p.window.Scope
 		scope.Task("Exporting the comparison").Start(func(ctx context.Context) (func(), error) {
-			err := app.ExportFromRuns(ctx, path, write, sets...)
+			write := func(w io.Writer) error { return format.write(ctx, w, comparison) }
+			err := app.Origins{Runs: sets}.ExportFile(ctx, path, write)
 			return func() { scope.Announce("Exported to " + filepath.Base(path)) }, err
 		})
 	})

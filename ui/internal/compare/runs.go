@@ -45,8 +45,9 @@ type RunsPage struct {
 	comparison *report.RunComparison
 	outcome    *outcome
 	whyEmpty   string
-	// compared holds the sides that the comparison was made from.
-	compared [2]*series.Side
+	// compared holds the sides that the comparison was made from, and comparedFilters the filters.
+	compared        [2]*series.Side
+	comparedFilters analysis.Query
 
 	content   *fyne.Container
 	stage     *fyne.Container
@@ -141,16 +142,17 @@ func (p *RunsPage) recompute() {
 		if crash.Find(err) != nil {
 			return nil, err
 		}
-		return func() { p.receive(job.sides, comparison, err) }, nil
+		return func() { p.receive(job, comparison, err) }, nil
 	})
 	p.verdict.Refresh()
 	p.UpdateWindow()
 }
 
 // receive takes the end of a job, whose comparison is nil if it failed.
-func (p *RunsPage) receive(sides [2]runSide, comparison *report.RunComparison, err error) {
-	p.sides = sides
-	p.compared = [2]*series.Side{sides[0].opened, sides[1].opened}
+func (p *RunsPage) receive(job *runJob, comparison *report.RunComparison, err error) {
+	p.sides = job.sides
+	p.compared = [2]*series.Side{job.sides[0].opened, job.sides[1].opened}
+	p.comparedFilters = job.filters
 	p.comparison = comparison
 	p.outcome = nil
 	p.whyEmpty = report.Sentence(err)

@@ -48,8 +48,6 @@ type Switch struct {
 	Tip   string
 	IsOn  func(analysis.Query) bool
 	Flip  func(*analysis.Query)
-	// InTimes is set if the drop-down of Times covers the filter, so that a row with that needs no button for it.
-	InTimes bool
 }
 
 // Switches lists those filters, in the order of their buttons.
@@ -67,11 +65,10 @@ var Switches = []Switch{
 		Flip:  func(q *analysis.Query) { q.NoInlines = !q.NoInlines },
 	},
 	{
-		Label:   "Hide idle",
-		Tip:     "Leave out the samples in which the thread had nothing to do",
-		IsOn:    func(q analysis.Query) bool { return q.NoIdle },
-		Flip:    func(q *analysis.Query) { q.NoIdle = !q.NoIdle },
-		InTimes: true,
+		Label: "Hide idle",
+		Tip:   "Leave out the samples in which the thread had nothing to do",
+		IsOn:  func(q analysis.Query) bool { return q.NoIdle },
+		Flip:  func(q *analysis.Query) { q.NoIdle = !q.NoIdle },
 	},
 	{
 		Label: "Own code",

@@ -9,44 +9,25 @@ import (
 
 // Time is a choice of which of a thread's time counts.
 type Time struct {
-	Label  string
-	noIdle bool
-	cpu    analysis.CPUState
+	Value analysis.CPUState
+	Label string
 }
 
-// Times lists the choices, in the order of their menu.
+// Times lists the choices, in the order of their values.
 var Times = []Time{
-	{Label: "All time"},
-	{Label: "Without idle", noIdle: true},
-	{Label: "Running", cpu: analysis.Running},
-	{Label: "Waiting", cpu: analysis.Waiting},
-	{Label: "Waiting, not idle", noIdle: true, cpu: analysis.Waiting},
+	{analysis.AnyCPUState, "All time"},
+	{analysis.Running, "Running"},
+	{analysis.Waiting, "Waiting"},
 }
 
 // TimeTip explains the drop-down button that offers them.
-const TimeTip = "Which time counts: all, all but idle, only running or only waiting"
+const TimeTip = "Which time counts: all, only running or only waiting"
 
-// TimeOf returns the choice that describes a query.
-func TimeOf(query analysis.Query) Time {
-	for _, each := range Times {
-		if each.cpu == query.CPU && each.noIdle == query.NoIdle {
-			return each
-		}
-	}
-	return Time{Label: "Running, not idle", noIdle: true, cpu: analysis.Running}
-}
-
-// Apply makes the choice in a query.
-func (t Time) Apply(query *analysis.Query) {
-	query.NoIdle = t.noIdle
-	query.CPU = t.cpu
-}
-
-// TimeItems returns the menu of the drop-down button.
-func TimeItems(query analysis.Query, choose func(Time)) []*fyne.MenuItem {
+// TimeItems returns the menu of that button.
+func TimeItems(current analysis.CPUState, choose func(analysis.CPUState)) []*fyne.MenuItem {
 	var items []*fyne.MenuItem
 	for _, each := range Times {
-		items = append(items, command.CheckedItem(each.Label, each == TimeOf(query), func() { choose(each) }))
+		items = append(items, command.CheckedItem(each.Label, each.Value == current, func() { choose(each.Value) }))
 	}
 	return items
 }

@@ -58,8 +58,8 @@ func FilterCommands() []command.For[*Page] {
 	for _, each := range filters.Times {
 		commands = append(commands, command.For[*Page]{
 			Label:   each.Label,
-			Run:     func(p *Page) { p.setTime(each) },
-			Checked: func(p *Page) bool { return filters.TimeOf(p.state.Filters) == each },
+			Run:     func(p *Page) { p.setTime(each.Value) },
+			Checked: func(p *Page) bool { return p.state.Filters.CPU == each.Value },
 		})
 	}
 	return append(commands, command.For[*Page]{

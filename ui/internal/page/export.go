@@ -65,7 +65,7 @@ func writeReport(ctx context.Context, path string, wanted htmlreport.Profile, re
 	if err != nil {
 		return err
 	}
-	return app.ExportFile(ctx, path, page.Write, wanted.Document)
+	return app.Origins{Documents: []*app.Document{wanted.Document}}.ExportFile(ctx, path, page.Write)
 }
 
 // Export writes the profile or its report in the background, once all its names have arrived.

@@ -48,15 +48,13 @@ func newFilterBar(p *Page, sources []analysis.Source) *filterBar {
 	})
 	b.frameFilters = append(b.frameFilters, b.implementationButton)
 	b.timeButton = factory.DropDown(filters.TimeTip, func() []*fyne.MenuItem {
-		return filters.TimeItems(p.state.Filters, p.setTime)
+		return filters.TimeItems(p.state.Filters.CPU, p.setTime)
 	})
 	b.frameFilters = append(b.frameFilters, b.timeButton)
 	for _, each := range filters.Switches {
 		button := factory.Toggle(each.Label, each.Tip, func() { p.flip(each) })
 		b.switchButtons = append(b.switchButtons, button)
-		if !each.InTimes {
-			b.frameFilters = append(b.frameFilters, button)
-		}
+		b.frameFilters = append(b.frameFilters, button)
 	}
 
 	b.backButton = factory.IconButton(paint.Back, "Back (Alt+Left)", p.goBack)
@@ -83,9 +81,8 @@ func (b *filterBar) update() {
 	b.sourceButton.SetText(filters.SourceLabels[query.Source])
 	b.implementationButton.SetText(filters.Implementations[query.Implementation].Label)
 	b.implementationButton.SetOn(query.Implementation != analysis.AllFrames)
-	time := filters.TimeOf(query)
-	b.timeButton.SetText(time.Label)
-	b.timeButton.SetOn(time != filters.Times[0])
+	b.timeButton.SetText(filters.Times[query.CPU].Label)
+	b.timeButton.SetOn(query.CPU != analysis.AnyCPUState)
 	for i, button := range b.switchButtons {
 		button.SetOn(filters.Switches[i].IsOn(query))
 	}
@@ -121,8 +118,8 @@ func (p *Page) setImplementation(implementation analysis.Implementation) {
 	p.navigateAndReveal(func(state *viewstate.State) { state.Filters.Implementation = implementation })
 }
 
-func (p *Page) setTime(time filters.Time) {
-	p.navigateAndReveal(func(state *viewstate.State) { time.Apply(&state.Filters) })
+func (p *Page) setTime(time analysis.CPUState) {
+	p.navigateAndReveal(func(state *viewstate.State) { state.Filters.CPU = time })
 }
 
 func (p *Page) flip(filter filters.Switch) {
