@@ -2,9 +2,12 @@ package ui
 
 import (
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"fyne.io/fyne/v2"
+
+	"tokay/ui/internal/controls"
 )
 
 func TestTheExportDialogWorksFromTheKeyboardAlone(t *testing.T) {
@@ -22,4 +25,18 @@ func TestTheExportDialogWorksFromTheKeyboardAlone(t *testing.T) {
 	r.write(" ")
 	r.press(fyne.KeyReturn) // A check box has the keyboard.
 	r.wantText(string(r.readFile(r.answer)), "main;paint 10")
+}
+
+func TestADropDownThatAClickOpenedTakesTheKeyboard(t *testing.T) {
+	r := newRig(t)
+	r.loadPage()
+	buttons := onScreen[*controls.Button](r)
+	frames := buttons[slices.IndexFunc(buttons, func(b *controls.Button) bool { return b.Text == "All frames" })]
+	// These are the steps of the desktop's driver, which the test driver does not take.
+	r.click(frames, 3, 3)
+	r.window.Canvas().Unfocus()
+	frames.Tapped(nil)
+
+	r.press(fyne.KeyDown, fyne.KeyDown, fyne.KeyReturn)
+	r.wantText(frames.Text, "JavaScript")
 }

@@ -56,6 +56,8 @@ type Surface struct {
 	press     Press
 	pressedAt time.Time
 	dragged   bool
+	// focusedByClick has the keyboard between a click's MouseUp and its Tapped.
+	focusedByClick fyne.Focusable
 }
 
 // NewSurface returns a surface that takes no keys.
@@ -132,7 +134,17 @@ func (s *Surface) MouseUp(event *desktop.MouseEvent) {
 	if fresh && event.Button == desktop.MouseButtonPrimary && s.OnClick != nil {
 		s.dragged = true // A release that follows no press of its own is no click.
 		s.OnClick(s.press)
+		s.focusedByClick = s.host.Canvas.Focused()
 	}
+}
+
+// Tapped implements fyne.Tappable. Just after MouseUp, Fyne takes the keyboard from anything that is not
+// under the mouse, such as a menu that the click has opened. Tapped comes after that, and gives it back.
+func (s *Surface) Tapped(*fyne.PointEvent) {
+	if s.focusedByClick != nil && s.host.Canvas.Focused() == nil {
+		s.host.Canvas.Focus(s.focusedByClick)
+	}
+	s.focusedByClick = nil
 }
 
 // TappedSecondary implements fyne.SecondaryTappable.
