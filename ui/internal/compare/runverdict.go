@@ -10,7 +10,7 @@ import (
 )
 
 // verdictHeight has room for two lines of the answer and one of advice.
-const verdictHeight = 76
+const verdictHeight = 86
 
 func (p *RunsPage) composeVerdict(page *controls.Page) {
 	if p.comparison == nil {
