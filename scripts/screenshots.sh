@@ -26,6 +26,7 @@ cd "$scratch"
 # launch THEME ARGUMENT... opens a fresh window and waits for its names.
 launch() {
   printf '{"version": 1, "theme": "%s", "windowWidth": 1360, "windowHeight": 820}' "$1" >tokay/settings.json
+  rm -rf tokay/views
   shift
   "$program" "$@" &
   tokay=$!

@@ -31,8 +31,8 @@ const (
 	finestDecimals = 9
 )
 
-// For returns the command that prints a state's view under a snapshot's names. It works out the rows
-// that the command would print and compares them with the view's, so call it from a worker.
+// For returns the command that prints a state's view under a snapshot's names. For a view of samples, it works
+// out the rows that the command would print and compares them with the view's, so call it from a worker.
 func For(ctx context.Context, snapshot *app.Snapshot, state viewstate.State) (Command, error) {
 	profile := snapshot.Profile
 	query := state.Query()
@@ -77,9 +77,11 @@ func (c Command) Line(doc *app.Document) (string, error) {
 	return line, nil
 }
 
-// searching returns a command that heeds only threads, a range and a search of its own.
+// searching returns a command that heeds only threads, a range, a tab and a search of its own.
 func searching(name string, profile *model.Profile, query analysis.Query, search string) Command {
 	words := append([]string{name}, ScopeFlags(profile, query.Threads, query.Range, usualDecimals)...)
+	tabFlags, _ := FilterFlags(profile, analysis.Query{Tab: query.Tab})
+	words = append(words, tabFlags...)
 	if search != "" {
 		words = append(words, "--search", search)
 	}
