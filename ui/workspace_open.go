@@ -101,7 +101,8 @@ func (w *Window) explainInput(tab *waitingPage, request opening, failure *worksp
 	problem := fmt.Sprintf("%s needs the profile “%s”, which is missing.", failure.Workspace, failure.Name)
 	advice := "Locate it, or put it in the workspace's folder and open the workspace again."
 	if failure.Changed != "" {
-		problem = fmt.Sprintf("“%s” differs from the profile that %s was saved with.", failure.Name, failure.Workspace)
+		const differs = "“%s” differs from the profile that %s was saved with."
+		problem = fmt.Sprintf(differs, failure.Name, failure.Workspace)
 		advice = "If it is another recording, the notes and fixes may not fit it."
 		choices = append(choices, widgets.Choice{Label: "Open It Anyway", Do: func() { use(failure.Changed) }})
 	}

@@ -145,10 +145,11 @@ func forSamples(
 }
 
 func caveatFor(withoutFlag []string) string {
+	const start = "Its rows differ from the view's, because "
 	if len(withoutFlag) == 0 {
-		return "Its rows differ from the view's, because the flags cannot say exactly what was picked in the window."
+		return start + "the flags cannot say exactly what was picked in the window."
 	}
-	return "Its rows differ from the view's, because no flag stands for “" + strings.Join(withoutFlag, "” or “") + "”."
+	return start + "no flag stands for “" + strings.Join(withoutFlag, "” or “") + "”."
 }
 
 // digestRows returns a hash of a query's call tree, with each node's function, depth and weight.
@@ -165,7 +166,7 @@ func digestRows(ctx context.Context, analyzer *analysis.Analyzer, query analysis
 	// The rows are summed, so that their order does not count.
 	var sum uint64
 	err = view.Walk(ctx, false, func(node analysis.Node) error {
-		sum += maphash.Comparable(seed, row{node.Function.Name, int(node.Depth), node.Total})
+		sum += maphash.Comparable(seed, row{node.Function.Name, node.Depth, node.Total})
 		return nil
 	})
 	return sum, err

@@ -43,7 +43,7 @@ func TestAProfilesTextStaysTextForAnotherReader(t *testing.T) {
 	for _, match := range row.FindAllStringSubmatch(page.String(), -1) {
 		got = append(got, html.UnescapeString(match[1]))
 	}
-	if want := append(texts, "two  # lines"); !slices.Equal(got, want) {
+	if want := slices.Concat(texts, []string{"two  # lines"}); !slices.Equal(got, want) {
 		t.Errorf("got %q\nwant %q", got, want)
 	}
 }

@@ -103,7 +103,8 @@ func (d Draft) entry(ctx context.Context, folder string) (Entry, error) {
 	}
 	for _, path := range snapshot.Folders {
 		isSame := func(old Location) bool { return old.find(oldFolder) == path }
-		if wasUseful(snapshot, path) || isWithin(folder, inRealFolder(path)) || slices.ContainsFunc(d.Old.Symbols, isSame) {
+		movesAlong := isWithin(folder, inRealFolder(path))
+		if movesAlong || wasUseful(snapshot, path) || slices.ContainsFunc(d.Old.Symbols, isSame) {
 			entry.Symbols = append(entry.Symbols, locate(folder, path))
 		}
 	}

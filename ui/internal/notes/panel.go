@@ -76,8 +76,9 @@ func (p *panel) compose(page *controls.Page) {
 	for index, note := range n.list {
 		isChosen := index == n.chosen
 		page.Heading(fmt.Sprint("Note ", index+1))
+		title := paint.Span{Text: titleOf(note), Font: paint.Bold, Ink: page.AccentText}
 		page.Line(controls.Line{
-			Fields: []controls.Field{{Spans: []paint.Span{{Text: titleOf(note), Font: paint.Bold, Ink: page.AccentText}}}},
+			Fields: []controls.Field{{Spans: []paint.Span{title}}},
 			Marked: isChosen,
 			OnTap:  func() { n.goTo(index) },
 		})

@@ -99,7 +99,8 @@ func (o *owner) answer(request xproto.SelectionRequestEvent) {
 		const partSize = 128 << 10
 		mode := byte(xproto.PropModeReplace)
 		for part := range slices.Chunk(o.png, partSize) {
-			xproto.ChangeProperty(o.conn, mode, request.Requestor, request.Property, o.pngType, 8, uint32(len(part)), part)
+			xproto.ChangeProperty(o.conn, mode, request.Requestor, request.Property,
+				o.pngType, 8, uint32(len(part)), part)
 			mode = xproto.PropModeAppend
 		}
 	default:

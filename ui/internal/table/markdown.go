@@ -8,8 +8,11 @@ func (t *Table) InSight() markdown.Table {
 	treeColumn := t.flexibleColumn()
 	for i, column := range t.Columns {
 		if !column.Hidden {
-			indented := t.outline.tree != nil && i == treeColumn
-			shown.Columns = append(shown.Columns, markdown.Column{Title: column.Title, Right: column.Right, Indented: indented})
+			shown.Columns = append(shown.Columns, markdown.Column{
+				Title:    column.Title,
+				Right:    column.Right,
+				Indented: t.outline.tree != nil && i == treeColumn,
+			})
 		}
 	}
 	for row := t.TopRow(); row < t.outline.Len() && (row == t.TopRow() || t.OnScreen(row)); row++ {
