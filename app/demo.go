@@ -27,7 +27,8 @@ func addDemoSources(profile *model.Profile) {
 		added[key] = true
 		text, err := fs.ReadFile(assets.DemoPage, name)
 		if err == nil {
-			profile.Sources = append(profile.Sources, model.Source{ID: fn.SourceID, File: fn.File, Content: string(text)})
+			source := model.Source{ID: fn.SourceID, File: fn.File, Content: string(text)}
+			profile.Sources = append(profile.Sources, source)
 		}
 	}
 }

@@ -31,6 +31,7 @@ func (f *exportFlags) runBatch(cmd *cobra.Command, args []string) error {
 	if err := refuseWorkspaces(inputs); err != nil {
 		return err
 	}
+	f.warnOfExpressions(cmd)
 	batch := app.Batch{Jobs: app.PlanBatch(inputs, f.out, f.chosenFormat()), Options: f.symbols.options}
 
 	var used sync.Map // the names of the fixes that fitted some profile

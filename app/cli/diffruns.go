@@ -21,6 +21,7 @@ import (
 
 // compareRuns is the diff command for a folder or a zip of runs on either side.
 func (f *diffFlags) compareRuns(cmd *cobra.Command, inputs [2]app.Input) error {
+	f.warnOfExpressions(cmd)
 	sides, err := f.openSides(cmd, inputs)
 	if err != nil {
 		return err

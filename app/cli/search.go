@@ -4,6 +4,8 @@ import (
 	"context"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"tokay/internal/app/report"
 	"tokay/internal/searchterm"
 	"tokay/model/analysis"
@@ -26,6 +28,16 @@ func (o *opened) checkExpressions(ctx context.Context, searches ...string) error
 		}
 	}
 	return nil
+}
+
+// warnOfExpressions stands in for checkExpressions where there are many profiles, of which any may hold the text.
+func (f *queryFlags) warnOfExpressions(cmd *cobra.Command) {
+	for _, search := range []string{f.query.Search, f.during} {
+		bad := searchterm.Check(search)
+		if bad != nil {
+			warnf(cmd, "%v; it is looked for as plain text", bad)
+		}
+	}
 }
 
 // holdsText reports whether any function, marker or request holds a term of a search.

@@ -48,7 +48,8 @@ func TestSearchTakesExpressionsAndStillFindsPaths(t *testing.T) {
 	fn := &Function{Name: "Paint(int, int)", Kind: model.Native, File: "/usr/include/c++/[id]/a.c", Library: "XUL"}
 	for search, want := range map[string]bool{
 		"/^paint$/": true, "/^aint/": false, "/int, int/": true, "/nt, x/": false, `/\.c$/`: true, "/^xul$/": true,
-		"/(?-i)paint/": false, "/usr/include/": true, "/usr/incl/": false, "/c++/": true, "/c++/[id]/": true, "/(/": false,
+		"/(?-i)paint/": false, "/usr/include/": true, "/usr/incl/": false, "/c++/": true,
+		"/c++/[id]/": true, "/(/": false,
 	} {
 		if Matcher(search)(fn) != want {
 			t.Errorf("%q should match: %t", search, want)

@@ -12,7 +12,9 @@ import (
 func withCPU(p *model.Profile, thread int, readings ...float64) {
 	p.Meta.CPUUnit = "µs"
 	p.Threads[thread].Samples.CPU = append([]float64{0}, readings...)
-	p.Threads[thread].Sampling = model.Sampling{Tick: 1, Runs: true, WallClock: true, StampedAtStart: true, HasCPU: true}
+	p.Threads[thread].Sampling = model.Sampling{
+		Tick: 1, Runs: true, WallClock: true, StampedAtStart: true, HasCPU: true,
+	}
 }
 
 func TestEachKindOfEvidenceSplitsTheTime(t *testing.T) {
@@ -157,5 +159,6 @@ func TestMeanwhileListsWhatRanDuringTheWait(t *testing.T) {
 		t.Fatalf("these ran: %+v", found.Threads)
 	}
 	run := found.Threads[0]
-	expect(t, "run", []any{found.Ms, run.Thread, run.RunningMs, run.Function.Name, run.FunctionMs}, "[2.5 1 2 hold 1.5]")
+	got := []any{found.Ms, run.Thread, run.RunningMs, run.Function.Name, run.FunctionMs}
+	expect(t, "run", got, "[2.5 1 2 hold 1.5]")
 }

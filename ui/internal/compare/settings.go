@@ -3,10 +3,13 @@ package compare
 import (
 	"fyne.io/fyne/v2"
 
+	"tokay/internal/app/report"
 	"tokay/model/analysis"
 	"tokay/model/analysis/diff"
 	"tokay/ui/internal/controls"
 	"tokay/ui/internal/filters"
+	"tokay/ui/internal/paint"
+	"tokay/ui/internal/theme"
 	"tokay/ui/internal/widgets"
 )
 
@@ -15,32 +18,41 @@ type settingsRow struct {
 	filters analysis.Query
 	scale   diff.Scale
 
-	factory   *widgets.Factory
-	recompute func()
-	row       *fyne.Container
-	searchBox *controls.Entry
+	factory    *widgets.Factory
+	recompute  func()
+	row        *fyne.Container
+	searchBox  *controls.Entry
+	timeButton *controls.Button
+	// searchNote fills the middle of the row, and tells of a bad regular expression.
+	searchNote *controls.Label
 	// isOn says for each button that shows a setting whether it should look switched on.
 	isOn map[*controls.Button]func() bool
 }
 
 func newSettingsRow(factory *widgets.Factory, first analysis.Query, swapSides, recompute func()) *settingsRow {
-	spacer := controls.AtLeast(0, 0)
 	s := &settingsRow{
 		filters:   first,
 		factory:   factory,
 		recompute: recompute,
-		row:       controls.Row(34, spacer),
 		isOn:      map[*controls.Button]func() bool{},
 	}
+	s.searchNote = controls.NewLabel(factory.Host, func(palette *theme.Palette) []paint.Span {
+		return paint.Inked(report.BadSearch(s.filters.Search), palette.Warn)
+	})
+	s.row = controls.Row(34, s.searchNote)
 	for _, each := range filters.Implementations {
 		button := factory.Button(each.Label, "", s.thenRecompute(func() { s.filters.Implementation = each.Value }))
 		s.add(button, func() bool { return s.filters.Implementation == each.Value })
 	}
+	s.timeButton = factory.DropDown(filters.TimeTip, func() []*fyne.MenuItem {
+		return filters.TimeItems(s.filters.CPU, s.setTime)
+	})
+	s.add(s.timeButton, func() bool { return s.filters.CPU != analysis.AnyCPUState })
 	for _, each := range filters.Switches {
 		button := factory.Toggle(each.Label, each.Tip, s.thenRecompute(func() { each.Flip(&s.filters) }))
 		s.add(button, func() bool { return each.IsOn(s.filters) })
 	}
-	s.row.Objects = append(s.row.Objects, spacer)
+	s.row.Objects = append(s.row.Objects, s.searchNote)
 	s.addScale(diff.Absolute, "Times", "Compare times, whatever the sampling intervals")
 	s.addScale(diff.Shares, "Shares", "Compare shares of each side's total")
 
@@ -51,6 +63,11 @@ func newSettingsRow(factory *widgets.Factory, first analysis.Query, swapSides, r
 	})
 	s.row.Objects = append(s.row.Objects, swapButton, controls.Wide(widgets.SearchWidth, s.searchBox))
 	return s
+}
+
+func (s *settingsRow) setTime(time analysis.CPUState) {
+	s.filters.CPU = time
+	s.recompute()
 }
 
 func (s *settingsRow) thenRecompute(change func()) func() {
@@ -74,4 +91,7 @@ func (s *settingsRow) update() {
 	for button, isOn := range s.isOn {
 		button.SetOn(isOn())
 	}
+	s.timeButton.SetText(filters.Times[s.filters.CPU].Label)
+	s.searchNote.Update()
+	controls.Relayout(s.row)
 }
