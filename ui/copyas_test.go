@@ -66,7 +66,8 @@ func TestAPictureThatCannotBeCopiedCanBeSaved(t *testing.T) {
 
 	// Fyne's own painter gives the expected pixels. The two differ only in the search box.
 	screen := r.window.Canvas().Capture()
-	corner := fyne.CurrentApp().Driver().AbsolutePositionForObject(shown)
+	inset, _ := r.window.Canvas().InteractiveArea()
+	corner := fyne.CurrentApp().Driver().AbsolutePositionForObject(shown).Add(inset)
 	width := int(shown.Size().Width)
 	height := int(shown.Size().Height)
 	same := 0
