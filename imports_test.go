@@ -20,7 +20,8 @@ var layers = []string{"ui", "app", "symbolicate", "model", "assets", "internal"}
 // uiLayers does the same for the packages in ui/internal. Packages in one row may not import each other.
 var uiLayers = [][]string{
 	{"page", "compare"},
-	{"views", "headline", "timeline", "sidebar", "codepanel", "notes", "dialogs"},
+	{"views", "headline", "timeline", "sidebar", "codepanel", "notes"},
+	{"dialogs"},
 	{"chart", "shell"},
 	{"view", "cells", "filters"},
 	{"overlay", "timeaxis"},

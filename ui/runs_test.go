@@ -74,7 +74,7 @@ func TestAComparisonOfRunsIsExportedButNeverOverARun(t *testing.T) {
 	r.compareRunsCommand().Submenu[0].Run()
 	r.settle()
 	for range 2 {
-		r.exportRunsCommand().Submenu[1].Run()
+		r.exportRunsCommand().Submenu[2].Run()
 		r.settle()
 	}
 	r.wantText(r.shell.Notice.Text(), "run-0.json")
