@@ -59,7 +59,7 @@ func (d *Document) workWithDemoSymbols(
 	defer d.demoRuns.Done()
 	folder, err := os.MkdirTemp("", "tokay-demo-")
 	if err == nil {
-		defer os.RemoveAll(folder) //nolint:errcheck // What cannot be removed is left to the system's clean-up.
+		defer os.RemoveAll(folder) // What cannot be removed is left to the system's clean-up.
 		err = os.CopyFS(folder, assets.DemoSymbols)
 	}
 	if err != nil {

@@ -34,7 +34,7 @@ func (w *WaitTags) Follow(samples *analysis.View, list *table.Table) {
 		found := &foundWaits{functions: samples.Functions(), self: samples.SelfSplits()}
 		return func() {
 			w.found.Store(found)
-			list.Pane.Refresh()
+			list.Refresh()
 		}, nil
 	})
 }
