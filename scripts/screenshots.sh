@@ -27,6 +27,7 @@ cd "$scratch"
 launch() {
   printf '{"version": 1, "theme": "%s", "windowWidth": 1360, "windowHeight": 820}' "$1" >tokay/settings.json
   rm -rf tokay/views
+  rm -rf tokay/views
   shift
   "$program" "$@" &
   tokay=$!
@@ -58,20 +59,26 @@ shot() {
 
 away() { point 700 40; }
 
+# The demo's banner offers its symbols.
+supply_symbols() { click 1235 401 && sleep 2; }
+
 launch light --demo
-drag 733 922 200
-key ctrl+p && type_in fitBar && key Return
+supply_symbols
+key ctrl+shift+f
+away && shot findings
+key Down Return
 away && shot call-tree
 key s
 shot source
-key Escape ctrl+4
-point 200 500 && shot flame-graph
+key Escape Escape ctrl+4
+away && shot flame-graph
 key ctrl+7
 away && sleep 4 && shot libraries
 quit
 
 launch dark --demo
-drag 733 922 200
+supply_symbols
+drag 895 1050 270
 key z alt+2 ctrl+5
 away && shot stack-chart
 key ctrl+6 ctrl+f && type_in Render,Reflow,LongTask,setTimeout,GC && key Down Down Down
@@ -95,6 +102,6 @@ quit
 
 launch light before.json.gz after.json.gz
 key ctrl+d Down Return
-click 135 202 # JavaScript
+key alt+2
 away && shot compare
 quit

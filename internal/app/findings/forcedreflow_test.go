@@ -45,6 +45,12 @@ func TestReflowsInSlowClickAreOneFinding(t *testing.T) {
 	}
 }
 
+func TestReflowsDoNotHideOtherWorkInTheirTask(t *testing.T) {
+	page := newPage()
+	page.mark("LongTask", nil, func() { page.run(200, "main;shift").run(150, "main;fit;format").thrash(100, 5, "main;fit") })
+	page.find(t).want(t, "forced-reflow fit 500×100", "hot-function shift 200×1", "hot-function write 100×100")
+}
+
 func TestTrifleOfReflowsDoesNotHideLongTask(t *testing.T) {
 	page := newPage()
 	page.mark("LongTask", nil, func() { page.run(960, "fit").thrash(10, 3, "fit") })

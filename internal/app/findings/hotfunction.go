@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"iter"
 	"fmt"
 	"slices"
 
@@ -35,13 +36,9 @@ const (
 )
 
 func findHotFunctions(t *thread) []incident {
-	explained := t.explainedSpans(threadTime)
-	for _, c := range t.causes {
-		explained = append(explained, c.effectSpans...)
-	}
-	unexplained := gaps(union(explained))
+	unexplained := t.unexplainedSamples()
 	byFunction := map[analysis.FuncID]float64{}
-	for s := range t.samples(unexplained...) {
+	for s := range unexplained {
 		suspect, ok := t.suspect(s.stack)
 		if ok && t.isAtWork(s) {
 			byFunction[suspect.function] += s.running
@@ -64,7 +61,7 @@ func findHotFunctions(t *thread) []incident {
 
 	spans := make([][]analysis.Range, len(hot))
 	ballots := make([]ballot, len(hot))
-	for s := range t.samples(unexplained...) {
+	for s := range unexplained {
 		vote := t.blameStack(s.stack, s.running)
 		at := slices.Index(hot, vote.function)
 		if at >= 0 && t.isAtWork(s) {
@@ -87,6 +84,33 @@ func findHotFunctions(t *thread) []incident {
 		})
 	}
 	return incidents
+}
+
+// unexplainedSamples yields those that no cause accounts for. A task that a cause has made long can hold other
+// work too, so there the cause accounts only for the samples inside its own function.
+func (t *thread) unexplainedSamples() iter.Seq[*sample] {
+	explained := t.explainedSpans(threadTime)
+	var effects []analysis.Range
+	culprits := map[analysis.FuncID]bool{}
+	for _, c := range t.causes {
+		if c.culprit.known() {
+			effects = append(effects, c.effectSpans...)
+			culprits[c.culprit.function] = true
+		} else {
+			explained = append(explained, c.effectSpans...)
+		}
+	}
+	effects = union(effects)
+	rest := gaps(union(explained))
+	isInCulprit := t.stacks.holdsAnyOf(culprits)
+	return func(yield func(*sample) bool) {
+		for s := range t.samples(rest...) {
+			isEffect := overlap(effects, s.Range) > 0 && isInCulprit(s.stack)
+			if !isEffect && !yield(s) {
+				return
+			}
+		}
+	}
 }
 
 // strainsPage reports whether the work in some spans takes hotMs of some second.

@@ -115,6 +115,27 @@ func (s *stackTable) lastFrame(stack model.StackID) *frameFacts {
 	return facts
 }
 
+// holdsAnyOf returns a test of whether one of some functions is on a stack. It looks at each frame of the tree once.
+func (s *stackTable) holdsAnyOf(functions map[analysis.FuncID]bool) func(model.StackID) bool {
+	answers := map[model.StackID]bool{model.None: false}
+	isWanted := func(function analysis.FuncID) bool { return functions[function] }
+	return func(stack model.StackID) bool {
+		var path []model.StackID
+		holds, isKnown := answers[stack]
+		for !isKnown {
+			path = append(path, stack)
+			stack = s.profile.Stacks.Parent[stack]
+			holds, isKnown = answers[stack]
+		}
+		for _, next := range slices.Backward(path) {
+			s.chain = s.functions.AppendFrame(s.chain[:0], s.profile.Stacks.Frame[next])
+			holds = holds || slices.ContainsFunc(s.chain, isWanted)
+			answers[next] = holds
+		}
+		return holds
+	}
+}
+
 // endsInWait reports whether the name of a stack's last function suggests that it blocks.
 func (s *stackTable) endsInWait(stack model.StackID) bool {
 	function := s.lastFrame(stack).function
