@@ -56,4 +56,11 @@ func TestTheDemoLacksOneLibrarysNamesUntilTheyAreSupplied(t *testing.T) {
 			t.Errorf("temporary files are left: %v", left)
 		}
 	}
+
+	libc := unnamed[0].Lib
+	rows, err := d.Preview(t.Context(), libc, d.Snapshot().Libraries[libc].Candidates[0].Fix(), 1)
+	must(t, err)
+	if len(rows[0].Calls) == 0 {
+		t.Errorf("the preview of the file in use has only %s", rows[0].Name())
+	}
 }

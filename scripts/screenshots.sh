@@ -70,9 +70,9 @@ key Down Return
 away && shot call-tree
 key s
 shot source
-key Escape Escape ctrl+4
+key Escape Escape BackSpace ctrl+4
 away && shot flame-graph
-key ctrl+7
+key alt+1 ctrl+7
 away && sleep 4 && shot libraries
 quit
 
@@ -102,6 +102,6 @@ quit
 
 launch light before.json.gz after.json.gz
 key ctrl+d Down Return
-key alt+2
+click 135 197 # JavaScript
 away && shot compare
 quit

@@ -115,11 +115,11 @@ func (p *Page) Highlight(samples *analysis.SampleSet) { p.timeline.Highlight(sam
 
 // ShowFunction implements view.Host. The function may come from a result with older names.
 func (p *Page) ShowFunction(function *analysis.Function, in viewstate.ViewID) {
-	p.seekFunction(function, in, func(bool) {})
+	p.seek(in, heaviestCallOf(function))
 }
 
-func (p *Page) seekFunction(function *analysis.Function, in viewstate.ViewID, done func(isFound bool)) {
-	p.seek(in, done, func(ctx context.Context, result *view.Result) (analysis.NodeID, error) {
+func heaviestCallOf(function *analysis.Function) nodeFinder {
+	return func(ctx context.Context, result *view.Result) (analysis.NodeID, error) {
 		functions := result.View.Functions()
 		for id := range analysis.FuncID(functions.Len()) {
 			if view.SameFunction(functions.At(id), function) {
@@ -127,7 +127,7 @@ func (p *Page) seekFunction(function *analysis.Function, in viewstate.ViewID, do
 			}
 		}
 		return analysis.Root, nil
-	})
+	}
 }
 
 // SelectSample implements timeline.Host.
@@ -135,7 +135,7 @@ func (p *Page) SelectSample(sample analysis.Sample) {
 	if !p.ViewSpec().HasNodes {
 		return
 	}
-	p.seek(p.state.View, func(bool) {}, func(_ context.Context, result *view.Result) (analysis.NodeID, error) {
+	p.seek(p.state.View, func(_ context.Context, result *view.Result) (analysis.NodeID, error) {
 		node, _ := result.Tree.NodeOf(sample)
 		return node, nil
 	})
@@ -144,26 +144,33 @@ func (p *Page) SelectSample(sample analysis.Sample) {
 // nodeFinder runs on a worker, and returns Root if it finds nothing.
 type nodeFinder func(context.Context, *view.Result) (analysis.NodeID, error)
 
-// seek selects the node that find returns in a view, and then calls done. If there is none, nothing changes.
-func (p *Page) seek(in viewstate.ViewID, done func(isFound bool), find nodeFinder) {
-	request := p.newRequest()
-	request.Inverted = in == viewstate.Inverted
+// seek selects the node that find returns in a view. If there is none, nothing changes.
+func (p *Page) seek(in viewstate.ViewID, find nodeFinder) {
+	state := p.state
+	state.View = in
+	p.findNode(state, find, func(selection viewstate.Selection) {
+		if selection.Picked {
+			p.Jump(func(state *viewstate.State) {
+				state.View = in
+				state.Selection = selection
+			})
+		}
+	})
+}
+
+// findNode has a worker look for a node in the tree of a state. found gets its selection, or the zero one.
+func (p *Page) findNode(in viewstate.State, find nodeFinder, found func(viewstate.Selection)) {
+	request := view.Request{State: in, Snapshot: p.snapshot, Query: in.Query(), Inverted: in.View == viewstate.Inverted}
 	p.seeking.Start(func(ctx context.Context) (func(), error) {
 		result, err := view.Compute(ctx, request)
 		if err != nil {
 			return nil, err
 		}
 		node, err := find(ctx, result)
-		if err != nil || node == analysis.Root {
-			return func() { done(false) }, err
+		var selection viewstate.Selection
+		if err == nil && node != analysis.Root {
+			selection = viewstate.Picked(result.Tree.Anchor(node))
 		}
-		selection := viewstate.Picked(result.Tree.Anchor(node))
-		return func() {
-			p.Jump(func(state *viewstate.State) {
-				state.View = in
-				state.Selection = selection
-			})
-			done(true)
-		}, nil
+		return func() { found(selection) }, err
 	})
 }

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -72,30 +73,38 @@ func (p *Page) turnTo(index int) *findings.Finding {
 // ShowFinding implements view.Host.
 func (p *Page) ShowFinding(index int) {
 	finding := p.turnTo(index)
-	p.Jump(func(state *viewstate.State) { *state = finding.Show })
+	evidence := finding.Show
+	jump := func() { p.Jump(func(state *viewstate.State) { *state = evidence }) }
+	if evidence.View != viewstate.CallTree || finding.Function == nil {
+		jump()
+		return
+	}
+	// The rules build no tree, so the call that they select need not be the function's heaviest.
+	p.findNode(evidence, heaviestCallOf(finding.Function), func(heaviest viewstate.Selection) {
+		evidence.Selection = cmp.Or(heaviest, evidence.Selection)
+		jump()
+	})
 }
 
 // ShowFindingSource implements view.Host.
 func (p *Page) ShowFindingSource(index int) {
 	finding := p.turnTo(index)
-	if finding.Show.View == viewstate.CallTree && finding.Show.Selection.Picked {
-		p.ShowFinding(index)
-		p.ShowSource()
-		return
-	}
-	// The evidence is a list of markers or requests, so the function must be looked for in the samples.
-	p.Jump(func(state *viewstate.State) {
-		*state = viewstate.New(finding.Thread)
+	tree := finding.Show
+	// A list of markers or requests has no source panel.
+	if tree.View != viewstate.CallTree {
+		tree = viewstate.New(finding.Thread)
 		if finding.Function.Kind == model.Script {
-			state.Filters.Implementation = analysis.JSFrames
+			tree.Filters.Implementation = analysis.JSFrames
 		}
-	})
-	p.seekFunction(finding.Function, viewstate.CallTree, func(isFound bool) {
-		if isFound {
-			p.ShowSource()
-		} else {
+	}
+	p.findNode(tree, heaviestCallOf(finding.Function), func(heaviest viewstate.Selection) {
+		if !heaviest.Picked {
 			p.banners.answer.Show("No sample is in " + finding.Function.ShortName() + ", so there is no source to show.")
+			return
 		}
+		tree.Selection = heaviest
+		p.Jump(func(state *viewstate.State) { *state = tree })
+		p.ShowSource()
 	})
 }
 
