@@ -4,9 +4,10 @@
 #     check-api.sh            compares the code with each release
 #     check-api.sh VERSION    records the present names as those of a new release
 set -euo pipefail
-cd "$(dirname "$0")/.."
+# At the top of the repository, apidiff would take the module's name for that of the built program.
+cd "$(dirname "$0")/../internal/release"
 
-releases=internal/release/testdata
+releases=testdata
 # This leaves out ui/desktop, whose one function is pinned by internal/release/desktop_test.go.
 export CGO_ENABLED=0
 

@@ -51,7 +51,7 @@ func (n *namer) nameFunctions(index int32, funcs []mappedFunc) {
 	n.lacksText = n.lacksText || source.Content == ""
 	for _, fn := range funcs {
 		recorded := n.profile.Funcs[fn.id].Name
-		name := ""
+		var name string
 		segment := fn.Segment
 		if text == nil {
 			name = n.nameFromEntry(fn, recorded)

@@ -31,6 +31,7 @@ func (s *Shell) NewScope() *Scope {
 	return &Scope{shell: s, controls: widgets.NewFactory(s.host, s), ctx: ctx, cancel: cancel}
 }
 
+//nolint:unused // Pages in other packages get it by embedding, and need it to be a Page.
 func (s *Scope) scope() *Scope { return s }
 
 // Context ends when the scope is closed.
