@@ -46,11 +46,12 @@ func listFindings(ctx context.Context, wanted Profile, scrubber *export.Scrubber
 		}
 	}
 
-	list := &findingList{Summary: scrubber.Text(found.Summary)}
+	list := &findingList{Summary: scrubThreadsLabel(found.Summary, snapshot.Profile, found.Threads, scrubber)}
 	for _, finding := range found.Findings {
 		entry := newFindingEntry(finding, scrubber)
 		thread := report.ThreadsLabel(snapshot.Profile, finding.Threads)
-		entry.Where = report.Joined(scrubber.Text(thread), describeRange(snapshot.Profile, finding.Range))
+		thread = scrubThreadsLabel(thread, snapshot.Profile, finding.Threads, scrubber)
+		entry.Where = report.Joined(thread, describeRange(snapshot.Profile, finding.Range))
 		list.Entries = append(list.Entries, entry)
 	}
 	for _, gap := range found.Unchecked {

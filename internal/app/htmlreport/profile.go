@@ -137,9 +137,10 @@ func (s *profileSection) addSamples(ctx context.Context, snapshot *app.Snapshot,
 
 // describeScope tells the reader, who did not choose them, which samples and frames are shown.
 func describeScope(view *analysis.View, query analysis.Query, scrubber *export.Scrubber) string {
+	profile := view.Analyzer().Profile()
 	parts := []string{
-		scrubber.Text(report.SummarizeView(view, query.Threads)),
-		describeRange(view.Analyzer().Profile(), query.Range),
+		scrubThreadsLabel(report.SummarizeView(view, query.Threads), profile, query.Threads, scrubber),
+		describeRange(profile, query.Range),
 	}
 	parts = append(parts, report.DescribeFilters(query)...)
 	// A search and a transform hold names, which could be anything.
@@ -151,6 +152,22 @@ func describeScope(view *analysis.View, query analysis.Query, scrubber *export.S
 		parts = append(parts, "Search: "+query.Search)
 	}
 	return report.Joined(parts...)
+}
+
+// scrubThreadsLabel scrubs a text that may end in the process of some threads. That is named by its site
+// without the scheme, and no search would find a host such as "payroll" in that form.
+func scrubThreadsLabel(text string, profile *model.Profile, threads []int, scrubber *export.Scrubber) string {
+	if len(threads) == 0 {
+		return scrubber.Text(text)
+	}
+	thread := &profile.Threads[threads[0]]
+	standIn := scrubber.Text(thread.Site)
+	body := strings.TrimSuffix(text, ".")
+	start, endsInProcess := strings.CutSuffix(body, " "+report.ProcessName(thread))
+	if standIn == thread.Site || !endsInProcess {
+		return scrubber.Text(text)
+	}
+	return scrubber.Text(start) + " " + standIn + text[len(body):]
 }
 
 // amountOf spells a time, or else a number of bytes.

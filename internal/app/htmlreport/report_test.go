@@ -54,6 +54,21 @@ func TestRemovalReachesEveryPartOfAReport(t *testing.T) {
 	}
 }
 
+func TestRemovalTakesOutASiteWithoutADot(t *testing.T) {
+	for _, host := range []string{"payroll", "payroll^userContextId=2"} {
+		page := plainPage
+		page.host = host
+		shared := reportOf(t, page, export.Removal{URLs: true})
+		before, _, isLeft := strings.Cut(shared, "payroll")
+		if isLeft {
+			t.Errorf("%s is left after %q", host, before[max(0, len(before)-100):])
+		}
+		if !strings.Contains(reportOf(t, page, export.Removal{Paths: true}), "GeckoMain in payroll") {
+			t.Errorf("%s went although only paths were to be removed", host)
+		}
+	}
+}
+
 func TestNothingOfAPrivateWindowIsReported(t *testing.T) {
 	page := plainPage
 	page.isPrivate = true
