@@ -5,6 +5,10 @@ import (
 	"errors"
 	"io"
 	"sync/atomic"
+
+	"github.com/klauspost/compress/flate"
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zip"
 )
 
 // The limits lie far above real use. docs/formats.md states them.
@@ -48,7 +52,7 @@ func (m *meter) Read(p []byte) (int, error) {
 	}
 	n, err := m.source.Read(p)
 	m.count += int64(n)
-	m.err = nameCutOff(err)
+	m.err = nameDamage(err)
 	budget := &m.file.budget
 	if m.outermost {
 		budget.fileSize.Store(m.count)
@@ -69,9 +73,17 @@ func (m *meter) check() error {
 	return m.file.ctx.Err()
 }
 
-func nameCutOff(err error) error {
-	if errors.Is(err, io.ErrUnexpectedEOF) {
+// nameDamage words the errors of decompression without the format's name, because a member of a zip
+// may be read as a gzip stream.
+func nameDamage(err error) error {
+	_, isCorrupt := errors.AsType[flate.CorruptInputError](err)
+	switch {
+	case errors.Is(err, io.ErrUnexpectedEOF):
 		return ErrCutOff
+	case errors.Is(err, gzip.ErrChecksum), errors.Is(err, zip.ErrChecksum):
+		return errors.New("the file is damaged: it has an invalid checksum")
+	case isCorrupt:
+		return errors.New("the file is damaged: it cannot be decompressed")
 	}
 	return err
 }

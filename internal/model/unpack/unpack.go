@@ -82,7 +82,7 @@ func Open(ctx context.Context, r io.Reader, options Options) (*Content, error) {
 		switch {
 		case bytes.HasPrefix(magic, []byte(gunzip.Magic)):
 			err = content.Unwrap(openGzip)
-		case string(magic) == zipMagic:
+		case string(magic) == zipMagic, string(magic) == emptyZipMagic:
 			err = content.Unwrap(func(archive *Content) (io.Reader, error) { return openZip(archive, options.Wanted) })
 		default:
 			return content, content.start()
@@ -180,7 +180,7 @@ func hasByteOrderMark(head []byte) bool {
 func openGzip(packed *Content) (io.Reader, error) {
 	inner, err := gunzip.NewReader(packed.Reader)
 	if err != nil {
-		return nil, At(0, nameCutOff(err))
+		return nil, At(0, nameDamage(err))
 	}
 	return inner, nil
 }

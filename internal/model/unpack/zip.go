@@ -8,7 +8,11 @@ import (
 	"github.com/klauspost/compress/zip"
 )
 
-const zipMagic = "PK\x03\x04"
+// A zip begins with its first member or, if it has none, with the end of its directory.
+const (
+	zipMagic      = "PK\x03\x04"
+	emptyZipMagic = "PK\x05\x06"
+)
 
 // openZip opens the only wanted member of a zip.
 func openZip(packed *Content, wanted func(head []byte) bool) (io.Reader, error) {
