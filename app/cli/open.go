@@ -9,6 +9,7 @@ import (
 	"tokay/app"
 	"tokay/internal/app/report"
 	"tokay/internal/app/workspace"
+	"tokay/internal/symbolicate/scripts"
 	"tokay/model/analysis"
 	"tokay/model/gecko"
 	"tokay/symbolicate"
@@ -90,10 +91,15 @@ func (f *symbolFlags) openProfile(cmd *cobra.Command, input app.Input) (*app.Doc
 func (f *symbolFlags) withNextStep(input app.Input, err error) error {
 	var archive *gecko.ArchiveError
 	switch {
+	case input.Member == "" && isDir(input.Path):
+		return fmt.Errorf("%w; name one profile in it", err)
 	case errors.Is(err, gecko.ErrCutOff) && !f.options.Salvage:
 		return fmt.Errorf("%w; --salvage opens its complete threads", err)
 	case errors.As(err, &archive) && input.Path != "":
 		return fmt.Errorf("%w; name one, as in '%s'", err, app.Input{Path: input.Path, Member: archive.Names[0]})
+	case input.Member == "" && exists(input.Path) && scripts.IsMap(input.Path):
+		cause := errors.New("it is a source map and not a profile; give it with --symbols")
+		return &app.FileError{Name: input.String(), Err: cause}
 	}
 	return err
 }
