@@ -5,16 +5,6 @@ import (
 	"tokay/model/analysis"
 )
 
-// FirstQuery is what to show of a profile that has just been opened: its busiest thread, with unnamed frames folded.
-func FirstQuery(analyzer *analysis.Analyzer) analysis.Query {
-	query := analysis.Query{FoldUnnamed: true}
-	busiest := analyzer.BusiestThread()
-	if busiest != model.None {
-		query.Threads = []int{busiest}
-	}
-	return query
-}
-
 // SummarizeView says in one line how many samples a view of some threads holds, what they weigh and how long they last.
 func SummarizeView(view *analysis.View, threads []int) string {
 	total := ""
