@@ -50,7 +50,8 @@ Functions are matched by name and library, and compared in milliseconds, so the 
 sampling intervals may differ. --thread chooses threads of BEFORE, and each is compared with
 the thread of AFTER that has its name and process type.
 
-With one profile a side: ` + diff.NoiseRule,
+With one profile a side, a count of n samples varies by about √n from run to run. A change is
+marked as noise when it is no more than twice that variation, taken over both sides together.`,
 		Example: `  tokay diff before/ after/ --no-idle --thread localhost --fail-above 5
   tokay diff old.json.gz new.json.gz --no-idle --before-symbols old/bin --after-symbols new/bin
   tokay diff old.json.gz new.json.gz --no-idle --thread 'Isolated Web Content' --fail-above 5

@@ -15,6 +15,7 @@ import (
 	"tokay/internal/app/findings"
 	"tokay/internal/app/report"
 	"tokay/model"
+	"tokay/model/analysis"
 )
 
 // findingRow is a finding in JSON. Its times count from the profile's start.
@@ -41,6 +42,7 @@ type findingRow struct {
 type findingsFlags struct {
 	symbols symbolFlags
 	scope   scopeFlags
+	tab     string
 	json    bool
 	limit   uint
 	failOn  []string
@@ -75,6 +77,8 @@ The rules are:
 		"exit 4 if `RULE` fires, or with 'any' if there is any problem (repeatable)")
 	cmd.Flags().StringArrayVar(&flags.scope.threads, "thread", nil,
 		"check thread `T`: an index from 'tokay info', or a thread's, process's, site's or host's name (repeatable)")
+	cmd.Flags().StringVar(&flags.tab, "tab", "",
+		"check the threads of the browser's tab `T`: an ID from 'tokay info', or a page's host or a part of its URL")
 	addSection(cmd, "Symbols", func(set *pflag.FlagSet) {
 		flags.symbols.register(set)
 		set.VisitAll(func(flag *pflag.Flag) {
@@ -117,6 +121,9 @@ func (f *findingsFlags) run(cmd *cobra.Command, argument string) error {
 			return usageErrorf("there is no rule %q; the rules are %s", rule, strings.Join(findings.RuleNames(), ", "))
 		}
 	}
+	if f.tab != "" && f.scope.given() {
+		return usageErrorf("give either --tab or --thread")
+	}
 	document, err := f.symbols.open(cmd, app.ParseInput(argument, cmd.InOrStdin()))
 	if err != nil {
 		return err
@@ -126,7 +133,7 @@ func (f *findingsFlags) run(cmd *cobra.Command, argument string) error {
 	if err != nil {
 		return err
 	}
-	query, err := f.scope.resolve(document.Profile)
+	query, err := f.chooseThreads(document)
 	if err != nil {
 		return err
 	}
@@ -134,6 +141,8 @@ func (f *findingsFlags) run(cmd *cobra.Command, argument string) error {
 	if err != nil {
 		return err
 	}
+	warnOfScripts(cmd, snapshot)
+	f.symbols.offerDownloads(cmd, snapshot)
 	result, err := findings.Find(cmd.Context(), snapshot, document.Markers, query.Threads...)
 	if err != nil {
 		return err
@@ -159,6 +168,22 @@ func (f *findingsFlags) run(cmd *cobra.Command, argument string) error {
 		return err
 	}
 	return f.judge(result)
+}
+
+// chooseThreads returns a query with the threads of --thread or --tab, and without any if neither is given.
+func (f *findingsFlags) chooseThreads(document *app.Document) (analysis.Query, error) {
+	if f.tab == "" {
+		return f.scope.resolve(document.Profile)
+	}
+	tab, err := findTab(document.Profile, f.tab)
+	if err != nil {
+		return analysis.Query{}, err
+	}
+	threads := findings.PageThreads(document.Profile, document.Markers.TabThreads(tab))
+	if len(threads) == 0 {
+		return analysis.Query{}, usageErrorf("no recorded thread worked for the tab %q", f.tab)
+	}
+	return analysis.Query{Threads: threads}, nil
 }
 
 // judge applies --fail-on to all findings, whatever --limit has printed.
@@ -206,14 +231,15 @@ func writeFindings(w *bufio.Writer, p *model.Profile, result *findings.Report, r
 	writeParagraph(w, "", result.Summary)
 	for i, row := range rows {
 		writeLine(w, "")
-		writeLine(w, strconv.Itoa(i+1)+". "+row.Title)
+		writeWrapped(w, strconv.Itoa(i+1)+". ", indent, row.Title)
 		place := result.Findings[i].Location()
 		moment := "at " + report.Moment(p, result.Findings[i].Range.Start)
-		writeLine(w, indent+report.Joined(row.Rule, place, report.ThreadsLabel(p, row.Threads), moment))
+		writeLine(w, indent+report.Joined(row.Rule, place))
+		writeLine(w, indent+report.Joined(report.ThreadsLabel(p, row.Threads), moment))
 		if row.Note != "" {
-			writeLine(w, indent+row.Note)
+			writeWrapped(w, indent, indent, row.Note)
 		}
-		writeLine(w, indent+row.Advice)
+		writeWrapped(w, indent, indent, row.Advice)
 		writeLine(w, indent+"$ "+row.Command)
 	}
 	hidden := len(result.Findings) - len(rows)

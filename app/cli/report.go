@@ -144,10 +144,14 @@ func (j *reportJob) addProfile(document *app.Document, entry workspace.Entry) er
 	if err != nil {
 		return err
 	}
+	findingThreads := profile.query.Threads
+	if j.flags.tab != "" && j.flags.threads == nil {
+		findingThreads = findings.PageThreads(document.Profile, findingThreads)
+	}
 	return j.page.AddProfile(j.cmd.Context(), htmlreport.Profile{
 		Document:       document,
 		Query:          query,
-		FindingThreads: profile.query.Threads,
+		FindingThreads: findingThreads,
 		Notes:          entry.Notes,
 	})
 }

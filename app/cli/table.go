@@ -134,11 +134,17 @@ const (
 
 // writeParagraph breaks prose between words. A long word, such as a path, stays whole.
 func writeParagraph(w *bufio.Writer, indent, text string) {
-	words := strings.Split(export.Printable(text), " ")
-	line := indent + words[0]
-	if indent != "" {
-		indent += hangingIndent
+	if indent == "" {
+		writeWrapped(w, "", "", text)
+		return
 	}
+	writeWrapped(w, indent, indent+hangingIndent, text)
+}
+
+// writeWrapped is writeParagraph with one prefix for the first line, and an indent for the others.
+func writeWrapped(w *bufio.Writer, prefix, indent, text string) {
+	words := unbreakableParts(export.Printable(text))
+	line := prefix + words[0]
 	for _, word := range words[1:] {
 		if longer := line + " " + word; runewidth.StringWidth(longer) <= proseWidth {
 			line = longer
@@ -148,4 +154,19 @@ func writeParagraph(w *bufio.Writer, indent, text string) {
 		}
 	}
 	writeLine(w, line)
+}
+
+// unbreakableParts splits a text into words, but keeps a time together with its unit, as in "5.14 s".
+func unbreakableParts(text string) []string {
+	var parts []string
+	for word := range strings.SplitSeq(text, " ") {
+		bare := strings.TrimRight(word, ".,)")
+		isUnit := bare == "s" || bare == "ms"
+		if isUnit && len(parts) > 0 {
+			parts[len(parts)-1] += " " + word
+		} else {
+			parts = append(parts, word)
+		}
+	}
+	return parts
 }

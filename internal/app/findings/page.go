@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"slices"
 	"strings"
 
 	"tokay/model"
@@ -35,6 +36,17 @@ func WorkThread(analyzer *analysis.Analyzer) int {
 		return analyzer.BusiestThread()
 	}
 	return best
+}
+
+// PageThreads returns those of some threads whose process shows a web page, or all of them if there is none.
+// The browser's own threads work for every tab, and their findings are not the page's.
+func PageThreads(p *model.Profile, threads []int) []int {
+	servesPage := findPageThreads(p)
+	ofPages := slices.DeleteFunc(slices.Clone(threads), func(index int) bool { return !servesPage[index] })
+	if len(ofPages) == 0 {
+		return threads
+	}
+	return ofPages
 }
 
 // findPageThreads reports for each thread whether its process shows a web page. A process has no site
