@@ -82,7 +82,7 @@ func (w *Window) fileCommands(recentPaths []string) []command.Command {
 		{},
 		{Label: "Save Workspace", Key: command.Ctrl(fyne.KeyS), When: hasProfile, Run: w.saveWorkspace},
 		{Label: "Save Workspace As…", Key: command.ShiftCtrl(fyne.KeyS), When: hasProfile, Run: w.saveWorkspaceAs},
-		page.ExportCommand.Bind(w.currentPage),
+		{Label: "Export…", Key: command.Ctrl(fyne.KeyE), When: w.canExport, Run: w.askToExport},
 		{Label: "Export Table as CSV…", Key: command.ShiftCtrl(fyne.KeyE), When: hasTable, Run: w.askToExportTable},
 		w.exportRunsCommand(),
 		{},

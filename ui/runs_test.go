@@ -107,3 +107,20 @@ func TestComparingRunsCanBeCancelledAndTellsOfDamage(t *testing.T) {
 		t.Error("a table is offered without a comparison")
 	}
 }
+
+func TestTheToolbarExportsEitherKindOfComparison(t *testing.T) {
+	r := newRig(t)
+	r.drop(r.folderOfRuns("after", 180), r.folderOfRuns("before", 100))
+	r.answer = filepath.Join(t.TempDir(), "runs.html")
+	r.tap("Export")
+	r.press("Down", "Return")
+	r.wantText(string(r.readFile(r.answer)), "Slower: the typical run went from 400 ms to 480 ms")
+
+	r.load(r.synthetic("before.json", repeated(100, "main", "slow")...))
+	r.load(r.synthetic("after.json", repeated(300, "main", "slow")...))
+	r.compareItems()[0].Action()
+	r.settle()
+	r.answer = filepath.Join(t.TempDir(), "pair.csv")
+	r.tap("Export")
+	r.wantText(string(r.readFile(r.answer)), "Self change", "slow")
+}

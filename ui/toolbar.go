@@ -28,9 +28,8 @@ func newToolbar(w *Window) *toolbar {
 		w.profile().AskPath(filedialog.Folder, "Add a Symbol Folder", "", w.profile().AddPath)
 	})
 	t.compareButton = factory.Button("Compare", "Compare two profiles, ranges or threads", w.askToCompare)
-	t.exportButton = factory.Button("Export", "Save the profile with its names (Ctrl+E)", func() {
-		w.profile().AskToExport()
-	}).Primary()
+	t.exportButton = factory.Button("Export", "Save the profile with its names, a report or the comparison (Ctrl+E)",
+		w.askToExport).Primary()
 	t.title = controls.NewLabel(factory.Host, t.titleSpans)
 	t.title.Align = fyne.TextAlignCenter
 	t.row = controls.Row(36, t.title, openButton, t.symbolsButton, t.compareButton, t.title, t.exportButton)
@@ -49,6 +48,6 @@ func (t *toolbar) update() {
 	profile := t.window.profile()
 	t.symbolsButton.SetEnabled(profile != nil)
 	t.compareButton.SetEnabled(profile != nil)
-	t.exportButton.SetEnabled(profile != nil && !profile.Exporting())
+	t.exportButton.SetEnabled(t.window.canExport())
 	t.title.Update()
 }

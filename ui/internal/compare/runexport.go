@@ -56,7 +56,8 @@ func RunExportCommands() []command.For[*RunsPage] {
 	return commands
 }
 
-func (p *RunsPage) exportItems() []*fyne.MenuItem {
+// ExportItems is the menu of the formats in which the comparison can be saved.
+func (p *RunsPage) ExportItems() []*fyne.MenuItem {
 	var items []*fyne.MenuItem
 	for _, format := range runExports {
 		item := fyne.NewMenuItem(format.label, func() { p.askToExport(format) })

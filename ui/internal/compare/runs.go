@@ -95,7 +95,7 @@ func (p *RunsPage) newContent() *fyne.Container {
 		p.tabs = append(p.tabs, tab)
 		tabRow.Objects = append(tabRow.Objects, tab)
 	}
-	exportButton := factory.DropDown("Save this comparison", p.exportItems)
+	exportButton := factory.DropDown("Save this comparison", p.ExportItems)
 	exportButton.SetText("Export Comparison")
 	tabRow.Objects = append(tabRow.Objects, spacer, exportButton)
 	body := factory.Split("runs", controls.Right, dotPanelWidth, p.dots.surface, p.stage).Container

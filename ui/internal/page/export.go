@@ -4,25 +4,14 @@ import (
 	"context"
 	"path/filepath"
 
-	"fyne.io/fyne/v2"
-
 	"tokay/app"
 	"tokay/internal/app/htmlreport"
 	"tokay/model/export"
-	"tokay/ui/internal/command"
 	"tokay/ui/internal/dialogs"
 	"tokay/ui/internal/filedialog"
 	"tokay/ui/internal/shell"
 	"tokay/ui/internal/task"
 )
-
-// ExportCommand asks what to export, and where.
-var ExportCommand = command.For[*Page]{
-	Label: "Export…",
-	Key:   command.Ctrl(fyne.KeyE),
-	When:  func(p *Page) bool { return !p.Exporting() },
-	Run:   (*Page).AskToExport,
-}
 
 // exportJob writes one export at a time in the background.
 type exportJob struct {

@@ -6,8 +6,31 @@ import (
 	"strings"
 
 	"tokay/app"
+	"tokay/ui/internal/compare"
 	"tokay/ui/internal/filedialog"
+	"tokay/ui/internal/page"
+	"tokay/ui/internal/widgets"
 )
+
+// canExport reports whether askToExport has something to offer for the tab on screen.
+func (w *Window) canExport() bool {
+	if w.profile() != nil {
+		return !w.profile().Exporting()
+	}
+	return w.showsRuns() || w.currentTable() != nil
+}
+
+// askToExport saves what the tab on screen holds. For a comparison of two profiles, that is its table.
+func (w *Window) askToExport() {
+	switch current := w.shell.Current().(type) {
+	case *page.Page:
+		current.AskToExport()
+	case *compare.RunsPage:
+		w.shell.ShowMenu(widgets.Below(w.toolbar.exportButton), current.ExportItems()...)
+	default:
+		w.askToExportTable()
+	}
+}
 
 // askToExportTable saves as CSV the rows of the table that the user is working in.
 func (w *Window) askToExportTable() {
