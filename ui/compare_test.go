@@ -16,6 +16,7 @@ func TestCompareTwoProfiles(t *testing.T) {
 	r.settle()
 	r.wantRows([]int{6, 0, 1, 2}, "slow 100 ms 300 ms +200 ms", "steady 100 ms 104 ms +4 ms", "main – – –")
 	r.wantText(r.shell.Current().Subtitle(), "200 ms before, 404 ms after", "+102%")
+	r.wantText(r.labelText(), "One run a side shows little")
 	r.tap("Shares")
 	r.wantText(r.selectedRow()[0], "50.0%")
 	r.tap("Times")

@@ -19,6 +19,10 @@ const RunNoiseRule = "A change counts as noise unless it is larger than the runs
 const OneRunWarning = "one run a side shows little, because runs of one build often differ by 5% or more; " +
 	"compare folders of runs, which 'tokay record --duration S --runs 8' makes"
 
+// OneRunNotice is OneRunWarning for the window.
+const OneRunNotice = "One run a side shows little, because runs of one build often differ by 5% or more. " +
+	"To tell whether a change helped, use File › Compare Runs."
+
 // RunComparison is all that the command, the window and a report show of two sets of runs. It never changes.
 type RunComparison struct {
 	*runs.Comparison

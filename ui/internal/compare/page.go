@@ -197,8 +197,12 @@ func (p *Page) present(found *outcome, show func()) {
 	p.outcome = found
 	p.Controls().SwapIn(p.stage, pane)
 	show()
-	if len(found.warnings) > 0 && !p.warning.Dismissed {
-		p.warning.Show(report.Joined(found.warnings...))
+	warnings := slices.Clone(found.warnings)
+	if p.sides[0].source != p.sides[1].source {
+		warnings = append(warnings, report.OneRunNotice)
+	}
+	if len(warnings) > 0 && !p.warning.Dismissed {
+		p.warning.Show(report.Joined(warnings...))
 	} else {
 		p.warning.Hide()
 	}
