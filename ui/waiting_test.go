@@ -85,7 +85,8 @@ func TestTheDemosBannerSuppliesItsSymbols(t *testing.T) {
 	r.settle()
 	r.wantText(r.labelText(), "libc.so.6 has no symbols yet")
 	r.tap("Supply the Symbols")
-	r.choose("View", "Functions")
+	r.wantText(r.labelText(), "The symbols named libc.so.6")
+	r.tap("Show the Functions")
 	r.wantText(fmt.Sprint(allRows(r.currentTable())), "memcpy")
 	if text := r.labelText(); strings.Contains(text, "symbols") {
 		t.Errorf("a banner is left: %s", text)

@@ -63,7 +63,7 @@ func paintDropTarget(canvas *paint.Canvas) {
 	line.H = 22
 	canvas.Text(line, "Drop a Firefox profile here.", paint.Title, canvas.AccentText)
 	line.Y = line.Bottom()
-	canvas.Text(line, "Then drop symbol folders, binaries or .sym files, and names arrive.", paint.Regular, canvas.Dim)
+	canvas.Text(line, "Then drop its source maps, symbols or binaries, and names arrive.", paint.Regular, canvas.Dim)
 }
 
 func (p *welcomePage) compose(page *controls.Page) {

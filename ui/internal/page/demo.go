@@ -1,8 +1,10 @@
 package page
 
 import (
-	"tokay/app"
+	"context"
+
 	"tokay/internal/app/report"
+	"tokay/internal/app/viewstate"
 	"tokay/ui/internal/widgets"
 )
 
@@ -12,13 +14,28 @@ func (b *banners) offerDemoSymbols() bool {
 	if text == "" || b.unnamed.Dismissed {
 		return false
 	}
-	supply := func() {
-		b.page.Edit(func(doc *app.Document) error {
-			doc.SupplyDemoSymbols()
-			return nil
-		})
-	}
 	b.checking.Stop()
-	b.unnamed.Show(text, widgets.Choice{Label: "Supply the Symbols", Do: supply})
+	b.unnamed.Show(text, widgets.Choice{Label: "Supply the Symbols", Do: b.supplyDemoSymbols})
 	return true
+}
+
+// supplyDemoSymbols answers as a drop does, since the rows that get names may all be out of sight.
+func (b *banners) supplyDemoSymbols() {
+	p := b.page
+	doc := p.doc
+	before := p.snapshot
+	showFunctions := widgets.Choice{Label: "Show the Functions", Do: func() { p.ShowView(viewstate.Functions) }}
+	p.drops.answering.Start(func(ctx context.Context) (func(), error) {
+		doc.SupplyDemoSymbols()
+		after, err := doc.Wait(ctx)
+		if err != nil {
+			return nil, err
+		}
+		text := report.DemoAnswer(before, after)
+		return func() {
+			if text != "" {
+				b.answer.ShowGoodNews(text, showFunctions)
+			}
+		}, nil
+	})
 }
