@@ -87,16 +87,23 @@ func (p *Page) Callout(text string) {
 	}})
 }
 
-// Fact adds a label with its value wrapped beside it, unless the value is empty.
+// Fact adds a label with its value wrapped beside it, unless the value is empty. A long label gets its own line.
 func (p *Page) Fact(label, value string) {
 	if value == "" {
 		return
 	}
+	const gap = 6
 	indent := min(p.width*0.3, 170)
+	var valueTop float32
+	labelWidth := indent - gap
+	if paint.Regular.Width(label) > labelWidth {
+		valueTop = paint.Regular.LineHeight()
+		labelWidth = p.width
+	}
 	height, draw := wrapped(value, paint.Regular, p.Text, p.width-indent)
-	p.add(2, height, block{text: label + "\t" + value, paint: func(c *paint.Canvas, area paint.Rect) {
-		c.Text(paint.Rect{X: area.X, Y: area.Y, W: indent - 6, H: paint.Regular.LineHeight()}, label, paint.Regular, c.Dim)
-		draw(c, area.From(area.X+indent))
+	p.add(2, valueTop+height, block{text: label + "\t" + value, paint: func(c *paint.Canvas, area paint.Rect) {
+		c.Text(paint.Rect{X: area.X, Y: area.Y, W: labelWidth, H: paint.Regular.LineHeight()}, label, paint.Regular, c.Dim)
+		draw(c, paint.Rect{X: area.X + indent, Y: area.Y + valueTop, W: area.W - indent, H: height})
 	}})
 }
 
