@@ -128,3 +128,12 @@ func TestTheExportDialogWritesAReportOfWhatIsOnScreen(t *testing.T) {
 	r.tap("Export…")
 	r.wantText(string(r.readFile(r.answer)), "2 problems stand out", "400 samples", "without idle time", ">drawChart</text>")
 }
+
+func TestShowSourceSelectsTheLineThatTheFindingNames(t *testing.T) {
+	r := newRig(t)
+	r.openDemo()
+	r.settle()
+	r.wantText(r.profile().Headline(), "census.js:45")
+	r.tap("Show Source")
+	r.wantText(r.tableTitled("Line").SelectedText(), "45", "offsetWidth")
+}

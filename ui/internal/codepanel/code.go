@@ -64,6 +64,8 @@ type code struct {
 	rows       int
 	hottestRow int
 	cells      table.Cells
+	// lines are the rows of a source. An assembly has none.
+	lines []listing.Line
 	// recordedPath is the source's path as the symbols give it.
 	recordedPath string
 	// copies are the places in the binary that hold the function's code.
@@ -110,8 +112,24 @@ func loadSource(ctx context.Context, result *view.Result, function analysis.Func
 		rows:         len(source.Lines),
 		hottestRow:   source.Hottest,
 		cells:        lineCells,
+		lines:        source.Lines,
 		recordedPath: source.Recorded,
 	}
+}
+
+// rowOf returns the row that shows a place, or table.None. A long line has several rows.
+func (c *code) rowOf(place model.ScriptPlace) int {
+	found := table.None
+	if report.LastPart(place.File) != report.LastPart(c.recordedPath) {
+		return found
+	}
+	for row := range c.lines {
+		line := &c.lines[row]
+		if line.Number == place.Line && (!line.Continues || line.Column <= place.Column) {
+			found = row
+		}
+	}
+	return found
 }
 
 // positionOf returns a line's number or, for the later rows of a long line, the column at which the row starts.

@@ -14,6 +14,8 @@ import (
 	"tokay/app/settings"
 	"tokay/internal/app/report"
 	"tokay/internal/crash"
+	"tokay/model"
+	"tokay/model/analysis"
 	"tokay/ui/internal/cells"
 	"tokay/ui/internal/command"
 	"tokay/ui/internal/controls"
@@ -61,6 +63,13 @@ type Panel struct {
 	// copyIndex says which of the function's copies in the binary is disassembled.
 	copyIndex int
 	shown     code
+	// wanted is a place to select once its function's source has loaded. Its function is nil if there is none.
+	wanted placeInFunction
+}
+
+type placeInFunction struct {
+	function *analysis.Function
+	place    model.ScriptPlace
 }
 
 // New returns a panel that lies under some content.
@@ -117,6 +126,12 @@ func (p *Panel) Open(kind Kind) {
 	}
 }
 
+// OpenAt shows the source, and selects a place in it as soon as the place's function is the selected one.
+func (p *Panel) OpenAt(function *analysis.Function, place model.ScriptPlace) {
+	p.wanted = placeInFunction{function, place}
+	p.Open(Source)
+}
+
 // Close hides the panel.
 func (p *Panel) Close() {
 	p.isOpen = false
@@ -161,7 +176,7 @@ func (p *Panel) Update() {
 }
 
 func (p *Panel) show(loaded code, hasTimeColumns bool) {
-	const rowsAroundHottest = 100 // More than fit, which puts the hottest row in the middle.
+	const rowsAround = 100 // More than fit, which puts a row in the middle.
 	isSameCode := view.SameFunction(loaded.function, p.shown.function) &&
 		loaded.kind == p.shown.kind && loaded.rows == p.shown.rows
 	p.shown = loaded
@@ -174,7 +189,15 @@ func (p *Panel) show(loaded code, hasTimeColumns bool) {
 		list.SetRows(table.List(loaded.rows), loaded.cells, list.SelectedRow())
 	} else {
 		list.SetRows(table.List(loaded.rows), loaded.cells, table.None)
-		list.Reveal(loaded.hottestRow, rowsAroundHottest)
+		list.Reveal(loaded.hottestRow, rowsAround)
+	}
+	if p.wanted.function != nil && view.SameFunction(loaded.function, p.wanted.function) {
+		row := loaded.rowOf(p.wanted.place)
+		p.wanted = placeInFunction{}
+		if row != table.None {
+			list.Select(row)
+			list.Reveal(row, rowsAround)
+		}
 	}
 
 	controls.SetShown(p.locateButton, loaded.recordedPath != "")

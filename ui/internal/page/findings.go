@@ -104,7 +104,7 @@ func (p *Page) ShowFindingSource(index int) {
 		}
 		tree.Selection = heaviest
 		p.Jump(func(state *viewstate.State) { *state = tree })
-		p.ShowSource()
+		p.code.OpenAt(finding.Function, finding.Place)
 	})
 }
 
