@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"tokay/internal/app/viewstate"
 	"tokay/model/analysis"
 	"tokay/model/export"
+	"tokay/ui/internal/controls"
 )
 
 // frozenPage is a recording of 1 s. The browser's own thread is busy throughout, in libxul.so. The page's
@@ -136,4 +138,21 @@ func TestShowSourceSelectsTheLineThatTheFindingNames(t *testing.T) {
 	r.wantText(r.profile().Headline(), "census.js:45")
 	r.tap("Show Source")
 	r.wantText(r.tableTitled("Line").SelectedText(), "45", "offsetWidth")
+}
+
+func TestANoteOnAFindingLiesUnderItsTimeInEveryView(t *testing.T) {
+	r := newRig(t)
+	r.loadFrozenPage()
+	r.tap("Show Evidence")
+	r.write("n")
+	r.write("The freeze")
+	r.tap("Add")
+	for _, title := range []string{"Call Tree", "Stack Chart"} {
+		r.choose("View", title)
+		strip := r.profile().Notebook().Strip().(*controls.Surface)
+		x, _, _ := r.hoverFor(strip, "The freeze")
+		if time := r.profile().TimelineAxis().Value(x); math.Abs(time-350) > 5 {
+			t.Errorf("in %s, the middle of a note on 200 to 500 ms lies at %v", title, time)
+		}
+	}
 }

@@ -132,7 +132,7 @@ func (b *Button) MinSize() fyne.Size {
 	font, padding, height := b.font(), float32(20), float32(ButtonHeight)
 	switch {
 	case b.Look == Tab:
-		font, padding, height = paint.Bold, 16, 30 // Selecting a tab must not move its neighbours.
+		font, padding, height = paint.Bold, 12, 30 // Selecting a tab must not move its neighbours.
 	case b.Look == Link:
 		padding = 8
 	case b.Text == "":

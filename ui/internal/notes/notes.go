@@ -14,6 +14,7 @@ import (
 
 	"tokay/internal/app/viewstate"
 	"tokay/internal/app/workspace"
+	"tokay/ui/internal/paint"
 	"tokay/ui/internal/task"
 	"tokay/ui/internal/view"
 	"tokay/ui/internal/widgets"
@@ -28,6 +29,8 @@ type Host interface {
 	// GoTo shows a whole state, as a step that Back undoes.
 	GoTo(viewstate.State)
 	ViewSpec() view.Spec
+	// TimelineAxis says where the timeline shows each time. The strip of notes is as wide as the timeline.
+	TimelineAxis() paint.Axis
 }
 
 // Notes are those of one page.

@@ -9,7 +9,6 @@ import (
 
 	"tokay/internal/app/report"
 	"tokay/internal/app/viewstate"
-	"tokay/ui/internal/chart"
 	"tokay/ui/internal/controls"
 	"tokay/ui/internal/paint"
 	"tokay/ui/internal/theme"
@@ -62,15 +61,13 @@ func (s *strip) update() {
 
 // layOut places the notes that touch the times on screen, from left to right.
 func (s *strip) layOut() []tag {
-	host := s.notes.host
-	zoomed := host.State().Zoomed(host.Snapshot().Profile)
-	axis := paint.Axis{Area: s.surface.Bounds().From(chart.LabelWidth), Start: zoomed.Start, End: zoomed.End}
+	axis := s.notes.host.TimelineAxis()
 	var tags []tag
 	for index, note := range s.notes.list {
 		placed := tag{note: index, span: paint.Rect{X: axis.Area.X}}
 		span := note.Range()
 		if span != viewstate.NoRange {
-			if span.End < zoomed.Start || span.Start > zoomed.End {
+			if span.End < axis.Start || span.Start > axis.End {
 				continue
 			}
 			placed.span = axis.Box(span.Start, span.End, 0, spanHeight)
@@ -111,8 +108,8 @@ func (s *strip) paint(canvas *paint.Canvas) {
 	if s.notes.unsaved {
 		label = append(label, paint.Span{Text: "   not saved yet", Ink: canvas.Warn})
 	}
-	canvas.Spans(paint.Rect{X: 10, W: chart.LabelWidth - 20, H: all.H}, label, false)
-	canvas.VLine(all.From(chart.LabelWidth), canvas.Line)
+	canvas.Spans(paint.Rect{X: 10, W: s.labelWidth() - 20, H: all.H}, label, false)
+	canvas.VLine(all.From(s.labelWidth()), canvas.Line)
 	canvas.Underline(all, canvas.Line)
 	for _, each := range s.layOut() {
 		fill := canvas.Notice
@@ -145,7 +142,7 @@ func (s *strip) noteAt(x float32) int {
 func (s *strip) click(at controls.Press) {
 	index := s.noteAt(at.X)
 	switch {
-	case at.X < chart.LabelWidth:
+	case at.X < s.labelWidth():
 		s.notes.TogglePanel()
 	case index != none:
 		s.notes.goTo(index)
@@ -153,7 +150,7 @@ func (s *strip) click(at controls.Press) {
 }
 
 func (s *strip) hover(x, _ float32) (string, desktop.Cursor) {
-	if x < chart.LabelWidth {
+	if x < s.labelWidth() {
 		return "Show or hide the list of notes (Shift+N)", desktop.PointerCursor
 	}
 	index := s.noteAt(x)
@@ -164,3 +161,6 @@ func (s *strip) hover(x, _ float32) (string, desktop.Cursor) {
 	detail := report.Joined(timeOf(note, s.notes.host.Snapshot().Profile), summaryOf(note))
 	return titleOf(note) + "\n" + detail, desktop.PointerCursor
 }
+
+// labelWidth returns the room at the left of the axis.
+func (s *strip) labelWidth() float32 { return s.notes.host.TimelineAxis().Area.X }

@@ -121,6 +121,7 @@ func New(scope *shell.Scope, overview Overview, specs []view.Spec) *Page {
 	)
 	split := scope.Controls().Split("timeline", controls.Top, p.timeline.NaturalHeight(), p.timeline.Object, lower)
 	body := p.addNotes(split.Container, lower)
+	p.timeAxes.OnMoved = p.followAxis
 	p.content = controls.Column(body, p.headline.Box, body)
 	p.putViewOnStage()
 	return p

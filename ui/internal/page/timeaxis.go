@@ -17,3 +17,12 @@ func (p *Page) ViewAxis() (paint.Axis, bool) {
 	}
 	return withAxis.TimeAxis()
 }
+
+// TimelineAxis implements notes.Host.
+func (p *Page) TimelineAxis() paint.Axis { return p.timeline.Axis() }
+
+// followAxis repaints what lines up with the axis of the view on screen.
+func (p *Page) followAxis() {
+	p.timeline.Pane.Refresh()
+	p.notes.Strip().Refresh()
+}

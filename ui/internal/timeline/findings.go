@@ -33,7 +33,7 @@ func (t *Timeline) findingTags(track *track, area paint.Rect) []findingTag {
 	if found == nil {
 		return nil
 	}
-	axis := t.axis()
+	axis := t.Axis()
 	var tags []findingTag
 	for index, finding := range found.Problems() {
 		spans := spansOn(axis, finding.Spans)

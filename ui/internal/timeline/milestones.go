@@ -40,7 +40,7 @@ func (t *Timeline) followThreads() {
 // One that finds no room is left out, and the line's tooltip must do.
 func (t *Timeline) milestoneLabels() []milestoneLabel {
 	const height = 14
-	axis := t.axis()
+	axis := t.Axis()
 	var labels []milestoneLabel
 	for _, milestone := range t.milestones {
 		if milestone.Time < axis.Start || milestone.Time > axis.End {
@@ -65,7 +65,7 @@ func (t *Timeline) milestoneLabels() []milestoneLabel {
 }
 
 func (t *Timeline) paintMilestones(canvas *paint.Canvas) {
-	axis := t.axis()
+	axis := t.Axis()
 	canvas.Within(t.body(), func() { chart.PaintMilestones(canvas, axis, t.milestones) })
 	for _, label := range t.milestoneLabels() {
 		style := report.StyleOf(label.Milestone)
@@ -83,7 +83,7 @@ func (t *Timeline) milestoneTip(x, y float32) string {
 			return report.DescribeMilestones(t.profile, label.Milestone)
 		}
 	}
-	axis := t.axis()
+	axis := t.Axis()
 	var near []marker.Milestone
 	for _, milestone := range t.milestones {
 		distance := axis.X(milestone.Time) - x

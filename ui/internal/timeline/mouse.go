@@ -47,7 +47,7 @@ func (t *Timeline) edgeAt(x float32) (opposite float64, onEdge bool) {
 	if marked == viewstate.NoRange {
 		return 0, false
 	}
-	axis := t.axis()
+	axis := t.Axis()
 	isNear := func(time float64) bool { return math.Abs(float64(axis.X(time)-x)) <= reach }
 	if isNear(marked.End) {
 		return marked.Start, true
@@ -79,7 +79,7 @@ func (t *Timeline) dragTo(from controls.Press, x, y float32) {
 	if t.drag == nil {
 		t.drag = t.startDrag(from.X)
 	}
-	time := t.axis().Clamped(x)
+	time := t.Axis().Clamped(x)
 	if time == t.drag.pivot {
 		return
 	}
@@ -98,7 +98,7 @@ func (t *Timeline) startDrag(x float32) *rangeDrag {
 	if onEdge {
 		return &rangeDrag{pivot: opposite}
 	}
-	return &rangeDrag{pivot: t.axis().Clamped(x)}
+	return &rangeDrag{pivot: t.Axis().Clamped(x)}
 }
 
 func (t *Timeline) click(at controls.Press) {
@@ -140,7 +140,7 @@ func (t *Timeline) clickGraph(track *track, x, depth float32) {
 		return
 	}
 
-	time := t.axis().Value(x)
+	time := t.Axis().Value(x)
 	span := t.host.State().Span(t.profile)
 	if time < span.Start || time >= span.End {
 		view.ClearRange(t.host)
@@ -159,7 +159,7 @@ func (t *Timeline) markAt(track *track, x, depth float32) (marker.Marker, bool) 
 	if track.kind != threadTrack || track.data == nil || depth > markStripHeight {
 		return marker.Marker{}, false
 	}
-	axis := t.axis()
+	axis := t.Axis()
 	data := track.data
 	for _, lane := range []*marker.Lane{&data.marks.Jank, &data.marks.LongTasks, &data.marks.Overview} {
 		mark, ok := lane.At(axis.Value(x), axis.PerUnit())
@@ -173,7 +173,7 @@ func (t *Timeline) markAt(track *track, x, depth float32) (marker.Marker, bool) 
 func (t *Timeline) hover(x, y float32) (string, desktop.Cursor) {
 	track, area := t.trackAt(y)
 	if track != nil && track.kind == screenshotTrack && t.onGraphs(x) {
-		t.film.enlarge(&track.data.screenshots, t.axis().Value(x))
+		t.film.enlarge(&track.data.screenshots, t.Axis().Value(x))
 		return "", nil
 	}
 	t.film.enlargeNothing()
@@ -200,7 +200,7 @@ func (t *Timeline) hover(x, y float32) (string, desktop.Cursor) {
 	case track.kind == networkTrack:
 		return t.requestTip(t.requestAt(track, area, x, y)), desktop.PointerCursor
 	case track.kind == counterTrack:
-		return t.counterTip(track, t.axis().Value(x)), nil
+		return t.counterTip(track, t.Axis().Value(x)), nil
 	}
 	mark, onMark := t.markAt(track, x, y-area.Y)
 	if !onMark {

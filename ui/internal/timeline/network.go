@@ -66,7 +66,7 @@ func (t *Timeline) requestAt(track *track, area paint.Rect, x, y float32) *marke
 	if track.data == nil {
 		return nil
 	}
-	axis := t.axis()
+	axis := t.Axis()
 	axis.Area.Y = area.Y
 	var nearest *marker.Request
 	leastDistance := area.H

@@ -21,7 +21,7 @@ const (
 
 func (t *Timeline) paint(canvas *paint.Canvas) {
 	all := canvas.Bounds()
-	axis := t.axis()
+	axis := t.Axis()
 	canvas.Fill(all, canvas.Content)
 	canvas.Within(t.body(), func() {
 		for track, area := range t.shownTracks {
@@ -113,7 +113,7 @@ func (t *Timeline) paintTrack(canvas *paint.Canvas, track *track, area paint.Rec
 	if track.data == nil {
 		return
 	}
-	axis := t.axis()
+	axis := t.Axis()
 	axis.Area.Y = area.Y
 	axis.Area.H = area.H - 1
 	switch track.kind {

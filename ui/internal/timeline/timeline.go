@@ -73,8 +73,7 @@ func New(host Host, tracks Tracks) *Timeline {
 	t.Pane.KeepsFocusAway = true
 	t.film = newFilmStrip(doc.Markers, host.Task(""), t.Pane.Refresh)
 	t.listen()
-	t.Object = host.TimeAxes().Join(t.Pane, t.axis)
-	host.TimeAxes().OnMoved = t.Pane.Refresh
+	t.Object = host.TimeAxes().Join(t.Pane, t.Axis)
 	return t
 }
 
@@ -101,8 +100,8 @@ func (t *Timeline) body() paint.Rect {
 	return paint.Rect{Y: paint.RulerHeight, W: all.W, H: all.H - paint.RulerHeight}
 }
 
-// axis lies exactly above that of the view on screen. If the view has none, it takes all the room beside the labels.
-func (t *Timeline) axis() paint.Axis {
+// Axis lies exactly above that of the view on screen. If the view has none, it takes all the room beside the labels.
+func (t *Timeline) Axis() paint.Axis {
 	area := t.Pane.Bounds().From(chart.LabelWidth)
 	below, hasAxis := t.host.ViewAxis()
 	if hasAxis {
@@ -114,10 +113,10 @@ func (t *Timeline) axis() paint.Axis {
 }
 
 // labelWidth returns the width of the tracks' names.
-func (t *Timeline) labelWidth() float32 { return t.axis().Area.X }
+func (t *Timeline) labelWidth() float32 { return t.Axis().Area.X }
 
 // onGraphs reports whether x is on the axis, and not in a margin beside it.
-func (t *Timeline) onGraphs(x float32) bool { return t.axis().Area.Holds(x, 0) }
+func (t *Timeline) onGraphs(x float32) bool { return t.Axis().Area.Holds(x, 0) }
 
 // shownTracks yields the tracks that are not hidden with their areas, whether or not they are in sight.
 func (t *Timeline) shownTracks(yield func(*track, paint.Rect) bool) {
@@ -226,7 +225,7 @@ func (t *Timeline) zoomButton() (string, paint.Rect) {
 	if marked == viewstate.NoRange {
 		return "", paint.Rect{}
 	}
-	axis := t.axis()
+	axis := t.Axis()
 	label := report.Joined(report.Duration(marked.Duration()), "Zoom")
 	width := paint.Small.Width(label) + 18
 	left := axis.X((marked.Start+marked.End)/2) - width/2
