@@ -1,8 +1,8 @@
 package findings
 
 import (
-	"iter"
 	"fmt"
+	"iter"
 	"slices"
 
 	"tokay/internal/app/report"
