@@ -111,12 +111,6 @@ func StringEnd(text []byte, start int) int {
 	return len(text)
 }
 
-// IsKey reports whether the string that ends before rest is an object's key.
-func IsKey(rest []byte) bool {
-	_, ok := after(rest, ':')
-	return ok
-}
-
 func skipSpace(text []byte) []byte {
 	for len(text) > 0 && text[0] <= ' ' {
 		text = text[1:]
