@@ -256,6 +256,7 @@ func (t *SampleTimes) Rows(start, end float64) (first, after int) {
 
 // Within reports whether a row's stamp and all of its span lie in the time from start up to end.
 func (t *SampleTimes) Within(row int, start, end float64) bool {
-	at, stamp := t.At(row), t.samples.Time[row]
+	at := t.At(row)
+	stamp := t.samples.Time[row]
 	return start <= min(at.Start, stamp) && at.End <= end && stamp < end
 }

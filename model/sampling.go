@@ -181,7 +181,9 @@ func inferSampling(p *Profile) []Sampling {
 
 // inferRuns fills in the Sampling of a weighted thread. It sets Tick only if the weights confirm one.
 func (e *samplingEvidence) inferRuns(samples *Samples, s *Sampling) {
-	notACount := func(weight float64) bool { return weight < 1 || weight > math.MaxInt32 || weight != math.Floor(weight) }
+	notACount := func(weight float64) bool {
+		return weight < 1 || weight > math.MaxInt32 || weight != math.Floor(weight)
+	}
 	s.Runs = !slices.ContainsFunc(samples.Weight, notACount)
 	// samply, which records CPU use, stamps a run at its end.
 	s.StampedAtStart = e.byVernier || s.Runs && stampedAtStart(samples, e.stated, samples.CPU == nil)
@@ -217,7 +219,8 @@ func stampedAtStart(samples *Samples, statedMs float64, usually bool) bool {
 		return sum
 	}
 	const clearly = 0.75
-	atStart, atEnd := unsteadiness(1), unsteadiness(0)
+	atStart := unsteadiness(1)
+	atEnd := unsteadiness(0)
 	if usually {
 		return atEnd >= clearly*atStart
 	}

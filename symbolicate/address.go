@@ -59,7 +59,8 @@ func resolveAll(lib *model.Lib, l layout, shift int64) []resolvedAddress {
 		p.address, p.known = l.relative(a, linked)
 		p.address += uint64(shift)
 		if a.Return && p.known {
-			if p.returnsTo = p.address + 1; l.thumbBit {
+			p.returnsTo = p.address + 1
+			if l.thumbBit {
 				p.returnsTo &^= 1 // other tools take their byte off an address that still has the Thumb bit
 			}
 		}

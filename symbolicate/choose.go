@@ -68,7 +68,9 @@ func (s *search) contenders() (contenders []*candidate, byUser bool) {
 		// Choosing a slice overrules the ID within its file, but does not admit other files.
 		contenders = filter(contenders, func(c *candidate) bool { return c.Container != "" })
 		return prefer(contenders, func(c *candidate) bool {
-			return slices.ContainsFunc(readable, func(other *candidate) bool { return other.Container == c.Container && s.fits(other) })
+			return slices.ContainsFunc(readable, func(other *candidate) bool {
+				return other.Container == c.Container && s.fits(other)
+			})
 		}), true
 	case s.fix.Arch != "":
 		return contenders, slices.ContainsFunc(contenders, func(c *candidate) bool { return c.Container != "" })
@@ -104,7 +106,8 @@ func (s *search) buildsOf(contenders []*candidate) []build {
 
 // evidence is that of the build's code, if any of its files has some.
 func (b build) evidence() Evidence {
-	return slices.MaxFunc(b, func(x, y *candidate) int { return cmp.Compare(x.Evidence.Returns, y.Evidence.Returns) }).Evidence
+	byReturns := func(x, y *candidate) int { return cmp.Compare(x.Evidence.Returns, y.Evidence.Returns) }
+	return slices.MaxFunc(b, byReturns).Evidence
 }
 
 // objection says how the stacks contradict the build, or is empty.
@@ -137,8 +140,11 @@ func (s *search) chooseByEvidence(builds []build, byUser bool) {
 	if len(possible) == 0 {
 		return
 	}
-	slices.SortStableFunc(possible, func(a, b build) int { return cmp.Compare(b.evidence().AfterCall, a.evidence().AfterCall) })
-	best, tied := possible[0].evidence(), 0
+	slices.SortStableFunc(possible, func(a, b build) int {
+		return cmp.Compare(b.evidence().AfterCall, a.evidence().AfterCall)
+	})
+	best := possible[0].evidence()
+	tied := 0
 	for _, b := range possible {
 		if best.AfterCall-b.evidence().AfterCall < evidence.Margin {
 			b.judge(Tied, "the stacks fit it as well as another")

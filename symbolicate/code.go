@@ -29,7 +29,8 @@ func (r *Result) Code(address, size uint64) (*Code, error) {
 	files := newOpenFiles(context.Background())
 	defer files.close()
 	code := &Code{Address: address}
-	if err := files.inspect(binary, func(image object.Image) { code.Bytes = bytes.Clone(image.Code(address, size)) }); err != nil {
+	err := files.inspect(binary, func(image object.Image) { code.Bytes = bytes.Clone(image.Code(address, size)) })
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", binary.path, locate.Cause(err))
 	}
 	if len(code.Bytes) == 0 {

@@ -147,7 +147,9 @@ func (d *downloads) failedDownloads() []Candidate {
 	for _, failure := range d.failures {
 		c := Candidate{Path: failure.URL, Verdict: serverVerdict(failure.Err), Reason: failure.Err.Error()}
 		if wrong, ok := errors.AsType[server.WrongFile](failure.Err); ok {
-			c.Verdict, c.ID, c.Arch = OtherBuild, wrong.Info.ID, wrong.Info.Arch
+			c.Verdict = OtherBuild
+			c.ID = wrong.Info.ID
+			c.Arch = wrong.Info.Arch
 		}
 		candidates = append(candidates, c)
 	}

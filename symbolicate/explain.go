@@ -17,17 +17,18 @@ import (
 func explainSaved(lib *model.Lib, status Status) string {
 	switch status {
 	case Forced:
-		return fmt.Sprintf("The profile carries names from %s, which was chosen by hand against the evidence, so they may be wrong. "+
-			"Add this build's own files to replace them.", locate.Base(lib.Saved.ForcedFile))
+		return fmt.Sprintf("The profile carries names from %s, which was chosen by hand against the evidence, "+
+			"so they may be wrong. Add this build's own files to replace them.", locate.Base(lib.Saved.ForcedFile))
 	case Embedded:
 		if len(lib.Addresses) == 0 {
 			return "The profile carries names for this library but no addresses, so no file can improve them."
 		}
 		if isJIT(lib) {
-			return "The profile carries the names of this JIT code. Its source lines and machine code are only in the " +
-				"jitdump file of the same run."
+			return "The profile carries the names of this JIT code. " +
+				"Its source lines and machine code are only in the jitdump file of the same run."
 		}
-		return "The profile carries names for this library, and no file was read for it. Add its binary or symbol file to name it afresh."
+		return "The profile carries names for this library, and no file was read for it. " +
+			"Add its binary or symbol file to name it afresh."
 	case Unused:
 		return "No frame lies in this library, so nothing was looked up."
 	}
@@ -69,9 +70,11 @@ func (s *search) explainUse(r *Result) string {
 	case r.Status == Unverified:
 		return fmt.Sprintf("The profile records no ID for this library. %s is used because %s.", name, file.Reason)
 	case s.module.HasID():
-		return name + " was chosen by hand although its ID is not the recorded one, so its names may be wrong. Reset the library to undo that."
+		return name + " was chosen by hand although its ID is not the recorded one, so its names may be wrong. " +
+			"Reset the library to undo that."
 	}
-	return name + " was chosen by hand although the stacks contradict it, so its names may be wrong. Reset the library to undo that."
+	return name + " was chosen by hand although the stacks contradict it, so its names may be wrong. " +
+		"Reset the library to undo that."
 }
 
 func (s *search) explainDetail(r *Result) string {
@@ -80,7 +83,8 @@ func (s *search) explainDetail(r *Result) string {
 	case s.keepsSavedNames():
 		return "The profile's own names tell more than this file, so they are kept."
 	case slices.ContainsFunc(s.resolved, func(p resolvedAddress) bool { return !p.known }) && s.binary() == nil:
-		return "The profile records positions in the binary, which a symbol file alone cannot turn into addresses. Add the binary itself."
+		return "The profile records positions in the binary, which a symbol file alone cannot turn into addresses. " +
+			"Add the binary itself."
 	case isJIT(s.lib) || s.files[0].info.Format == object.PerfMap:
 		return explainGaps(r)
 	case detail < object.DebugInfo && detailOf(s.locations) == object.DebugInfo && !hasInlinedCalls(s.locations):
@@ -123,27 +127,34 @@ func (s *search) explainMissing() string {
 	case downloadFailure != "":
 		return downloadFailure
 	case inSharedCache(s.lib.Path) && s.module.HasID():
-		return "On macOS 11 and later this system library exists only inside the dyld shared cache, so there is no file to read. " +
+		return "On macOS 11 and later this system library exists only inside the dyld shared cache, " +
+			"so there is no file to read. " +
 			"Add a Breakpad .sym file for it, or download its symbols."
 	case strings.HasPrefix(name, "[") || strings.HasPrefix(name, "linux-vdso") || strings.HasPrefix(name, "linux-gate"):
 		return "The kernel supplies this code, so there is no file for it. Add a copy from the kernel's debug package."
 	case !s.module.HasID():
-		return "No file of this name was found, and the profile records no ID to download it by. Add the folder that holds it, or choose its file."
+		return "No file of this name was found, and the profile records no ID to download it by. " +
+			"Add the folder that holds it, or choose its file."
 	case len(s.job.servers) > 0:
-		return "No file was found, here or on the servers. Add the folder that holds this build's binary or symbol file."
+		return "No file was found, here or on the servers. " +
+			"Add the folder that holds this build's binary or symbol file."
 	}
 	return "No file was found. Add the folder that holds this build's binary or symbol file, or download its symbols."
 }
 
 func inSharedCache(path string) bool {
-	return strings.HasPrefix(path, "/System/") && (strings.Contains(path, ".framework/") || strings.HasSuffix(path, ".dylib")) ||
-		strings.HasPrefix(path, "/usr/lib/") && strings.HasSuffix(path, ".dylib")
+	isDylib := strings.HasSuffix(path, ".dylib")
+	if strings.HasPrefix(path, "/System/") {
+		return isDylib || strings.Contains(path, ".framework/")
+	}
+	return isDylib && strings.HasPrefix(path, "/usr/lib/")
 }
 
 func (s *search) explainTie() string {
 	tied := filter(s.candidates, func(c *candidate) bool { return c.Verdict == Tied })
 	if !slices.ContainsFunc(tied, func(c *candidate) bool { return c.Container == "" }) {
-		return "The file holds several architectures, and neither the profile nor its stacks say which one ran. Choose one."
+		return "The file holds several architectures, and neither the profile nor its stacks say which one ran. " +
+			"Choose one."
 	}
 	return "Several files could be this library, and neither an ID nor the stacks tell them apart. Choose one."
 }
@@ -165,15 +176,18 @@ func (s *search) explainMismatch(r *Result) string {
 	case Contradicted:
 		step := "Add the build that ran, or use this one anyway."
 		if r.SuggestedBias != 0 {
-			step = fmt.Sprintf("They would fit with an offset of %#x: apply it, or add the build that ran.", r.SuggestedBias)
+			step = fmt.Sprintf("They would fit with an offset of %#x: apply it, or add the build that ran.",
+				r.SuggestedBias)
 		}
-		return fmt.Sprintf("The profile records no ID, and the stacks contradict the %s that was found: %s. %s", name, closest.Reason, step)
+		return fmt.Sprintf("The profile records no ID, and the stacks contradict the %s that was found: %s. %s",
+			name, closest.Reason, step)
 	case OtherBuild:
 		return fmt.Sprintf("The %s that was found is another build: its ID is %s, and the profile records %s. "+
 			"Add the build that ran, download its symbols, or use this one anyway.",
 			name, cmp.Or(closest.ID, "absent"), cmp.Or(s.module.ID, s.module.CodeID, "none"))
 	case NotChosen, OtherArch:
-		return fmt.Sprintf("The %s that was found is for %s, and %s. Add the right file, or choose another architecture.", name, closest.Arch, closest.Reason)
+		return fmt.Sprintf("The %s that was found is for %s, and %s. "+
+			"Add the right file, or choose another architecture.", name, closest.Arch, closest.Reason)
 	}
 	return explainUnreadable(closest)
 }
@@ -186,7 +200,8 @@ func explainUnreadable(c *candidate) string {
 	case crash.Find(c.failure) != nil:
 		return fmt.Sprintf("Reading %s stopped at an %s. The file is not at fault; please report this.", name, c.Reason)
 	case isSystemError:
-		return fmt.Sprintf("The %s that was found cannot be read: %s. The file may be sound, so mend that and try again.",
+		return fmt.Sprintf("The %s that was found cannot be read: %s. "+
+			"The file may be sound, so mend that and try again.",
 			name, c.Reason)
 	}
 	return fmt.Sprintf("The %s that was found cannot be read: %s. Add a whole copy of it.", name, c.Reason)

@@ -35,7 +35,8 @@ func (r *Result) Health(ctx context.Context) (*Health, error) {
 		if file.info.Format == object.JITDump { // It has no unwind tables to measure.
 			continue
 		}
-		if err := files.inspect(file, func(image object.Image) { health.add(image, file.info, r.resolved) }); err != nil {
+		err := files.inspect(file, func(image object.Image) { health.add(image, file.info, r.resolved) })
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", file.path, locate.Cause(err))
 		}
 	}
@@ -46,8 +47,11 @@ func (r *Result) Health(ctx context.Context) (*Health, error) {
 func (h *Health) add(image object.Image, info object.Info, resolved []resolvedAddress) {
 	unwind := image.Unwind()
 	h.TextBytes = cmp.Or(h.TextBytes, unwind.Text)
-	h.EHFrame, h.DebugFrame = max(h.EHFrame, unwind.EHFrame), max(h.DebugFrame, unwind.DebugFrame)
-	h.ExIdx, h.PData, h.Compact = max(h.ExIdx, unwind.ExIdx), max(h.PData, unwind.PData), max(h.Compact, unwind.Compact)
+	h.EHFrame = max(h.EHFrame, unwind.EHFrame)
+	h.DebugFrame = max(h.DebugFrame, unwind.DebugFrame)
+	h.ExIdx = max(h.ExIdx, unwind.ExIdx)
+	h.PData = max(h.PData, unwind.PData)
+	h.Compact = max(h.Compact, unwind.Compact)
 	for i, p := range resolved {
 		h.StartsThread[i] = h.StartsThread[i] || p.known && image.StartsThread(p.address)
 	}

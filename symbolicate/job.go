@@ -24,7 +24,12 @@ type job struct {
 }
 
 func newJob(ctx context.Context, r *run, group []int) *job {
-	return &job{run: r, openFiles: newOpenFiles(ctx), downloads: newDownloads(ctx, r, group), broken: map[source]error{}}
+	return &job{
+		run:       r,
+		openFiles: newOpenFiles(ctx),
+		downloads: newDownloads(ctx, r, group),
+		broken:    map[source]error{},
+	}
 }
 
 func (j *job) close() {

@@ -14,7 +14,9 @@ import (
 
 // Lookup names relative addresses from one file and from the debug files that it leads to.
 // The arch picks a slice, and may be empty if there is only one. Problems are as in a Result.
-func Lookup(ctx context.Context, file, arch string, addresses []uint64) (locations []model.Location, problems []string, err error) {
+func Lookup(
+	ctx context.Context, file, arch string, addresses []uint64,
+) (locations []model.Location, problems []string, err error) {
 	lib := &model.Lib{Addresses: make([]model.Address, len(addresses))}
 	for i, address := range addresses {
 		lib.Addresses[i].Value = address
@@ -38,7 +40,8 @@ func (s *search) whyNoLookup() error {
 	var paths, archs []string
 	for _, c := range s.candidates {
 		if c.chosen && c.readable() {
-			paths, archs = append(paths, c.Path), append(archs, c.Arch)
+			paths = append(paths, c.Path)
+			archs = append(archs, c.Arch)
 		}
 	}
 	slices.Sort(archs)

@@ -56,7 +56,9 @@ func (o Options) Hosts(libs ...*model.Lib) []string {
 	servers, _ := o.servers()
 	var hosts []string
 	for _, s := range servers {
-		asked := len(libs) == 0 || slices.ContainsFunc(libs, func(lib *model.Lib) bool { return s.MayServe(moduleOf(lib)) })
+		asked := len(libs) == 0 || slices.ContainsFunc(libs, func(lib *model.Lib) bool {
+			return s.MayServe(moduleOf(lib))
+		})
 		if asked && !slices.Contains(hosts, s.Host()) {
 			hosts = append(hosts, s.Host())
 		}

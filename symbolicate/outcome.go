@@ -78,9 +78,13 @@ func (s *search) result() *Result {
 	r := &Result{Status: s.status, Arch: s.arch, SuggestedBias: s.suggestBias(), lib: s.lib}
 	if len(s.files) > 0 {
 		file := s.files[0]
-		r.File, r.Kind, r.Symbols = file.Path, file.Kind, s.symbols
+		r.File = file.Path
+		r.Kind = file.Kind
+		r.Symbols = s.symbols
 		r.Arch = cmp.Or(s.files[len(s.files)-1].Arch, r.Arch)
-		r.Names, r.resolved, r.images = s.names(), s.resolved, s.images()
+		r.Names = s.names()
+		r.resolved = s.resolved
+		r.images = s.images()
 	} else {
 		s.withoutFile(r)
 	}
@@ -166,7 +170,11 @@ func (s *search) tried() []Candidate {
 	wasLookedAt := s.lib.Path != "" && !s.where.IgnoresRecorded
 	if wasLookedAt && !slices.ContainsFunc(tried, func(c Candidate) bool { return c.Path == s.lib.Path }) {
 		if _, err := s.job.identify(s.where.Local(s.lib.Path)); locate.IsAbsent(err) {
-			tried = append(tried, Candidate{Path: s.lib.Path, Verdict: Absent, Reason: "the recorded path is not on this machine"})
+			tried = append(tried, Candidate{
+				Path:    s.lib.Path,
+				Verdict: Absent,
+				Reason:  "the recorded path is not on this machine",
+			})
 		}
 	}
 	for _, discarded := range s.job.discarded {

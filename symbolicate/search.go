@@ -114,7 +114,8 @@ func (s *search) gather() {
 			s.addAll([]string{s.where.Local(other.DebugPath), s.where.Local(other.Path)}, s.module)
 		}
 	}
-	if !slices.ContainsFunc(s.candidates, func(c *candidate) bool { return s.fits(c) && c.info.Detail == object.DebugInfo }) {
+	givesDebugInfo := func(c *candidate) bool { return s.fits(c) && c.info.Detail == object.DebugInfo }
+	if !slices.ContainsFunc(s.candidates, givesDebugInfo) {
 		for _, index := range s.where.Indexes {
 			s.addAll(index.FindPacked(s.job.ctx, s.module), s.module)
 		}
@@ -154,7 +155,8 @@ func (s *search) addChosen() {
 		}
 	}
 	if !slices.ContainsFunc(s.candidates, (*candidate).readable) {
-		s.problems = append(s.problems, fmt.Sprintf("The chosen file %s was not used: %s.", s.fix.File, s.candidates[0].Reason))
+		s.problems = append(s.problems, fmt.Sprintf("The chosen file %s was not used: %s.",
+			s.fix.File, s.candidates[0].Reason))
 	}
 }
 
@@ -165,7 +167,9 @@ func (s *search) addAll(paths []string, m locate.Module) {
 			continue
 		}
 		infos, err := s.job.identify(path)
-		relevant := slices.ContainsFunc(infos, func(info object.Info) bool { return m.Fits(info) || m.Names(path, info) })
+		relevant := slices.ContainsFunc(infos, func(info object.Info) bool {
+			return m.Fits(info) || m.Names(path, info)
+		})
 		if relevant || err != nil && !locate.IsAbsent(err) && m.Names(path, object.Info{}) {
 			s.add(path)
 		}
@@ -213,9 +217,15 @@ func unusable(path string, err error) *candidate {
 func (s *search) addSlice(file source) *candidate {
 	info := file.info
 	c := &candidate{
-		Candidate: Candidate{Path: file.path, Format: string(info.Format), ID: info.ID, Arch: info.Arch, Kind: kinds[info.Detail]},
-		source:    file,
-		build:     cmp.Or(info.ID, fmt.Sprint(file.path, "#", info.Slice)),
+		Candidate: Candidate{
+			Path:   file.path,
+			Format: string(info.Format),
+			ID:     info.ID,
+			Arch:   info.Arch,
+			Kind:   kinds[info.Detail],
+		},
+		source: file,
+		build:  cmp.Or(info.ID, fmt.Sprint(file.path, "#", info.Slice)),
 	}
 	if err := s.job.broken[file]; err != nil {
 		c.judge(Unreadable, locate.Cause(err).Error())

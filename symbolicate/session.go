@@ -61,7 +61,8 @@ func (s *Session) Run(ctx context.Context, options Options, requests []Request,
 	r.onProgress, r.onResult = onProgress, onResult
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
-	if r.servers, _ = options.servers(); len(r.servers) > 0 {
+	r.servers, _ = options.servers()
+	if len(r.servers) > 0 {
 		r.client = server.NewClient(server.UsualPatience)
 		defer r.client.Close()
 		workers.SetLimit(runtime.GOMAXPROCS(0) + parallelDownloads)
@@ -136,7 +137,9 @@ func (r *run) report(requests []int, progress Progress) {
 
 // Preview returns what a request's Fix would make of some of the library's addresses,
 // which are indexes into Lib.Addresses. It opens no connection.
-func (s *Session) Preview(ctx context.Context, options Options, request Request, addresses []int32) ([]model.Location, error) {
+func (s *Session) Preview(
+	ctx context.Context, options Options, request Request, addresses []int32,
+) ([]model.Location, error) {
 	if len(addresses) == 0 {
 		return nil, nil
 	}

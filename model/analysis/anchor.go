@@ -143,7 +143,9 @@ func (t *Tree) findInverted(row, end int32) (NodeID, bool) {
 	if at < len(climb) {
 		return climb[at].id, true
 	}
-	id, next, exact := Root, end, true
+	id := Root
+	next := end
+	exact := true
 	if len(climb) > 0 {
 		last := climb[len(climb)-1]
 		id = last.id

@@ -13,7 +13,8 @@ func (a *Analyzer) filter(s *shape, q *Query) []int32 {
 		return s.tipOf
 	}
 	return s.filters.get(fmt.Sprintf("%q %t %#v %d", q.Search, q.NoIdle, q.EndsAt, q.Tab), func() []int32 {
-		tipOf, selected := slices.Clone(s.tipOf), s.rows.selection
+		tipOf := slices.Clone(s.tipOf)
+		selected := s.rows.selection
 		keep := func(passes func(leaf int) bool) {
 			for leaf, tip := range tipOf {
 				if tip != none && !passes(leaf) {
@@ -29,7 +30,8 @@ func (a *Analyzer) filter(s *shape, q *Query) []int32 {
 			keep(func(leaf int) bool { return inTab.has(selected.leafRow[leaf]) })
 		}
 		if q.EndsAt != nil {
-			ends, outermost := slices.Sorted(slices.Values(q.EndsAt)), a.outermost()
+			ends := slices.Sorted(slices.Values(q.EndsAt))
+			outermost := a.outermost()
 			keep(func(leaf int) bool {
 				_, ok := slices.BinarySearch(ends, outermost[selected.stack[selected.leafRow[leaf]]])
 				return ok

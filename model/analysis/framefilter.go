@@ -138,7 +138,8 @@ func (v *viewer) project(into []FuncID) projection {
 	callers := make([]int32, len(into))
 	v.topDown(func(lo, hi int32) {
 		for i, caller := range v.parent[lo:hi] {
-			row, above := lo+int32(i), hidden
+			row := lo + int32(i)
+			above := hidden
 			if caller != none {
 				// Reading ahead of the test lets it compile without a branch to mispredict.
 				if next := callers[caller]; into[caller] < 0 {

@@ -48,8 +48,16 @@ func groupRecordedFuncs(p *model.Profile, scripts *model.ScriptNames) *recordedF
 	loose.add(Function{Name: otherCodeName, Kind: model.Label, Lib: none, otherCode: true})
 	r.groups = append(r.groups, loose)
 	for id := range p.Libs {
-		lib, name, group := model.LibID(id), p.Libs[id].Name, &funcGroup{}
-		group.add(Function{Name: "unnamed frames in " + name, Kind: model.Unnamed, Lib: lib, Library: name, Folded: true})
+		lib := model.LibID(id)
+		name := p.Libs[id].Name
+		group := &funcGroup{}
+		group.add(Function{
+			Name:    "unnamed frames in " + name,
+			Kind:    model.Unnamed,
+			Lib:     lib,
+			Library: name,
+			Folded:  true,
+		})
 		group.add(Function{Name: name, Kind: model.Native, Lib: lib, Library: name, collapsed: true})
 		r.groups = append(r.groups, group)
 	}
@@ -90,7 +98,13 @@ func (r *recordedFuncs) add(p *model.Profile, fn *model.Func) FuncID {
 	if fn.Lib != none {
 		library = p.Libs[fn.Lib].Name
 	} else if _, ok := r.scripts[fn.File]; !ok && fn.File != "" && fn.Kind == model.Script {
-		r.scripts[fn.File] = group.add(Function{Name: fn.File, Kind: model.Script, Lib: none, File: fn.File, collapsed: true})
+		r.scripts[fn.File] = group.add(Function{
+			Name:      fn.File,
+			Kind:      model.Script,
+			Lib:       none,
+			File:      fn.File,
+			collapsed: true,
+		})
 	}
 	forced := fn.Lib != none && p.Libs[fn.Lib].Saved != nil && p.Libs[fn.Lib].Saved.ForcedFile != ""
 	return group.add(Function{

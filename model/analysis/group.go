@@ -24,13 +24,15 @@ type groupSum struct {
 
 // group makes one child for each function among a span of cursors, by a counting sort.
 func (t *Tree) group(parent NodeID, lo, hi int32) []NodeID {
-	g, first := &t.grouper, len(t.nodes)
+	g := &t.grouper
+	first := len(t.nodes)
 	g.cursors = append(g.cursors[:0], t.cursors[lo:hi]...)
 	g.count(t.view.shape)
 	t.nodes = slices.Grow(t.nodes, len(g.next))[:first+len(g.next)]
 	children, depth := t.nodes[first:], t.nodes[parent].depth+1
 	for i, count := range g.next {
-		children[i], g.next[i] = node{parent: parent, depth: depth, lo: lo, hi: lo + count}, lo
+		children[i] = node{parent: parent, depth: depth, lo: lo, hi: lo + count}
+		g.next[i] = lo
 		lo += count
 	}
 	if len(g.cursors) < minShare {
@@ -54,7 +56,8 @@ func (g *grouper) count(s *shape) {
 	if g.groupOf == nil {
 		g.groupOf = make([]int32, s.functions.Len())
 	}
-	member, next := slices.Grow(g.member[:0], len(g.cursors)), g.next[:0]
+	member := slices.Grow(g.member[:0], len(g.cursors))
+	next := g.next[:0]
 	for _, c := range g.cursors {
 		group := &g.groupOf[s.fn[c.at]]
 		if *group == 0 {
@@ -83,12 +86,17 @@ func (t *Tree) weigh(children []node) {
 	for i, c := range g.cursors {
 		var total, ending amount
 		if !t.inverted {
-			total, ending = v.total(c.at), v.self(c.at)
-		} else if total = v.atTip(c.tip); v.shape.caller[c.at] == none {
-			ending = total
+			total = v.total(c.at)
+			ending = v.self(c.at)
+		} else {
+			total = v.atTip(c.tip)
+			if v.shape.caller[c.at] == none {
+				ending = total
+			}
 		}
 		sum := &g.sums[g.member[i]]
-		sum.total, sum.busiest = sum.total.plus(total), sum.busiest.against(total, int32(i))
+		sum.total = sum.total.plus(total)
+		sum.busiest = sum.busiest.against(total, int32(i))
 		if n := &children[g.member[i]]; ending.count > 0 {
 			n.ending = n.ending.plus(ending)
 		}

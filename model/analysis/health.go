@@ -65,16 +65,21 @@ type LibEnds struct {
 
 // Health judges the recorded stacks of a query's threads and times; it ignores the other filters.
 // A frame with a well-known name is an entry point. For any other address entryAt is asked, if not nil.
-func (a *Analyzer) Health(ctx context.Context, q Query, entryAt func(lib model.LibID, address int32) Entry) (*Health, error) {
+func (a *Analyzer) Health(
+	ctx context.Context, q Query, entryAt func(lib model.LibID, address int32) Entry,
+) (*Health, error) {
 	q.Source = Timing
 	threads, err := a.threadsOf(&q)
 	if err != nil {
 		return nil, err
 	}
-	p, outermost, times := a.profile, a.outermost(), unite(q.During, q.Range)
+	p := a.profile
+	outermost := a.outermost()
+	times := unite(q.During, q.Range)
 	health := &Health{Threads: make([]StackCounts, len(p.Threads))}
 	health.Lags = a.findLags(threads, times)
-	entries, libs := map[model.FrameID]Entry{}, make([]LibEnds, len(p.Libs))
+	entries := map[model.FrameID]Entry{}
+	libs := make([]LibEnds, len(p.Libs))
 	for _, thread := range threads {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -93,7 +98,8 @@ func (a *Analyzer) Health(ctx context.Context, q Query, entryAt func(lib model.L
 		}
 	}
 	for id, lib := range libs {
-		if lib.Lib = model.LibID(id); lib.StackCounts != (StackCounts{}) {
+		lib.Lib = model.LibID(id)
+		if lib.StackCounts != (StackCounts{}) {
 			slices.Sort(lib.BrokenAt)
 			slices.Sort(lib.UnknownAt)
 			health.Libs = append(health.Libs, lib)

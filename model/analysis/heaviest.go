@@ -57,12 +57,15 @@ func (v *View) heaviestRowOf(ctx context.Context, fn FuncID) (int32, error) {
 	)
 	err := v.eachRowByDepth(ctx, func(row int32, depth int, total amount) {
 		hash := (hashes[depth] ^ hashes[depth]>>29 + uint64(s.fn[row]) + 1) * 0x9e3779b97f4a7c15
-		if hashes = append(hashes[:depth+1], hash); s.fn[row] != fn {
+		hashes = append(hashes[:depth+1], hash)
+		if s.fn[row] != fn {
 			return
 		}
 		index, ok := indexOf[hash]
 		if !ok {
-			index, indexOf[hash], paths = len(paths), len(paths), append(paths, path{row: row})
+			index = len(paths)
+			indexOf[hash] = index
+			paths = append(paths, path{row: row})
 		}
 		paths[index].total = paths[index].total.plus(total)
 	})

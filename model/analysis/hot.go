@@ -35,7 +35,9 @@ func MeasureHeat(p *model.Profile) *Heat {
 			heat.Addresses[lib], heat.Libs = make([]Weights, count), append(heat.Libs, model.LibID(lib))
 		}
 	}
-	total, libs, categories := slices.Clone(self), make([]Weights, len(p.Libs)), stackCategories(p)
+	total := slices.Clone(self)
+	libs := make([]Weights, len(p.Libs))
+	categories := stackCategories(p)
 	for stack := len(total) - 1; stack >= 0; stack-- {
 		if parent := p.Stacks.Parent[stack]; parent != none {
 			total[parent] += total[stack]

@@ -61,7 +61,8 @@ type lagFinder struct {
 
 func (f *lagFinder) add(row int) {
 	time := f.times.At(row)
-	due, taken := time.Ms/f.interval, f.samples.WeightOf(row)
+	due := time.Ms / f.interval
+	taken := f.samples.WeightOf(row)
 	if f.times.HasCPU && !f.times.StampedAtStart && f.samples.CPU[row] == 0 {
 		due = taken // A thread that slept has not changed its stack, so nothing was missed.
 	}

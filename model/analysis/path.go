@@ -9,12 +9,14 @@ type callPath struct {
 }
 
 func (s *shape) applyToPath(t *Transform) error {
-	v, found := s.viewer(t.filter), false
+	v := s.viewer(t.filter)
+	found := false
 	if t.kind == FocusInvertedSubtree {
 		found = v.focusInverted(t)
 	} else if path := s.pathOf(t, v.pathTo); path.length > 0 {
 		rows := v.rowsOf(path)
-		if found = len(rows) > 0; t.kind == FocusSubtree {
+		found = len(rows) > 0
+		if t.kind == FocusSubtree {
 			s.keepOnly(rows)
 		} else {
 			v.mergeRows(rows)
@@ -31,7 +33,9 @@ func (s *shape) applyToPath(t *Transform) error {
 func (s *shape) pathOf(t *Transform, pathTo func(row int32) []FuncID) callPath {
 	if t.names != nil {
 		s.label(t, t.names[len(t.names)-1])
-		return callPath{len(t.names), func(depth int, fn FuncID) bool { return s.functions.At(fn).isCalled(t.names[depth]) }}
+		return callPath{len(t.names), func(depth int, fn FuncID) bool {
+			return s.functions.At(fn).isCalled(t.names[depth])
+		}}
 	}
 	path := pathTo(s.rowAt(t.at.stack, t.at.inline))
 	subject := s.anchoredFunction(t)
@@ -100,7 +104,8 @@ func (v *viewer) focusInverted(t *Transform) (found bool) {
 	for leaf, end := range v.tipOf {
 		v.tipOf[leaf] = none
 		for depth, row := 0, seen.owner(end); row != none && path.matches(depth, seen.fn[row]); row = seen.caller[row] {
-			if depth++; depth == path.length {
+			depth++
+			if depth == path.length {
 				v.tipOf[leaf], found = row, true
 				break
 			}

@@ -41,7 +41,8 @@ func unite(spans []Range, limit Range) timeSet {
 	}
 	var clipped, set timeSet
 	for _, span := range spans {
-		if span = (Range{max(span.Start, limit.Start), min(span.End, limit.End)}); span.Start < span.End {
+		span = Range{max(span.Start, limit.Start), min(span.End, limit.End)}
+		if span.Start < span.End {
 			clipped = append(clipped, span)
 		}
 	}
@@ -71,7 +72,8 @@ func (s timeSet) has(time float64) bool {
 func (s timeSet) rows(times []float64) iter.Seq2[int, int] {
 	return func(yield func(lo, hi int) bool) {
 		for rest, row := s, 0; row < len(times); rest = rest[1:] {
-			if rest = rest.from(times[row]); len(rest) == 0 {
+			rest = rest.from(times[row])
+			if len(rest) == 0 {
 				return
 			}
 			lo, hi := rest[0].rows(times[row:])

@@ -36,7 +36,8 @@ func (s *shape) collapseRecursion(t *Transform, is []bool) {
 		var runs []recursionRun
 		for _, outer := range outermost[from:to] {
 			var lifted bool
-			if runs, lifted = s.liftInnerCalls(outer, is, breaksRun, runs[:0]); lifted {
+			runs, lifted = s.liftInnerCalls(outer, is, breaksRun, runs[:0])
+			if lifted {
 				s.rearrange(outer)
 			}
 		}
@@ -53,7 +54,9 @@ func (s *shape) collapseRecursion(t *Transform, is []bool) {
 type recursionRun struct{ end, first int32 }
 
 // liftInnerCalls changes the parents under an outermost call. It returns its scratch slice.
-func (s *shape) liftInnerCalls(outer int32, is []bool, breaksRun func(int32) bool, runs []recursionRun) (_ []recursionRun, lifted bool) {
+func (s *shape) liftInnerCalls(
+	outer int32, is []bool, breaksRun func(int32) bool, runs []recursionRun,
+) (_ []recursionRun, lifted bool) {
 	runs = append(runs, recursionRun{s.end[outer], outer})
 	for row := outer + 1; row < s.end[outer]; row++ {
 		for runs[len(runs)-1].end <= row {
@@ -80,12 +83,17 @@ func (s *shape) rearrange(lo int32) {
 		parents[i] = max(none, parent-lo)
 	}
 	f, moved := layOut(parents)
-	fns, sources := slices.Clone(s.fn[lo:hi]), slices.Clone(s.source[lo:hi])
+	fns := slices.Clone(s.fn[lo:hi])
+	sources := slices.Clone(s.source[lo:hi])
 	for from, to := range moved {
 		row := lo + to
-		if s.parent[row] = above; f.parent[to] != none {
+		s.parent[row] = above
+		if f.parent[to] != none {
 			s.parent[row] = lo + f.parent[to]
 		}
-		s.end[row], s.fn[row], s.source[row], s.movedTo[sources[from]] = lo+f.end[to], fns[from], sources[from], row
+		s.end[row] = lo + f.end[to]
+		s.fn[row] = fns[from]
+		s.source[row] = sources[from]
+		s.movedTo[sources[from]] = row
 	}
 }

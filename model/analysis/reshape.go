@@ -116,12 +116,14 @@ func (s *shape) collapseLibrary(t *Transform) error {
 	breaksRun := s.viewer(t.filter).shows
 	inRun := newBitset(len(s.fn))
 	for i, fn := range s.fn {
-		row, parent := int32(i), s.parent[i]
+		row := int32(i)
+		parent := s.parent[i]
 		continues := parent != none && inRun.has(parent)
 		switch {
 		case fn >= 0 && inside[fn]:
 			inRun.add(row)
-			if s.fn[row] = whole; continues {
+			s.fn[row] = whole
+			if continues {
 				s.fn[row] = hidden
 			}
 		case continues && !breaksRun(row):

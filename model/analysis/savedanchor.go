@@ -83,7 +83,8 @@ func findStacks(p *model.Profile, keys []FrameKey) ([]model.StackID, error) {
 		longest = max(longest, depth+1)
 	}
 	if len(equal) == 0 {
-		return nil, fmt.Errorf("the profile has no such stack: it lacks %s at depth %d", keys[longest].describe(), longest)
+		return nil, fmt.Errorf("the profile has no such stack: it lacks %s at depth %d",
+			keys[longest].describe(), longest)
 	}
 	return equal, nil
 }

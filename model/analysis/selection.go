@@ -92,17 +92,20 @@ func (s *selection) layOutStacks(p *model.Profile) {
 	parents := make([]int32, len(stacks))
 	inParallel(len(stacks), func(lo, hi int) {
 		for i := lo; i < hi; i++ {
-			if parents[i] = int32(p.Stacks.Parent[stacks[i]]); parents[i] != none {
+			parents[i] = int32(p.Stacks.Parent[stacks[i]])
+			if parents[i] != none {
 				parents[i] = s.members.rank(parents[i])
 			}
 		}
 	})
 	s.forest, s.rowOf = layOut(parents)
-	s.stack, s.frame = make([]model.StackID, len(stacks)), parents
+	s.stack = make([]model.StackID, len(stacks))
+	s.frame = parents
 	inParallel(len(stacks), func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			row := s.rowOf[i]
-			s.stack[row], s.frame[row] = model.StackID(stacks[i]), int32(p.Stacks.Frame[stacks[i]])
+			s.stack[row] = model.StackID(stacks[i])
+			s.frame[row] = int32(p.Stacks.Frame[stacks[i]])
 		}
 	})
 	frames := renumber(s.frame, len(p.Frames))
@@ -114,9 +117,11 @@ func (s *selection) findLeaves(r *recording) {
 	for _, thread := range s.threads {
 		count += len(s.source.Of(&r.profile.Threads[thread]).Stack)
 	}
-	all, magnitude := make([]int32, 0, count), 0.0
+	all := make([]int32, 0, count)
+	magnitude := 0.0
 	for _, thread := range s.threads {
-		samples, first := s.source.Of(&r.profile.Threads[thread]), len(all)
+		samples := s.source.Of(&r.profile.Threads[thread])
+		first := len(all)
 		for i, stack := range samples.Stack {
 			row := int32(none)
 			if weight, counts := s.source.weight(samples, i); counts {

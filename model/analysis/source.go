@@ -42,7 +42,8 @@ func (t *Tree) Line(id NodeID) SourceLine {
 }
 
 func (v *View) line(row int32) SourceLine {
-	fn, frame := v.shape.functions.At(v.shape.fn[row]), v.shape.frame(row)
+	fn := v.shape.functions.At(v.shape.fn[row])
+	frame := v.shape.frame(row)
 	switch {
 	case fn.collapsed || fn.otherCode || fn.Unnamed():
 		return SourceLine{File: fn.File}

@@ -120,7 +120,9 @@ func (c *stackChart) show(sample Sample, time float64) {
 }
 
 func (c *stackChart) push(row int32, leaf model.StackID, time float64) {
-	s, depth, call := c.view.shape, len(c.open), openCall{row, none}
+	s := c.view.shape
+	depth := len(c.open)
+	call := openCall{row, none}
 	if c.window.MinDepth <= depth && depth <= c.window.MaxDepth {
 		call.box = len(c.boxes)
 		c.boxes = append(c.boxes, StackBox{

@@ -132,8 +132,12 @@ func (v *View) keyRows(batch []keyedRow, row, hi int32, keyOf func(row int32) in
 			// Filling the cell in place is much quicker than copying a struct into it.
 			batch = batch[:len(batch)+1]
 			r := &batch[len(batch)-1]
-			r.key, r.row, r.end = key, row, end
-			r.firstTip, r.nextTip, r.endTip = firstTip, nextTip, endTip
+			r.key = key
+			r.row = row
+			r.end = end
+			r.firstTip = firstTip
+			r.nextTip = nextTip
+			r.endTip = endTip
 		}
 	}
 	return batch, row

@@ -24,9 +24,11 @@ const (
 func (a *Analyzer) Threads() []ThreadSummary { return a.summaries() }
 
 func (r *recording) summarizeThreads() []ThreadSummary {
-	summaries, busiest := make([]ThreadSummary, len(r.profile.Threads)), 0.0
+	summaries := make([]ThreadSummary, len(r.profile.Threads))
+	busiest := 0.0
 	for thread := range summaries {
-		summary, use := &summaries[thread], r.usageOf(thread)
+		summary := &summaries[thread]
+		use := r.usageOf(thread)
 		for row := range use.samples.Stack {
 			sample := use.at(row)
 			weight, counts := Timing.weight(use.samples, row)
@@ -71,7 +73,8 @@ func (a *Analyzer) BusiestThread() int {
 			content = id
 		}
 	}
-	if content != none && summaries[content].Samples > 0 && summaries[content].Busy >= contentAbove*summaries[busiest].Busy {
+	contentHasSamples := content != none && summaries[content].Samples > 0
+	if contentHasSamples && summaries[content].Busy >= contentAbove*summaries[busiest].Busy {
 		return content
 	}
 	return busiest

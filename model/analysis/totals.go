@@ -57,10 +57,13 @@ func ByTotal(a, b Weights) int {
 }
 
 // listFunctions tallies each row under the function of another row, which may be none.
-func (v *View) listFunctions(ctx context.Context, order func(a, b Weights) int, subject func(row int32) int32) ([]FuncWeights, error) {
+func (v *View) listFunctions(
+	ctx context.Context, order func(a, b Weights) int, subject func(row int32) int32,
+) ([]FuncWeights, error) {
 	s := v.shape
 	tallies, err := v.tally(ctx, s.functions.Len(), func(row int32) int32 {
-		if row = subject(row); row == none {
+		row = subject(row)
+		if row == none {
 			return none
 		}
 		return int32(s.fn[row])
@@ -71,7 +74,8 @@ func (v *View) listFunctions(ctx context.Context, order func(a, b Weights) int, 
 	var list []FuncWeights
 	for id := range FuncID(len(tallies)) {
 		if t := &tallies[id]; t.sampled() {
-			list = append(list, FuncWeights{id, s.functions.At(id), s.category(subject(t.busiest.index())), v.weightsOf(t)})
+			category := s.category(subject(t.busiest.index()))
+			list = append(list, FuncWeights{id, s.functions.At(id), category, v.weightsOf(t)})
 		}
 	}
 	slices.SortFunc(list, func(a, b FuncWeights) int {
@@ -153,7 +157,8 @@ func (v *View) UnnamedLibraries(ctx context.Context) ([]LibWeights, error) {
 func (v *View) listLibraries(ctx context.Context, counts func(*Function) bool) ([]LibWeights, error) {
 	libOf := make([]int32, v.shape.functions.Len())
 	for id, fn := range v.shape.functions.all {
-		if libOf[id] = none; counts(fn) {
+		libOf[id] = none
+		if counts(fn) {
 			libOf[id] = int32(fn.Lib)
 		}
 	}

@@ -77,7 +77,8 @@ func (t *Tree) Transform(kind TransformKind, id NodeID) (Transform, bool) {
 	if t.Node(id).Function.otherCode && !kind.takesPath() {
 		return Transform{}, false
 	}
-	v, at := t.view, t.Anchor(id)
+	v := t.view
+	at := t.Anchor(id)
 	transform := Transform{kind: kind, at: at, filter: v.query.frameFilter(), category: v.shape.categories[at.stack]}
 	return transform, kind != CollapseLibrary || v.shape.functions.whole(t.Node(id).Func) != none
 }

@@ -136,7 +136,8 @@ func (t *Tree) children(id NodeID) []NodeID {
 
 // descend adds a cursor for each sampled row that a node's rows call, and returns their span.
 func (t *Tree) descend(id NodeID) (lo, hi int32) {
-	s, first := t.view.shape, len(t.cursors)
+	s := t.view.shape
+	first := len(t.cursors)
 	addTopRows := func(row, end int32) {
 		for row < end {
 			switch {
@@ -172,9 +173,11 @@ func (t *Tree) climb(id NodeID) (lo, hi int32) {
 		}
 		return 0, int32(len(t.cursors))
 	}
-	span, moved := t.span(id), int32(0)
+	span := t.span(id)
+	moved := int32(0)
 	for i, c := range span {
-		if c.at = s.caller[c.at]; c.at != none {
+		c.at = s.caller[c.at]
+		if c.at != none {
 			span[i], span[moved] = span[moved], c
 			moved++
 		}

@@ -93,9 +93,11 @@ func (v *View) Timed() bool { return v.shape.rows.selection.timed() }
 // Share returns which part of the view some samples are, given their weight and their duration.
 // It follows the duration if the view is Timed, as the order of rows and the widths of boxes do.
 func (v *View) Share(weight, ms float64) float64 {
-	part, whole := weight, v.Total()
+	part := weight
+	whole := v.Total()
 	if v.Timed() {
-		part, whole = ms, v.TotalMs()
+		part = ms
+		whole = v.TotalMs()
 	}
 	if whole == 0 {
 		return 0

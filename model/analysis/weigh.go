@@ -264,7 +264,9 @@ func (v *View) part(thread, row int) (weight, ms float64, stamped bool) {
 func (v *View) sumTips() {
 	v.before = newAmounts(len(v.shape.tipRow)+1, v.load.sizes != nil)
 	v.example = make([]int32, len(v.shape.tipRow))
-	before, example, loads := v.before.cells, v.example, v.load.cells
+	before := v.before.cells
+	example := v.example
+	loads := v.load.cells
 	sumWeights := func() {
 		for leaf, tip := range v.tipOf {
 			if load := loads[leaf]; tip != none && load.count > 0 {

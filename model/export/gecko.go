@@ -18,7 +18,8 @@ func (j *job) writeGecko(ctx context.Context, w *bufio.Writer) error {
 	for id := range model.LibID(len(j.profile.Libs)) {
 		libs = append(libs, id)
 		names := j.symbols.Of(j.profile, id)
-		if names != nil && slices.ContainsFunc(names.Locations, func(l model.Location) bool { return len(l.Calls) > 0 }) {
+		isNamed := func(l model.Location) bool { return len(l.Calls) > 0 }
+		if names != nil && slices.ContainsFunc(names.Locations, isNamed) {
 			meta["presymbolicated"] = marshal(true)
 		}
 	}

@@ -43,15 +43,22 @@ func (j *job) writePprof(ctx context.Context, w *bufio.Writer, view *analysis.Vi
 		return mapping
 	})
 	locationOf := once(func(id analysis.FuncID) *profile.Location {
-		fn, number := view.Functions().At(id), uint64(len(out.Location)+1)
-		function := &profile.Function{ID: number, Name: j.funcName(fn), Filename: j.redact.File(fn.File), StartLine: int64(fn.Line)}
+		fn := view.Functions().At(id)
+		number := uint64(len(out.Location) + 1)
+		function := &profile.Function{
+			ID:        number,
+			Name:      j.funcName(fn),
+			Filename:  j.redact.File(fn.File),
+			StartLine: int64(fn.Line),
+		}
 		// pprof takes a name that equals its system name for mangled, and cuts it down.
 		if fn.RawName != fn.Name && j.redact.Func(fn.Kind, fn.Name) == fn.Name {
 			function.SystemName = j.redact.FuncName(fn.RawName)
 		}
 		start := profile.Line{Function: function, Line: int64(fn.Line), Column: int64(fn.Column)}
 		location := &profile.Location{ID: number, Mapping: mappingOf(fn.Lib), Line: []profile.Line{start}}
-		out.Function, out.Location = append(out.Function, function), append(out.Location, location)
+		out.Function = append(out.Function, function)
+		out.Location = append(out.Location, location)
 		return location
 	})
 	var stack []analysis.FuncID
@@ -85,7 +92,9 @@ type pprofColumn struct {
 // pprofColumns returns the values for a unit of weight. pprof shows the last unless it is asked for another.
 func pprofColumns(unit model.WeightUnit) []pprofColumn {
 	weight := func(node analysis.Node) float64 { return node.Self }
-	wall := pprofColumn{"wall", "nanoseconds", func(node analysis.Node) float64 { return node.SelfMs * nanosecondsPerMs }}
+	wall := pprofColumn{"wall", "nanoseconds", func(node analysis.Node) float64 {
+		return node.SelfMs * nanosecondsPerMs
+	}}
 	switch unit {
 	case model.UnitMilliseconds:
 		return []pprofColumn{wall}

@@ -45,7 +45,11 @@ func (j *job) writeProcessed(ctx context.Context, w *bufio.Writer) error {
 	p.times = j.profile.SampleTimes()
 	err := p.eachThread(ctx, func(i int) {
 		thread := j.Threads[i]
-		p.threads[i] = &keptThread{Thread: j.threadInRange(thread, &p.times[thread]), markers: p.keepMarkers(thread), windows: map[uint64]bool{}}
+		p.threads[i] = &keptThread{
+			Thread:  j.threadInRange(thread, &p.times[thread]),
+			markers: p.keepMarkers(thread),
+			windows: map[uint64]bool{},
+		}
 	})
 	if err != nil {
 		return err
@@ -129,7 +133,11 @@ func (p *processed) reachStacks() (reached func(model.StackID) bool) {
 func (p *processed) addThread(t *keptThread) {
 	paused := []object{}
 	for _, span := range t.Paused {
-		paused = append(paused, object{"startTime": number(span.Start), "endTime": number(span.End), "reason": span.Reason})
+		paused = append(paused, object{
+			"startTime": number(span.Start),
+			"endTime":   number(span.End),
+			"reason":    span.Reason,
+		})
 	}
 	if !p.narrowed && !p.Remove.Private {
 		for _, window := range t.Windows {
@@ -193,7 +201,9 @@ func (p *processed) addSamples(name string, s *model.Samples, unit model.WeightU
 		more = append(more, column{"argumentValues", floats(s.Arguments, first, rawjson.AppendNumber)})
 	}
 	p.table(name, end-first, fixed, append(more,
-		column{"stack", func(dst []byte, row int) []byte { return appendIndex(dst, p.tables.stack(s.Stack[first+row])) }},
+		column{"stack", func(dst []byte, row int) []byte {
+			return appendIndex(dst, p.tables.stack(s.Stack[first+row]))
+		}},
 		column{"time", func(dst []byte, row int) []byte { return rawjson.AppendTime(dst, s.Time[first+row]) }},
 		column{"weight", floats(s.Weight, first, rawjson.AppendNumber)},
 		column{"threadCPUDelta", floats(s.CPU, first, rawjson.AppendNumber)},

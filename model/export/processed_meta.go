@@ -46,7 +46,12 @@ func (p *processed) meta() object {
 		meta["stackwalk"] = 1
 	}
 	for key, value := range map[string]string{
-		"appBuildID": m.BuildID, "updateChannel": m.Channel, "platform": m.Platform, "oscpu": m.OSCPU, "abi": m.ABI, "CPUName": m.CPU,
+		"appBuildID":    m.BuildID,
+		"updateChannel": m.Channel,
+		"platform":      m.Platform,
+		"oscpu":         m.OSCPU,
+		"abi":           m.ABI,
+		"CPUName":       m.CPU,
 	} {
 		setIfAny(meta, key, value)
 	}
@@ -72,7 +77,9 @@ func (p *processed) meta() object {
 func extensionTable(extensions []model.Extension) object {
 	var ids, names, urls []string
 	for _, e := range extensions {
-		ids, names, urls = append(ids, e.ID), append(names, e.Name), append(urls, e.BaseURL)
+		ids = append(ids, e.ID)
+		names = append(names, e.Name)
+		urls = append(urls, e.BaseURL)
 	}
 	return object{"id": ids, "name": names, "baseURL": urls, "length": len(extensions)}
 }
@@ -150,10 +157,14 @@ type libExtension struct {
 func (p *processed) libExtension(id model.LibID) libExtension {
 	extension := libExtension{Version: extensionVersion}
 	if names := p.symbols.Of(p.profile, id); names != nil {
-		extension.Settled, extension.ForcedFile, extension.Bias = names.Settled, p.redact.File(names.ForcedFile), names.Bias
+		extension.Settled = names.Settled
+		extension.ForcedFile = p.redact.File(names.ForcedFile)
+		extension.Bias = names.Bias
 	}
 	extension.FileOffsets = !extension.Settled &&
-		slices.ContainsFunc(p.profile.Libs[id].Addresses, func(a model.Address) bool { return a.Space == model.FileOffset })
+		slices.ContainsFunc(p.profile.Libs[id].Addresses, func(a model.Address) bool {
+			return a.Space == model.FileOffset
+		})
 	return extension
 }
 
@@ -174,8 +185,11 @@ func (p *processed) pages() (list []object) {
 	for _, page := range p.profile.Pages {
 		if !p.narrowed || used[page.InnerWindowID] {
 			members := object{
-				"tabID": page.TabID, "innerWindowID": page.InnerWindowID, "embedderInnerWindowID": page.EmbedderInnerWindowID,
-				"url": page.URL, "isPrivateBrowsing": page.Private,
+				"tabID":                 page.TabID,
+				"innerWindowID":         page.InnerWindowID,
+				"embedderInnerWindowID": page.EmbedderInnerWindowID,
+				"url":                   page.URL,
+				"isPrivateBrowsing":     page.Private,
 			}
 			setIfAny(members, "favicon", page.Favicon)
 			list = append(list, members)

@@ -25,7 +25,9 @@ func (t *sharedTables) useDictionary() {
 		d = NewDictionary(libs)
 		entries, _ = d.find(libs)
 	}
-	t.dictionary, t.entries, t.calledFuncs = d, entries, make([]calledFunc, len(d.funcs.rows))
+	t.dictionary = d
+	t.entries = entries
+	t.calledFuncs = make([]calledFunc, len(d.funcs.rows))
 	t.strings = stringTable{known: &d.texts, knownRows: make([]int32, len(d.texts.rows))}
 	t.fileSource = once(func(text int32) int32 { return t.source("", d.texts.rows[text]) })
 }
@@ -48,7 +50,9 @@ func (t *sharedTables) addNativeFrames(frame *model.Frame) {
 	t.hasNames = true
 	entry := t.entries[frame.Lib][frame.Address]
 	for depth, call := range entry.calls {
-		row.fn, row.line, row.depth = t.calledFunc(frame.Lib, call.fn), call.line, int32(depth)
+		row.fn = t.calledFunc(frame.Lib, call.fn)
+		row.line = call.line
+		row.depth = int32(depth)
 		if depth == 0 && location.HasFunc {
 			setSymbol(t.funcName(entry.symbol))
 		}

@@ -96,9 +96,11 @@ func newSharedTables(j *job, reached func(model.StackID) bool) *sharedTables {
 		if !reached(model.StackID(id)) {
 			continue
 		}
-		prefix, span := t.stack(p.Stacks.Parent[id]), t.frame(frame)
+		prefix := t.stack(p.Stacks.Parent[id])
+		span := t.frame(frame)
 		for level := range span.count {
-			t.stackFrame, t.stackPrefix = append(t.stackFrame, span.first+level), append(t.stackPrefix, prefix)
+			t.stackFrame = append(t.stackFrame, span.first+level)
+			t.stackPrefix = append(t.stackPrefix, prefix)
 			prefix = int32(len(t.stackFrame) - 1)
 		}
 		t.stackRows[id] = prefix
@@ -109,17 +111,20 @@ func newSharedTables(j *job, reached func(model.StackID) bool) *sharedTables {
 
 // reserve sizes the tables that hold a row for each address or inlined call.
 func (t *sharedTables) reserve() {
-	addresses, frames := 0, len(t.profile.Frames)
+	addresses := 0
+	frames := len(t.profile.Frames)
 	for _, entries := range t.entries {
 		for _, entry := range entries {
 			if entry != nil {
-				addresses, frames = addresses+1, frames+len(entry.calls)-1
+				addresses++
+				frames += len(entry.calls) - 1
 			}
 		}
 	}
 	t.frames = make([]frameRow, 0, frames)
 	stacks := max(frames, len(t.profile.Stacks.Parent))
-	t.stackFrame, t.stackPrefix = make([]int32, 0, stacks), make([]int32, 0, stacks)
+	t.stackFrame = make([]int32, 0, stacks)
+	t.stackPrefix = make([]int32, 0, stacks)
 	t.strings.rows = make([]string, 0, addresses*3/2)
 	t.funcs.reserve(addresses)
 }
@@ -146,7 +151,12 @@ func (t *sharedTables) frame(id model.FrameID) frameSpan {
 	}
 	span.first = int32(len(t.frames))
 	if frame := &t.profile.Frames[id]; frame.Lib == model.None {
-		t.frames = append(t.frames, frameRow{recorded: frame, fn: t.recordedFunc(frame.Func), symbol: model.None, line: frame.Line})
+		t.frames = append(t.frames, frameRow{
+			recorded: frame,
+			fn:       t.recordedFunc(frame.Func),
+			symbol:   model.None,
+			line:     frame.Line,
+		})
 		t.noteOriginalOfFrame(id, span.first)
 	} else {
 		t.addNativeFrames(frame)
@@ -161,13 +171,19 @@ func (t *sharedTables) recordedFunc(id model.FuncID) int32 {
 	}
 	fn := &t.profile.Funcs[id]
 	row := funcRow{
-		name: t.strings.add(t.redact.Func(fn.Kind, fn.Name)), resource: model.None, source: t.source(fn.SourceID, fn.File),
-		line: fn.Line, column: fn.Column, isJS: fn.Kind == model.Script, relevantForJS: fn.RelevantForJS,
-		original: t.originalOfFunc(id),
+		name:          t.strings.add(t.redact.Func(fn.Kind, fn.Name)),
+		resource:      model.None,
+		source:        t.source(fn.SourceID, fn.File),
+		line:          fn.Line,
+		column:        fn.Column,
+		isJS:          fn.Kind == model.Script,
+		relevantForJS: fn.RelevantForJS,
+		original:      t.originalOfFunc(id),
 	}
 	switch {
 	case fn.Lib != model.None:
-		row.resource, t.hasNames = t.libResource(fn.Lib), true
+		row.resource = t.libResource(fn.Lib)
+		t.hasNames = true
 	case row.isJS && fn.File != "":
 		row.resource = t.scriptResource(t.redact.File(fn.File))
 	}
@@ -177,17 +193,29 @@ func (t *sharedTables) recordedFunc(id model.FuncID) int32 {
 
 func (t *sharedTables) addLibResource(id model.LibID) int32 {
 	name := t.redact.Lib(t.profile.Libs[id]).Name
-	return t.resources.add(resourceRow{name: t.strings.add(name), kind: resourceLibrary, lib: t.lib(id), host: model.None})
+	return t.resources.add(resourceRow{
+		name: t.strings.add(name),
+		kind: resourceLibrary,
+		lib:  t.lib(id),
+		host: model.None,
+	})
 }
 
 // scriptResource groups the scripts of a site or an add-on, which the Firefox Profiler collapses as one.
 func (t *sharedTables) scriptResource(file string) int32 {
-	name, host, kind := file, "", uint8(resourceURL)
-	if parsed, err := url.Parse(file); err == nil && (parsed.Scheme == "http" || parsed.Scheme == "https" || parsed.Scheme == "moz-extension") {
-		name, host, kind = parsed.Scheme+"://"+parsed.Host, parsed.Host, resourceWebHost
+	name := file
+	host := ""
+	kind := uint8(resourceURL)
+	parsed, err := url.Parse(file)
+	if err == nil && (parsed.Scheme == "http" || parsed.Scheme == "https" || parsed.Scheme == "moz-extension") {
+		name = parsed.Scheme + "://" + parsed.Host
+		host = parsed.Host
+		kind = resourceWebHost
 		for _, extension := range t.profile.Meta.Extensions {
 			if extension.BaseURL == name+"/" {
-				name, host, kind = `Extension "`+extension.Name+`" (ID: `+extension.ID+")", extension.ID, resourceAddOn
+				name = `Extension "` + extension.Name + `" (ID: ` + extension.ID + ")"
+				host = extension.ID
+				kind = resourceAddOn
 			}
 		}
 	}
@@ -220,7 +248,9 @@ func (t *sharedTables) addTo(d *document) {
 	funcColumns := []column{
 		{"name", each(funcs, func(b []byte, r *funcRow) []byte { return appendInt(b, r.name) })},
 		{"isJS", each(funcs, func(b []byte, r *funcRow) []byte { return strconv.AppendBool(b, r.isJS) })},
-		{"relevantForJS", each(funcs, func(b []byte, r *funcRow) []byte { return strconv.AppendBool(b, r.relevantForJS) })},
+		{"relevantForJS", each(funcs, func(b []byte, r *funcRow) []byte {
+			return strconv.AppendBool(b, r.relevantForJS)
+		})},
 		{"resource", each(funcs, func(b []byte, r *funcRow) []byte { return appendInt(b, r.resource) })},
 		{"source", each(funcs, func(b []byte, r *funcRow) []byte { return appendIndex(b, r.source) })},
 		{"lineNumber", each(funcs, func(b []byte, r *funcRow) []byte { return appendKnown(b, r.line) })},
@@ -230,7 +260,9 @@ func (t *sharedTables) addTo(d *document) {
 	d.table("funcTable", len(funcs), "", append(funcColumns, definitionColumns(funcs)...)...)
 	d.table("nativeSymbols", len(natives), "",
 		column{"libIndex", each(natives, func(b []byte, r *symbolRow) []byte { return appendInt(b, r.lib) })},
-		column{"address", each(natives, func(b []byte, r *symbolRow) []byte { return strconv.AppendUint(b, r.address, 10) })},
+		column{"address", each(natives, func(b []byte, r *symbolRow) []byte {
+			return strconv.AppendUint(b, r.address, 10)
+		})},
 		column{"name", each(natives, func(b []byte, r *symbolRow) []byte { return appendInt(b, r.name) })},
 		column{"functionSize", each(natives, func(b []byte, r *symbolRow) []byte { return appendKnown(b, r.size) })})
 	d.table("frameTable", len(t.frames), "",
@@ -238,11 +270,17 @@ func (t *sharedTables) addTo(d *document) {
 		column{"address", each(t.frames, appendFrameAddress)},
 		column{"inlineDepth", each(t.frames, func(b []byte, r *frameRow) []byte { return appendInt(b, r.depth) })},
 		column{"nativeSymbol", each(t.frames, func(b []byte, r *frameRow) []byte { return appendIndex(b, r.symbol) })},
-		column{"category", each(t.frames, func(b []byte, r *frameRow) []byte { return appendIndex(b, r.recorded.Category) })},
+		column{"category", each(t.frames, func(b []byte, r *frameRow) []byte {
+			return appendIndex(b, r.recorded.Category)
+		})},
 		column{"subcategory", each(t.frames, appendSubcategory)},
-		column{"innerWindowID", each(t.frames, func(b []byte, r *frameRow) []byte { return strconv.AppendUint(b, r.recorded.InnerWindowID, 10) })},
+		column{"innerWindowID", each(t.frames, func(b []byte, r *frameRow) []byte {
+			return strconv.AppendUint(b, r.recorded.InnerWindowID, 10)
+		})},
 		column{"line", each(t.frames, func(b []byte, r *frameRow) []byte { return appendKnown(b, r.line) })},
-		column{"column", each(t.frames, func(b []byte, r *frameRow) []byte { return appendKnown(b, r.recorded.Column) })},
+		column{"column", each(t.frames, func(b []byte, r *frameRow) []byte {
+			return appendKnown(b, r.recorded.Column)
+		})},
 		originalOfFrames)
 	d.table("stackTable", len(t.stackFrame), "",
 		column{"frame", func(b []byte, row int) []byte { return appendInt(b, t.stackFrame[row]) }},

@@ -32,10 +32,17 @@ var svgFills = map[string]string{
 
 const svgOtherFill = "#cfcfd4"
 
+// svgOpening starts a picture with a white background. It takes the width and the height.
+const svgOpening = `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]d" height="%[2]d" viewBox="0 0 %[1]d %[2]d"` +
+	` font-family="monospace" font-size="11">
+<rect width="100%%" height="100%%" fill="#fff"/>
+`
+
 // writeSVG writes a flame graph as a plain picture: it has tooltips, and no script.
 // An inverted one hangs from the top.
 func (j *job) writeSVG(ctx context.Context, w *bufio.Writer, view *analysis.View) error {
-	boxes, err := analysis.Flame(ctx, view.Tree(j.Inverted), analysis.Viewport{Right: 1, MaxDepth: math.MaxInt32, MinWidth: svgNarrowest / svgWidth})
+	whole := analysis.Viewport{Right: 1, MaxDepth: math.MaxInt32, MinWidth: svgNarrowest / svgWidth}
+	boxes, err := analysis.Flame(ctx, view.Tree(j.Inverted), whole)
 	if err != nil {
 		return err
 	}
@@ -44,8 +51,7 @@ func (j *job) writeSVG(ctx context.Context, w *bufio.Writer, view *analysis.View
 		rows = max(rows, box.Depth+1)
 	}
 	// A bufio.Writer keeps its first error for Flush.
-	fmt.Fprintf(w, `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]d" height="%[2]d" viewBox="0 0 %[1]d %[2]d" font-family="monospace" font-size="11">`+
-		"\n"+`<rect width="100%%" height="100%%" fill="#fff"/>`+"\n", svgWidth, rows*svgRowHeight)
+	fmt.Fprintf(w, svgOpening, svgWidth, rows*svgRowHeight)
 	if len(boxes) == 0 {
 		fmt.Fprintln(w, `<text x="3" y="12">No samples</text>`)
 	}
@@ -62,11 +68,20 @@ func (j *job) writeSVG(ctx context.Context, w *bufio.Writer, view *analysis.View
 }
 
 func (j *job) writeBox(w *bufio.Writer, view *analysis.View, box analysis.FlameBox, name string, top int) {
-	left, width := box.Left*svgWidth, (box.Right-box.Left)*svgWidth
-	tooltip := fmt.Sprintf("%s (%s, %.2f%%)", name, j.spellTotal(view, box.Node), 100*view.Share(box.Total, box.TotalMs))
-	fmt.Fprintf(w, `<g><title>%s</title><rect x="%.2f" y="%d" width="%.2f" height="%d" fill="%s" stroke="#fff" stroke-width="%.2f"/>`,
-		escapeXML(tooltip), left, top, width, svgRowHeight, cmp.Or(svgFills[j.profile.Categories[box.Category].Color], svgOtherFill), min(1, width/4))
-	if label := shorten(name, int((width-2*svgPadding)/svgLetterWidth)); label != "" {
+	percent := 100 * view.Share(box.Total, box.TotalMs)
+	tooltip := fmt.Sprintf("%s (%s, %.2f%%)", name, j.spellTotal(view, box.Node), percent)
+	fmt.Fprintf(w, `<g><title>%s</title>`, escapeXML(tooltip))
+
+	left := box.Left * svgWidth
+	width := (box.Right - box.Left) * svgWidth
+	fill := cmp.Or(svgFills[j.profile.Categories[box.Category].Color], svgOtherFill)
+	border := min(1, width/4)
+	fmt.Fprintf(w, `<rect x="%.2f" y="%d" width="%.2f" height="%d" fill="%s" stroke="#fff" stroke-width="%.2f"/>`,
+		left, top, width, svgRowHeight, fill, border)
+
+	letters := int((width - 2*svgPadding) / svgLetterWidth)
+	label := shorten(name, letters)
+	if label != "" {
 		fmt.Fprintf(w, `<text x="%.2f" y="%d">%s</text>`, left+svgPadding, top+svgRowHeight-5, escapeXML(label))
 	}
 	fmt.Fprintln(w, "</g>")

@@ -33,7 +33,8 @@ type (
 // push returns the stack in which prefix calls a frame.
 func (f *frameLists) push(prefix float64, frame listedFrame) float64 {
 	if f.frameIDs == nil {
-		f.frameIDs, f.stackIDs = map[listedFrame]int32{}, map[listedStack]int32{}
+		f.frameIDs = map[listedFrame]int32{}
+		f.stackIDs = map[listedStack]int32{}
 	}
 	if prefix == model.None {
 		f.depth = 0

@@ -94,7 +94,8 @@ func (f *processedFuncs) definition(row int32) model.Definition {
 
 // convert returns the function of a frame that has no address in a library.
 func (f *processedFuncs) convert(row, libEntry int32) model.Func {
-	name, source := f.name(row), f.source(row)
+	name := f.name(row)
+	source := f.source(row)
 	function := model.Func{
 		Name: name, Lib: model.None, File: source.File, SourceID: source.ID,
 		Line: position(f.line.at(int(row))), Column: position(f.column.at(int(row))),
@@ -104,7 +105,9 @@ func (f *processedFuncs) convert(row, libEntry int32) model.Func {
 		if f.builder.era.wholeLocations {
 			function = location.Parse(name).Func
 		} else if file, line, found := location.CutNumber(function.File, ":"); found && f.builder.era.lineInFileName {
-			function.File, function.Line, function.Column = file, line, function.Line
+			function.Column = function.Line
+			function.File = file
+			function.Line = line
 		}
 		function.Kind = model.Script
 	case strings.HasPrefix(name, "0x"):
@@ -112,7 +115,8 @@ func (f *processedFuncs) convert(row, libEntry int32) model.Func {
 	case libEntry != model.None:
 		function.Kind, function.Lib = model.Native, f.libs.ids[libEntry]
 	case resource != model.None:
-		function.Kind, function.Lib = model.Native, f.builder.libNamed(f.libs, textAt(f.strings, f.resourceNames[resource]))
+		function.Kind = model.Native
+		function.Lib = f.builder.libNamed(f.libs, textAt(f.strings, f.resourceNames[resource]))
 	default:
 		function.RelevantForJS = f.relevant.at(int(row)) > 0
 	}

@@ -83,7 +83,9 @@ func readSlabTable(data []byte) (slabs []slab, root uint32, err error) {
 		return nil, 0, cutOff
 	}
 	for at := int64(jslbHeaderSize); at < end; at += slabEntrySize {
-		kind, start, length := slabKind(word(at)), int64(word(at+4)), int64(word(at+8))
+		kind := slabKind(word(at))
+		start := int64(word(at + 4))
+		length := int64(word(at + 8))
 		if kind > slabJSON || length%int64(slabWidths[kind]) != 0 {
 			return nil, 0, unpack.At(at, fmt.Errorf("no JSLB slab has type %d and %d bytes", kind, length))
 		}
@@ -100,7 +102,8 @@ func (r *jslbReader) push(index uint64) error {
 		return fmt.Errorf("JSLB slab %d is referred to, but there are %d", index, len(r.slabs))
 	}
 	next := r.slabs[index]
-	if r.budget -= int64(len(next.data)); r.budget < 0 || len(r.open) == maxDepth {
+	r.budget -= int64(len(next.data))
+	if r.budget < 0 || len(r.open) == maxDepth {
 		return errors.New("the JSLB slabs refer to each other in a cycle, or too often")
 	}
 	r.open = append(r.open, next)
@@ -134,7 +137,8 @@ func (r *jslbReader) spellJSON(top *slab) error {
 	text := top.data
 	match := slabReference.FindSubmatchIndex(text)
 	if match == nil {
-		r.ready, r.open = text, r.open[:len(r.open)-1]
+		r.ready = text
+		r.open = r.open[:len(r.open)-1]
 		return nil
 	}
 	top.data = text[match[1]:]
@@ -152,12 +156,14 @@ func (r *jslbReader) spellNumbers(top *slab) {
 	text, width := r.digits[:0], slabWidths[top.kind]
 	for len(top.data) > 0 && len(text) < chunkSize {
 		text = appendSlabNumber(text, top.kind, top.data[:width])
-		if top.data = top.data[width:]; len(top.data) > 0 {
+		top.data = top.data[width:]
+		if len(top.data) > 0 {
 			text = append(text, ',')
 		}
 	}
 	if len(top.data) == 0 {
-		text, r.open = append(text, ']'), r.open[:len(r.open)-1]
+		text = append(text, ']')
+		r.open = r.open[:len(r.open)-1]
 	}
 	r.ready, r.digits = text, text
 }

@@ -59,7 +59,8 @@ func (b *builder) causes(t *table, found []model.Cause, stacks *stackMap, clock 
 		case int(cause.Stack) >= len(stacks.callers):
 			b.fail(t, "row %d has stack %d, but there are only %d", cause.Row, cause.Stack, len(stacks.callers))
 		default:
-			cause.Stack, cause.Time = stacks.stack(int32(cause.Stack), asCaller), cause.Time+clock.shift
+			cause.Stack = stacks.stack(int32(cause.Stack), asCaller)
+			cause.Time += clock.shift
 			causes = append(causes, cause)
 		}
 	}
@@ -81,13 +82,16 @@ func (b *builder) readPhases(m *model.Markers, t *table, clock clock) {
 		case model.IntervalEnd:
 			start = end
 		}
-		m.Phase[row], m.Start[row], m.End[row] = phase, start+clock.shift, end+clock.shift
+		m.Phase[row] = phase
+		m.Start[row] = start + clock.shift
+		m.End[row] = end + clock.shift
 	}
 }
 
 // oldMarkerTimes returns the one time of each row. The oldest markers take it from their sample.
 func (b *builder) oldMarkerTimes(t *table, sampleTimes []float64, clock clock) []float64 {
-	times, samples := b.fullColumn(t, "time", null), t.columns["sample"]
+	times := b.fullColumn(t, "time", null)
+	samples := t.columns["sample"]
 	for row, time := range times {
 		times[row] = orElse(time, 0) + clock.shift
 		if sample := samples.at(row); isNull(time) && !isNull(sample) && len(sampleTimes) > 0 {
@@ -135,10 +139,13 @@ const domEvent = "DOMEvent"
 
 // inferPhases derives phases from payloads, for the versions in which a row has one time.
 func inferPhases(m *model.Markers, times []float64, clock clock) {
-	m.Start, m.End, m.Phase = times, slices.Clone(times), make([]model.Phase, len(times))
+	m.Start = times
+	m.End = slices.Clone(times)
+	m.Phase = make([]model.Phase, len(times))
 	var eventRows []int
 	for row := range times {
-		facts, kind := factsOf(m.Payloads.At(row)), typeOf(m, row)
+		facts := factsOf(m.Payloads.At(row))
+		kind := typeOf(m, row)
 		isEvent := m.Strings[m.Name[row]] == domEvent
 		switch {
 		case kind == "tracing" && facts.interval == "start":
@@ -146,7 +153,9 @@ func inferPhases(m *model.Markers, times []float64, clock clock) {
 		case kind == "tracing" && facts.interval == "end":
 			m.Phase[row] = model.IntervalEnd
 		case kind != "tracing" && !isNull(facts.start) && !isNull(facts.end) && (isEvent || facts.start != facts.end):
-			m.Phase[row], m.Start[row], m.End[row] = model.Interval, facts.start+clock.shift, facts.end+clock.shift
+			m.Phase[row] = model.Interval
+			m.Start[row] = facts.start + clock.shift
+			m.End[row] = facts.end + clock.shift
 		}
 		if isEvent && kind != "" && kind != "tracing" && kind != domEvent {
 			eventRows = append(eventRows, row)
@@ -168,13 +177,16 @@ func typeOf(m *model.Markers, row int) string {
 func retypeEvents(m *model.Markers, rows []int) {
 	kind := slices.Index(m.Types, domEvent)
 	if kind < 0 {
-		kind, m.Types = len(m.Types), append(m.Types, domEvent)
+		kind = len(m.Types)
+		m.Types = append(m.Types, domEvent)
 	}
 	var payloads model.Payloads
 	for row := range m.Len() {
 		payload := m.Payloads.At(row)
 		if len(rows) > 0 && rows[0] == row {
-			payload, m.Type[row], rows = retypedEvent(payload), int32(kind), rows[1:]
+			payload = retypedEvent(payload)
+			m.Type[row] = int32(kind)
+			rows = rows[1:]
 		}
 		payloads.Append(payload)
 	}

@@ -121,7 +121,9 @@ func (d *decoder) extensions() (extensions []model.Extension) {
 		return nil
 	}
 	t := d.table("extensions", nil)
-	id, name, url := t.columns["id"], t.columns["name"], t.columns["baseURL"]
+	id := t.columns["id"]
+	name := t.columns["name"]
+	url := t.columns["baseURL"]
 	for row := range min(t.rows, maxItems) {
 		extensions = append(extensions, model.Extension{ID: id.text(row), Name: name.text(row), BaseURL: url.text(row)})
 	}

@@ -58,7 +58,10 @@ func plainNumber(text []byte) (value float64, size int) {
 		digits = digits*10 + int64(text[size]-'0')
 	}
 	whole := size
-	if whole == 0 || whole == len(text) || whole > exactDigits || whole > 1 && text[0] == '0' || isExponent(text[size]) {
+	if whole == 0 || whole == len(text) || whole > exactDigits {
+		return 0, 0
+	}
+	if whole > 1 && text[0] == '0' || isExponent(text[size]) {
 		return 0, 0
 	}
 	if text[size] != '.' {

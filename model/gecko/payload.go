@@ -23,7 +23,12 @@ type payloadReader struct {
 
 // take returns what has been collected without spare capacity, and leaves the room for the next table.
 func (p *payloadReader) take() payloadReader {
-	taken := payloadReader{payloads: p.payloads, types: slices.Clone(p.types), names: p.names, causes: slices.Clone(p.causes)}
+	taken := payloadReader{
+		payloads: p.payloads,
+		types:    slices.Clone(p.types),
+		names:    p.names,
+		causes:   slices.Clone(p.causes),
+	}
 	*p = payloadReader{types: p.types[:0], causes: p.causes[:0], scratch: p.scratch}
 	return taken
 }
@@ -129,7 +134,8 @@ func (p *payloadReader) readMembers(s *scanner, row int) payloadParts {
 			continue
 		}
 		found.from, found.to = int(memberStart-start), int(s.offset()-start)
-		if cause.Row = int32(row); cause.Stack != model.None {
+		cause.Row = int32(row)
+		if cause.Stack != model.None {
 			p.causes = push(p.causes, cause)
 		}
 	}
@@ -162,7 +168,8 @@ func readProcessedCause(s *scanner) (cause model.Cause, isCause bool) {
 		switch key {
 		case "stack":
 			if first := s.peek(); startsNumber(first) || first == 'n' {
-				cause.Stack, isCause = causeStack(s, s.float()), true
+				cause.Stack = causeStack(s, s.float())
+				isCause = true
 			}
 		case "time":
 			cause.Time = s.float()
@@ -200,7 +207,8 @@ func (p *stackPattern) read(s *scanner) (cause model.Cause, isCause bool) {
 	}
 	start := s.offset()
 	if !p.match(s) {
-		if s.rewind(start); !p.learn(s) {
+		s.rewind(start)
+		if !p.learn(s) {
 			return cause, false
 		}
 	}

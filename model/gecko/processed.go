@@ -135,12 +135,14 @@ func (f *processedFrames) collapseInlined(callers []int32) {
 	for row := range f.chains {
 		f.chains[row] = chain{outer: model.None, frame: int32(row)}
 	}
-	depths, ids := f.tables.frames.columns["inlineDepth"], map[chain]int32{}
+	depths := f.tables.frames.columns["inlineDepth"]
+	ids := map[chain]int32{}
 	for stack, frame := range f.ofStack {
 		if parent := callers[stack]; parent != model.None && depths.at(int(frame)) > 0 {
 			if outer := f.chains[f.ofStack[parent]]; outer.depth < maxInlined && f.samePlace(outer.frame, frame) {
 				inner := chain{outer: f.ofStack[parent], frame: frame, depth: outer.depth + 1}
-				f.ofStack[stack], callers[stack] = intern(ids, inner, &f.chains, inner), callers[parent]
+				f.ofStack[stack] = intern(ids, inner, &f.chains, inner)
+				callers[stack] = callers[parent]
 			}
 		}
 	}
@@ -156,7 +158,8 @@ func (f *processedFrames) frameOf(stack int32, use role) model.FrameID {
 		return model.None
 	}
 	if !f.tables.frames.has("category") { // some writers give categories to stacks alone
-		frame, cells := f.newFrame(&f.columns, int(f.chains[f.ofStack[stack]].frame)), f.tables.stacks.columns
+		frame := f.newFrame(&f.columns, int(f.chains[f.ofStack[stack]].frame))
+		cells := f.tables.stacks.columns
 		f.categorize(&frame, cells["category"].at(int(stack)), cells["subcategory"].at(int(stack)))
 		return f.convert(frame, f.rowsOf(stack), use)
 	}

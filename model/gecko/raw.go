@@ -50,7 +50,8 @@ func (b *builder) beginProcess(p *process, start processStart) {
 	b.addRawSources(&start.sources)
 	r.shutdown = orElse(start.meta.shutdown, math.Inf(1))
 	for _, region := range r.memory.regions {
-		lib, e := &b.profile.Libs[r.libs.ids[region.entry]], &start.libs[region.entry]
+		lib := &b.profile.Libs[r.libs.ids[region.entry]]
+		e := &start.libs[region.entry]
 		lib.Mappings = append(lib.Mappings, model.Mapping{PID: start.pid, Start: e.start, End: e.end, Offset: e.offset})
 	}
 	b.addSchemas(start.meta.schemas)

@@ -53,7 +53,8 @@ func (d *decoder) shortCells(row int) (count, size int) {
 		length := countDigits(word)
 		switch {
 		case length == 0:
-			if value, length = shortLiteral(word); length == 0 {
+			value, length = shortLiteral(word)
+			if length == 0 {
 				return count, size
 			}
 		case length == 8 || length > 1 && cell[0] == '0':
@@ -78,7 +79,9 @@ func (d *decoder) shortCells(row int) (count, size int) {
 		if !isNull(value) {
 			d.setCell(&d.growing[count], row, value)
 		}
-		if count, size = count+1, size+1+length; after == ']' {
+		count++
+		size += 1 + length
+		if after == ']' {
 			break
 		}
 	}

@@ -74,7 +74,8 @@ func (b *builder) allocations(t *table, stacks *stackMap, clock clock) model.Sam
 
 // fullColumn returns a cell for every row, with absent in place of null.
 func (b *builder) fullColumn(t *table, name string, absent float64) []float64 {
-	c, cells := b.numbers(t, name), make([]float64, t.rows)
+	c := b.numbers(t, name)
+	cells := make([]float64, t.rows)
 	for row := range cells {
 		cells[row] = orElse(c.at(row), absent)
 	}

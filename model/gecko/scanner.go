@@ -65,7 +65,9 @@ func (s *scanner) failAt(offset int64, cause error) {
 	if s.err == nil {
 		s.err = unpack.At(offset, cause)
 	}
-	s.source, s.buf, s.pos = nil, nil, 0
+	s.source = nil
+	s.buf = nil
+	s.pos = 0
 }
 
 // unexpected fails on the byte that lies ahead bytes after the position, or on its absence.
@@ -165,7 +167,8 @@ func (s *scanner) ahead(n int) byte {
 // rewind reach back to the value's start.
 func (s *scanner) capture(read func()) []byte {
 	s.peek()
-	start, outer := s.offset(), s.held
+	start := s.offset()
+	outer := s.held
 	if outer == holdNothing {
 		s.held = start
 	}
@@ -191,7 +194,8 @@ func (s *scanner) rewind(offset int64) {
 // Naming the result keeps it just small enough to be inlined.
 func (s *scanner) peek() (c byte) {
 	if s.pos < len(s.buf) {
-		if c = s.buf[s.pos]; c > ' ' {
+		c = s.buf[s.pos]
+		if c > ' ' {
 			return c
 		}
 	}
@@ -271,7 +275,8 @@ func (s *scanner) key() []byte {
 	name := s.unquoted()
 	if !s.at(':') {
 		s.scratch = append(s.scratch[:0], name...) // peek may move the buffer
-		if name = s.scratch; s.peek() != ':' {
+		name = s.scratch
+		if s.peek() != ':' {
 			s.unexpected(0, "a colon")
 			return nil
 		}
@@ -303,7 +308,8 @@ func (s *scanner) quoted() (text []byte, escaped bool) {
 			s.pos += n + 1
 			return text[:n+1], escaped
 		case n < len(text) && text[n] == '\\':
-			n, escaped = s.endOfEscape(n), true
+			n = s.endOfEscape(n)
+			escaped = true
 		case n < len(text) || !s.fill():
 			s.unexpected(n, "the rest of a string")
 		}
@@ -382,7 +388,8 @@ func (s *scanner) skip() {
 
 // finish checks that only white space is left, and that the source ended well.
 func (s *scanner) finish() {
-	if s.peek(); s.pos < len(s.buf) || s.readErr != nil {
+	s.peek()
+	if s.pos < len(s.buf) || s.readErr != nil {
 		s.unexpected(0, "the end of the file")
 	}
 }

@@ -54,7 +54,12 @@ func (b *builder) newStackMap(t *table, callers []int32, frameOf func(int32, rol
 	if len(b.profile.Stacks.Parent) > maxStacks-2*len(callers) {
 		b.fail(t, "takes the profile %v", unpack.OverLimit(maxStacks, "stacks"))
 	}
-	return &stackMap{stacks: &b.profile.Stacks, callers: callers, frameOf: frameOf, ids: newByRole[model.StackID](len(callers))}
+	return &stackMap{
+		stacks:  &b.profile.Stacks,
+		callers: callers,
+		frameOf: frameOf,
+		ids:     newByRole[model.StackID](len(callers)),
+	}
 }
 
 func (m *stackMap) stack(row int32, use role) model.StackID {

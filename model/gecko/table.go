@@ -127,7 +127,8 @@ func (t *table) settle(schema map[string]float64, byPosition []column, length fl
 	var taken [maxColumns]bool
 	for name, place := range schema {
 		if !isIndex(place, maxColumns) || taken[int(place)] {
-			return fmt.Errorf("the schema of %s must number its columns, each differently and below %d", t.name, maxColumns)
+			return fmt.Errorf("the schema of %s must number its columns, each differently and below %d",
+				t.name, maxColumns)
 		}
 		taken[int(place)] = true
 		t.columns[name] = padded(byPosition, maxColumns, column{})[int(place)]

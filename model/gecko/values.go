@@ -62,7 +62,8 @@ func (s *scanner) begins(c byte) bool {
 
 // require is begins for a value that may be null, but must not have another shape.
 func (s *scanner) require(c byte, what string) bool {
-	first, start := s.peek(), s.offset()
+	first := s.peek()
+	start := s.offset()
 	if !s.begins(c) && first != 'n' {
 		s.failAt(start, fmt.Errorf("%s must begin with %c, not %c", what, c, first))
 	}

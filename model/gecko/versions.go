@@ -73,7 +73,13 @@ var (
 	}
 	funcFlags = flagBits{ // from processed 75
 		booleans: map[string]int{"isJS": 1, "relevantForJS": 2},
-		optional: map[string]int{"resource": 4, "source": 8, "lineNumber": 16, "columnNumber": 32, "originalLocation": 64},
+		optional: map[string]int{
+			"resource":         4,
+			"source":           8,
+			"lineNumber":       16,
+			"columnNumber":     32,
+			"originalLocation": 64,
+		},
 	}
 )
 

@@ -111,7 +111,10 @@ func criticalU(before, after int) int {
 	const mostExactPairs = 400
 	pairs := before * after
 	if pairs > mostExactPairs {
-		normal := stats.NormalDist{Mu: float64(pairs) / 2, Sigma: math.Sqrt(float64(pairs) * float64(before+after+1) / 12)}
+		normal := stats.NormalDist{
+			Mu:    float64(pairs) / 2,
+			Sigma: math.Sqrt(float64(pairs) * float64(before+after+1) / 12),
+		}
 		return int(normal.InvCDF(falseAlarmRate/2) - 0.5)
 	}
 	exact := stats.UDist{N1: before, N2: after}

@@ -135,7 +135,13 @@ func newTree(c *Comparison, typical [2]typicalRun, rowOf [2][]int32) *Tree {
 func (t *Tree) addNode(parent analysis.NodeID, row *Row) analysis.NodeID {
 	id := analysis.NodeID(len(t.nodes))
 	depth := t.nodes[parent].Depth + 1
-	node := analysis.Node{Parent: parent, Depth: depth, Func: model.None, Function: row.Function, Category: row.Category}
+	node := analysis.Node{
+		Parent:   parent,
+		Depth:    depth,
+		Func:     model.None,
+		Function: row.Function,
+		Category: row.Category,
+	}
 	t.nodes = append(t.nodes, node)
 	t.nodes[parent].HasChildren = true
 	t.children = append(t.children, nil)
@@ -159,7 +165,8 @@ func (t *Tree) weighNodes() {
 	}
 	for _, children := range t.children {
 		slices.SortFunc(children, func(a, b analysis.NodeID) int {
-			return cmp.Or(cmp.Compare(t.nodes[b].Total, t.nodes[a].Total), byName(t.nodes[a].Function, t.nodes[b].Function))
+			return cmp.Or(cmp.Compare(t.nodes[b].Total, t.nodes[a].Total),
+				byName(t.nodes[a].Function, t.nodes[b].Function))
 		})
 	}
 }

@@ -131,7 +131,8 @@ func (s *side) prepare(ctx context.Context, scale Scale, palette *model.Profile)
 	}
 	s.sample = s.factor * total / float64(max(1, s.view.Samples()))
 	for _, category := range p.Categories {
-		id := model.CategoryID(slices.IndexFunc(palette.Categories, func(c model.Category) bool { return c.Name == category.Name }))
+		hasSameName := func(c model.Category) bool { return c.Name == category.Name }
+		id := model.CategoryID(slices.IndexFunc(palette.Categories, hasSameName))
 		if id == model.None {
 			id = palette.DefaultCategory()
 		}

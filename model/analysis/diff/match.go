@@ -12,11 +12,13 @@ import (
 
 // oneSidedNames warns of libraries whose functions cannot match for want of names on one side.
 func oneSidedNames(sides *[2]side) []string {
-	from, to := sides[before].naming(), sides[after].naming()
+	from := sides[before].naming()
+	to := sides[after].naming()
 	var warnings []string
 	for _, library := range slices.Sorted(maps.Keys(from)) {
 		warn := func(side string) {
-			warnings = append(warnings, fmt.Sprintf("%s has names only in the %q profile, so its functions cannot be matched", library, side))
+			warnings = append(warnings,
+				fmt.Sprintf("%s has names only in the %q profile, so its functions cannot be matched", library, side))
 		}
 		if other, sampled := to[library]; sampled && from[library].outnames(other) {
 			warn("before")
@@ -43,16 +45,20 @@ func (n naming) outnames(other naming) bool {
 
 // naming describes each library in a side's samples.
 func (s *side) naming() map[string]naming {
-	a, libraries := s.view.Analyzer(), map[string]naming{}
+	a := s.view.Analyzer()
+	libraries := map[string]naming{}
 	for _, fn := range s.list {
 		id := fn.Function.Lib
 		if _, known := libraries[fn.Function.Library]; known || id == model.None {
 			continue
 		}
 		n := naming{addresses: len(a.Profile().Libs[id].Addresses)}
-		if names := a.Symbols().Of(a.Profile(), id); n.addresses == 0 {
-			n.share, n.lookedUp = 1, true // the profile names its functions itself
-		} else if n.lookedUp = names != nil; n.lookedUp {
+		names := a.Symbols().Of(a.Profile(), id)
+		if n.addresses == 0 { // The profile names its functions itself.
+			n.share = 1
+			n.lookedUp = true
+		} else if names != nil {
+			n.lookedUp = true
 			for _, location := range names.Locations {
 				n.share += float64(min(1, len(location.Calls))) / float64(n.addresses)
 			}
@@ -70,7 +76,8 @@ type Pair struct{ Before, After int }
 // Pairs come in the order of the earlier profile's threads.
 func PairThreads(from, to *analysis.Analyzer) []Pair {
 	type likeness struct{ name, processType, processName, site string }
-	pairs, taken := make([]Pair, len(from.Threads())), make([]bool, len(to.Threads()))
+	pairs := make([]Pair, len(from.Threads()))
+	taken := make([]bool, len(to.Threads()))
 	for thread := range pairs {
 		pairs[thread] = Pair{thread, model.None}
 	}
@@ -86,8 +93,11 @@ func PairThreads(from, to *analysis.Analyzer) []Pair {
 			}
 		}
 		for _, thread := range busiestFirst(from) {
-			if key := likenessOf(&from.Profile().Threads[thread]); pairs[thread].After == model.None && len(free[key]) > 0 {
-				pairs[thread].After, taken[free[key][0]], free[key] = free[key][0], true, free[key][1:]
+			key := likenessOf(&from.Profile().Threads[thread])
+			if pairs[thread].After == model.None && len(free[key]) > 0 {
+				pairs[thread].After = free[key][0]
+				taken[free[key][0]] = true
+				free[key] = free[key][1:]
 			}
 		}
 	}

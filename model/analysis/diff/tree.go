@@ -55,7 +55,8 @@ func (t *Tree) absorb(into analysis.NodeID, side int, id analysis.NodeID, member
 	n.total[side] += total
 	n.Self += self * s.factor / 2
 	n.Total += total * s.factor / 2
-	n.HasChildren, n.Inlined = n.HasChildren || member.HasChildren, n.Inlined && member.Inlined
+	n.HasChildren = n.HasChildren || member.HasChildren
+	n.Inlined = n.Inlined && member.Inlined
 	if into != analysis.Root && len(n.members[side]) == 1 {
 		n.Function = t.comparison.functions[s.groupOf[member.Func]]
 		n.Category = s.category[member.Category]
@@ -94,13 +95,20 @@ func (t *Tree) Children(id analysis.NodeID) []analysis.NodeID {
 				if childOf[group] == analysis.Root {
 					childOf[group] = analysis.NodeID(len(t.nodes))
 					children = append(children, childOf[group])
-					t.nodes = append(t.nodes, node{Node: analysis.Node{Parent: id, Depth: parent.Depth + 1, Func: analysis.FuncID(group), Inlined: true}})
+					t.nodes = append(t.nodes, node{Node: analysis.Node{
+						Parent:  id,
+						Depth:   parent.Depth + 1,
+						Func:    analysis.FuncID(group),
+						Inlined: true,
+					}})
 				}
 				t.absorb(childOf[group], side, called, call)
 			}
 		}
 	}
-	slices.SortStableFunc(children, func(a, b analysis.NodeID) int { return cmp.Compare(t.nodes[b].Total, t.nodes[a].Total) })
+	slices.SortStableFunc(children, func(a, b analysis.NodeID) int {
+		return cmp.Compare(t.nodes[b].Total, t.nodes[a].Total)
+	})
 	t.nodes[id].children = children
 	return children
 }

@@ -16,7 +16,9 @@ func (x *Index) Cause(m Marker) (model.Cause, bool) {
 		slices.Reverse(rows[:])
 	}
 	for _, row := range rows {
-		i, found := slices.BinarySearchFunc(causes, row, func(c model.Cause, row int32) int { return cmp.Compare(c.Row, row) })
+		i, found := slices.BinarySearchFunc(causes, row, func(c model.Cause, row int32) int {
+			return cmp.Compare(c.Row, row)
+		})
 		if found && causes[i].Stack != model.None {
 			return causes[i], true
 		}

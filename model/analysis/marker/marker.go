@@ -88,7 +88,8 @@ func (x *Index) Markers(threads ...int) []Marker {
 	var lists [][]Marker
 	for thread, markers := range x.threads {
 		if len(threads) == 0 || slices.Contains(threads, thread) {
-			chosen, lists = append(chosen, thread), append(lists, markers())
+			chosen = append(chosen, thread)
+			lists = append(lists, markers())
 		}
 	}
 	if len(lists) <= 1 {
@@ -117,13 +118,16 @@ func mergeAll(lists [][]Marker) []Marker {
 	case 1:
 		return lists[0]
 	}
-	a, b := mergeAll(lists[:len(lists)/2]), mergeAll(lists[len(lists)/2:])
+	a := mergeAll(lists[:len(lists)/2])
+	b := mergeAll(lists[len(lists)/2:])
 	merged := make([]Marker, 0, len(a)+len(b))
 	for len(a) > 0 && len(b) > 0 {
 		if byStart(&a[0], &b[0]) <= 0 {
-			merged, a = append(merged, a[0]), a[1:]
+			merged = append(merged, a[0])
+			a = a[1:]
 		} else {
-			merged, b = append(merged, b[0]), b[1:]
+			merged = append(merged, b[0])
+			b = b[1:]
 		}
 	}
 	return append(append(merged, a...), b...)

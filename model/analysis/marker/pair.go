@@ -105,7 +105,8 @@ func (x *Index) lifeOf(thread int) analysis.Range {
 	life := analysis.Range{Start: math.Inf(1), End: math.Inf(-1)}
 	for row := range int32(t.Markers.Len()) {
 		start, end := timesOf(&t.Markers, row)
-		life.Start, life.End = min(life.Start, start), max(life.End, end)
+		life.Start = min(life.Start, start)
+		life.End = max(life.End, end)
 	}
 	return life
 }
@@ -120,7 +121,13 @@ func timesOf(rows *model.Markers, row int32) (start, end float64) {
 
 // add appends the marker of one row.
 func (p *pairing) add(row int32) *Marker {
-	m := Marker{Name: p.rows.Strings[p.rows.Name[row]], Thread: p.thread, Category: p.rows.Category[row], first: row, last: row}
+	m := Marker{
+		Name:     p.rows.Strings[p.rows.Name[row]],
+		Thread:   p.thread,
+		Category: p.rows.Category[row],
+		first:    row,
+		last:     row,
+	}
 	m.Start, m.End = timesOf(p.rows, row)
 	if m.Category == model.None {
 		m.Category = p.profile.DefaultCategory()
@@ -131,13 +138,16 @@ func (p *pairing) add(row int32) *Marker {
 
 func (p *pairing) open(row int32) int {
 	m := p.add(row)
-	m.End, m.Incomplete = max(m.End, p.life.End), true
+	m.End = max(m.End, p.life.End)
+	m.Incomplete = true
 	return len(p.markers) - 1
 }
 
 func (p *pairing) close(position int, row int32) {
 	m := &p.markers[position]
-	m.End, m.last, m.Incomplete = max(m.Start, rowTime(p.rows, row)), row, false
+	m.End = max(m.Start, rowTime(p.rows, row))
+	m.last = row
+	m.Incomplete = false
 	if category := p.rows.Category[row]; category != model.None {
 		m.Category = category
 	}
@@ -145,7 +155,8 @@ func (p *pairing) close(position int, row int32) {
 
 func (p *pairing) addLoneEnd(row int32) {
 	m := p.add(row)
-	m.Start, m.Incomplete = min(m.Start, p.life.Start), true
+	m.Start = min(m.Start, p.life.Start)
+	m.Incomplete = true
 }
 
 func (p *pairing) addByPhase(row int32) {

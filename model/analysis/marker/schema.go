@@ -102,7 +102,9 @@ func (x *Index) Schemas() []model.MarkerSchema {
 	schemas := slices.Clone(x.profile.Schemas)
 	for _, older := range olderSchemas {
 		described := slices.ContainsFunc(schemas, func(s model.MarkerSchema) bool { return s.Name == older.Name })
-		used := slices.ContainsFunc(x.types, func(types []*schema) bool { return slices.Contains(types, x.schemas[older.Name]) })
+		used := slices.ContainsFunc(x.types, func(types []*schema) bool {
+			return slices.Contains(types, x.schemas[older.Name])
+		})
 		if used && !described {
 			schemas = append(schemas, older)
 		}

@@ -27,9 +27,13 @@ func parseTemplate(label string) template {
 	for _, at := range expressionPattern.FindAllStringSubmatchIndex(label, -1) {
 		part := templatePart{text: label[done:at[0]], expression: strings.TrimSpace(label[at[2]:at[3]])}
 		if choice := choicePattern.FindStringSubmatch(part.expression); choice != nil {
-			part.expression, part.isChoice, part.ifSet, part.ifUnset = choice[1], true, choice[2], choice[3]
+			part.expression = choice[1]
+			part.isChoice = true
+			part.ifSet = choice[2]
+			part.ifUnset = choice[3]
 		}
-		parts, done = append(parts, part), at[1]
+		parts = append(parts, part)
+		done = at[1]
 	}
 	if done < len(label) {
 		parts = append(parts, templatePart{text: label[done:]})

@@ -55,7 +55,8 @@ func (x *Index) Screenshots() []Lane {
 			}
 			window := x.fieldText(&m, "windowID")
 			if _, ok := positions[window]; !ok {
-				positions[window], lanes = len(lanes), append(lanes, Lane{Category: m.Category, Name: window})
+				positions[window] = len(lanes)
+				lanes = append(lanes, Lane{Category: m.Category, Name: window})
 			}
 			lanes[positions[window]].addOutermost(m)
 		}

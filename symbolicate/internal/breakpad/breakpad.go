@@ -86,7 +86,8 @@ func Open(source object.Source) (object.File, error) {
 		return nil, err
 	}
 	if hasByteOrderMark(text) {
-		if text, err = io.ReadAll(asUTF8(bytes.NewReader(text))); err != nil {
+		text, err = io.ReadAll(asUTF8(bytes.NewReader(text)))
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -135,7 +136,8 @@ func (f *file) Lookup(ctx context.Context, addresses []uint64) (object.Answer, e
 		answer.Problems = []string{fmt.Sprintf("Damaged records were skipped: %d.", damaged)}
 	}
 	if !bytes.HasSuffix(f.text, []byte("\n")) {
-		answer.Problems = append(answer.Problems, "The symbol file ends within a line. If it was cut off, names may be missing or wrong.")
+		answer.Problems = append(answer.Problems,
+			"The symbol file ends within a line. If it was cut off, names may be missing or wrong.")
 	}
 	return answer, err
 }

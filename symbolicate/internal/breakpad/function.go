@@ -181,7 +181,8 @@ func (x *index) chain(outer model.Call, b *body, address uint64) []model.Call {
 		}
 		shown = -1
 		if name := x.lookUp(x.origins, site.origin); !placeholder.Is(name, site.start) {
-			calls, shown = append(calls, call(name)), depth+1
+			calls = append(calls, call(name))
+			shown = depth + 1
 		}
 	}
 	if line, found := find(b.lines, address); found && shown >= 0 {

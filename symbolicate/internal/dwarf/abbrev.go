@@ -166,10 +166,12 @@ func spare[T any](used []T) []T {
 func (s *abbrevStore) read(c *cursor, e encoding) abbrev {
 	tag := c.uleb()
 	a := abbrev{tag: uint16(tag), hasChildren: c.byte() != 0}
-	attributes, steps := spare(s.attributes), spare(s.steps)
+	attributes := spare(s.attributes)
+	steps := spare(s.steps)
 	hasCode := false
 	for {
-		name, f := c.uleb(), form(c.uleb())
+		name := c.uleb()
+		f := form(c.uleb())
 		if name == 0 && f == 0 {
 			break
 		}

@@ -163,7 +163,8 @@ func (l *lookup) answer(j job) {
 			continue
 		}
 		location.HasFunc = true
-		location.FuncStart, location.FuncSize = innermost.part.start, innermost.part.end-innermost.part.start
+		location.FuncStart = innermost.part.start
+		location.FuncSize = innermost.part.end - innermost.part.start
 		location.Calls = make([]model.Call, 0, innermost.scope.depth+1)
 		for s := innermost.scope; s != nil; s = s.caller {
 			if !s.named {
@@ -172,7 +173,8 @@ func (l *lookup) answer(j job) {
 			}
 			// An inlined call with no name still tells where its caller is.
 			if call := s.call; call.Name != "" || s.caller == nil {
-				call.File, call.Line = lines.path(at.file), at.line
+				call.File = lines.path(at.file)
+				call.Line = at.line
 				location.Calls = append(location.Calls, call)
 			}
 			at = s.calledAt

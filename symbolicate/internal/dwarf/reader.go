@@ -108,7 +108,8 @@ func (r *reader) scanAfter(count int) bool {
 	units := *r.units.Load()
 	for len(units) <= count && r.scanned < uint64(len(r.info.data)) {
 		var u *unit
-		if u, r.scanned = r.readUnit(r.scanned); u != nil {
+		u, r.scanned = r.readUnit(r.scanned)
+		if u != nil {
 			units = append(units, u)
 		}
 	}

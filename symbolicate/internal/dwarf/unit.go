@@ -50,10 +50,14 @@ func (r *reader) readUnit(offset uint64) (u *unit, next uint64) {
 	c.take(lengthSize)
 
 	u = &unit{reader: r, offset: offset, data: c.data}
-	version, kind := c.uint(2), byte(unitCompile)
-	u.version, u.offsetSize = uint8(version), offsetSize
+	version := c.uint(2)
+	kind := byte(unitCompile)
+	u.version = uint8(version)
+	u.offsetSize = offsetSize
 	if version >= 5 {
-		kind, u.addressSize, u.abbrevOffset = c.byte(), c.byte(), c.uint(offsetSize)
+		kind = c.byte()
+		u.addressSize = c.byte()
+		u.abbrevOffset = c.uint(offsetSize)
 	} else {
 		u.abbrevOffset, u.addressSize = c.uint(offsetSize), c.byte()
 	}

@@ -101,7 +101,8 @@ func readTables(fetch fetcher, withSections bool) (*headers, error) {
 	if !bytes.HasPrefix(ident, []byte(elf.ELFMAG)) {
 		return nil, errors.New("not an ELF file")
 	}
-	class, order := elf.Class(ident[elf.EI_CLASS]), elf.Data(ident[elf.EI_DATA])
+	class := elf.Class(ident[elf.EI_CLASS])
+	order := elf.Data(ident[elf.EI_DATA])
 	if class != elf.ELFCLASS32 && class != elf.ELFCLASS64 || order != elf.ELFDATA2LSB && order != elf.ELFDATA2MSB {
 		return nil, fmt.Errorf("the ELF header is damaged (%v, %v)", class, order)
 	}

@@ -122,7 +122,9 @@ func (h *headers) hasCode() bool {
 	if len(h.sections) == 0 {
 		return slices.ContainsFunc(h.segments, segment.executable)
 	}
-	return h.kind != elf.ET_REL && slices.ContainsFunc(h.sections, func(s section) bool { return s.executable() && s.stored() })
+	return h.kind != elf.ET_REL && slices.ContainsFunc(h.sections, func(s section) bool {
+		return s.executable() && s.stored()
+	})
 }
 
 // buildID prefers sections, since some tools leave a debug file's program headers pointing
@@ -159,7 +161,8 @@ func (h *headers) findBuildID(offset, size, align uint64) []byte {
 	aligned := func(at uint64) uint64 { return (at + align - 1) &^ (align - 1) }
 	notes := h.fetch(offset, min(size, maxRead))
 	for at := uint64(0); at+headerSize <= uint64(len(notes)); {
-		nameSize, size := uint64(h.order.Uint32(notes[at:])), uint64(h.order.Uint32(notes[at+4:]))
+		nameSize := uint64(h.order.Uint32(notes[at:]))
+		size := uint64(h.order.Uint32(notes[at+4:]))
 		body := aligned(at + headerSize + nameSize)
 		if h.order.Uint32(notes[at+8:]) == typeBuildID && string(slice(notes, at+headerSize, nameSize)) == "GNU\x00" {
 			return slice(notes, body, size)

@@ -159,7 +159,8 @@ func (f *file) addSymbols(list *symbolList, table *symbolTable) {
 		}
 		pointer := s.value
 		if descriptors != nil {
-			if descriptor := slice(f.contents(descriptors), s.value-descriptors.address, f.wordSize); descriptor != nil {
+			descriptor := slice(f.contents(descriptors), s.value-descriptors.address, f.wordSize)
+			if descriptor != nil {
 				pointer = f.word(descriptor, 0)
 			}
 		}

@@ -97,7 +97,8 @@ func (t table) parts() (namesAt, listAt uint64) {
 // proportion to the table, because the library copies each of them.
 func (t table) isSound() bool {
 	size := uint64(len(t.data))
-	count, fileCount := t.headerWord(0), t.headerWord(1)
+	count := t.headerWord(0)
+	fileCount := t.headerWord(1)
 	namesAt, listAt := t.parts()
 	if count == 0 || count > size || fileCount > size || namesAt >= size || listAt >= size {
 		return false

@@ -186,7 +186,9 @@ func (d *dump) readIndex() dumpIndex {
 	}
 	// A runtime that maps the file into memory may leave zeros behind its last record.
 	if len(bytes.Trim(rest.Slice(0, recordHeaderSize), "\x00")) > 0 {
-		index.problems = []string{"The jitdump file is cut off, damaged or too long, so its last functions are missing."}
+		index.problems = []string{
+			"The jitdump file is cut off, damaged or too long, so its last functions are missing.",
+		}
 	}
 	index.lineShift = d.lineShift(index.functions)
 	return index

@@ -139,7 +139,8 @@ func (v *survey) content(ctx context.Context, path string, s *stored, head []byt
 		v.hasPacked = true
 	default:
 		var enough bool
-		if infos, enough = formats.Glance(head); !enough {
+		infos, enough = formats.Glance(head)
+		if !enough {
 			infos, failure = s.identifyPlain(head)
 		}
 	}

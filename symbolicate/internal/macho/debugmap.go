@@ -38,8 +38,12 @@ func (f *file) readDebugMap() (functions []mappedFunction) {
 			current = mappedFunction{objectPath: table.name(entry)}
 		case stabFunction: // comes in pairs: the name and address, then no name and the size
 			if name := table.name(entry); name != "" {
-				current.Name, current.Address = sourceName(name), f.pointer(entry, 8)-f.base
-			} else if current.Size = f.pointer(entry, 8); current.Size > 0 && current.objectPath != "" {
+				current.Name = sourceName(name)
+				current.Address = f.pointer(entry, 8) - f.base
+				continue
+			}
+			current.Size = f.pointer(entry, 8)
+			if current.Size > 0 && current.objectPath != "" {
 				functions = append(functions, current)
 			}
 		}
@@ -94,7 +98,10 @@ func (f *file) dealToObjects(addresses []uint64, locations []model.Location) (jo
 			jobs = append(jobs, byPath[path])
 		}
 		locations[i].Address = address
-		byPath[path].requests = append(byPath[path].requests, request{function: functions[at].Symbol, location: &locations[i]})
+		byPath[path].requests = append(byPath[path].requests, request{
+			function: functions[at].Symbol,
+			location: &locations[i],
+		})
 	}
 	return jobs
 }

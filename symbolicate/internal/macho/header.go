@@ -75,7 +75,12 @@ func readHeader(r io.ReaderAt, s slice) (*header, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &header{cpu: fixed.U32(4), subtype: fixed.U32(8) & 0xffffff, fileType: fixed.U32(12), commands: map[uint64]le.Bytes{}}
+	h := &header{
+		cpu:      fixed.U32(4),
+		subtype:  fixed.U32(8) & 0xffffff,
+		fileType: fixed.U32(12),
+		commands: map[uint64]le.Bytes{},
+	}
 	switch fixed.U32(0) {
 	case magic32:
 		h.pointerSize = 4
@@ -84,13 +89,15 @@ func readHeader(r io.ReaderAt, s slice) (*header, error) {
 	default:
 		return nil, errors.New("not a little-endian Mach-O file")
 	}
-	at, size := 24+h.pointerSize, fixed.U32(20)
+	at := 24 + h.pointerSize
+	size := fixed.U32(20)
 	if size > maxCommandsSize || at+size > s.size {
 		return nil, errors.New("the Mach-O file is cut off in its load commands")
 	}
 	rest, err := le.ReadAt(r, int64(s.offset+at), int64(size))
 	for count := fixed.U32(16); count > 0 && rest.U32(4) >= 8; count-- {
-		kind, command := rest.U32(0)&^cmdRequired, rest.Slice(0, rest.U32(4))
+		kind := rest.U32(0) &^ cmdRequired
+		command := rest.Slice(0, rest.U32(4))
 		if kind == cmdSegment || kind == cmdSegment64 {
 			h.readSegment(command)
 		}
@@ -173,7 +180,8 @@ func (h *header) identify(slice int) object.Info {
 
 // detail does not count a debug map, since the objects that it points at may be gone.
 func (h *header) detail() object.Detail {
-	symbols, dynamic := h.commands[cmdSymbolTable].U32(12), h.commands[cmdDynamicSymbols]
+	symbols := h.commands[cmdSymbolTable].U32(12)
+	dynamic := h.commands[cmdDynamicSymbols]
 	// Apple's strip leaves one local symbol as its mark.
 	hasLocals := dynamic.U32(12) > 1 || dynamic == nil && symbols > 0
 	switch {

@@ -58,7 +58,9 @@ func (t *Table) Locate(ctx context.Context, addresses []uint64, debug []model.Lo
 func (t *Table) complete(l *model.Location, cache *names.Cache) {
 	symbol, found := t.At(l.Address)
 	if found && !l.HasFunc {
-		l.HasFunc, l.FuncStart, l.FuncSize = true, symbol.Address, symbol.Size
+		l.HasFunc = true
+		l.FuncStart = symbol.Address
+		l.FuncSize = symbol.Size
 	}
 	if symbol.Name != "" && len(l.Calls) == 0 {
 		l.Calls = make([]model.Call, 1)

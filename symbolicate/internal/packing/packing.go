@@ -64,7 +64,8 @@ func Unpack(packed io.Reader, inflate func(io.Reader) io.Reader) (io.Reader, err
 			r = buffered
 			break
 		}
-		if r, err = methods[method].open(buffered); err != nil {
+		r, err = methods[method].open(buffered)
+		if err != nil {
 			return nil, err
 		}
 	}

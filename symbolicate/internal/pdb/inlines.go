@@ -42,7 +42,8 @@ func (m *module) findInlinedCalls(f *function, list queries) {
 			if !hasLines {
 				code.position = position{}
 			}
-			for _, q := range list.within(extent{f.start + sectionOffset(code.start), f.start + sectionOffset(code.end)}) {
+			covered := extent{f.start + sectionOffset(code.start), f.start + sectionOffset(code.end)}
+			for _, q := range list.within(covered) {
 				if !q.enter(open, code.position) {
 					break
 				}
@@ -108,7 +109,8 @@ func inlinedRanges(program le.Bytes, at position) iter.Seq[inlinedRange] {
 			op = in.next()
 			// Older Clang opens a range at the procedure's first byte by just changing the line.
 			// Otherwise a change of line is followed by an operation that only moves the offset.
-			if previous == opLine && offset == 0 && !isOpen && (op == opLine || op == opAdvanceAndLine || op == opLength) {
+			changedLineAtStart := previous == opLine && offset == 0 && !isOpen
+			if changedLineAtStart && (op == opLine || op == opAdvanceAndLine || op == opLength) {
 				advance(0)
 			}
 			switch operand := in.next(); op {
@@ -142,7 +144,8 @@ func inlinedRanges(program le.Bytes, at position) iter.Seq[inlinedRange] {
 type annotations []byte
 
 func (a *annotations) next() (n uint32) {
-	width, first := 1, le.Bytes(*a).U8(0)
+	width := 1
+	first := le.Bytes(*a).U8(0)
 	switch {
 	case first >= 0xc0:
 		width, first = 4, first&0x1f

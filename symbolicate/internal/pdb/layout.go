@@ -108,6 +108,7 @@ func (m addressMap) translate(address uint64) (uint64, bool) {
 	if i == 0 {
 		return 0, false
 	}
-	from, to := pairs.U32(8*i-8), pairs.U32(8*i-4)
+	from := pairs.U32(8*i - 8)
+	to := pairs.U32(8*i - 4)
 	return to + address - from, to != 0
 }

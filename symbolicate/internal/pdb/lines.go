@@ -112,7 +112,8 @@ func (m *module) readInlinees(table le.Bytes) {
 	hasExtraFiles := table.U32(0) == 1
 	for rest := table.From(4); len(rest) > 0; {
 		m.inlinees[rest.U32(0)] = position{rest.U32(4), int32(rest.U32(8))}
-		if rest = rest.From(12); hasExtraFiles {
+		rest = rest.From(12)
+		if hasExtraFiles {
 			rest = rest.From(4 + 4*rest.U32(0))
 		}
 	}

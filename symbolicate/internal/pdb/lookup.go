@@ -86,7 +86,8 @@ func (f *file) describe(q *query, function extent, calls []model.Call) {
 // contributions lies padding, which has no name.
 func (f *file) distribute(all queries) map[int]queries {
 	const laterVersion = 0xeffe0000 + 20140516
-	table, rowSize := f.contributions(), 28
+	table := f.contributions()
+	rowSize := 28
 	if table.U32(0) == laterVersion {
 		rowSize = 32
 	}
@@ -95,7 +96,8 @@ func (f *file) distribute(all queries) map[int]queries {
 	}
 	byModule := map[int]queries{}
 	for row := range table.From(4).Rows(rowSize) {
-		piece, module := extentOf(row.U16(0), row.U32(4), row.U32(8)), int(row.U16(16))
+		piece := extentOf(row.U16(0), row.U32(4), row.U32(8))
+		module := int(row.U16(16))
 		for _, q := range all.within(piece) {
 			if q.claimed {
 				break

@@ -53,7 +53,8 @@ func eachRecord(data le.Bytes) iter.Seq2[record, uint64] {
 	return func(yield func(record, uint64) bool) {
 		for at := uint64(0); data.U16(at) >= 2; {
 			r := record{data.U16(at + 2), data.Slice(at+4, data.U16(at)-2)}
-			if at += 2 + data.U16(at); !yield(r, at) {
+			at += 2 + data.U16(at)
+			if !yield(r, at) {
 				return
 			}
 		}
@@ -121,7 +122,8 @@ func (m *module) functions() (list []*function) {
 			last.nested = last.nested.Slice(0, next-lastAt)
 		}
 		f.nested = m.symbols.From(next)
-		last, lastAt = new(f), next
+		last = new(f)
+		lastAt = next
 		if f.named.body != nil && f.end > f.start {
 			list = append(list, last)
 		}
@@ -178,7 +180,8 @@ func (m *module) calls(q *query) []model.Call {
 			call.Defined.File = m.fileName(first.file)
 		}
 		if at.line != 0 {
-			call.File, call.Line = m.fileName(at.file), at.line
+			call.File = m.fileName(at.file)
+			call.Line = at.line
 		}
 		calls = append(calls, call)
 	}

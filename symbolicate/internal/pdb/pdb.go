@@ -93,18 +93,21 @@ func Open(source object.Source) (object.File, error) {
 		return nil, err
 	}
 	f := &file{container: c}
-	if f.info, err = identify(c); err != nil {
+	f.info, err = identify(c)
+	if err != nil {
 		return nil, err
 	}
 	debug := c.stream(debugStream)
 	header := debug.read(0, debugHeaderSize)
-	modulesSize, contributionsSize := header.U32(24), header.U32(28)
+	modulesSize := header.U32(24)
+	contributionsSize := header.U32(28)
 	sectionMapAt := debugHeaderSize + modulesSize + contributionsSize
 	extraAt := sectionMapAt + header.U32(32) + header.U32(36) + header.U32(40) + header.U32(52)
 
 	f.modules = readModules(debug.read(debugHeaderSize, modulesSize))
 	f.contributions = func() le.Bytes { return debug.read(debugHeaderSize+modulesSize, contributionsSize) }
-	if f.layout = readLayout(c, debug.read(extraAt, header.U32(48))); len(f.layout.sections) == 0 {
+	f.layout = readLayout(c, debug.read(extraAt, header.U32(48)))
+	if len(f.layout.sections) == 0 {
 		return nil, errors.New("the PDB does not say where its sections are")
 	}
 	f.publics = readPublics(c.stream(header.U16(16)), c.stream(header.U16(20)))
@@ -119,7 +122,13 @@ func (f *file) Info() object.Info { return f.info }
 func readModules(table le.Bytes) (modules []moduleEntry) {
 	const fixedSize = 64
 	for len(table) >= fixedSize {
-		modules = append(modules, moduleEntry{table.View(fixedSize), table.U16(34), table.U32(36), table.U32(40), table.U32(44)})
+		modules = append(modules, moduleEntry{
+			name:         table.View(fixedSize),
+			stream:       table.U16(34),
+			symbolBytes:  table.U32(36),
+			oldLineBytes: table.U32(40),
+			lineBytes:    table.U32(44),
+		})
 		size := uint64(fixedSize)
 		for range 2 { // the names of the object and of its archive
 			size += uint64(len(table.View(size))) + 1

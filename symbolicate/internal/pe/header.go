@@ -88,7 +88,8 @@ func readHeader(r *reader) (*header, error) {
 	if !bytes.HasPrefix(stub, []byte("MZ")) || !bytes.HasPrefix(coff, []byte("PE\x00\x00")) {
 		return nil, errors.New("not a PE file")
 	}
-	optionalSize, tableSize := coff.U16(20), sectionHeaderSize*coff.U16(6)
+	optionalSize := coff.U16(20)
+	tableSize := sectionHeaderSize * coff.U16(6)
 	rest := r.read(at+fileHeaderSize, optionalSize+tableSize)
 	if uint64(len(rest)) < optionalSize+tableSize {
 		return nil, errors.New("the PE file is cut off in its headers")
@@ -158,7 +159,11 @@ func (h *header) stored(address, size uint64) (offset, available uint64) {
 }
 
 func (h *header) identify(r *reader) object.Info {
-	info := object.Info{Format: object.PE, Arch: Arch(h.machine), CodeID: fmt.Sprintf("%08X%x", h.timestamp, h.imageSize)}
+	info := object.Info{
+		Format: object.PE,
+		Arch:   Arch(h.machine),
+		CodeID: fmt.Sprintf("%08X%x", h.timestamp, h.imageSize),
+	}
 	info.ID, info.DebugFile = h.codeView(r)
 	if _, size := h.directory(exportDirectory); size > 0 {
 		info.Detail = object.Exports

@@ -109,7 +109,8 @@ func doubtEnds(answer *object.Answer) {
 			answer.Locations[i] = model.Location{Address: l.Address}
 		} else {
 			answer.Problems = []string{
-				"A 32-bit x86 binary does not say where functions end, so an export's name may also cover the functions behind it.",
+				"A 32-bit x86 binary does not say where functions end, " +
+					"so an export's name may also cover the functions behind it.",
 			}
 		}
 	}

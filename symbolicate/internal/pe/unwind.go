@@ -52,7 +52,8 @@ func (f *file) owner(entry le.Bytes) uint64 {
 // armEntries reads a table whose lengths count units of some bytes.
 func (f *file) armEntries(table le.Bytes, unit uint64) (entries []pdataEntry) {
 	for row := range table.Rows(8) {
-		start, word := f.codeAddress(row.U32(0)), row.U32(4)
+		start := f.codeAddress(row.U32(0))
+		word := row.U32(4)
 		length := word >> 2 & 0x7ff
 		if packed := word&3 != 0; !packed {
 			length = f.at(word, 4).U32(0) & 0x3ffff
@@ -97,7 +98,8 @@ func (f *file) dwarfMachine() dwarf.Machine {
 
 // ehFrameSection finds the table with which MinGW unwinds on 32-bit x86.
 func (f *file) ehFrameSection() (data le.Bytes, address uint64) {
-	if data, address = f.sectionNamed(".eh_frame"); data != nil {
+	data, address = f.sectionNamed(".eh_frame")
+	if data != nil {
 		return data, address
 	}
 	return f.sectionNamed(".eh_fram") // cut to the eight letters that need no string table
