@@ -7,6 +7,7 @@ umask 022
 
 here=$(dirname "$0")
 dist=$PWD/dist
+notices=$dist/tokay-$VERSION-licences.txt
 arch=$(go env GOHOSTARCH)
 scratch=$(mktemp -d)
 resources=icon_windows_amd64.syso # the go tool links in what lies beside main.go
@@ -21,6 +22,7 @@ compile() {
 with_manual() {
 	mkdir "$scratch/$1"
 	cp -R LICENSE README.md docs "$scratch/$1"
+	cp "$notices" "$scratch/$1/third-party-licences.txt"
 	echo "$scratch/$1"
 }
 
@@ -28,6 +30,7 @@ deb() {
 	local tree=$scratch/deb linked
 	DESTDIR=$tree PREFIX=/usr "$here/install.sh" install "$1" >/dev/null
 	cp -R README.md docs "$tree/usr/share/doc/tokay"
+	cp "$notices" "$tree/usr/share/doc/tokay/third-party-licences.txt"
 	mkdir "$tree/DEBIAN" "$scratch/debian"
 	touch "$scratch/debian/control" # dpkg-shlibdeps runs nowhere else
 	linked=$(cd "$scratch" && dpkg-shlibdeps -O "$1" | sed 's/^shlibs:Depends=//')
@@ -74,7 +77,7 @@ windows() {
 
 macos() {
 	CGO_ENABLED=1 compile "$scratch/tokay"
-	"$here/bundle.sh" "$scratch/tokay" "$scratch/Tokay.app"
+	"$here/bundle.sh" "$scratch/tokay" "$scratch/Tokay.app" LICENSE "$notices"
 	ditto -c -k --keepParent "$scratch/Tokay.app" "$dist/tokay-$VERSION-macos-$arch.zip"
 }
 
@@ -89,6 +92,7 @@ if [ $# = 0 ]; then
 	if [ "$(uname)" = Darwin ]; then set -- macos commands; else set -- linux windows commands; fi
 fi
 mkdir -p "$dist"
+"$here/notices.sh" >"$notices"
 for part; do
 	echo "Building $part"
 	case $part in
