@@ -1,6 +1,8 @@
 // Package diff compares two views: of two profiles, or of two ranges or threads of one.
 // Functions are matched by name and library, so that two builds compare. Those that share a name are told apart
 // by their files and their order there.
+//
+// The package reads views, changes none, and opens no file.
 package diff
 
 import (

@@ -1,4 +1,6 @@
 // Package formats hands a file to the reader of its format.
+//
+// It is given the file's contents, and opens no file itself.
 package formats
 
 import (

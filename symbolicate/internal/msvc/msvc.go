@@ -1,4 +1,6 @@
 // Package msvc makes Microsoft's mangled names readable.
+//
+// Microsoft publishes no grammar for them. The package works on strings alone.
 package msvc
 
 import (

@@ -1,4 +1,6 @@
 // Package names turns the names that linkers see into the names that people read.
+//
+// The package works on strings alone.
 package names
 
 import (

@@ -1,4 +1,7 @@
 // Package packing undoes the compression that symbol files are stored and served in.
+//
+// The formats are gzip (RFC 1952), xz ("The .xz File Format") and Microsoft's cabinets ([MS-CAB]).
+// The package reads only the stream that it is given.
 package packing
 
 import (
