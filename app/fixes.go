@@ -52,7 +52,8 @@ func (d *Document) fix(action string, id model.LibID, correct func(*Library)) er
 		lib := &d.libs[id].Library
 		correct(lib)
 		if was := before.libs[id]; was.Fix != lib.Fix || was.download != lib.download {
-			d.undo, d.redo = append(d.undo, before), nil
+			d.undo = append(d.undo, before)
+			d.redo = nil
 		}
 		d.schedule([]model.LibID{id})
 	})

@@ -48,7 +48,8 @@ func (d *Document) MoveFolder(path string, position int) error {
 		if !slices.Contains(folders, path) {
 			return folders
 		}
-		folders, at := without(folders, path), 0
+		folders = without(folders, path)
+		at := 0
 		for i, folder := range folders {
 			if slices.Contains(ahead, folder) {
 				at = i + 1

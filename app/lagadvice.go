@@ -32,7 +32,8 @@ func adviseOnLags(p *model.Profile, lags []analysis.Lag) []string {
 
 // adviseOnInterval says so if the samples are much further apart, or closer, than the file states.
 func adviseOnInterval(analyzer *analysis.Analyzer) []string {
-	stated, thread := analyzer.Profile().Meta.Interval, analyzer.BusiestThread()
+	stated := analyzer.Profile().Meta.Interval
+	thread := analyzer.BusiestThread()
 	if thread == model.None || stated <= 0 {
 		return nil
 	}

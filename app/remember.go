@@ -71,7 +71,8 @@ func (d *Document) rememberFix(id model.LibID) error {
 	lib := &d.Profile.Libs[id]
 	fix := d.ownFix(id)
 	// The settings may keep the change for later, so it must not hold on to the profile.
-	libID, key := lib.ID, profileKey(d.Profile, lib)
+	libID := lib.ID
+	key := profileKey(d.Profile, lib)
 	return d.remember(func(s *settings.Settings) {
 		own := settings.Fix{File: fix.File, Arch: fix.Arch, Offset: fix.Bias, OffsetSet: fix.BiasSet}
 		if libID != "" {

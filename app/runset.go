@@ -176,7 +176,9 @@ func (s *RunSet) symbolicate(ctx context.Context, pool *libraryPool) error {
 
 // Each reads every run again, and hands it to visit with its names and with the state of its scripts.
 // It calls visit from several goroutines. An error from visit is blamed on its run.
-func (s *RunSet) Each(ctx context.Context, visit func(run int, named *analysis.Analyzer, scripts []Script) error) error {
+func (s *RunSet) Each(
+	ctx context.Context, visit func(run int, named *analysis.Analyzer, scripts []Script) error,
+) error {
 	var zips zipCache
 	defer zips.close()
 	return inParallel(ctx, len(s.Runs), func(ctx context.Context, run int) error {

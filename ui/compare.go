@@ -25,7 +25,9 @@ func (w *Window) compareItems() []*fyne.MenuItem {
 	}
 	for _, other := range w.profiles() {
 		if other != current {
-			items = append(items, fyne.NewMenuItem("With "+w.shell.Label(other), func() { w.compareProfiles(other, current) }))
+			items = append(items, fyne.NewMenuItem("With "+w.shell.Label(other), func() {
+				w.compareProfiles(other, current)
+			}))
 		}
 	}
 	withAnother := func() {

@@ -83,7 +83,8 @@ func (p *welcomePage) compose(page *controls.Page) {
 	}
 	page.Heading("How to record a profile")
 	page.Fact("From here", "Record Firefox starts it with the profiler on. The profile opens when you close Firefox.")
-	page.Fact("From Firefox", "Press Ctrl+Shift+1 to start and Ctrl+Shift+2 to capture, then save the profile to a file.")
+	page.Fact("From Firefox",
+		"Press Ctrl+Shift+1 to start and Ctrl+Shift+2 to capture, then save the profile to a file.")
 	page.Fact("From a script", "Run “tokay record -o profile.json”, or start Firefox with "+
 		"MOZ_PROFILER_STARTUP=1 and MOZ_PROFILER_SHUTDOWN=profile.json.")
 }

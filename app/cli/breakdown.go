@@ -57,7 +57,12 @@ that hold the row anywhere. The packages inside a bundle are known only from its
 func breakdownResults(parts []analysis.Part, view *analysis.View, title string) results {
 	rows := make([]partRow, len(parts))
 	for i, part := range parts {
-		rows[i] = partRow{Name: part.Name, Self: part.Self, Total: part.Total, durations: durationsOf(view, part.Weights)}
+		rows[i] = partRow{
+			Name:      part.Name,
+			Self:      part.Self,
+			Total:     part.Total,
+			durations: durationsOf(view, part.Weights),
+		}
 	}
 	header := []string{">Self %", ">Self", ">" + selfMsTitle, ">Total %", ">Total", ">" + totalMsTitle, title}
 	list := tableOf(parts, header, func(part analysis.Part) []string {

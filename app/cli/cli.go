@@ -1,4 +1,6 @@
 // Package cli is the command line: one file for each command, over the same app layer as the window.
+//
+// It parses flags and prints. The figures and verdicts come from package report.
 package cli
 
 import (

@@ -64,7 +64,8 @@ marked as noise when it is no more than twice that variation, taken over both si
 	cmd.Flags().BoolVar(&flags.shares, "shares", false, "compare shares of each side's total instead of times")
 	cmd.Flags().BoolVar(&flags.paired, "paired", false, "leave out the threads that only one side has")
 	cmd.Flags().BoolVar(&flags.summary, "summary", false, "print only the totals and the verdict")
-	cmd.Flags().Func("fail-above", "exit 4 if the total grows by more than `PERCENT`; with runs, only if that is no noise",
+	cmd.Flags().Func("fail-above",
+		"exit 4 if the total grows by more than `PERCENT`; with runs, only if that is no noise",
 		flags.parseLimit)
 	flags.style.register(cmd)
 	addSection(cmd, "For one side", flags.registerSides)
@@ -138,10 +139,12 @@ func (f *diffFlags) compare(cmd *cobra.Command, documents [2]*app.Document) erro
 	var sides [2]*opened
 	var views [2]*analysis.View
 	for i := range sides {
-		if sides[i], err = queries[i].prepare(cmd, documents[i]); err != nil {
+		sides[i], err = queries[i].prepare(cmd, documents[i])
+		if err != nil {
 			return err
 		}
-		if views[i], err = sides[i].view(cmd); err != nil {
+		views[i], err = sides[i].view(cmd)
+		if err != nil {
 			return err
 		}
 	}
@@ -151,7 +154,8 @@ func (f *diffFlags) compare(cmd *cobra.Command, documents [2]*app.Document) erro
 	}
 	shown := times
 	if f.shares {
-		if shown, err = diff.Compare(cmd.Context(), views[0], views[1], diff.Shares); err != nil {
+		shown, err = diff.Compare(cmd.Context(), views[0], views[1], diff.Shares)
+		if err != nil {
 			return err
 		}
 	}

@@ -59,7 +59,8 @@ func compareSides(cmd *cobra.Command, request series.Request) (*report.RunCompar
 	comparison, err := series.Compare(cmd.Context(), request)
 	bar.stop()
 	if errors.Is(err, series.ErrNoThread) {
-		return nil, usageErrorf("%w; 'tokay info' lists those of a run, and --after-thread chooses others for AFTER", err)
+		return nil, usageErrorf("%w; 'tokay info' lists those of a run, "+
+			"and --after-thread chooses others for AFTER", err)
 	}
 	if err != nil {
 		return nil, err

@@ -25,7 +25,9 @@ func (f *diffFlags) runResults(c *report.RunComparison) results {
 		})
 	}
 	if f.style == (styleFlags{}) {
-		rows = slices.DeleteFunc(rows, func(row runs.Row) bool { return row.Self.Delta() == 0 && row.Total.Delta() == 0 })
+		rows = slices.DeleteFunc(rows, func(row runs.Row) bool {
+			return row.Self.Delta() == 0 && row.Total.Delta() == 0
+		})
 	}
 	limit := f.limit.value(f.style)
 	rows = limited(rows, limit)

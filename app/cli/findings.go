@@ -191,7 +191,8 @@ func (f *findingsFlags) judge(result *findings.Report) error {
 	for _, rule := range f.failOn {
 		switch {
 		case rule == anyRule && len(result.Problems()) > 0:
-			return exitError{fmt.Errorf("found %s", counted(len(result.Problems()), "problem", "problems")), exitRegressed}
+			problems := counted(len(result.Problems()), "problem", "problems")
+			return exitError{fmt.Errorf("found %s", problems), exitRegressed}
 		case result.Fired(rule):
 			return exitError{fmt.Errorf("the rule %s fired", rule), exitRegressed}
 		}

@@ -87,7 +87,8 @@ markers out. --thread and --range choose markers too. The filters of frames, suc
 			return flags.run(cmd, args[0], func(o *opened) error { return flags.print(cmd, o) })
 		},
 	}
-	cmd.Flags().StringVar(&flags.group, "group", "", "count and sum the markers by `KEY`: name, cause, or a field's key")
+	cmd.Flags().StringVar(&flags.group, "group", "",
+		"count and sum the markers by `KEY`: name, cause, or a field's key")
 	cmd.Flags().Float64Var(&flags.minDuration, "min-duration", 0, "only markers that last at least `MS`")
 	flags.order = addChoice(cmd.Flags(), "sort", "the order", "start", "duration")
 	cmd.Flags().UintVar(&flags.limit, "limit", 0, "print only the first `N`")

@@ -72,7 +72,8 @@ func (f *symbolFlags) openProfile(cmd *cobra.Command, input app.Input) (*app.Doc
 	if err := f.check(); err != nil {
 		return nil, err
 	}
-	options, bar := f.options, newProgress(cmd.ErrOrStderr())
+	options := f.options
+	bar := newProgress(cmd.ErrOrStderr())
 	if bar != nil {
 		label := "Reading " + input.Name()
 		options.Progress = func(done, total int64) { bar.set(label, done, total) }

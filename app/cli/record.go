@@ -48,7 +48,8 @@ An interruption keeps the runs that are complete.`,
 	flags.Func("duration", "stop `SECONDS` after Firefox has started", f.parseDuration)
 	flags.IntVar(&f.runs, "runs", 0, "record `N` times, each in a fresh Firefox, into the folder OUT")
 	flags.Float64Var(&options.Interval, "interval", record.DefaultInterval, "take a sample every `MS` milliseconds")
-	flags.StringVar(&options.Features, "features", record.DefaultFeatures, "turn on this `LIST` of the profiler's features")
+	flags.StringVar(&options.Features, "features", record.DefaultFeatures,
+		"turn on this `LIST` of the profiler's features")
 	flags.StringVar(&options.Threads, "threads", record.DefaultThreads,
 		"sample the threads whose names hold an item of this `LIST`")
 	flags.StringVar(&options.Firefox, "firefox", "", "run this `PROGRAM` instead of the installed Firefox")

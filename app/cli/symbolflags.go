@@ -21,7 +21,8 @@ type symbolFlags struct {
 func (f *symbolFlags) register(flags *pflag.FlagSet) {
 	f.registerFiles(flags, "")
 	symbols := &f.options.Symbols
-	flags.BoolVar(&f.options.NoSymbols, "no-symbols", false, "show the profile as it was saved, and read no binary or source map")
+	flags.BoolVar(&f.options.NoSymbols, "no-symbols", false,
+		"show the profile as it was saved, and read no binary or source map")
 	flags.BoolVar(&symbols.Download, "download", false,
 		"allow the usual symbol servers: DEBUGINFOD_URLS, _NT_SYMBOL_PATH, Mozilla's and Microsoft's")
 	flags.StringArrayVar(&symbols.Servers, "server", nil, "ask the symbol server at `URL` (repeatable)")
@@ -129,7 +130,8 @@ func (f *symbolFlags) check() error {
 // otherwise do nothing in silence.
 func (f *symbolFlags) checkNames(profiles ...*model.Profile) error {
 	for _, fix := range f.options.Fixes {
-		if !slices.ContainsFunc(profiles, func(p *model.Profile) bool { return len(app.FindLibs(p, fix.Library)) > 0 }) {
+		hasLibrary := func(p *model.Profile) bool { return len(app.FindLibs(p, fix.Library)) > 0 }
+		if !slices.ContainsFunc(profiles, hasLibrary) {
 			return usageErrorf("no library has the name or ID %q; 'tokay libs --all' lists them", fix.Library)
 		}
 	}

@@ -40,7 +40,10 @@ func newTreeCommand() *cobra.Command {
 				return usageErrorf("--min cannot go with folded stacks, whose weights must add up")
 			}
 			write := map[string]func(context.Context, *bufio.Writer, *analysis.View) error{
-				"text": printer.writeText, "folded": printer.writeFolded, "json": printer.writeJSON, "csv": printer.writeCSV,
+				"text":   printer.writeText,
+				"folded": printer.writeFolded,
+				"json":   printer.writeJSON,
+				"csv":    printer.writeCSV,
 			}[format.String()]
 			return flags.run(cmd, args[0], func(o *opened) error {
 				view, err := o.view(cmd)
@@ -79,9 +82,11 @@ func (p *treePrinter) walk(ctx context.Context, view *analysis.View, visit func(
 
 // isBelow reports whether a node has less than a percentage of the view's time, or of its bytes.
 func isBelow(view *analysis.View, node analysis.Node, percentage float64) bool {
-	part, whole := node.Total, view.Total()
+	part := node.Total
+	whole := view.Total()
 	if view.Timed() {
-		part, whole = node.TotalMs, view.TotalMs()
+		part = node.TotalMs
+		whole = view.TotalMs()
 	}
 	return math.Abs(part) < math.Abs(whole)*percentage/100
 }
@@ -103,7 +108,8 @@ func (p *treePrinter) writeText(ctx context.Context, w *bufio.Writer, view *anal
 	labels := view.Functions().Labels()
 	spaces := strings.Repeat("  ", maxIndent)
 	return p.walk(ctx, view, func(node analysis.Node) error {
-		indent, notes := spaces[:2*min(node.Depth, maxIndent)], ""
+		indent := spaces[:2*min(node.Depth, maxIndent)]
+		notes := ""
 		if node.Depth > maxIndent {
 			indent += "+" + strconv.Itoa(node.Depth-maxIndent) + " "
 		}
@@ -123,7 +129,8 @@ func (p *treePrinter) writeText(ctx context.Context, w *bufio.Writer, view *anal
 }
 
 func (p *treePrinter) writeJSON(ctx context.Context, w *bufio.Writer, view *analysis.View) error {
-	line, open := []byte("["), 0 // open counts the nodes whose children are still being listed
+	line := []byte("[")
+	open := 0 // open counts the nodes whose children are still being listed
 	err := p.walk(ctx, view, func(node analysis.Node) error {
 		if open > node.Depth {
 			line = append(append(line, strings.Repeat("]}", open-node.Depth)...), ',')

@@ -25,7 +25,8 @@ func whyNoWindow(window func(WindowRequest) error) error {
 	switch {
 	case window == nil:
 		return errors.New("this build has no window, because it was made without cgo")
-	case runtime.GOOS != "windows" && runtime.GOOS != "darwin" && os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") == "":
+	case runtime.GOOS != "windows" && runtime.GOOS != "darwin" &&
+		os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") == "":
 		return errors.New("there is no display to open a window on, because DISPLAY is not set")
 	}
 	return nil

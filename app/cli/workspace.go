@@ -32,7 +32,8 @@ func (f *symbolFlags) openEntry(
 	failure, isOfInput := errors.AsType[*workspace.InputError](err)
 	switch {
 	case isOfInput && failure.Changed != "":
-		return nil, fmt.Errorf("%w; name the profile itself, or open the workspace in the window and save it again", err)
+		return nil, fmt.Errorf("%w; name the profile itself, "+
+			"or open the workspace in the window and save it again", err)
 	case isOfInput:
 		return nil, fmt.Errorf("%w; put it in the workspace's folder, under any name", err)
 	case err != nil:

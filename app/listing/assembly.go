@@ -61,7 +61,8 @@ func Blocks(ctx context.Context, view *analysis.View, fn analysis.FuncID) ([]Blo
 		block.Total += address.Total
 		block.TotalMs += address.TotalMs
 		block.sampled = append(block.sampled, address)
-		if block.size = max(block.size, address.FuncSize); address.Address-at.start >= block.size {
+		block.size = max(block.size, address.FuncSize)
+		if address.Address-at.start >= block.size {
 			block.size = address.Address - at.start + longestInstruction
 		}
 	}
@@ -115,7 +116,8 @@ func decode(code *symbolicate.Code) []Instruction {
 			text = fmt.Sprintf(".byte % x", rest[:size])
 		}
 		instructions = append(instructions, Instruction{Address: address, code: rest[:size], Text: text})
-		address, rest = address+uint64(size), rest[size:]
+		address += uint64(size)
+		rest = rest[size:]
 	}
 	return instructions
 }

@@ -39,7 +39,8 @@ func Locate(recorded, chosen string) settings.Prefix {
 	from := strings.SplitAfter(sourcepath.Plain(recorded), "/")
 	to := strings.SplitAfter(filepath.ToSlash(chosen), "/")
 	for len(from) > 0 && len(to) > 1 && from[len(from)-1] == to[len(to)-1] {
-		from, to = from[:len(from)-1], to[:len(to)-1]
+		from = from[:len(from)-1]
+		to = to[:len(to)-1]
 	}
 	return settings.Prefix{From: strings.Join(from, ""), To: filepath.FromSlash(strings.Join(to, ""))}
 }

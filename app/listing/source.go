@@ -1,4 +1,6 @@
 // Package listing shows a function as source or as assembly, with the time spent on each line.
+//
+// It reads source files and the bytes of binaries, and writes nothing.
 package listing
 
 import (
@@ -49,7 +51,9 @@ type Line struct {
 
 // LoadSource reads and highlights the file that holds most of a function's time. It reads
 // local files only, trying the prefixes in order and then the recorded path.
-func LoadSource(ctx context.Context, view *analysis.View, fn analysis.FuncID, prefixes []settings.Prefix) (*Source, error) {
+func LoadSource(
+	ctx context.Context, view *analysis.View, fn analysis.FuncID, prefixes []settings.Prefix,
+) (*Source, error) {
 	sampled, err := view.Lines(ctx, fn)
 	if err != nil {
 		return nil, err

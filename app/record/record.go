@@ -1,4 +1,6 @@
 // Package record runs Firefox with its profiler on, from start-up until it quits or is asked for its profile.
+//
+// It starts processes, and writes to a temporary folder and to the path that the user chose.
 package record
 
 import (
@@ -33,11 +35,13 @@ func Run(ctx context.Context, options Options) (string, error) {
 	}
 	defer os.RemoveAll(scratch)
 
-	out, profile := destination(options.Out, time.Now()), filepath.Join(scratch, "profile.json")
+	out := destination(options.Out, time.Now())
+	profile := filepath.Join(scratch, "profile.json")
 	var firefoxErr error
 	// Firefox runs inside Write, so that a folder that cannot be written fails before the user's work.
 	err = atomicfile.Write(out, func(file io.Writer) error {
-		if firefoxErr = runFirefox(ctx, program, options, scratch, profile); firefoxErr != nil {
+		firefoxErr = runFirefox(ctx, program, options, scratch, profile)
+		if firefoxErr != nil {
 			return firefoxErr
 		}
 		return copyProfile(file, profile, strings.EqualFold(filepath.Ext(out), ".gz"))
@@ -71,7 +75,8 @@ func makeScratch() (string, error) {
 
 // destination names a file in a folder as the Firefox Profiler names its downloads.
 func destination(out string, now time.Time) string {
-	if out = cmp.Or(out, "."); isFolder(out) {
+	out = cmp.Or(out, ".")
+	if isFolder(out) {
 		return filepath.Join(out, now.Format("Firefox 2006-01-02 15.04.05")+" profile.json.gz")
 	}
 	return out

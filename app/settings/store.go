@@ -116,7 +116,8 @@ func (s *Store) save() error {
 		if err := os.Rename(s.path, aside); err != nil {
 			return err
 		}
-		next, problem = s.Get(), fmt.Errorf("%w; it is kept as %s", problem, filepath.Base(aside))
+		next = s.Get()
+		problem = fmt.Errorf("%w; it is kept as %s", problem, filepath.Base(aside))
 	case problem != nil:
 		return problem
 	default:
@@ -164,13 +165,17 @@ func (s *Settings) encode(w io.Writer) error {
 
 // clone returns a copy that shares nothing, and whose maps exist even if a file said null.
 func (s *Settings) clone() Settings {
-	c, empty := *s, defaults()
+	c := *s
+	empty := defaults()
 	c.Recent = slices.Clone(s.Recent)
 	c.SymbolFolders = slices.Clone(s.SymbolFolders)
 	c.SourcePrefixes = slices.Clone(s.SourcePrefixes)
 	c.Servers = slices.Clone(s.Servers)
 	c.AllowedHosts = slices.Clone(s.AllowedHosts)
-	c.Fixes, c.ProfileFixes, c.Splits, c.Columns = empty.Fixes, empty.ProfileFixes, empty.Splits, empty.Columns
+	c.Fixes = empty.Fixes
+	c.ProfileFixes = empty.ProfileFixes
+	c.Splits = empty.Splits
+	c.Columns = empty.Columns
 	maps.Copy(c.Fixes, s.Fixes)
 	maps.Copy(c.ProfileFixes, s.ProfileFixes)
 	maps.Copy(c.Splits, s.Splits)

@@ -26,7 +26,8 @@ func Run(inputs []app.Input, options app.Options) (err error) {
 	// Fyne panics if it cannot reach the display or get an OpenGL context.
 	defer func() {
 		if !started {
-			err = fmt.Errorf("no window could be opened on the display (%v)", cmp.Or(recover(), any("it offers no OpenGL 2")))
+			err = fmt.Errorf("no window could be opened on the display (%v)",
+				cmp.Or(recover(), any("it offers no OpenGL 2")))
 		}
 	}()
 	application := fyneapp.New()

@@ -19,7 +19,8 @@ var syncIPC = rule{
 		if c.count > 1 {
 			messages = report.Count(c.count) + " synchronous messages such as " + c.detail
 		}
-		return fmt.Sprintf("%s waited %s for another process to answer %s.", c.who("The main thread"), c.cost(), messages)
+		return fmt.Sprintf("%s waited %s for another process to answer %s.",
+			c.who("The main thread"), c.cost(), messages)
 	},
 	advice:        "Ask once and keep the answer, or use an asynchronous call.",
 	evidence:      func(c *cause) evidence { return c.inTree("During synchronous IPC", nameSearch("Msg_")) },

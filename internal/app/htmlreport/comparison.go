@@ -139,9 +139,11 @@ func plotRuns(c *report.RunComparison, scrubber *export.TextScrubber) []runDots 
 		}
 		extent := "from " + c.Spell(slices.Min(totals)) + " to " + c.Spell(slices.Max(totals))
 		plot := runDots{
-			Title:   title,
-			Summary: report.Joined(report.Counted(len(totals), "run", "runs"), "median "+c.Spell(medians[side]), extent, folder),
-			Median:  positionOf(medians[side]),
+			Title: title,
+			Summary: report.Joined(
+				report.Counted(len(totals), "run", "runs"), "median "+c.Spell(medians[side]), extent, folder,
+			),
+			Median: positionOf(medians[side]),
 		}
 		for _, total := range totals {
 			plot.Dots = append(plot.Dots, runDot{Position: positionOf(total), Tip: c.Spell(total)})

@@ -51,7 +51,8 @@ func newFlameGraph(ctx context.Context, view *analysis.View, scrubber *export.Sc
 // knownColour keeps a profile's text out of the class attribute.
 func knownColour(name string) string {
 	switch name {
-	case "blue", "lightblue", "brown", "green", "lightgreen", "magenta", "orange", "purple", "red", "lightred", "yellow":
+	case "blue", "lightblue", "brown", "green", "lightgreen", "magenta",
+		"orange", "purple", "red", "lightred", "yellow":
 		return name
 	}
 	return "grey"
@@ -68,7 +69,11 @@ func layOutFlame(ctx context.Context, tree analysis.CallTree, describe boxDescri
 	graph := flameGraph{Narrowest: percentage(viewport.MinWidth)}
 	for i := range boxes {
 		box := &boxes[i]
-		drawn := flameBox{Left: percentage(box.Left), Width: percentage(box.Right - box.Left), Top: box.Depth * rowHeight}
+		drawn := flameBox{
+			Left:  percentage(box.Left),
+			Width: percentage(box.Right - box.Left),
+			Top:   box.Depth * rowHeight,
+		}
 		drawn.Name, drawn.Tip, drawn.Colour = describe(box)
 		graph.Boxes = append(graph.Boxes, drawn)
 		graph.Height = max(graph.Height, drawn.Top+rowHeight)

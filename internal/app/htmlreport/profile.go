@@ -80,7 +80,11 @@ func (r *Report) AddProfile(ctx context.Context, wanted Profile) error {
 func noteEntries(profile *model.Profile, notes []workspace.Note) []noteEntry {
 	var entries []noteEntry
 	for _, note := range notes {
-		entries = append(entries, noteEntry{Title: note.Title, When: describeRange(profile, note.Range()), Text: note.Text})
+		entries = append(entries, noteEntry{
+			Title: note.Title,
+			When:  describeRange(profile, note.Range()),
+			Text:  note.Text,
+		})
 	}
 	return entries
 }
@@ -100,7 +104,9 @@ func describeRange(profile *model.Profile, span analysis.Range) string {
 }
 
 // addSamples adds the flame graph and the top functions.
-func (s *profileSection) addSamples(ctx context.Context, snapshot *app.Snapshot, query analysis.Query, scrubber *export.Scrubber) error {
+func (s *profileSection) addSamples(
+	ctx context.Context, snapshot *app.Snapshot, query analysis.Query, scrubber *export.Scrubber,
+) error {
 	analyzer := snapshot.Analyzer
 	if scrubber.Profile() != snapshot.Profile {
 		analyzer = analysis.New(scrubber.Profile(), nil).WithNames(snapshot.Names())

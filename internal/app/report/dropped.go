@@ -50,7 +50,8 @@ func DescribeAllDropped(items []drop.Item) string {
 			usable++
 		}
 	}
-	parts = append(parts, fmt.Sprintf("Of %s, %s could be used.", Counted(len(rest), "more path", "more paths"), Count(usable)))
+	parts = append(parts, fmt.Sprintf("Of %s, %s could be used.",
+		Counted(len(rest), "more path", "more paths"), Count(usable)))
 	return sentences(parts...)
 }
 

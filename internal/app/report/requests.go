@@ -110,7 +110,12 @@ func priorityWord(priority int) string {
 }
 
 var cacheWords = map[string]string{
-	"Hit": "Hit", "HitViaReval": "Checked", "MissedViaReval": "Stale", "Missed": "Miss", "Unresolved": "", "Unknown": "",
+	"Hit":            "Hit",
+	"HitViaReval":    "Checked",
+	"MissedViaReval": "Stale",
+	"Missed":         "Miss",
+	"Unresolved":     "",
+	"Unknown":        "",
 }
 
 func cacheWord(recorded string) string {
@@ -211,7 +216,8 @@ func WhyNoRequests(index *marker.Index, query analysis.Query, search string) str
 	case everywhere == 0:
 		return "No network request was recorded in this profile."
 	case len(index.Requests(query.Threads...)) == 0:
-		return "The selected threads' processes made no network request. Other processes made " + Count(everywhere) + "."
+		return "The selected threads' processes made no network request. " +
+			"Other processes made " + Count(everywhere) + "."
 	case len(Requests(index, analysis.Query{Threads: query.Threads, Tab: query.Tab}, "")) == 0:
 		return "The chosen tab made no network request here."
 	case len(Requests(index, query, "")) == 0:

@@ -166,7 +166,8 @@ func (c *RunComparison) adviseOnRuns() string {
 		return fmt.Sprintf("The runs vary so much that even %d a side may be too few. "+
 			"Use a quieter machine, or compare only the thread that matters.", mostAdvised)
 	case c.RunsNeeded > 0:
-		return fmt.Sprintf("%d runs a side are too few for this much noise. About %d would do.", c.FewestRuns(), c.RunsNeeded)
+		return fmt.Sprintf("%d runs a side are too few for this much noise. About %d would do.",
+			c.FewestRuns(), c.RunsNeeded)
 	case c.FewestRuns() < runs.FewRuns:
 		return fmt.Sprintf("%d runs a side are too few to find most changed functions. %d would do.",
 			c.FewestRuns(), runs.AdvisedRuns)
@@ -239,7 +240,8 @@ func (c *RunComparison) warnOfThreads() []string {
 			case !thread.HasPartner:
 				unpaired[side] = append(unpaired[side], label)
 			case count < len(c.Runs[side]):
-				patchy = append(patchy, fmt.Sprintf("%s (in %d of %d %s)", label, count, len(c.Runs[side]), sideNames[side]))
+				patchy = append(patchy, fmt.Sprintf("%s (in %d of %d %s)",
+					label, count, len(c.Runs[side]), sideNames[side]))
 			}
 		}
 	}

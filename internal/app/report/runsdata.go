@@ -212,7 +212,8 @@ const NoiseMark = "~"
 // CSVRow returns a row's cells under RunCSVHeader.
 func (c *RunComparison) CSVRow(row runs.Row) []string {
 	cells := append(ChangeCells(row.Self.Change, c.Scale), ChangeCells(row.Total.Change, c.Scale)...)
-	cells = append(cells, PlaceOf(c.Labels, row.Function), row.Function.Name, strconv.FormatBool(row.Self.Significant()))
+	cells = append(cells, PlaceOf(c.Labels, row.Function), row.Function.Name,
+		strconv.FormatBool(row.Self.Significant()))
 	if !row.Self.HasBounds() {
 		return append(cells, "", "")
 	}

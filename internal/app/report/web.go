@@ -59,7 +59,8 @@ func BusiestOfTab(ctx context.Context, analyzer *analysis.Analyzer, markers *mar
 // The scripts inside one page share its URL, but start at different places.
 func ScriptKey(script *app.Script) string {
 	recorded := script.Recorded
-	return fmt.Sprintf("%s:%d:%d:%.200s", recorded.File, recorded.StartLine, recorded.StartColumn, recorded.SourceMapURL)
+	return fmt.Sprintf("%s:%d:%d:%.200s",
+		recorded.File, recorded.StartLine, recorded.StartColumn, recorded.SourceMapURL)
 }
 
 // ScriptOf returns the script that holds a function, or nil. Of several in one page, it is the first.

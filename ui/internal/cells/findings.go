@@ -12,7 +12,11 @@ import (
 func FindingPlace(palette *theme.Palette, finding *findings.Finding) []paint.Span {
 	var spans []paint.Span
 	if finding.Function != nil {
-		spans = append(spans, paint.Span{Text: finding.Function.ShortName() + "  ", Font: paint.Bold, Ink: palette.AccentText})
+		spans = append(spans, paint.Span{
+			Text: finding.Function.ShortName() + "  ",
+			Font: paint.Bold,
+			Ink:  palette.AccentText,
+		})
 	}
 	location := finding.ShortLocation()
 	if location != "" {

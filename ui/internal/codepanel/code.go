@@ -208,7 +208,11 @@ func highlightedCell(tokens []listing.Span) table.Cell {
 	palette := theme.Current()
 	var cell table.Cell
 	for _, token := range tokens {
-		cell.Spans = append(cell.Spans, paint.Span{Text: token.Text, Font: paint.Mono, Ink: syntaxInk(palette, token.Kind)})
+		cell.Spans = append(cell.Spans, paint.Span{
+			Text: token.Text,
+			Font: paint.Mono,
+			Ink:  syntaxInk(palette, token.Kind),
+		})
 	}
 	return cell
 }

@@ -106,7 +106,8 @@ func (p *dotPlot) paint(canvas *paint.Canvas, area paint.Rect, comparison *repor
 	canvas.Text(line, p.caption, paint.Regular, changeInk(canvas.Palette, p.change))
 	for side, label := range []string{"Before", "After"} {
 		axis := p.laneAxis(area, side)
-		canvas.Text(paint.Rect{X: area.X, Y: axis.Area.Y, W: laneLabelWidth, H: laneHeight}, label, paint.Regular, canvas.Dim)
+		labelArea := paint.Rect{X: area.X, Y: axis.Area.Y, W: laneLabelWidth, H: laneHeight}
+		canvas.Text(labelArea, label, paint.Regular, canvas.Dim)
 		canvas.HLine(paint.Rect{X: axis.Area.X, Y: axis.Area.Y + laneHeight/2, W: axis.Area.W, H: 1}, canvas.Border)
 		for run := range p.values[side] {
 			canvas.Rounded(p.dotArea(axis, side, run), dotRadius, p.dotInk(canvas.Palette, side))

@@ -25,7 +25,9 @@ type runExport struct {
 var runExports = []runExport{
 	{"Report for a Colleague…", htmlreport.Format.Extension, writeReport},
 	{"Functions as CSV…", ".csv", func(_ context.Context, w io.Writer, c comparedRuns) error { return c.WriteCSV(w) }},
-	{"Everything as JSON…", ".json", func(_ context.Context, w io.Writer, c comparedRuns) error { return c.WriteJSON(w) }},
+	{"Everything as JSON…", ".json", func(_ context.Context, w io.Writer, c comparedRuns) error {
+		return c.WriteJSON(w)
+	}},
 }
 
 // comparedRuns is a comparison with the filters that it was made with.

@@ -118,7 +118,11 @@ func RunLayoutSwitches() []command.For[*RunsPage] {
 	var commands []command.For[*RunsPage]
 	for i, title := range runLayoutTitles {
 		run := func(p *RunsPage) { p.showLayout(i) }
-		commands = append(commands, command.For[*RunsPage]{Label: title, Key: command.Numbered(command.Ctrl, i), Run: run})
+		commands = append(commands, command.For[*RunsPage]{
+			Label: title,
+			Key:   command.Numbered(command.Ctrl, i),
+			Run:   run,
+		})
 	}
 	return commands
 }
@@ -172,7 +176,12 @@ func (p *RunsPage) receive(job *runJob, comparison *report.RunComparison, err er
 func (p *RunsPage) outcomeOf(comparison *report.RunComparison) *outcome {
 	rows := make([]diff.Row, len(comparison.Rows))
 	for i, row := range comparison.Rows {
-		rows[i] = diff.Row{Function: row.Function, Category: row.Category, Self: row.Self.Change, Total: row.Total.Change}
+		rows[i] = diff.Row{
+			Function: row.Function,
+			Category: row.Category,
+			Self:     row.Self.Change,
+			Total:    row.Total.Change,
+		}
 	}
 	return &outcome{
 		rows:    rows,

@@ -129,10 +129,14 @@ func (b *Button) trailerWidth() (width float32) {
 
 // MinSize implements fyne.Widget.
 func (b *Button) MinSize() fyne.Size {
-	font, padding, height := b.font(), float32(20), float32(ButtonHeight)
+	font := b.font()
+	padding := float32(20)
+	height := float32(ButtonHeight)
 	switch {
 	case b.Look == Tab:
-		font, padding, height = paint.Bold, 12, 30 // Selecting a tab must not move its neighbours.
+		font = paint.Bold
+		padding = 12
+		height = 30 // Selecting a tab must not move its neighbours.
 	case b.Look == Link:
 		padding = 8
 	case b.Text == "":
@@ -142,7 +146,8 @@ func (b *Button) MinSize() fyne.Size {
 }
 
 func (b *Button) paint(c *paint.Canvas) {
-	area, ink := c.Bounds(), b.paintBackground(c)
+	area := c.Bounds()
+	ink := b.paintBackground(c)
 	if b.Disabled {
 		ink = theme.Fade(c.Dim, 0.55)
 	}
@@ -161,7 +166,8 @@ func (b *Button) paint(c *paint.Canvas) {
 
 // paintBackground returns the ink that suits it.
 func (b *Button) paintBackground(c *paint.Canvas) color.NRGBA {
-	area, lit := c.Bounds(), b.hovered && !b.Disabled || b.focused
+	area := c.Bounds()
+	lit := b.hovered && !b.Disabled || b.focused
 	if b.Look == Tab || b.Look == Link {
 		if lit {
 			c.Rounded(area.Inset(0, 2), 4, theme.Fade(c.Dim, 0.15))
@@ -174,12 +180,18 @@ func (b *Button) paintBackground(c *paint.Canvas) color.NRGBA {
 		}
 		return c.Palette.Text
 	}
-	fill, border, ink := c.Control, c.Border, c.Palette.Text
+	fill := c.Control
+	border := c.Border
+	ink := c.Palette.Text
 	switch {
 	case b.On && b.Look == Toggle:
-		fill, border, ink = theme.Mix(c.Control, c.AccentText, 0.14), theme.Mix(c.Control, c.AccentText, 0.6), c.AccentText
+		fill = theme.Mix(c.Control, c.AccentText, 0.14)
+		border = theme.Mix(c.Control, c.AccentText, 0.6)
+		ink = c.AccentText
 	case b.On && !b.Disabled:
-		fill, border, ink = c.Accent, c.Accent, c.OnAccent
+		fill = c.Accent
+		border = c.Accent
+		ink = c.OnAccent
 	}
 	if lit {
 		fill = theme.Mix(fill, ink, 0.1)

@@ -16,7 +16,9 @@ type Entry struct {
 // NewEntry returns an empty text box.
 func NewEntry(host *Host, placeholder string) *Entry {
 	e := &Entry{}
-	e.PlaceHolder, e.Scroll, e.Wrapping = placeholder, fyne.ScrollHorizontalOnly, fyne.TextWrap(fyne.TextTruncateClip)
+	e.PlaceHolder = placeholder
+	e.Scroll = fyne.ScrollHorizontalOnly
+	e.Wrapping = fyne.TextWrap(fyne.TextTruncateClip)
 	e.ExtendBaseWidget(e)
 	host.releases = append(host.releases, func() { e.OnKey, e.OnChanged = nil, nil })
 	return e

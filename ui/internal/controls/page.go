@@ -44,7 +44,9 @@ func (p *Page) links() (links []block) {
 // maxLines keeps one endless name from pushing everything else out of sight.
 const maxLines = 12
 
-func wrapped(text string, font paint.Font, ink color.NRGBA, width float32) (height float32, draw func(*paint.Canvas, paint.Rect)) {
+func wrapped(
+	text string, font paint.Font, ink color.NRGBA, width float32,
+) (height float32, draw func(*paint.Canvas, paint.Rect)) {
 	lines := font.Wrap(text, width, maxLines)
 	return font.LineHeight() * float32(len(lines)), func(c *paint.Canvas, area paint.Rect) {
 		area.H = font.LineHeight()
@@ -102,7 +104,8 @@ func (p *Page) Fact(label, value string) {
 	}
 	height, draw := wrapped(value, paint.Regular, p.Text, p.width-indent)
 	p.add(2, valueTop+height, block{text: label + "\t" + value, paint: func(c *paint.Canvas, area paint.Rect) {
-		c.Text(paint.Rect{X: area.X, Y: area.Y, W: labelWidth, H: paint.Regular.LineHeight()}, label, paint.Regular, c.Dim)
+		labelArea := paint.Rect{X: area.X, Y: area.Y, W: labelWidth, H: paint.Regular.LineHeight()}
+		c.Text(labelArea, label, paint.Regular, c.Dim)
 		draw(c, paint.Rect{X: area.X + indent, Y: area.Y + valueTop, W: area.W - indent, H: height})
 	}})
 }
@@ -128,7 +131,9 @@ func (p *Page) Row(fields ...Field) { p.Line(Line{Fields: fields}) }
 
 // Line adds a row of a table.
 func (p *Page) Line(line Line) {
-	rest, texts, cut := p.width, make([]string, len(line.Fields)), false
+	rest := p.width
+	texts := make([]string, len(line.Fields))
+	cut := false
 	for _, field := range line.Fields {
 		rest -= field.Width
 	}
@@ -143,7 +148,12 @@ func (p *Page) Line(line Line) {
 	if cut && line.Tip == "" {
 		line.Tip = strings.Join(texts, "   ")
 	}
-	p.add(0, theme.RowHeight, block{text: strings.Join(texts, "\t"), tip: line.Tip, onTap: line.OnTap, paint: line.paint})
+	p.add(0, theme.RowHeight, block{
+		text:  strings.Join(texts, "\t"),
+		tip:   line.Tip,
+		onTap: line.OnTap,
+		paint: line.paint,
+	})
 }
 
 func (l Line) paint(c *paint.Canvas, area paint.Rect) {
@@ -162,7 +172,8 @@ func (f Field) Paint(c *paint.Canvas, area paint.Rect, padding float32, selected
 	if f.Bar > 0 && !selected {
 		c.Fill(area.From(area.Right()-area.W*float32(min(f.Bar, 1))), theme.Fade(c.AccentText, 0.16))
 	}
-	if area = area.Inset(padding, 0); f.Right {
+	area = area.Inset(padding, 0)
+	if f.Right {
 		area = area.From(max(area.X, area.Right()-paint.Width(f.Spans)))
 	}
 	c.Spans(area, f.Spans, selected)
@@ -176,6 +187,8 @@ func (p *Page) Detail(text string, ink color.NRGBA) {
 	const indent = 14
 	if text != "" {
 		height, draw := wrapped(text, paint.Small, ink, p.width-indent)
-		p.add(0, height, block{text: text, paint: func(c *paint.Canvas, area paint.Rect) { draw(c, area.From(area.X+indent)) }})
+		p.add(0, height, block{text: text, paint: func(c *paint.Canvas, area paint.Rect) {
+			draw(c, area.From(area.X+indent))
+		}})
 	}
 }

@@ -90,7 +90,8 @@ func (s *Sheet) paint(c *paint.Canvas) {
 		area := block.area
 		area.Y -= float32(s.scroll.Offset)
 		if block.onTap != nil {
-			if links++; links == s.chosen && s.Focused() {
+			links++
+			if links == s.chosen && s.Focused() {
 				c.Box(area.Inset(-4, 0), 3, c.Control, c.AccentText)
 			}
 		}

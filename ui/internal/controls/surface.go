@@ -68,7 +68,10 @@ func NewSurface(host *Host, onPaint func(*paint.Canvas)) *Surface {
 }
 
 func (s *Surface) init(outer fyne.Widget, host *Host, onPaint func(*paint.Canvas)) {
-	s.host, s.outer, s.OnPaint, s.cursor = host, outer, onPaint, desktop.DefaultCursor
+	s.host = host
+	s.outer = outer
+	s.OnPaint = onPaint
+	s.cursor = desktop.DefaultCursor
 	s.raster = canvas.NewRaster(s.Render)
 	s.raster.ScaleMode = canvas.ImageScalePixels
 	s.ExtendBaseWidget(outer)
@@ -122,7 +125,8 @@ func (s *Surface) MouseDown(event *desktop.MouseEvent) {
 		X: at.X, Y: at.Y, Toggle: event.Modifier&fyne.KeyModifierShortcutDefault != 0,
 		Double: near && !s.press.Double && time.Since(s.pressedAt) < doubleClickTime,
 	}
-	s.pressedAt, s.dragged = time.Now(), false
+	s.pressedAt = time.Now()
+	s.dragged = false
 	if s.OnPress != nil {
 		s.OnPress(s.press)
 	}
@@ -188,7 +192,8 @@ func (s *Surface) MouseMoved(event *desktop.MouseEvent) {
 		return
 	}
 	tip, cursor := s.OnHover(event.Position.X, event.Position.Y)
-	if s.cursor = cursor; cursor == nil {
+	s.cursor = cursor
+	if cursor == nil {
 		s.cursor = desktop.DefaultCursor
 	}
 	s.host.Tooltip.Show(tip, event.AbsolutePosition)

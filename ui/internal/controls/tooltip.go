@@ -58,9 +58,11 @@ func (t *Tooltip) Show(text string, at fyne.Position) {
 		// Fyne does not redraw the window for an object that has been hidden from the start.
 		canvas.Refresh(t.Layer)
 	}
-	room, size := t.Layer.Size(), t.raster.Size()
+	room := t.Layer.Size()
+	size := t.raster.Size()
 	at = at.Subtract(fyne.CurrentApp().Driver().AbsolutePositionForObject(t.Layer))
-	x, y := max(0, min(at.X+12, room.Width-size.Width-4)), at.Y+18
+	x := max(0, min(at.X+12, room.Width-size.Width-4))
+	y := at.Y + 18
 	if y+size.Height > room.Height {
 		y = max(0, at.Y-size.Height-8)
 	}

@@ -21,7 +21,8 @@ import (
 func ShowServers(window *shell.Shell, options symbolicate.Options) {
 	overlays := window.Overlays
 	saved := window.Settings()
-	servers := overlays.Entry("URLs of debuginfod servers or symbol stores, between spaces", strings.Join(saved.Servers, " "))
+	servers := overlays.Entry("URLs of debuginfod servers or symbol stores, between spaces",
+		strings.Join(saved.Servers, " "))
 	allowed := overlays.Entry("None: Tokay asks each time", strings.Join(saved.AllowedHosts, " "))
 	ownOnly := overlays.Check("Ask no others", nil)
 	ownOnly.Checked = saved.OwnServersOnly

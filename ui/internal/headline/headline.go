@@ -53,7 +53,8 @@ func New(host Host, dismiss func()) *Strip {
 	s.words.Min = fyne.NewSize(0, height)
 	s.words.OnClick = func(controls.Press) { s.showEvidence() }
 	s.words.OnHover = s.hover
-	s.evidenceButton = factory.Button("Show Evidence", "Go to the thread, the time and the call. Back returns.", s.showEvidence)
+	s.evidenceButton = factory.Button("Show Evidence", "Go to the thread, the time and the call. Back returns.",
+		s.showEvidence)
 	s.sourceButton = factory.Button("Show Source", "Open the line to change", s.showSource)
 	s.listButton = factory.Button("", "", func() { host.ShowView(viewstate.Findings) })
 	closeButton := factory.IconButton(paint.Cross, "Hide this strip. The Findings view keeps its content.", dismiss)

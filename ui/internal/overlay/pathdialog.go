@@ -64,7 +64,8 @@ func (l *Layer) ShowPathDialog(request filedialog.Request, reading *task.Task, c
 	}
 
 	content := controls.Column(d.list.Pane, controls.Row(36, d.entry, d.entry), d.list.Pane)
-	l.ShowDialog(request.Title, fyne.NewSize(720, 360), content, widgets.Choice{Label: acceptLabels[d.kind], Do: d.accept})
+	accept := widgets.Choice{Label: acceptLabels[d.kind], Do: d.accept}
+	l.ShowDialog(request.Title, fyne.NewSize(720, 360), content, accept)
 	l.Controls.Canvas.Focus(d.entry)
 	d.listMatches(start)
 }

@@ -62,7 +62,12 @@ func (p *Page) Export(path string, options export.Options) {
 	doc := p.doc
 	p.export.progress = &task.Progress{}
 	options.Progress = p.export.progress.SetShare
-	inReport := htmlreport.Profile{Document: doc, Query: options.Filters, FindingThreads: p.findings.Chosen, Notes: p.Notes()}
+	inReport := htmlreport.Profile{
+		Document:       doc,
+		Query:          options.Filters,
+		FindingThreads: p.findings.Chosen,
+		Notes:          p.Notes(),
+	}
 	p.export.writing.Start(func(ctx context.Context) (func(), error) {
 		_, err := doc.Wait(ctx)
 		if err != nil {

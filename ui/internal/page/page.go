@@ -115,7 +115,9 @@ func New(scope *shell.Scope, overview Overview, specs []view.Spec) *Page {
 	lower := controls.Column(p.code.Object())
 	p.banners = newBanners(p, func() { controls.Relayout(lower) })
 	lower.Objects = slices.Concat(
-		[]fyne.CanvasObject{p.views.row, controls.Rule(), controls.On(controls.Content, p.filters.row), controls.Rule()},
+		[]fyne.CanvasObject{
+			p.views.row, controls.Rule(), controls.On(controls.Content, p.filters.row), controls.Rule(),
+		},
 		p.banners.boxes(),
 		[]fyne.CanvasObject{p.code.Object()},
 	)

@@ -35,7 +35,8 @@ func (a Axis) PerUnit() float64 { return (a.End - a.Start) / float64(max(a.Area.
 
 // Box returns the part of the area's width that a span covers, at least one unit wide.
 func (a Axis) Box(start, end float64, y, height float32) Rect {
-	left, right := a.X(max(start, a.Start)), a.X(min(end, a.End))
+	left := a.X(max(start, a.Start))
+	right := a.X(min(end, a.End))
 	return Rect{left, y, max(right-left, 1), height}
 }
 

@@ -200,7 +200,8 @@ func (d *details) position() string {
 func (d *details) composeWeights(page *controls.Page, heading string, weights analysis.Weights) {
 	samples := d.result.View
 	page.Heading(heading)
-	d.addWeight(page, paint.Plain("Total"), weights.Total, weights.TotalMs, samples.Share(weights.Total, weights.TotalMs))
+	d.addWeight(page, paint.Plain("Total"), weights.Total, weights.TotalMs,
+		samples.Share(weights.Total, weights.TotalMs))
 	d.addWeight(page, paint.Plain("Self"), weights.Self, weights.SelfMs, samples.Share(weights.Self, weights.SelfMs))
 }
 

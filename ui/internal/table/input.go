@@ -11,7 +11,10 @@ import (
 const leastColumnWidth = 36
 
 func (t *Table) listen() {
-	t.OnPress, t.OnDrag, t.OnHover, t.OnMenu = t.press, t.drag, t.hover, t.menu
+	t.OnPress = t.press
+	t.OnDrag = t.drag
+	t.OnHover = t.hover
+	t.OnMenu = t.menu
 	t.OnKey, t.OnRune = t.Key, t.letter
 	t.OnResize = t.keepSelectionInSight
 	t.OnScroll = func(_, _, dy float32) {
@@ -59,7 +62,8 @@ func (t *Table) press(at controls.Press) {
 		return
 	}
 	if at.Y < headerHeight {
-		if t.resizing = t.resizableAt(&g, at.X); t.resizing == None && t.OnSort != nil {
+		t.resizing = t.resizableAt(&g, at.X)
+		if t.resizing == None && t.OnSort != nil {
 			t.OnSort(g.columnAt(at.X))
 		}
 		return
@@ -97,7 +101,8 @@ func (t *Table) drag(_ controls.Press, x, y float32) {
 
 func (t *Table) hover(x, y float32) (string, desktop.Cursor) {
 	g := t.grid()
-	column, row := g.columnAt(x), t.RowAt(y)
+	column := g.columnAt(x)
+	row := t.RowAt(y)
 	switch {
 	case y < headerHeight && t.resizableAt(&g, x) != None:
 		return "", desktop.HResizeCursor
@@ -106,7 +111,8 @@ func (t *Table) hover(x, y float32) (string, desktop.Cursor) {
 	case row == None:
 		return "", nil
 	}
-	if line := t.cell(t.outline.Node(row), column).Spans; paint.Width(line) > t.cellArea(&g, row, column).W-2*cellPadding {
+	line := t.cell(t.outline.Node(row), column).Spans
+	if paint.Width(line) > t.cellArea(&g, row, column).W-2*cellPadding {
 		return paint.String(line), nil
 	}
 	return "", nil

@@ -76,7 +76,9 @@ func (t *Table) Outline() *Outline { return t.outline }
 
 // SetRows replaces the rows and the selected one, and keeps the scroll offset.
 func (t *Table) SetRows(outline *Outline, cells Cells, selectedRow int) {
-	t.outline, t.cell, t.selected = outline, cells, selectedRow
+	t.outline = outline
+	t.cell = cells
+	t.selected = selectedRow
 	t.Refresh()
 }
 

@@ -42,7 +42,12 @@ func (t *Timeline) findingTags(track *track, area paint.Rect) []findingTag {
 		}
 		middle := spans[len(spans)/2]
 		left := axis.X((max(middle.Start, axis.Start)+min(middle.End, axis.End))/2) - size/2
-		tag := paint.Rect{X: min(max(left, axis.Area.X+1), axis.Area.Right()-size), Y: area.Y + (area.H-size)/2, W: size, H: size}
+		tag := paint.Rect{
+			X: min(max(left, axis.Area.X+1), axis.Area.Right()-size),
+			Y: area.Y + (area.H-size)/2,
+			W: size,
+			H: size,
+		}
 		isCovered := func(other findingTag) bool { return other.area.X < tag.Right() && tag.X < other.area.Right() }
 		for slices.ContainsFunc(tags, isCovered) {
 			tag.X += size / 2

@@ -124,7 +124,9 @@ func (f *Factory) SearchBox(placeholder string, onChanged func(text string)) *co
 
 // Split returns a split whose position is saved in the settings under a name.
 // The extent is the panel's size until the user has changed it.
-func (f *Factory) Split(name string, edge controls.Edge, extent float32, panel, content fyne.CanvasObject) *controls.Split {
+func (f *Factory) Split(
+	name string, edge controls.Edge, extent float32, panel, content fyne.CanvasObject,
+) *controls.Split {
 	saved, ok := f.window.Settings().Splits[name]
 	if ok {
 		extent = float32(saved)

@@ -163,7 +163,9 @@ func (v *functionsView) takeClickedRow() int {
 	if clicked == nil {
 		return table.None
 	}
-	return slices.IndexFunc(v.rows, func(row analysis.FuncWeights) bool { return view.SameFunction(row.Function, clicked) })
+	return slices.IndexFunc(v.rows, func(row analysis.FuncWeights) bool {
+		return view.SameFunction(row.Function, clicked)
+	})
 }
 
 func rowCells(result *view.Result, rows []analysis.FuncWeights, waits *cells.WaitTags) table.Cells {

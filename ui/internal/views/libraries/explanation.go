@@ -37,7 +37,9 @@ func (p *libraryPanel) composeStatus(page *controls.Page) {
 	}
 	suggested := p.library.SuggestedBias
 	if suggested != 0 {
-		addLink(page, fmt.Sprintf("Apply the suggested offset, %+#x", suggested), func() { p.owner.setOffset(p.lib, suggested) })
+		addLink(page, fmt.Sprintf("Apply the suggested offset, %+#x", suggested), func() {
+			p.owner.setOffset(p.lib, suggested)
+		})
 	}
 }
 
@@ -181,7 +183,8 @@ func (p *libraryPanel) composeRecorded(page *controls.Page) {
 		page.Fact("Your offset", fmt.Sprintf("%+#x", p.library.Fix.Bias))
 	}
 	for _, mapping := range recorded.Mappings[:min(len(recorded.Mappings), mostMappings)] {
-		page.Fact("Process "+mapping.PID, fmt.Sprintf("%#x–%#x, offset %#x", mapping.Start, mapping.End, mapping.Offset))
+		page.Fact("Process "+mapping.PID, fmt.Sprintf("%#x–%#x, offset %#x",
+			mapping.Start, mapping.End, mapping.Offset))
 	}
 	more := len(recorded.Mappings) - mostMappings
 	if more > 0 {

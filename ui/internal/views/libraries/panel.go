@@ -40,9 +40,12 @@ func newLibraryPanel(owner *librariesView) *libraryPanel {
 	factory := host.Controls()
 	p := &libraryPanel{owner: owner, lib: model.None, previewing: host.Task("Previewing names")}
 	p.useButton = factory.Button("", "Take the names from the file that is being previewed", p.usePreviewed)
-	p.cancelButton = factory.Button("Cancel", "Stop the work on this library", func() { host.Document().CancelLibrary(p.lib) })
+	p.cancelButton = factory.Button("Cancel", "Stop the work on this library", func() {
+		host.Document().CancelLibrary(p.lib)
+	})
 	fileButton := factory.Button("Choose File…", "Use a binary or symbol file, whatever its ID", owner.askForFile)
-	p.downloadButton = factory.Button("Download", "Ask the symbol servers, after you have agreed", owner.downloadSelected)
+	p.downloadButton = factory.Button("Download", "Ask the symbol servers, after you have agreed",
+		owner.downloadSelected)
 	offsetButton := factory.Button("Offset…", "Add an offset to this library's addresses", owner.askForOffset)
 	p.resetButton = factory.Button("Reset", "Take back your choices for this library", owner.reset)
 	p.SidePanel = factory.SidePanel(p.compose,

@@ -96,7 +96,9 @@ func (r listedRows) reopen(old listedRows, list *table.Table, selected subject) 
 	if list.Selected() != table.None {
 		_, selectedFunction = old.at(list.Selected())
 	}
-	isSelectedFunction := func(row analysis.FuncWeights) bool { return view.SameFunction(row.Function, selectedFunction) }
+	isSelectedFunction := func(row analysis.FuncWeights) bool {
+		return view.SameFunction(row.Function, selectedFunction)
+	}
 
 	var open table.NodeSet
 	selectedNode := int32(table.None)

@@ -24,7 +24,9 @@ type foundMarkers struct {
 
 // findMarkers searches the result's threads. It returns last, which may be nil, if only the range
 // has changed since, as it does in a drag.
-func findMarkers(ctx context.Context, index *marker.Index, result *view.Result, wanted options, last *foundMarkers) (*foundMarkers, error) {
+func findMarkers(
+	ctx context.Context, index *marker.Index, result *view.Result, wanted options, last *foundMarkers,
+) (*foundMarkers, error) {
 	threads := result.Query.Threads
 	tab := result.Query.Tab
 	hasSameScope := last != nil && slices.Equal(last.threads, threads) && last.tab == tab

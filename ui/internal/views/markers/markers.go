@@ -83,7 +83,8 @@ func newMarkersView(host view.Host) view.View {
 	v.keepButton = factory.Button("Keep Samples Inside",
 		"Show in the call tree only the samples that fall inside the markers listed here", v.keepSamplesInsideListed)
 	v.scriptsButton = factory.Toggle("JavaScript causes",
-		"Leave native frames out of what caused a marker. This is the call tree's JavaScript filter.", v.flipScriptsOnly)
+		"Leave native frames out of what caused a marker. This is the call tree's JavaScript filter.",
+		v.flipScriptsOnly)
 	v.searchBox = factory.SearchBox("Search markers (Ctrl+F)", v.setSearch)
 	v.searchField = controls.Wide(widgets.SearchWidth, v.searchBox)
 	return v

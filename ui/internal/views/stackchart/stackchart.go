@@ -101,7 +101,9 @@ func (v *stackView) windowInSight() analysis.ChartWindow {
 }
 
 // findBoxes returns the calls of the result's first thread that lie in a window.
-func findBoxes(ctx context.Context, result *view.Result, window analysis.ChartWindow, selected analysis.NodeID) ([]box, error) {
+func findBoxes(
+	ctx context.Context, result *view.Result, window analysis.ChartWindow, selected analysis.NodeID,
+) ([]box, error) {
 	if len(result.Query.Threads) == 0 {
 		return nil, nil
 	}
