@@ -4,6 +4,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
 )
 
 // line lays objects out in a row or a column. One of them may take the spare room.
@@ -50,7 +51,14 @@ func (l *line) MinSize(objects []fyne.CanvasObject) fyne.Size {
 }
 
 func (l *line) Layout(objects []fyne.CanvasObject, size fyne.Size) {
-	at, spare := l.margin, max(0, l.along(size)-l.length(objects))
+	at := l.margin
+	spare := l.along(size) - l.length(objects)
+	gap := l.gap
+	// A row that is too long gives up its gaps before its last object is cut.
+	if spare < 0 {
+		gap = max(0, gap+spare/float32(max(1, countVisible(objects)-1)))
+		spare = 0
+	}
 	for _, object := range objects {
 		if !object.Visible() {
 			continue
@@ -65,7 +73,35 @@ func (l *line) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 		} else {
 			place(object, at, (size.Height-wanted.Height)/2, extent, wanted.Height)
 		}
-		at += extent + l.gap
+		at += extent + gap
+	}
+}
+
+func countVisible(objects []fyne.CanvasObject) int {
+	count := 0
+	for _, object := range objects {
+		if object.Visible() {
+			count++
+		}
+	}
+	return count
+}
+
+// halves is Fyne's grid of two columns, with its objects on whole units.
+type halves struct{ grid fyne.Layout }
+
+// SideBySide gives each of two objects half of the width.
+func SideBySide(left, right fyne.CanvasObject) *fyne.Container {
+	return container.New(halves{layout.NewGridLayoutWithColumns(2)}, left, right)
+}
+
+func (h halves) MinSize(objects []fyne.CanvasObject) fyne.Size { return h.grid.MinSize(objects) }
+
+func (halves) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	const gap = 2
+	width := (size.Width - gap) / 2
+	for i, object := range objects {
+		place(object, float32(i)*(width+gap), 0, width, size.Height)
 	}
 }
 

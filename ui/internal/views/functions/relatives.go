@@ -4,12 +4,12 @@ import (
 	"context"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 
 	"tokay/internal/app/report"
 	"tokay/internal/app/viewstate"
 	"tokay/model/analysis"
 	"tokay/ui/internal/cells"
+	"tokay/ui/internal/controls"
 	"tokay/ui/internal/table"
 	"tokay/ui/internal/task"
 	"tokay/ui/internal/view"
@@ -35,7 +35,7 @@ func newRelatives(host view.Host) *relatives {
 	r := &relatives{host: host, finding: host.Task("Finding callers and callees")}
 	r.callers = r.newTable("Called by", "It has no caller.")
 	r.callees = r.newTable("Calls", "It calls nothing that was sampled.")
-	r.box = container.NewGridWithColumns(2, r.callers.Pane, r.callees.Pane)
+	r.box = controls.SideBySide(r.callers.Pane, r.callees.Pane)
 	return r
 }
 
