@@ -40,3 +40,33 @@ func TestADropDownThatAClickOpenedTakesTheKeyboard(t *testing.T) {
 	r.press(fyne.KeyDown, fyne.KeyDown, fyne.KeyReturn)
 	r.wantText(frames.Text, "JavaScript")
 }
+
+func TestNoKeyHasTwoMeaningsInOneView(t *testing.T) {
+	r := newRig(t)
+	r.loadFrozenPage()
+	for _, spec := range views {
+		r.profile().ShowView(spec.ID)
+		r.settle()
+		labels := map[string]string{}
+		for _, menu := range r.menus() {
+			for _, each := range menu.Commands {
+				var keys []string
+				if each.Key != nil {
+					keys = append(keys, each.Key.ShortcutName())
+				}
+				if each.Letter != 0 {
+					keys = append(keys, string(each.Letter))
+				}
+				for _, key := range keys {
+					if !each.Enabled() {
+						continue
+					}
+					if labels[key] != "" {
+						t.Errorf("in %s, %s means %q and %q", spec.Title, key, labels[key], each.Label)
+					}
+					labels[key] = each.Label
+				}
+			}
+		}
+	}
+}
