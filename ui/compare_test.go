@@ -46,3 +46,14 @@ func TestCompareTwoRanges(t *testing.T) {
 	r.settle()
 	r.wantRows([]int{6, 3, 4}, "measure 30 ms 20 ms", "paint – 10 ms", "layout 30 ms –", "onFrame – 20 ms", "tick 30 ms 20 ms", "main 30 ms 30 ms")
 }
+
+func TestAComparisonTellsOfASideWithoutSamples(t *testing.T) {
+	r := newRig(t)
+	r.load(r.synthetic("before.json", repeated(100, "main", "old")...))
+	r.load(r.synthetic("after.json", repeated(100, "main", "fresh")...))
+	r.compareItems()[0].Action()
+	r.settle()
+	r.choose("Edit", "Search")
+	r.write("fresh")
+	r.wantText(r.labelText(), "“Before” has no samples")
+}

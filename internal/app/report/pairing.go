@@ -49,6 +49,7 @@ func NumberedThread(p *model.Profile, index int) string {
 
 // SideWarnings tells of the threads that make two sides of a comparison unlike: those of the first that have
 // no partner in another profile, and those that a side leaves out because their unit is not the others'.
+// It also tells of a side without samples, beside which every function looks new or gone.
 func SideWarnings(views [2]*analysis.View, queries [2]analysis.Query) []string {
 	var warnings []string
 	before, after := views[0].Analyzer(), views[1].Analyzer()
@@ -56,7 +57,11 @@ func SideWarnings(views [2]*analysis.View, queries [2]analysis.Query) []string {
 	if pairing.Warning != "" && len(queries[0].Threads) != len(queries[1].Threads) {
 		warnings = append(warnings, pairing.Warning)
 	}
+	sideNames := [2]string{"Before", "After"}
 	for side, view := range views {
+		if view.Empty() {
+			warnings = append(warnings, "“"+sideNames[side]+"” has no samples in its threads and range that pass the filters.")
+		}
 		omitted := view.Analyzer().OmittedThreads(queries[side])
 		if len(omitted) > 0 {
 			threads := ThreadsLabel(view.Analyzer().Profile(), omitted)
