@@ -2,7 +2,7 @@
 // sampled addresses from them. It takes libraries, not profiles, so one Run can serve a batch.
 //
 // It reads files, and changes none but its own temporary files and downloads. It opens connections only to the
-// servers in its Options.
+// servers that its Options allow.
 package symbolicate
 
 import (
