@@ -37,7 +37,7 @@ func newBanners(p *Page, relayout func()) *banners {
 		rightBuild: p.Controls().Banner(relayout),
 		minified:   p.Controls().Banner(relayout),
 		unnamed:    p.Controls().Banner(relayout),
-		checking:   p.Task(""),
+		checking:   p.FollowUpTask(),
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"tokay/internal/app/report"
 	"tokay/internal/app/viewstate"
 	"tokay/model/analysis"
+	"tokay/ui/internal/task"
 	"tokay/ui/internal/view"
 )
 
@@ -15,6 +16,9 @@ func (p *Page) Result() *view.Result { return p.result }
 
 // Computing reports whether the view on screen is waiting for a newer result.
 func (p *Page) Computing() bool { return p.computing.Busy() }
+
+// FollowUpTask implements view.Host.
+func (p *Page) FollowUpTask() *task.Task { return p.Task("").GiveWayTo(p.computing) }
 
 // Refresh implements view.Host. It lets the running request finish first, so that changes in quick
 // succession still put something on screen.

@@ -102,7 +102,7 @@ func New(scope *shell.Scope, overview Overview, specs []view.Spec) *Page {
 		reveal:    true,
 		stage:     container.NewStack(),
 	}
-	p.diagnosing = scope.Task("")
+	p.diagnosing = p.FollowUpTask()
 	p.headline = headline.New(p, p.hideHeadline)
 	p.views = newViewTabs(p, specs)
 	p.timeline = timeline.New(p, overview.tracks)

@@ -69,7 +69,7 @@ type details struct {
 // New returns a sidebar that describes nothing yet.
 func New(host Host) *Sidebar {
 	factory := host.Controls()
-	s := &Sidebar{host: host, slot: container.NewStack(), describing: host.Task("")}
+	s := &Sidebar{host: host, slot: container.NewStack(), describing: host.FollowUpTask()}
 	s.sourceButton = factory.Button("Source", "Samples on each line (Enter)", host.ShowSource)
 	s.assemblyButton = factory.Button("Assembly", "Samples on each instruction (A)", host.ShowAssembly)
 	s.callersButton = factory.Button("Callers", "Who calls this function, and what it calls", s.showCallers)

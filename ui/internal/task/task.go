@@ -26,6 +26,10 @@ type Task struct {
 
 	current *request // nil while the task is free
 	queued  func()
+
+	// leader, unless it is nil, is the task that this one gives way to. postponed is the work that waits for it.
+	leader    *Task
+	postponed Work
 }
 
 // request is one run of a task's work.
@@ -74,7 +78,37 @@ func (t *Task) WhenFree(next func()) {
 // StartWhenFree lets the running request finish before it starts new work. It suits a drag,
 // where cancelling on each step would show nothing until the mouse stopped.
 func (t *Task) StartWhenFree(work Work) {
-	t.WhenFree(func() { t.Start(work) })
+	if t.leader == nil {
+		t.WhenFree(func() { t.Start(work) })
+		return
+	}
+	t.postponed = work
+	t.WhenFree(t.awaitLeader)
+}
+
+// GiveWayTo makes StartWhenFree also wait until another task is free. It is for work that only adds to what
+// the other puts on screen, and that would otherwise take a core from the other's next request.
+func (t *Task) GiveWayTo(leader *Task) *Task {
+	t.leader = leader
+	return t
+}
+
+// awaitLeader pauses before it looks, since the leader is free for a moment between two steps of a drag.
+func (t *Task) awaitLeader() {
+	const pause = 10 * time.Millisecond
+	startUnlessLeaderIsBusy := func() {
+		if t.leader.Busy() {
+			t.awaitLeader()
+			return
+		}
+		work := t.postponed
+		t.postponed = nil
+		t.Start(work)
+	}
+	t.Start(func(context.Context) (func(), error) {
+		time.Sleep(pause)
+		return startUnlessLeaderIsBusy, nil
+	})
 }
 
 // Stop cancels the running request and forgets the one that waits.

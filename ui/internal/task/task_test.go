@@ -119,3 +119,22 @@ func TestJobsInOrderRunInOrderAlsoAfterAPanic(t *testing.T) {
 		t.Errorf("the jobs ran as %v, with %d failures", order, failures)
 	}
 }
+
+func TestATaskThatGivesWayStartsAfterItsLeadersLastRequest(t *testing.T) {
+	l := newLoop()
+	leader := l.newTask(t.Context())
+	follower := l.newTask(t.Context()).GiveWayTo(leader)
+	release := make(chan struct{})
+	follower.StartWhenFree(l.work("stale details"))
+	leader.Start(func(ctx context.Context) (func(), error) {
+		<-release
+		return l.work("view")(ctx)
+	})
+	follower.StartWhenFree(l.work("details"))
+	for range 3 {
+		do := <-l.posted
+		do()
+	}
+	close(release)
+	l.wantApplied(t, "view", "details")
+}

@@ -54,6 +54,9 @@ type Navigator interface {
 	// Refresh has the view on screen plan and build again, for a change that is not in the state.
 	Refresh()
 
+	// FollowUpTask returns a task for work that adds to a result. It gives way while a newer one is worked out.
+	FollowUpTask() *task.Task
+
 	// SelectNode selects a node of a result. It does nothing if another result has replaced that one.
 	SelectNode(result *Result, node analysis.NodeID)
 	// ShowFunction selects the heaviest call of a function, and shows it in a view that has nodes.

@@ -57,7 +57,7 @@ type treeView struct {
 }
 
 func newTreeView(host view.Host, inverted bool) *treeView {
-	v := &treeView{host: host, inverted: inverted, waits: cells.NewWaitTags(host.Task(""))}
+	v := &treeView{host: host, inverted: inverted, waits: cells.NewWaitTags(host.FollowUpTask())}
 	v.table = host.Controls().Table("tree",
 		table.Column{Title: "Total", Width: 78, Right: true, Tip: "The share of all that is in view, callees included"},
 		cells.TimeColumn("Total ms"),

@@ -59,7 +59,7 @@ type functionsView struct {
 
 func newFunctionsView(host view.Host) view.View {
 	v := &functionsView{host: host, relatives: newRelatives(host), selecting: host.Task("Finding the function")}
-	v.waits = cells.NewWaitTags(host.Task(""))
+	v.waits = cells.NewWaitTags(host.FollowUpTask())
 	v.table = host.Controls().Table("functions",
 		table.Column{Title: "Self %", Width: 78, Right: true},
 		cells.TimeColumn("Self ms"),
