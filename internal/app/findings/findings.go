@@ -83,13 +83,9 @@ func Find(ctx context.Context, snapshot *app.Snapshot, markers *marker.Index, th
 	if err != nil {
 		return nil, err
 	}
-	var causes []*cause
-	for _, index := range examined {
-		found, err := recording.thread(index).runRules(ctx)
-		if err != nil {
-			return nil, err
-		}
-		causes = append(causes, found...)
+	causes, err := recording.findCauses(ctx, examined)
+	if err != nil {
+		return nil, err
 	}
 
 	result := &Report{Threads: examined}

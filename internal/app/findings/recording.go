@@ -4,6 +4,7 @@ import (
 	"context"
 	"runtime"
 	"slices"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -88,4 +89,46 @@ func (r *recording) pairMarkers(ctx context.Context, threads []int) error {
 		}))
 	}
 	return group.Wait()
+}
+
+// findCauses runs the rules on several threads at once, and returns their causes in the order of the threads.
+func (r *recording) findCauses(ctx context.Context, threads []int) ([]*cause, error) {
+	// Each worker needs a table as long as the profile's stacks.
+	const mostWorkers = 4
+	byThread := make([][]*cause, len(threads))
+	var taken atomic.Int64
+	work := func(own *recording) error {
+		for {
+			at := int(taken.Add(1)) - 1
+			if at >= len(threads) {
+				return nil
+			}
+			causes, err := own.thread(threads[at]).runRules(ctx)
+			if err != nil {
+				return err
+			}
+			byThread[at] = causes
+		}
+	}
+	var group errgroup.Group
+	var others []*recording
+	for range min(len(threads), runtime.GOMAXPROCS(0), mostWorkers) - 1 {
+		other := r.forAnotherGoroutine()
+		others = append(others, other)
+		group.Go(crash.Catching(func() error { return work(other) }))
+	}
+	group.Go(crash.Catching(func() error { return work(r) }))
+	err := group.Wait()
+	for _, other := range others {
+		r.stacks.learnFrames(other.stacks)
+	}
+	return slices.Concat(byThread...), err
+}
+
+// forAnotherGoroutine returns a copy with caches of its own.
+func (r *recording) forAnotherGoroutine() *recording {
+	other := *r
+	other.stacks = newStackTable(r.analyzer, r.isFirefox)
+	other.workWaits = map[string]map[analysis.FuncID][]analysis.Range{}
+	return &other
 }

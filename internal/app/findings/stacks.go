@@ -115,6 +115,15 @@ func (s *stackTable) lastFrame(stack model.StackID) *frameFacts {
 	return facts
 }
 
+// learnFrames takes over the frames that another table of the profile has seen.
+func (s *stackTable) learnFrames(other *stackTable) {
+	for id, frame := range other.frames {
+		if frame.known {
+			s.frames[id] = frame
+		}
+	}
+}
+
 // holdsAnyOf returns a test of whether one of some functions is on a stack. It looks at each frame of the tree once.
 func (s *stackTable) holdsAnyOf(functions map[analysis.FuncID]bool) func(model.StackID) bool {
 	answers := map[model.StackID]bool{model.None: false}

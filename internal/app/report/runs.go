@@ -139,13 +139,17 @@ func (c *RunComparison) describeCause() string {
 	cause := c.Cause()
 	switch {
 	case cause == nil && c.Total.Significant():
-		return ", and no one function accounts for it"
+		return ", and the runs do not show which function accounts for it"
 	case cause == nil:
 		return ""
 	}
 	name := c.Labels.Name(cause.Function)
 	if cause.Function.Forced {
 		name += " (forced)"
+	}
+	if !cause.Self.Significant() {
+		return fmt.Sprintf(", and the clearest change is in %s, whose share went from %s to %s",
+			name, Percent(cause.Share.Before), Percent(cause.Share.After))
 	}
 	change := c.Amounts.Describe(cause.Self.Change)
 	if !c.Total.Significant() {

@@ -58,6 +58,8 @@ type Row struct {
 	Function    *analysis.Function
 	Category    model.CategoryID
 	Self, Total Change
+	// Share is Self as a part of each run's total, whatever the scale. A machine's changing pace does not move it.
+	Share Change
 
 	// members is the function's index on each side, or None.
 	members [2]int32
@@ -167,6 +169,10 @@ func (c *Comparison) judgeRows(typical [2]typicalRun, rowOf [2][]int32) {
 	for row, change := range judgeAll(typical, totals) {
 		c.Rows[row].Total = change
 	}
+	inShares := [2]typicalRun{typical[Before].asShares(), typical[After].asShares()}
+	for row, change := range judgeAll(inShares, selves) {
+		c.Rows[row].Share = change
+	}
 }
 
 // Waits reports whether a row's time is spent idle. When one thread works longer, every other waits longer.
@@ -225,13 +231,36 @@ func (c *Comparison) InEachRun(row *Row) (self, total [2][]float64) {
 
 // Cause returns the working function whose own time changed most, of those that changed significantly.
 // If the total changed, it must have gone the same way. Cause returns nil if there is none.
+//
+// Where the runs' pace varies so much that no time is significant, a significant Share still gives a cause.
 func (c *Comparison) Cause() *Row {
 	for i := range c.Rows {
 		row := &c.Rows[i]
-		goesAgainstTotal := c.Total.Significant() && row.Self.Delta()*c.Total.Delta() < 0
-		if row.Self.Significant() && !c.Waits(row) && !goesAgainstTotal {
+		if row.Self.Significant() && !c.Waits(row) && !c.goesAgainstTotal(row.Self) {
 			return row
 		}
 	}
-	return nil
+	return c.causeByShare()
+}
+
+// causeByShare considers only the largest change of share, because when one function grows, all others' shares shrink.
+func (c *Comparison) causeByShare() *Row {
+	var largest *Row
+	for i := range c.Rows {
+		row := &c.Rows[i]
+		if largest == nil || math.Abs(row.Share.Delta()) > math.Abs(largest.Share.Delta()) {
+			largest = row
+		}
+	}
+	if largest == nil || c.Verdict == Same {
+		return nil
+	}
+	if !largest.Share.Significant() || c.Waits(largest) || c.goesAgainstTotal(largest.Share) {
+		return nil
+	}
+	return largest
+}
+
+func (c *Comparison) goesAgainstTotal(change Change) bool {
+	return c.Total.Significant() && change.Delta()*c.Total.Delta() < 0
 }

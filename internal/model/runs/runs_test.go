@@ -135,6 +135,43 @@ func TestASlowerFunctionComesFirst(t *testing.T) {
 	}
 }
 
+func TestOnAnUnsteadyMachineTheShareNamesTheSlowerFunction(t *testing.T) {
+	const trials = 200
+	// The machine's pace varies by a quarter from run to run, and each function by 3% beyond that.
+	unsteady := func(random *rand.Rand, means []float64) [][]float64 {
+		samples := make([][]float64, 8)
+		for run := range samples {
+			pace := math.Exp(0.25 * random.NormFloat64())
+			for _, mean := range means {
+				samples[run] = append(samples[run], poisson(random, mean*pace*math.Exp(0.03*random.NormFloat64())))
+			}
+		}
+		return samples
+	}
+	means := []float64{1200, 750, 500, 80}
+	slower := []float64{1560, 750, 500, 80}
+	p := newProgram(len(means))
+	var alarms, found, wrong int
+	for seed := range uint64(trials) {
+		random := rand.New(rand.NewPCG(seed, 3))
+		if p.compare(t, unsteady(random, means), unsteady(random, means)).Cause() != nil {
+			alarms++
+		}
+		cause := p.compare(t, unsteady(random, means), unsteady(random, slower)).Cause()
+		switch {
+		case cause == nil:
+		case cause.Function.Name == p[0].function.Name:
+			found++
+		default:
+			wrong++
+		}
+	}
+	t.Logf("%d alarms, %d found and %d wrong, of %d", alarms, found, wrong, trials)
+	if alarms > trials/10 || found < trials*85/100 || wrong > trials/20 {
+		t.Fail()
+	}
+}
+
 // withTotals returns runs of one function.
 func withTotals(totals ...float64) [][]float64 {
 	var samples [][]float64
