@@ -22,6 +22,8 @@ import (
 type Options struct {
 	// Salvage opens the complete threads of a profile that was cut off.
 	Salvage bool
+	// Event chooses among the events or sample types of an imported profile. If empty, its format chooses.
+	Event string
 	// NoSymbols leaves the profile as it was saved until the user adds a folder or a fix.
 	NoSymbols bool
 	// Symbols and Fixes come from the command line or a workspace. They outrank the Settings, and never enter them.

@@ -206,7 +206,7 @@ var inPlaceLosses = []struct {
 		"a call tree cannot stand in for a recording",
 	},
 	{
-		func(e inPlaceExport) bool { return isImported(e.document.Profile) },
+		func(e inPlaceExport) bool { return e.document.Profile.Meta.IsImported() },
 		"all that only its own format can hold would be lost",
 	},
 	{
@@ -225,11 +225,6 @@ var inPlaceLosses = []struct {
 		func(e inPlaceExport) bool { return e.document.Salvaged() },
 		"the threads that were cut off would be lost",
 	},
-}
-
-// isImported reports whether a profile was read from a format that is not one of Firefox's.
-func isImported(p *model.Profile) bool {
-	return !slices.Contains([]string{"gecko", "processed", "cleopatra"}, p.Meta.Format)
 }
 
 func leavesOutThreads(p *model.Profile, kept []int) bool {

@@ -24,6 +24,9 @@ func (d *Document) Command(words ...string) string {
 	default:
 		line = append(line, d.Input.absolute().String())
 	}
+	if d.options.Event != "" {
+		line = append(line, "--event", d.options.Event)
+	}
 	if d.options.Salvage {
 		line = append(line, "--salvage")
 	}

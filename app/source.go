@@ -52,7 +52,7 @@ func (s *source) decode(ctx context.Context, options Options) (*model.Profile, e
 	}
 	defer in.Close()
 
-	reading := load.Options{Salvage: options.Salvage}
+	reading := load.Options{Salvage: options.Salvage, Event: options.Event}
 	info := statPath(s.input.Path)
 	if info != nil && info.Mode().IsRegular() {
 		s.file = info

@@ -12,11 +12,14 @@ func NewThread(name string) Thread {
 }
 
 // AddThread adds a thread, and sorts its samples and allocations by time. Samples without a Unit
-// count as UnitSamples, and allocations as UnitBytes.
+// count as UnitSamples, and allocations as UnitBytes. If Meta.NoTimes is set, samples need no Time.
 func (b *Builder) AddThread(thread Thread) {
 	thread.Samples.Unit = cmp.Or(thread.Samples.Unit, UnitSamples)
 	thread.JSAllocations.Unit = cmp.Or(thread.JSAllocations.Unit, UnitBytes)
 	thread.NativeAllocations.Unit = cmp.Or(thread.NativeAllocations.Unit, UnitBytes)
+	if b.profile.Meta.NoTimes && thread.Samples.Time == nil {
+		thread.layEndToEnd()
+	}
 	for _, samples := range thread.sampleTables() {
 		samples.sortByTime()
 	}

@@ -42,8 +42,15 @@ type Profile struct {
 
 // Meta describes the recording. Any of it may be absent.
 type Meta struct {
-	Format  string // "gecko", "processed" or "cleopatra"
-	Version int
+	// Format is "gecko", "processed" or "cleopatra", or else names another profiler's format, such as "pprof".
+	Format  string
+	Version int // 0 if the format has none
+
+	// Events lists what an imported file measures. The samples are those of the one that Event names.
+	Events []Event
+	Event  string
+	// NoTimes is set if the file does not say when its samples were taken. Their times then only keep them in order.
+	NoTimes bool
 
 	Interval   float64 // between samples
 	StartTime  float64 // time 0, meant to be in ms since 1970; see Profile.Date

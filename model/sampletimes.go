@@ -22,7 +22,7 @@ type SampleTime struct {
 	// Start and End bound the sample on the time axis. A thread's samples never overlap.
 	Start, End float64
 	// Ms is the sample's duration. It differs from End - Start only where the stamps do not measure
-	// it: then it follows the weight, and is negative if that is. It is 0 for a weight in bytes.
+	// it: then it follows the weight, and is negative if that is. It is 0 for a weight that is no time.
 	Ms float64
 }
 
@@ -106,7 +106,7 @@ func (t *SampleTimes) workOut(row int) SampleTime {
 func (t *SampleTimes) byWeight(row int) (ms, length float64) {
 	weight := t.samples.WeightOf(row)
 	switch {
-	case t.samples.Unit == UnitBytes || math.IsNaN(weight) || math.IsInf(weight, 0):
+	case !t.samples.Unit.IsTime() || math.IsNaN(weight) || math.IsInf(weight, 0):
 		return 0, t.Tick
 	case t.samples.Unit == UnitMilliseconds:
 		return weight, min(math.Abs(weight), longestSpanMs)
@@ -174,7 +174,7 @@ func (t *SampleTimes) pausedBefore(row int) bool {
 // just its weight times that. Such a thread needs no sums of its own for time. It reads every row.
 func (t *SampleTimes) MsPerWeight() (float64, bool) {
 	switch {
-	case t.samples.Unit == UnitBytes:
+	case !t.samples.Unit.IsTime():
 		return 0, true
 	case t.samples.Unit == UnitMilliseconds:
 		return 1, true
@@ -205,7 +205,7 @@ func (t *SampleTimes) Part(row int, start, end float64) (weight, ms float64) {
 	if stamp := t.samples.Time[row]; start <= stamp && stamp < end {
 		weight, ms = whole, at.Ms
 	}
-	if length <= timeEpsilon || t.samples.Unit == UnitBytes {
+	if length <= timeEpsilon || !t.samples.Unit.IsTime() {
 		return weight, ms
 	}
 	from := max(start, at.Start) - at.Start

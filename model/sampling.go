@@ -147,7 +147,7 @@ func inferSampling(p *Profile) []Sampling {
 		samples := &p.Threads[i].Samples
 		all[i].HasCPU = e.hasCPU && samples.CPU != nil
 		switch {
-		case samples.Unit == UnitBytes:
+		case !samples.Unit.IsTime():
 		case samples.Unit == UnitMilliseconds:
 			all[i].StampedAtStart = stampedAtStart(samples, 1, true)
 		case !slices.ContainsFunc(samples.Weight, func(weight float64) bool { return weight != 1 }):

@@ -43,7 +43,7 @@ type PausedRange struct {
 // WeightUnit is what a sample's weight counts, spelled as processed profiles spell it.
 type WeightUnit string
 
-// The units of weight.
+// The units of weight. CountOf makes the others.
 const (
 	UnitSamples      WeightUnit = "samples"
 	UnitMilliseconds WeightUnit = "tracing-ms"

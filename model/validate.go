@@ -136,7 +136,7 @@ func (p *Profile) validateThread(thread *Thread) error {
 
 func (p *Profile) validateSamples(s *Samples) error {
 	rows := len(s.Stack)
-	if rows > 0 && s.Unit != UnitSamples && s.Unit != UnitMilliseconds && s.Unit != UnitBytes {
+	if rows > 0 && s.Unit != UnitSamples && s.Unit != UnitMilliseconds && s.Unit != UnitBytes && !s.Unit.IsCount() {
 		return fmt.Errorf("there is no unit %q", s.Unit)
 	}
 	return cmp.Or(

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"tokay/model"
@@ -22,7 +23,7 @@ func (s Source) unitOf(thread *model.Thread) (model.WeightUnit, bool) {
 	return cmp.Or(samples.Unit, usual), len(samples.Stack) > 0
 }
 
-// mainUnit returns the unit of a query that names no thread. It is the commonest unit of time, or else bytes.
+// mainUnit returns the unit of a query that names no thread. It is the commonest unit of time, or else of all.
 func (r *recording) mainUnit(source Source) model.WeightUnit {
 	rows := map[model.WeightUnit]int{}
 	for i := range r.profile.Threads {
@@ -36,7 +37,13 @@ func (r *recording) mainUnit(source Source) model.WeightUnit {
 	case rows[model.UnitSamples] > 0:
 		return model.UnitSamples
 	}
-	return model.UnitBytes
+	commonest := model.UnitBytes
+	for _, unit := range slices.Sorted(maps.Keys(rows)) {
+		if rows[unit] > rows[commonest] {
+			commonest = unit
+		}
+	}
+	return commonest
 }
 
 // OmittedThreads returns the threads that a query leaves out although it names none, because their

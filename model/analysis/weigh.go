@@ -163,7 +163,7 @@ func commonMsPerWeight(times []model.SampleTimes, threads []int) (float64, bool)
 }
 
 // timed reports whether the selection's samples stand for time.
-func (s *selection) timed() bool { return s.source == Timing && s.unit != model.UnitBytes }
+func (s *selection) timed() bool { return s.source == Timing && s.unit.IsTime() }
 
 func (s *scales) scaleWeight(weight float64) int64 { return int64(math.Round(weight * s.perWeight)) }
 

@@ -51,7 +51,7 @@ func isOfFirefox(p *model.Profile) bool {
 }
 
 // threadsToExamine leaves out the browser's own threads if there is a page, because Firefox's start-up
-// alone makes over twenty long tasks. It always leaves out threads that measure bytes.
+// alone makes over twenty long tasks. It always leaves out threads that measure no time.
 func (r *recording) threadsToExamine(asked []int) []int {
 	if r.profile.Meta.AxisInBytes {
 		return nil
@@ -63,7 +63,7 @@ func (r *recording) threadsToExamine(asked []int) []int {
 		if len(asked) > 0 {
 			wanted = slices.Contains(asked, index)
 		}
-		if wanted && r.profile.Threads[index].Samples.Unit != model.UnitBytes {
+		if wanted && r.profile.Threads[index].Samples.Unit.IsTime() {
 			examined = append(examined, index)
 		}
 	}

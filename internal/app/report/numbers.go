@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
@@ -129,6 +130,10 @@ func Weight(value float64, unit model.WeightUnit) string {
 		return ByteSize(value)
 	case unit == model.UnitMilliseconds:
 		return Duration(value)
+	case unit.IsCount() && value == 1:
+		return "1 " + strings.TrimSuffix(unit.String(), "s")
+	case unit.IsCount():
+		return Figure(value) + " " + unit.String()
 	case value == 1:
 		return "1 sample"
 	}

@@ -79,7 +79,7 @@ func DescribeRuns(comparison *runs.Comparison, sources RunSources) *RunCompariso
 
 // VerdictTitle returns the words that Sentence starts with, before its colon.
 func (c *RunComparison) VerdictTitle() string {
-	if c.Unit == model.UnitBytes {
+	if !c.Unit.IsTime() {
 		return verdictStyles[c.Verdict].ofBytes
 	}
 	return verdictStyles[c.Verdict].ofTime

@@ -110,10 +110,10 @@ func (c *RunComparison) WriteCSV(w io.Writer) error {
 	return export.WriteCSV(w, RunCSVHeader, rows)
 }
 
-// UnitName returns "ms" or "bytes".
+// UnitName returns "ms", "bytes", or what else the unit counts.
 func UnitName(unit model.WeightUnit) string {
-	if unit == model.UnitBytes {
-		return "bytes"
+	if !unit.IsTime() {
+		return unit.String()
 	}
 	return "ms"
 }

@@ -1,6 +1,9 @@
 package report
 
 import (
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
+
 	"tokay/model"
 	"tokay/model/analysis"
 )
@@ -42,6 +45,9 @@ func WeightTitles(unit model.WeightUnit) (total, self string) {
 		return "Bytes", "Self bytes"
 	case model.UnitMilliseconds:
 		return "Total ms", "Self ms"
+	}
+	if unit.IsCount() {
+		return cases.Title(language.English, cases.NoLower).String(unit.String()), "Self"
 	}
 	return "Samples", "Self"
 }

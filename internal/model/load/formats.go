@@ -20,8 +20,12 @@ var formats = []Format{
 		},
 	},
 	{
-		Name:          "Gecko",
-		Extensions:    []string{".json", ".jsonl", ".jslb", ".profile"},
+		Name:       "Gecko",
+		Extensions: []string{".json", ".jsonl", ".jslb", ".profile"},
+		Keys: []string{
+			"meta", "libs", "threads", "processes", "counters", "pages", "shared",
+			"profile", "profileJSON", "profileString", "symbolicationTable",
+		},
 		Sniff:         gecko.Sniff,
 		SniffStrictly: gecko.SniffStrictly,
 		Read: func(ctx context.Context, content *unpack.Content, options Options) (*model.Profile, error) {

@@ -5,6 +5,7 @@
 package load
 
 import (
+	"bytes"
 	"context"
 	"io"
 	"path"
@@ -24,7 +25,11 @@ type Format struct {
 	// Extensions are in lower case, with their dot. They never decide how a file is read, but a
 	// file that has one counts as a profile even if it is too damaged to be recognised.
 	Extensions []string
-	// Sniff reports whether content that begins with head may be in this format.
+	// Keys tell a format that is a JSON object. The first of the object's keys that any format lists
+	// decides, however late it comes. "a.b" stands for the key a, if its value is an object that starts with b.
+	Keys []string
+	// Sniff reports whether content that begins with head may be in this format. It is asked if no
+	// key decides, and is nil if only Keys tell the format.
 	Sniff func(head []byte) bool
 	// SniffStrictly takes the place of Sniff among the members of a zip, where most files are
 	// no profiles. It is nil if Sniff is strict enough.
@@ -37,6 +42,8 @@ type Format struct {
 type Options struct {
 	// Salvage opens what is complete of a file that was cut off, with a warning.
 	Salvage bool
+	// Event names the event or sample type whose samples are wanted. If empty, the format chooses.
+	Event string
 	// Sidecar opens the file of names that samply keeps beside a profile. It may be nil.
 	Sidecar func() (io.ReadCloser, error)
 }
@@ -45,16 +52,42 @@ type Options struct {
 // unpack for its errors. It returns as soon as ctx is cancelled, even while a read of r is blocked.
 func Read(ctx context.Context, r io.Reader, options Options) (*model.Profile, error) {
 	read := func(content *unpack.Content) (*model.Profile, error) {
-		return formatOf(content.Head()).Read(ctx, content, options)
+		return formatOfContent(content).Read(ctx, content, options)
 	}
-	return unpack.Read(ctx, r, unpack.Options{Wanted: sniffStrictly}, read)
+	profile, err := unpack.Read(ctx, r, unpack.Options{Wanted: sniffStrictly}, read)
+	if err != nil {
+		return nil, err
+	}
+	// A format that has no events does not look at the option.
+	_, err = unpack.ChooseEvent(profile.Meta.Events, options.Event, 0)
+	if err != nil {
+		return nil, err
+	}
+	return profile, nil
+}
+
+// formatOfContent is formatOf, but looks past the head for the key that tells a JSON object's format.
+func formatOfContent(content *unpack.Content) Format {
+	var format Format
+	var found bool
+	if startsObject(content.Head()) {
+		content.LookAhead(maxLookAhead, func(text io.Reader) { format, found = formatByKeys(text) })
+	}
+	if found {
+		return format
+	}
+	return formatOf(content.Head())
 }
 
 // formatOf returns the first format that recognises the head. Anything else goes to the last one,
 // whose error says what the file is.
 func formatOf(head []byte) Format {
+	format, found := formatByKeys(bytes.NewReader(head))
+	if found {
+		return format
+	}
 	for _, format := range formats {
-		if format.Sniff(head) {
+		if format.Sniff != nil && format.Sniff(head) {
 			return format
 		}
 	}
@@ -65,7 +98,7 @@ func formatOf(head []byte) Format {
 // symbol file. It reads only the file's first bytes. A zip can hold either, so it does not count.
 func Sniff(r io.Reader) bool {
 	head := unpack.Head(r)
-	return formatOf(head).Sniff(head)
+	return startsObject(head) || formatOf(head).Sniff(head)
 }
 
 // HoldsProfile reports whether a zip's member looks like a profile. Unlike Sniff, it passes over
@@ -77,7 +110,7 @@ func sniffStrictly(head []byte) bool {
 	if format.SniffStrictly != nil {
 		return format.SniffStrictly(head)
 	}
-	return format.Sniff(head)
+	return startsObject(head) || format.Sniff(head)
 }
 
 // IsExtension reports whether some format has an extension, such as ".json", in any case.

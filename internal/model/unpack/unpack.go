@@ -131,6 +131,14 @@ func (c *Content) Head() []byte {
 	return head
 }
 
+// LookAhead lets look read up to limit of the next bytes, without consuming them.
+func (c *Content) LookAhead(limit int64, look func(io.Reader)) {
+	seen := &bytes.Buffer{}
+	rest := c.Reader
+	look(io.TeeReader(io.LimitReader(rest, limit), seen))
+	c.Reader = bufio.NewReaderSize(io.MultiReader(seen, rest), bufferSize)
+}
+
 // ReadAll returns the rest of the content, for a format that cannot be read as a stream.
 func (c *Content) ReadAll() ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(heldReader{c}, MaxHeld+1))
