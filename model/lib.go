@@ -59,7 +59,24 @@ type Address struct {
 	Return bool // a return address, so the call lies one byte before it
 	// SteppedBack marks a return address from which that byte has been taken already.
 	SteppedBack bool
+	// Stop is set in the outermost address of a stack that Tokay unwound itself, and says why the stack ends.
+	Stop Stop
 }
+
+// Stop says why the unwinding of saved stack bytes went no further.
+type Stop uint8
+
+// The reasons. Exports store these numbers, so add new ones at the end.
+const (
+	NoStop          Stop = iota
+	StopAtEntry          // the thread's entry point was reached, so the stack is whole
+	StopNotUnwound       // no binary was looked for
+	StopNoFile           // the library's binary was not found
+	StopNoTable          // no unwind table covers the address, and no frame pointer leads on
+	StopStackBytes       // the caller lies beyond the stack bytes that were saved
+	StopBadTable         // the unwind table is damaged, or leads to something that is no caller
+	StopUnknownCode      // the caller is code in no library, such as JIT code, and no frame pointer leads on
+)
 
 // Guess returns the relative address to look up when the binary is not at hand.
 func (a Address) Guess() uint64 {

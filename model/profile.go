@@ -64,6 +64,9 @@ type Meta struct {
 	Features, ThreadFilters   []string
 	Extensions                []Extension
 
+	// StackBytes is the most that a sample saved of its stack for Tokay to unwind, or 0 if none saved any.
+	StackBytes int
+
 	StackWalk      bool
 	NamedInFirefox bool   // Firefox named the native frames itself while it recorded
 	CPUUnit        string // of Samples.CPU: "ns", "µs" or "variable CPU cycles"

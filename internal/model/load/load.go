@@ -15,6 +15,7 @@ import (
 	"github.com/klauspost/compress/zip"
 
 	"tokay/internal/model/unpack"
+	"tokay/internal/model/unwind"
 	"tokay/model"
 )
 
@@ -46,6 +47,8 @@ type Options struct {
 	Event string
 	// Sidecar opens the file of names that samply keeps beside a profile. It may be nil.
 	Sidecar func() (io.ReadCloser, error)
+	// Binaries serve to unwind samples that hold stack bytes. If it is nil, they keep only their innermost frame.
+	Binaries unwind.Binaries
 }
 
 // Read reads a profile of any format, which may be gzipped or the only one in a zip. See package
