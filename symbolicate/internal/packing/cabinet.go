@@ -9,6 +9,8 @@ import (
 	"io"
 
 	"github.com/klauspost/compress/flate"
+
+	"tokay/symbolicate/internal/lzx"
 )
 
 // The fixed parts of a Microsoft cabinet, as they lie in the file.
@@ -44,6 +46,8 @@ const (
 	cabinetHasReserve = 4
 	cabinetStored     = 0 // methods
 	cabinetMSZIP      = 1
+	cabinetQuantum    = 2
+	cabinetLZX        = 3
 	mszipWindow       = 32 << 10
 )
 
@@ -59,8 +63,9 @@ type cabinet struct {
 
 	packed  []byte
 	window  []byte // the latest output, which the next block may refer to
-	unread  []byte // the part of window not yet returned
+	unread  []byte // the part of the latest block that has not been returned
 	inflate io.Reader
+	lzx     *lzx.Decoder // nil for the other methods
 }
 
 func openCabinet(r *bufio.Reader) (io.Reader, error) {
@@ -86,12 +91,29 @@ func openCabinet(r *bufio.Reader) (io.Reader, error) {
 	if c.err != nil || header.Folders == 0 || header.Files == 0 || file.Folder != 0 || file.Offset != 0 {
 		return nil, errCabinet
 	}
-	method := folder.Method & 0xf
-	if method != cabinetStored && method != cabinetMSZIP {
-		return nil, errors.New("the cabinet is packed with LZX or Quantum: unpack it with expand or cabextract")
+	c.reserved = int64(reserve.Block)
+	c.left = int64(file.Size)
+	err := c.useMethod(folder.Method)
+	if err != nil {
+		return nil, err
 	}
-	c.deflated, c.reserved, c.left = method == cabinetMSZIP, int64(reserve.Block), int64(file.Size)
 	return c, nil
+}
+
+// useMethod takes a folder's method, which for LZX also holds the size of the window.
+func (c *cabinet) useMethod(method uint16) (err error) {
+	switch method & 0xf {
+	case cabinetStored:
+	case cabinetMSZIP:
+		c.deflated = true
+	case cabinetLZX:
+		c.lzx, err = lzx.NewDecoder(int(method >> 8 & 0x1f))
+	case cabinetQuantum:
+		err = errors.New("the cabinet is packed with Quantum: unpack it with expand or cabextract")
+	default:
+		err = errors.New("the cabinet is packed by an unknown method")
+	}
+	return err
 }
 
 func (c *cabinet) decode(into any) {
@@ -140,31 +162,34 @@ func (c *cabinet) nextBlock() {
 	case block.Checksum != 0 && c.reserved == 0 && block.Checksum != block.sum(c.packed):
 		c.err = errors.New("a block's checksum is wrong")
 	default:
-		c.err = c.unpackBlock(int(block.Plain))
+		c.unread, c.err = c.unpackBlock(int(block.Plain))
+		c.unread = c.unread[:min(int64(len(c.unread)), c.left)]
+		c.left -= int64(len(c.unread))
 	}
 }
 
-func (c *cabinet) unpackBlock(size int) error {
+func (c *cabinet) unpackBlock(size int) ([]byte, error) {
+	if c.lzx != nil {
+		return c.lzx.Frame(c.packed, size)
+	}
 	history := c.window[max(0, len(c.window)-mszipWindow):]
 	var source io.Reader = bytes.NewReader(c.packed)
 	if c.deflated {
 		stream, ok := bytes.CutPrefix(c.packed, []byte("CK"))
 		if !ok {
-			return errors.New("a block has no signature")
+			return nil, errors.New("a block has no signature")
 		}
 		if err := c.inflate.(flate.Resetter).Reset(bytes.NewReader(stream), history); err != nil {
-			return err
+			return nil, err
 		}
 		source = c.inflate
 	}
 	c.window = append(append(c.window[:0], history...), make([]byte, size)...)
 	plain := c.window[len(history):]
 	if _, err := io.ReadFull(source, plain); err != nil {
-		return err
+		return nil, err
 	}
-	c.unread = plain[:min(int64(size), c.left)]
-	c.left -= int64(len(c.unread))
-	return nil
+	return plain, nil
 }
 
 // sum XORs the sizes and the data as little-endian words; leftover bytes count as big-endian.

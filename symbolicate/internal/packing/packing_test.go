@@ -119,9 +119,14 @@ func TestCabinetFromGcab(t *testing.T) {
 	}
 }
 
-func TestLZXIsRefusedByName(t *testing.T) {
-	if _, err := unpacked(cabinetOf([]byte("data"), 3|21<<8, 0)); err == nil || !strings.Contains(err.Error(), "LZX") {
-		t.Error(err)
+func TestRefusedMethodsAreNamed(t *testing.T) {
+	for method, want := range map[uint16]string{
+		cabinetQuantum: "Quantum", 9: "unknown method", cabinetLZX | 14<<8: "window", cabinetLZX | 22<<8: "window",
+	} {
+		_, err := unpacked(cabinetOf([]byte("data"), method, 0))
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("method %#x: %v", method, err)
+		}
 	}
 }
 
