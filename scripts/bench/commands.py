@@ -100,6 +100,16 @@ def open_raw(inputs: Inputs) -> Contest:
     )
 
 
+def open_chrome(inputs: Inputs) -> Contest:
+    trace = inputs.chrome_trace(300)
+    return Contest(
+        f"Open a Chrome trace of {megabytes(inputs, 300)}, list top functions",
+        partial(measure.tokay_open, trace),
+        {"profiler-cli": partial(measure.profiler_cli, trace)},
+        time_limit=1 / 8,
+    )
+
+
 def open_gzipped(inputs: Inputs) -> Contest:
     profile = inputs.gzipped(inputs.copies(300))
     return Contest(
@@ -196,6 +206,7 @@ CONTESTS: dict[str, Callable[[Inputs], Contest]] = {
     "open": open_raw,
     "gzip": open_gzipped,
     "huge": open_huge,
+    "chrome": open_chrome,
     "mid": partial(name_dwarf, "mid"),
     "large": partial(name_dwarf, "large"),
     "breakpad": name_breakpad,

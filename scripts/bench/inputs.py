@@ -12,9 +12,11 @@ from pathlib import Path
 import libraries
 import profiles
 import sourcemaps
+import traces
 
 ROOT = Path(__file__).resolve().parents[2]
 RECORDING = ROOT / "testdata/profiles/firefox-esr-153.json.gz"
+TRACE = ROOT / "internal/model/chrome/testdata/page.json.gz"
 CASES = ROOT / "testdata/cases"
 CEPH_PACKAGES = {"mid": "ceph-mon", "large": "ceph-osd"}
 
@@ -60,6 +62,10 @@ class Inputs:
     def copies(self, megabytes: int) -> Path:
         size = self.scaled(megabytes * 10**6)
         return written(self.folder / f"copies-{size}.json", profiles.copies(RECORDING, size))
+
+    def chrome_trace(self, megabytes: int) -> Path:
+        size = self.scaled(megabytes * 10**6)
+        return written(self.folder / f"trace-{size}.json", traces.copies(TRACE, size))
 
     def gzipped(self, plain: Path) -> Path:
         def pack(to: Path) -> None:

@@ -30,7 +30,7 @@ func findCycleCollection(t *thread) []incident {
 		return m.Duration() < longTaskMs && t.index.Text(m, "idle") == "true"
 	})
 	var incidents []incident
-	for _, burst := range t.collectorBursts(pauses) {
+	for _, burst := range t.collectorBursts(marker.Covered(pauses)) {
 		incidents = append(incidents, burstIncident(burst))
 	}
 	return incidents

@@ -88,6 +88,14 @@ func (c *cause) inTree(label, markerSearch string) evidence {
 	return e
 }
 
+// inTreeOrMarkers is inTree, unless the thread has no samples to show.
+func (c *cause) inTreeOrMarkers(label, markerSearch string) evidence {
+	if len(c.thread.Samples.Time) == 0 {
+		return c.inMarkers(markerSearch)
+	}
+	return c.inTree(label, markerSearch)
+}
+
 // onlyRunning and onlyWaiting narrow a tree to the part of the time that its finding counts.
 func (e evidence) onlyRunning() evidence { return e.withCPU(analysis.Running, "on") }
 func (e evidence) onlyWaiting() evidence { return e.withCPU(analysis.Waiting, "off") }

@@ -21,6 +21,9 @@ var forcedReflow = rule{
 	},
 	advice: "Read all sizes and styles first, and then make all changes.",
 	evidence: func(c *cause) evidence {
+		if c.thread.isTrace {
+			return c.inTreeOrMarkers("During forced reflows", nameSearch(chromeReflowMarkers...))
+		}
 		if len(c.thread.intervals(flushMarker)) == 0 {
 			return c.inTree("During forced reflows", nameSearch("Reflow"))
 		}
@@ -36,6 +39,9 @@ const flushMarker = "DoFlushPendingNotifications"
 var reflowMarkers = []string{"Reflow (sync)", "Reflow (interruptible)", "Reflow"}
 
 func findForcedReflows(t *thread) []incident {
+	if t.isTrace {
+		return findChromeReflows(t)
+	}
 	reflows := marker.Covered(t.intervals(reflowMarkers...))
 	restyles := marker.Covered(t.intervals("Styles"))
 	flushes := t.intervals(flushMarker)

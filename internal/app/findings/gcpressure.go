@@ -20,10 +20,17 @@ var gcPressure = rule{
 	},
 	advice: "Reuse objects, and keep fewer of them alive.",
 	evidence: func(c *cause) evidence {
-		if !c.sampledCulprit().known() {
-			return c.inMarkers(nameSearch(gcMarkers...), "--group", "name")
+		names := gcMarkers
+		if len(c.thread.intervals(names...)) == 0 {
+			names = v8GCMarkers
 		}
-		return c.inTree("During garbage collection", nameSearch(gcMarkers...))
+		switch {
+		case len(c.thread.intervals(names...)) == 0:
+			return c.inTree("During garbage collection", "")
+		case !c.sampledCulprit().known():
+			return c.inMarkers(nameSearch(names...), "--group", "name")
+		}
+		return c.inTree("During garbage collection", nameSearch(names...))
 	},
 	effect:   countedAs("pause for garbage collection", "pauses for garbage collection"),
 	needsCPU: true,
@@ -38,8 +45,12 @@ const pausesPerSecond = 100
 // housekeeping holds parts of the reasons for collections that no allocation has brought about.
 var housekeeping = []string{"SHUTDOWN", "DESTROY_RUNTIME", "USER_INACTIVE", "MEM_PRESSURE", "PAGE_HIDE"}
 
-func findGCPressure(t *thread) []incident {
+// allocationPauses returns the collections that allocation has brought about, or nothing if they are too few to matter.
+func (t *thread) allocationPauses() []analysis.Range {
 	pauses := t.intervals(gcMarkers...)
+	if len(pauses) == 0 && !t.isFirefox {
+		return t.v8Pauses()
+	}
 	if len(bursts(marker.Covered(pauses), pausesPerSecond)) == 0 {
 		return nil // This spares most threads the reading of the reasons.
 	}
@@ -48,8 +59,12 @@ func findGCPressure(t *thread) []incident {
 		reason, _, _ = strings.Cut(reason, ",")
 		return containsAny(reason, housekeeping)
 	})
+	return marker.Covered(pauses)
+}
+
+func findGCPressure(t *thread) []incident {
 	var incidents []incident
-	for _, burst := range t.collectorBursts(pauses) {
+	for _, burst := range t.collectorBursts(t.allocationPauses()) {
 		in := burstIncident(burst)
 		runsScript := func(s *sample) bool { return t.isUsersScript(s.stack) }
 		// With hardly any script running, the collector is using idle time to clean up.
@@ -74,8 +89,8 @@ func findGCPressure(t *thread) []incident {
 }
 
 // collectorBursts returns the runs of pauses that are too dense, unless a busy machine has only stretched them.
-func (t *thread) collectorBursts(pauses []marker.Marker) [][]analysis.Range {
-	return slices.DeleteFunc(bursts(marker.Covered(pauses), pausesPerSecond), func(burst []analysis.Range) bool {
+func (t *thread) collectorBursts(pauses []analysis.Range) [][]analysis.Range {
+	return slices.DeleteFunc(bursts(pauses, pausesPerSecond), func(burst []analysis.Range) bool {
 		return t.runningMs(burst...) < pausesPerSecond/2
 	})
 }

@@ -26,7 +26,7 @@ var longTask = rule{
 	},
 	advice: "Do less, split the task, or move the work to a worker.",
 	evidence: func(c *cause) evidence {
-		return c.inTree("During long tasks", nameSearch(longTaskMarker, jankMarker))
+		return c.inTreeOrMarkers("During long tasks", nameSearch(longTaskMarker, jankMarker))
 	},
 	yieldsToFunction: true,
 	effect:           countedAs("long task", "long tasks"),
@@ -47,6 +47,8 @@ func unresponsiveTitle(c *cause) string {
 const (
 	longTaskMs     = 50
 	longTaskMarker = "LongTask"
+	// mostlyRunning is the share of a task from which it counts as having run throughout.
+	mostlyRunning = 0.7
 	// jankMarker is not recorded. The index makes it from the samples' delay of events.
 	jankMarker = "Jank"
 )
@@ -58,7 +60,7 @@ func findLongTasks(t *thread) []incident {
 	var incidents []incident
 	for _, task := range t.intervals(longTaskMarker) {
 		span := spanOf(task)
-		if t.isLongByItself(span) && t.concernsUser(span) {
+		if t.isLongByItself(span) && t.concernsUser(span) && !t.wasStretched(task) {
 			incidents = append(incidents, incidentIn(span, "", t.blame(span)))
 		}
 	}
@@ -101,8 +103,7 @@ func (t *thread) isLongByItself(task analysis.Range) bool {
 	if task.Duration() < longTaskMs || t.waitsForUser(task) {
 		return false
 	}
-	const mostly = 0.7
-	return t.runningMs(task) >= min(longTaskMs, mostly*task.Duration()) || t.blocksForSecond(task)
+	return t.runningMs(task) >= min(longTaskMs, mostlyRunning*task.Duration()) || t.blocksForSecond(task)
 }
 
 // blocksForSecond reports whether a task used no CPU for a second on end, which is too long to pass over

@@ -23,6 +23,8 @@ type recording struct {
 	// servesPage is set for each thread in the process of a web page.
 	servesPage []bool
 	isFirefox  bool
+	// isTrace is set for a trace of Chrome or Node.js.
+	isTrace bool
 	// threadsChosen is set if the user named the threads to examine.
 	threadsChosen bool
 	// workWaits keeps the answers of waitsForWork, by PID and function.
@@ -31,7 +33,8 @@ type recording struct {
 
 func newRecording(analyzer *analysis.Analyzer, index *marker.Index) *recording {
 	p := analyzer.Profile()
-	isFirefox := isOfFirefox(p)
+	isTrace := slices.ContainsFunc(p.Threads, hasTraceEvents)
+	isFirefox := !isTrace && isOfFirefox(p)
 	return &recording{
 		profile:    p,
 		analyzer:   analyzer,
@@ -39,6 +42,7 @@ func newRecording(analyzer *analysis.Analyzer, index *marker.Index) *recording {
 		stacks:     newStackTable(analyzer, isFirefox),
 		servesPage: findPageThreads(p),
 		isFirefox:  isFirefox,
+		isTrace:    isTrace,
 		workWaits:  map[string]map[analysis.FuncID][]analysis.Range{},
 	}
 }

@@ -65,11 +65,13 @@ func findRenderBlocking(t *thread) []incident {
 }
 
 // blocksRendering reports whether a request is a blocking one that the network was slow to answer.
-// Firefox puts those in the class Leader. A file from the cache can be late too, but only if the browser is busy.
+// Firefox puts those in the class Leader, and Chrome says so. A file from the cache can be late too, but only if
+// the browser is busy.
 func (t *thread) blocksRendering(request marker.Request) bool {
 	kind := kindOfRequest(request)
 	isLeader := strings.Contains(t.index.Text(request.Marker, "classOfService"), "Leader")
-	if !isLeader || kind != "script" && kind != "style" {
+	isBlocking := isLeader || t.index.Text(request.Marker, "renderBlocking") == "blocking"
+	if !isBlocking || kind != "script" && kind != "style" {
 		return false
 	}
 	end, hasEnd := t.index.Number(request.Marker, "responseEnd")

@@ -40,6 +40,9 @@ var inputEvents = map[string]string{
 	"submit": "Submitting a form", "mousemove": pointerMove, "pointermove": pointerMove, "wheel": pointerMove,
 }
 
+// eventTypeKeys has the key of an event's type, by the name of its marker in Firefox and in Chrome.
+var eventTypeKeys = map[string]string{"DOMEvent": "eventType", "EventDispatch": "Type"}
+
 const pointerMove = "A move of the pointer"
 
 // inputEvent is the time from an input to the end of one event's handlers.
@@ -77,10 +80,11 @@ func (t *thread) inputEvents() []inputEvent {
 	var events []inputEvent
 	for i := range t.markers {
 		m := &t.markers[i]
-		if m.Name != "DOMEvent" || m.Incomplete {
+		typeKey, isEvent := eventTypeKeys[m.Name]
+		if !isEvent || m.Incomplete {
 			continue
 		}
-		words, isInput := inputEvents[t.index.Text(*m, "eventType")]
+		words, isInput := inputEvents[t.index.Text(*m, typeKey)]
 		if !isInput {
 			continue
 		}

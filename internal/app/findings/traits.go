@@ -22,6 +22,7 @@ const (
 	sendsFetch                         // fetch
 	showsDialog                        // it waits for the user's answer
 	inProfiler                         // it belongs to Firefox's profiler
+	collectsGarbage                    // V8's collector
 
 	anyScript = pageScript | browserScript | extensionScript
 )
@@ -54,8 +55,9 @@ var blockingWords = []string{
 	"sleep", "wait", "poll", "select", "recv", "accept", "join", "park", "futex", "mach_msg", "getmessage",
 }
 
-// labelTraits holds the labels that Firefox puts on the stack for calls of the DOM.
+// labelTraits holds the labels that Firefox puts on the stack for calls of the DOM, and V8 for its collector.
 var labelTraits = map[string]traits{
+	"(garbage collector)":     collectsGarbage,
 	"XMLHttpRequest.send":     sendsXHR,
 	"Window.fetch":            sendsFetch,
 	"WorkerGlobalScope.fetch": sendsFetch,

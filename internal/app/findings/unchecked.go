@@ -41,11 +41,23 @@ func (r *recording) unchecked(result *Report) []Unchecked {
 	add(r.isFirefox && !hasMarkers,
 		"Tasks, interactions, reflows, garbage collection and requests were not checked, because there are no markers.",
 		"Record with Firefox's own profiler, and keep the markers.")
-	add(!r.isFirefox,
-		"Tasks, interactions, reflows, garbage collection, files and requests were not checked.",
-		"They need the markers that Firefox's own profiler records.")
+	isCollector := func(fn model.Func) bool { return labelTraits[fn.Name].has(collectsGarbage) }
+	switch {
+	case r.isTrace && slices.Contains(r.servesPage, true):
+		add(true, "Waits for files and for synchronous requests were not checked.",
+			"They need what Firefox's own profiler records.")
+		add(!anyThread(func(id int) bool { return len(r.profile.Threads[id].Samples.Time) > 0 }),
+			"No script can be blamed, because the trace has no samples.",
+			"Record with the category disabled-by-default-v8.cpu_profiler, as the Performance panel does.")
+	case !r.isFirefox && slices.ContainsFunc(r.profile.Funcs, isCollector):
+		add(true, "Tasks, interactions, reflows, files and requests were not checked.",
+			"They need a browser's recording of a page, with its markers or trace events.")
+	case !r.isFirefox:
+		add(true, "Tasks, interactions, reflows, garbage collection, files and requests were not checked.",
+			"They need the markers that Firefox's own profiler records.")
+	}
 	isOwnAndNamed := func(fn *analysis.Function, of rank) bool { return of == ownCode && !fn.Unnamed() }
-	add(!r.isFirefox && !r.sawFunction(isOwnAndNamed),
+	add(!r.isFirefox && !r.isTrace && !r.sawFunction(isOwnAndNamed),
 		"Hot functions may have been missed, because no sample has a named function of your own.",
 		"Supply the program's symbols.")
 	add(lacks("js"), "No script can be blamed, because scripts were not sampled.", turnOn("js"))

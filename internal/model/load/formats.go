@@ -3,6 +3,7 @@ package load
 import (
 	"context"
 
+	"tokay/internal/model/chrome"
 	"tokay/internal/model/cleopatra"
 	"tokay/internal/model/unpack"
 	"tokay/model"
@@ -11,6 +12,23 @@ import (
 
 // formats is tried from the top. Gecko must come last, because it accepts any JSON object.
 var formats = []Format{
+	{
+		Name:  "Chrome trace",
+		Keys:  []string{"traceEvents"},
+		Sniff: chrome.SniffEventArray,
+		Read: func(_ context.Context, content *unpack.Content, options Options) (*model.Profile, error) {
+			return chrome.ReadTrace(content, options.Salvage)
+		},
+	},
+	{
+		Name:          "V8 CPU profile",
+		Extensions:    []string{".cpuprofile"},
+		Keys:          []string{"nodes", "timeDeltas"},
+		SniffStrictly: chrome.SniffNodes,
+		Read: func(_ context.Context, content *unpack.Content, options Options) (*model.Profile, error) {
+			return chrome.ReadCPUProfile(content, options.Salvage)
+		},
+	},
 	{
 		Name:       "Cleopatra text",
 		Extensions: []string{".sps"},

@@ -15,6 +15,10 @@ import (
 
 // examples has a profile with two samples for each row of the table.
 var examples = map[string]string{
+	"Chrome trace": `[{"name":"CpuProfile","ph":"I","ts":1,"args":{"data":{"cpuProfile":` +
+		`{"nodes":[{"id":1,"callFrame":{}}],"samples":[1,1],"timeDeltas":[1,1]}}}}]`,
+	"V8 CPU profile": `{"nodes":[{"id":1,"callFrame":{}}],"samples":[1,1],"timeDeltas":[1,1]}`,
+
 	"Cleopatra text": "s-main\nc-draw\ns-main\n",
 	"Gecko":          `{"threads":[{"samples":[{"frames":["main","draw"]},{"frames":["main"]}]}]}`,
 }

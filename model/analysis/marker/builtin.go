@@ -24,6 +24,7 @@ var joinedSchemas = []model.MarkerSchema{
 			field("requestStatus", "Result", "string"), field("contentType", "Content type", "string"),
 			field("count", "Transferred", "bytes"), field("cache", "Cache", "string"), field("httpVersion", "Protocol", "string"),
 			field("pri", "Priority", "integer"), field("classOfService", "Class of service", "string"),
+			field("renderBlocking", "Rendering", "string"),
 		},
 	},
 	{
