@@ -51,6 +51,14 @@ func (s *Session) newRun(options Options, requests []Request) *run {
 	return r
 }
 
+// allowServers gives the run a client, which the caller must close, if the options name any server.
+func (r *run) allowServers(options Options) {
+	r.servers, _ = options.servers()
+	if len(r.servers) > 0 {
+		r.client = server.NewClient(server.UsualPatience)
+	}
+}
+
 // Run symbolicates libraries in parallel, heaviest first, and calls onResult once for each
 // request. Requests for one library share one reading of its files. The callbacks are called
 // one at a time, and onProgress may be nil. Run fails only if ctx ends or a bug in Tokay leaves
@@ -61,9 +69,8 @@ func (s *Session) Run(ctx context.Context, options Options, requests []Request,
 	r.onProgress, r.onResult = onProgress, onResult
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
-	r.servers, _ = options.servers()
-	if len(r.servers) > 0 {
-		r.client = server.NewClient(server.UsualPatience)
+	r.allowServers(options)
+	if r.client != nil {
 		defer r.client.Close()
 		workers.SetLimit(runtime.GOMAXPROCS(0) + parallelDownloads)
 	}

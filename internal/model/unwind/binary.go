@@ -14,8 +14,12 @@ type Binary interface {
 	RowAt(position uint64) *Row
 	// FollowsCall reports whether the instruction before a position is a call.
 	FollowsCall(position uint64) bool
-	// Code returns up to size bytes of machine code.
-	Code(position uint64, size int) []byte
+	// Code returns up to size bytes of machine code, or nothing if there is none at the position.
+	Code(position, size uint64) []byte
+	// FunctionStart returns where the function around a position begins, if a symbol tells.
+	FunctionStart(position uint64) (start uint64, known bool)
+	// StartsThread reports whether a position lies in a function that has no caller.
+	StartsThread(position uint64) bool
 }
 
 // Row says how to get from the registers at one instruction to those of the caller. It never changes.
@@ -42,7 +46,7 @@ type Rule struct {
 	Kind       RuleKind
 	Register   uint8
 	Offset     int64
-	Expression []byte
+	Expression string // a DWARF expression
 }
 
 // RuleKind is one of DWARF's register rules.

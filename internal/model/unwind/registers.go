@@ -8,12 +8,12 @@ import (
 // MaxRegisters bounds the DWARF numbers of the registers that unwinding follows. Rules for others are left out.
 const MaxRegisters = 33
 
+const wordSize = 8
+
 // Arch describes an instruction set. Its registers go by their DWARF numbers.
 type Arch struct {
-	name       string
+	instructions
 	pc, sp, fp uint8
-	// link holds the return address when a function begins. It is pc if a call pushes that address.
-	link uint8
 	// preserved has a bit for each register that a call leaves as it was.
 	preserved uint64
 	// fromPerf gives the DWARF number for each of perf's numbers, or noRegister.
@@ -23,7 +23,8 @@ type Arch struct {
 const noRegister = 0xff
 
 var x86 = &Arch{
-	name: "x86_64", pc: 16, sp: 7, fp: 6, link: 16,
+	instructions: x86Instructions{},
+	pc:           16, sp: 7, fp: 6,
 	preserved: 1<<3 | 1<<6 | 0xf<<12,
 	fromPerf: []uint8{
 		0, 3, 2, 1, 4, 5, 6, 7, 16,
@@ -33,7 +34,8 @@ var x86 = &Arch{
 }
 
 var arm64 = &Arch{
-	name: "arm64", pc: 32, sp: 31, fp: 29, link: 30,
+	instructions: arm64Instructions{},
+	pc:           32, sp: 31, fp: 29,
 	preserved: 0xfff << 18,
 	fromPerf: []uint8{
 		0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16,

@@ -44,7 +44,8 @@ type Library struct {
 	Lib model.Lib
 
 	opened sync.Once
-	binary Binary // nil if it was not found
+	binary Binary   // nil if it was not found
+	sites  sync.Map // of siteKey to *site
 }
 
 func (l *Library) open(binaries Binaries) Binary {
@@ -60,3 +61,6 @@ func mappingAt(mappings []Mapping, address uint64) *Mapping {
 	}
 	return &mappings[i]
 }
+
+// position returns where an address lies in the library's file.
+func (m *Mapping) position(address uint64) uint64 { return address - m.Start + m.Offset }

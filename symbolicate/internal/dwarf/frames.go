@@ -47,6 +47,10 @@ type cie struct {
 	augmented      bool
 	returnRegister uint64
 	outermost      bool
+	signal         bool // its entries cover code to which signal handlers return
+	codeAlignment  uint64
+	dataAlignment  int64
+	instructions   cursor
 }
 
 // Pointer encodings.
@@ -56,29 +60,51 @@ const (
 	encodingPCRelative = 0x10
 )
 
+// An fde is one entry of a table.
+type fde struct {
+	Frame
+	common       *cie
+	instructions cursor
+}
+
 func (t *frameTable) frames() []Frame {
 	var frames []Frame
-	cies := map[uint64]cie{}
-	for c := (cursor{data: t.data, bigEndian: t.BigEndian}); c.more(); {
-		start := uint64(c.at)
-		length, idSize := c.length()
-		record := c
-		if c.take(length); c.failed || length == 0 && t.isEH {
-			break
-		}
-		record.data = t.data[:c.at]
-		cieOffset, isCIE := t.readID(&record, idSize)
-		if isCIE {
-			if common, ok := t.readCIE(&record); ok {
-				cies[start] = common
-			}
-		} else if common, known := cies[cieOffset]; known {
-			if frame := t.readFDE(&record, common); frame.Size > 0 {
-				frames = append(frames, frame)
-			}
-		}
+	for _, entry := range t.entries {
+		entry.Outermost = entry.common.losesReturnAddress(&entry.instructions)
+		frames = append(frames, entry.Frame)
 	}
 	return frames
+}
+
+// entries yields each entry that covers some code, with its offset in the table.
+func (t *frameTable) entries(yield func(uint64, fde) bool) {
+	cies := map[uint64]*cie{}
+	for c := (cursor{data: t.data, bigEndian: t.BigEndian}); c.more(); {
+		start := uint64(c.at)
+		record, idSize, ok := t.nextRecord(&c)
+		if !ok {
+			return
+		}
+		cieOffset, isCIE := t.readID(&record, idSize)
+		if isCIE {
+			cies[start] = t.readCIE(&record)
+			continue
+		}
+		entry := t.readFDE(&record, cies[cieOffset])
+		if entry.Size > 0 && !yield(start, entry) {
+			return
+		}
+	}
+}
+
+// nextRecord moves a cursor over one record, and returns another that starts after the record's length
+// and ends with the record. It reports false at the end of the table.
+func (t *frameTable) nextRecord(c *cursor) (record cursor, idSize uint8, ok bool) {
+	length, idSize := c.length()
+	record = *c
+	c.take(length)
+	record.data = t.data[:c.at]
+	return record, idSize, !c.failed && (length > 0 || !t.isEH)
 }
 
 func (t *frameTable) readID(c *cursor, size uint8) (cieOffset uint64, isCIE bool) {
@@ -93,8 +119,9 @@ func (t *frameTable) readID(c *cursor, size uint8) (cieOffset uint64, isCIE bool
 
 func allOnes(size uint8) uint64 { return ^uint64(0) >> (64 - 8*size) }
 
-func (t *frameTable) readCIE(c *cursor) (cie, bool) {
-	common := cie{pointerSize: t.PointerSize}
+// readCIE returns nil for a damaged record.
+func (t *frameTable) readCIE(c *cursor) *cie {
+	common := &cie{pointerSize: t.PointerSize}
 	version, augmentation := c.byte(), c.text()
 	if augmentation == "eh" {
 		c.uint(t.PointerSize)
@@ -103,8 +130,8 @@ func (t *frameTable) readCIE(c *cursor) (cie, bool) {
 		common.pointerSize = c.byte()
 		c.byte() // segment selector size
 	}
-	c.uleb() // code alignment
-	c.sleb() // data alignment
+	common.codeAlignment = c.uleb()
+	common.dataAlignment = c.sleb()
 	if version == 1 {
 		common.returnRegister = uint64(c.byte())
 	} else {
@@ -120,36 +147,50 @@ func (t *frameTable) readCIE(c *cursor) (cie, bool) {
 				common.number(&extra, extra.byte())
 			case 'R':
 				common.encoding = extra.byte()
+			case 'S':
+				common.signal = true
 			}
 		}
 	}
-	ok := !c.failed
+	if c.failed {
+		return nil
+	}
+	common.instructions = *c
 	common.outermost = common.losesReturnAddress(c)
-	return common, ok
+	return common
 }
 
-func (t *frameTable) readFDE(c *cursor, common cie) Frame {
-	var frame Frame
-	switch common.encoding & encodingRelativeTo {
-	case 0:
-	case encodingPCRelative:
-		frame.Start = t.address + uint64(c.at)
-	default:
-		return Frame{}
+// readFDE returns an entry of size 0 if the record or its cie is damaged.
+func (t *frameTable) readFDE(c *cursor, common *cie) fde {
+	if common == nil {
+		return fde{}
 	}
-	frame.Start = (frame.Start + common.number(c, common.encoding)) & allOnes(common.pointerSize)
-	frame.Size = common.number(c, common.encoding)
+	entry := fde{common: common}
+	entry.Start = t.readAddress(c, common)
+	entry.Size = common.number(c, common.encoding)
 	if common.augmented {
 		c.take(c.uleb())
 	}
 	if c.failed {
-		return Frame{}
+		return fde{}
 	}
-	frame.Outermost = common.losesReturnAddress(c)
-	return frame
+	entry.instructions = *c
+	return entry
 }
 
-func (common cie) number(c *cursor, encoding byte) uint64 {
+func (t *frameTable) readAddress(c *cursor, common *cie) uint64 {
+	var base uint64
+	switch common.encoding & encodingRelativeTo {
+	case 0:
+	case encodingPCRelative:
+		base = t.address + uint64(c.at)
+	default:
+		c.fail()
+	}
+	return (base + common.number(c, common.encoding)) & allOnes(common.pointerSize)
+}
+
+func (common *cie) number(c *cursor, encoding byte) uint64 {
 	switch format := encoding & encodingFormat; format {
 	case 0:
 		return c.uint(common.pointerSize)
@@ -182,7 +223,7 @@ const (
 
 // losesReturnAddress runs instructions and reports whether the last rule for the return
 // address is "undefined".
-func (common cie) losesReturnAddress(c *cursor) bool {
+func (common *cie) losesReturnAddress(c *cursor) bool {
 	undefined := common.outermost
 	for c.more() {
 		op := c.byte()

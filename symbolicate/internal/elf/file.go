@@ -12,10 +12,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"tokay/model"
+	"tokay/symbolicate/internal/dwarf"
 	"tokay/symbolicate/internal/object"
 )
 
-// A file is an open binary or debug file. It is an object.Image.
+// A file is an open binary or debug file. It is an object.Unwindable.
 type file struct {
 	*headers
 	source   object.Source
@@ -27,6 +28,8 @@ type file struct {
 
 	tables    func() unwindTables
 	functions func() functions
+	// These find the unwind rules in .eh_frame and in .debug_frame.
+	ehRules, debugRules func() *dwarf.FrameIndex
 }
 
 // Open reads a file's headers. The result is an object.Image.
@@ -55,6 +58,8 @@ func Open(source object.Source) (object.File, error) {
 	f.usesGoTable = h.isGo() && !h.hasDWARF()
 	f.tables = sync.OnceValue(f.readUnwindTables)
 	f.functions = sync.OnceValue(f.readFunctions)
+	f.ehRules = sync.OnceValue(f.indexEHFrame)
+	f.debugRules = sync.OnceValue(f.indexDebugFrame)
 	return f, nil
 }
 

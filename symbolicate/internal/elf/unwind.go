@@ -20,7 +20,7 @@ const (
 type unwindTables [3][]dwarf.Frame
 
 func (f *file) readUnwindTables() unwindTables {
-	machine := dwarf.Machine{BigEndian: f.bigEndian(), PointerSize: uint8(f.wordSize)}
+	machine := f.dwarfMachine()
 	tables := unwindTables{debugFrame: dwarf.DebugFrames(f.debugSection("frame"), machine), exIdx: f.readExIdx()}
 	if s := f.named(".eh_frame"); s != nil {
 		tables[ehFrame] = dwarf.EHFrames(f.contents(s), s.address, machine)

@@ -13,6 +13,7 @@ import (
 	"context"
 	"iter"
 
+	"tokay/internal/model/unwind"
 	"tokay/model"
 )
 
@@ -129,6 +130,15 @@ type Image interface {
 	// StartsThread reports whether an address lies in a function that has no caller: the
 	// one at the file's entry address, or one whose unwind data says so.
 	StartsThread(address uint64) bool
+}
+
+// Unwindable is an Image whose unwind tables Tokay can follow: ELF. It is safe for concurrent use.
+type Unwindable interface {
+	Image
+	// RowAt returns the unwind rules at an address, or nil if no table covers it.
+	RowAt(address uint64) *unwind.Row
+	// FunctionStart returns the start of the function around an address, if a symbol tells.
+	FunctionStart(address uint64) (start uint64, known bool)
 }
 
 // Segment is a range of executable code.
