@@ -254,7 +254,7 @@ func (r *rig) selectedRow() []string {
 
 func allRows(list *table.Table) (rows [][]string) {
 	for row := range list.Outline().Len() {
-		rows = append(rows, list.Texts(row))
+		rows = append(rows, list.FullTexts(row))
 	}
 	return rows
 }

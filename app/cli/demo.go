@@ -100,6 +100,6 @@ func writeDemoFunctions(ctx context.Context, w *bufio.Writer, snapshot *app.Snap
 	if err != nil {
 		return err
 	}
-	functionsResults(limited(hottest, 4), view).table.writeText(w)
+	functionsResults(limited(hottest, 4), view, &namesFlag{}, styleFlags{}).table.writeText(w)
 	return nil
 }

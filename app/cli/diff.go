@@ -23,6 +23,7 @@ type diffFlags struct {
 	style          styleFlags
 	sides          [2]sideFlags
 	limit          limitFlag
+	names          namesFlag
 	order          *choice
 	shares, paired bool
 	summary        bool
@@ -68,6 +69,7 @@ marked as noise when it is no more than twice that variation, taken over both si
 		"exit 4 if the total grows by more than `PERCENT`; with runs, only if that is no noise",
 		flags.parseLimit)
 	flags.style.register(cmd)
+	flags.names.register(cmd)
 	addSection(cmd, "For one side", flags.registerSides)
 	flags.register(cmd)
 	return cmd

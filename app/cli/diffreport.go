@@ -39,7 +39,7 @@ func (f *diffFlags) results(sides [2]*opened, times *diff.Comparison, rows []dif
 	list := make([]diffRow, len(rows))
 	for i, row := range rows {
 		list[i] = diffRow{
-			Name:        row.Function.Name,
+			Name:        f.names.inData(row.Function),
 			Library:     row.Function.Library,
 			SelfBefore:  row.Self.Before,
 			SelfAfter:   row.Self.After,
@@ -64,7 +64,7 @@ func (f *diffFlags) results(sides [2]*opened, times *diff.Comparison, rows []dif
 		}
 	}
 	changes := tableOf(rows, header, func(row diff.Row) []string {
-		function := []string{origin(times.Labels(), row.Function), row.Function.Name}
+		function := []string{origin(times.Labels(), row.Function), f.names.inTable(row.Function, f.style)}
 		return slices.Concat(f.cells(row.Self), f.cells(row.Total), function)
 	})
 	return results{list, changes, func(w *bufio.Writer) {
@@ -74,6 +74,7 @@ func (f *diffFlags) results(sides [2]*opened, times *diff.Comparison, rows []dif
 			return
 		}
 		changes.writeText(w)
+		f.names.writeNote(w)
 		writeLine(w, "")
 		writeParagraph(w, "", report.NoiseMark+" is within sampling noise. "+diff.NoiseRule)
 	}}

@@ -31,13 +31,23 @@ func (f *diffFlags) runResults(c *report.RunComparison) results {
 	}
 	limit := f.limit.value(f.style)
 	rows = limited(rows, limit)
-	return results{report.RunRowsJSON(rows), tableOf(rows, report.RunCSVHeader, c.CSVRow), func(w *bufio.Writer) {
+	list := report.RunRowsJSON(rows)
+	for i, row := range rows {
+		list[i].Name = f.names.inData(row.Function)
+	}
+	csvRow := func(row runs.Row) []string {
+		cells := c.CSVRow(row)
+		cells[slices.Index(report.RunCSVHeader, "Function")] = f.names.inData(row.Function)
+		return cells
+	}
+	return results{list, tableOf(rows, report.RunCSVHeader, csvRow), func(w *bufio.Writer) {
 		writeVerdict(w, c)
 		writeLine(w, "")
 		if len(rows) == 0 {
 			writeLine(w, "No function changed.")
 		} else {
-			runRowsTable(c, rows).writeText(w)
+			f.runRowsTable(c, rows).writeText(w)
+			f.names.writeNote(w)
 		}
 		writeLine(w, "")
 		if len(c.Markers) > 0 {
@@ -86,7 +96,7 @@ func boundsCell(change runs.Change, scale diff.Scale) string {
 	return fmt.Sprintf("%+.1f to %+.1f", change.Low, change.High)
 }
 
-func runRowsTable(c *report.RunComparison, rows []runs.Row) table {
+func (f *diffFlags) runRowsTable(c *report.RunComparison, rows []runs.Row) table {
 	header := []string{
 		">Self before", ">After", ">Change", "", ">Bounds",
 		">Total before", ">After", ">Change", "",
@@ -94,7 +104,7 @@ func runRowsTable(c *report.RunComparison, rows []runs.Row) table {
 	}
 	return tableOf(rows, header, func(row runs.Row) []string {
 		self := append(roundedCells(row.Self, c.Scale), boundsCell(row.Self, c.Scale))
-		function := []string{origin(c.Labels, row.Function), row.Function.Name}
+		function := []string{origin(c.Labels, row.Function), f.names.inText(row.Function)}
 		return slices.Concat(self, roundedCells(row.Total, c.Scale), function)
 	})
 }

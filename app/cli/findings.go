@@ -44,6 +44,7 @@ type findingsFlags struct {
 	scope   scopeFlags
 	tab     string
 	json    bool
+	names   namesFlag
 	limit   uint
 	failOn  []string
 	// repeated holds the flags that the commands for the evidence need too, as they were given.
@@ -72,6 +73,7 @@ The rules are:
 		RunE: func(cmd *cobra.Command, args []string) error { return flags.run(cmd, args[0]) },
 	}
 	cmd.Flags().BoolVar(&flags.json, "json", false, "print JSON")
+	flags.names.register(cmd)
 	cmd.Flags().UintVar(&flags.limit, "limit", 0, "print only the first `N`")
 	cmd.Flags().StringSliceVar(&flags.failOn, "fail-on", nil,
 		"exit 4 if `RULE` fires, or with 'any' if there is any problem (repeatable)")
@@ -150,7 +152,7 @@ func (f *findingsFlags) run(cmd *cobra.Command, argument string) error {
 
 	var rows []findingRow
 	for _, finding := range limited(result.Findings, f.limit) {
-		rows = append(rows, findingRowOf(document.Profile, finding, finding.Command(argument, f.repeated...)))
+		rows = append(rows, f.rowOf(document.Profile, finding, finding.Command(argument, f.repeated...)))
 	}
 	err = printTo(cmd, func(w *bufio.Writer) error {
 		if f.json {
@@ -200,7 +202,7 @@ func (f *findingsFlags) judge(result *findings.Report) error {
 	return nil
 }
 
-func findingRowOf(p *model.Profile, finding findings.Finding, command string) findingRow {
+func (f *findingsFlags) rowOf(p *model.Profile, finding findings.Finding, command string) findingRow {
 	sinceStart := func(time float64) float64 { return math.Round((time-p.Meta.Start)*1000) / 1000 }
 	row := findingRow{
 		Rule:      finding.Rule,
@@ -220,8 +222,11 @@ func findingRowOf(p *model.Profile, finding findings.Finding, command string) fi
 		Threads:   finding.Threads,
 	}
 	if finding.Function != nil {
-		row.Function = finding.Function.Name
+		row.Function = f.names.inData(finding.Function)
 		row.Forced = finding.Function.Forced
+	}
+	if finding.Function != nil && f.names.is("full") {
+		row.Title = finding.TitleInFull()
 	}
 	return row
 }

@@ -25,6 +25,7 @@ func newFunctionsCommand() *cobra.Command {
 	var flags profileFlags
 	var style styleFlags
 	var limit limitFlag
+	var names namesFlag
 	var order *choice
 	cmd := &cobra.Command{
 		Use:   "functions PROFILE",
@@ -53,24 +54,25 @@ Recursion counts once. The order and the shares follow the milliseconds that the
 						return analysis.ByTotal(a.Weights, b.Weights)
 					})
 				}
-				listed := functionsResults(limited(list, limit.value(style)), view)
-				return style.print(cmd, o.withTimeNotes(listed, view))
+				listed := functionsResults(limited(list, limit.value(style)), view, &names, style)
+				return style.print(cmd, o.withTimeNotes(names.withNote(listed), view))
 			})
 		},
 	}
 	limit.register(cmd)
 	order = addChoice(cmd.Flags(), "sort", "the time to sort by", "self", "total")
 	style.register(cmd)
+	names.register(cmd)
 	flags.register(cmd)
 	return cmd
 }
 
-func functionsResults(list []analysis.FuncWeights, view *analysis.View) results {
+func functionsResults(list []analysis.FuncWeights, view *analysis.View, names *namesFlag, style styleFlags) results {
 	rows := make([]functionRow, len(list))
 	for i, item := range list {
 		fn := item.Function
 		rows[i] = functionRow{
-			Name:      fn.Name,
+			Name:      names.inData(fn),
 			Library:   fn.Library,
 			Self:      item.Self,
 			Total:     item.Total,
@@ -89,7 +91,7 @@ func functionsResults(list []analysis.FuncWeights, view *analysis.View) results 
 		return []string{
 			shareCell(view, row.Self, row.SelfMs), report.Number(row.Self), msCell(view, row.SelfMs),
 			shareCell(view, row.Total, row.TotalMs), report.Number(row.Total), msCell(view, row.TotalMs),
-			origin(view.Functions().Labels(), row.Function), row.Function.Name,
+			origin(view.Functions().Labels(), row.Function), names.inTable(row.Function, style),
 		}
 	})
 	functions.lastInCSV = []string{selfMsTitle, totalMsTitle}

@@ -55,6 +55,7 @@ type markerFlags struct {
 	minDuration float64
 	order       *choice
 	details     bool
+	names       namesFlag
 }
 
 // byCause is the value of --group that groups markers by the function that caused them.
@@ -94,6 +95,7 @@ markers out. --thread and --range choose markers too. The filters of frames, suc
 	cmd.Flags().UintVar(&flags.limit, "limit", 0, "print only the first `N`")
 	cmd.Flags().BoolVar(&flags.details, "details", false, "print each marker's fields, phases and stack")
 	flags.style.register(cmd)
+	flags.names.register(cmd)
 	flags.register(cmd)
 	return cmd
 }
@@ -114,14 +116,14 @@ func (f *markerFlags) print(cmd *cobra.Command, o *opened) error {
 	markers = limited(markers, f.limit)
 	if f.style.json {
 		return printTo(cmd, func(w *bufio.Writer) error {
-			return writeJSONList(w, markers, func(m marker.Marker) any { return describeMarker(o, m) })
+			return writeJSONList(w, markers, func(m marker.Marker) any { return f.describeMarker(o, m) })
 		})
 	}
 	list := f.markerTable(o, markers)
 	r := results{table: list}
 	if f.details {
 		r.text = func(w *bufio.Writer) {
-			list.writeNoted(w, func(row int) []string { return markerNotes(o, markers[row]) })
+			list.writeNoted(w, func(row int) []string { return f.markerNotes(o, markers[row]) })
 		}
 	}
 	return f.style.print(cmd, r)
@@ -172,7 +174,7 @@ func findMarkers(
 	return index.Search(ctx, index.OfTab(markers, query.Tab), search)
 }
 
-func describeMarker(o *opened, m marker.Marker) markerRow {
+func (f *markerFlags) describeMarker(o *opened, m marker.Marker) markerRow {
 	index := o.document.Markers
 	zero := o.Profile.Meta.Start
 	row := markerRow{
@@ -188,7 +190,7 @@ func describeMarker(o *opened, m marker.Marker) markerRow {
 		Label:      index.Label(m, marker.InTable),
 		Fields:     map[string]string{},
 		Values:     map[string]jsontext.Value{},
-		Stack:      causeNames(o, m),
+		Stack:      causeNames(o, m, f.names.inData),
 		Phases:     describePhases(o, m),
 	}
 	for _, field := range index.Fields(m) {
@@ -220,15 +222,15 @@ func (o *opened) causes() report.Causes {
 	return report.Causes{Markers: o.document.Markers, Analyzer: o.Analyzer, Query: o.query}
 }
 
-func causeNames(o *opened, m marker.Marker) []string {
+func causeNames(o *opened, m marker.Marker, nameOf func(*analysis.Function) string) []string {
 	var names []string
 	for _, function := range o.causes().Stack(m) {
-		names = append(names, function.Name)
+		names = append(names, nameOf(function))
 	}
 	return names
 }
 
-func markerNotes(o *opened, m marker.Marker) (notes []string) {
+func (f *markerFlags) markerNotes(o *opened, m marker.Marker) (notes []string) {
 	index := o.document.Markers
 	if m.Incomplete {
 		notes = append(notes, "Its start or its end lies outside the recording.")
@@ -237,7 +239,7 @@ func markerNotes(o *opened, m marker.Marker) (notes []string) {
 		notes = append(notes, field.Label+": "+field.Value)
 	}
 	notes = append(notes, phaseNotes(o, m)...)
-	for _, name := range causeNames(o, m) {
+	for _, name := range causeNames(o, m, f.names.inText) {
 		notes = append(notes, "at "+name)
 	}
 	return notes
@@ -266,6 +268,12 @@ func (f *markerFlags) printGroups(cmd *cobra.Command, o *opened, markers []marke
 		return err
 	}
 	groups = limited(groups, f.limit)
+	if f.group == byCause {
+		nameOf := func(fn *analysis.Function) string { return f.names.inTable(fn, f.style) }
+		for i, group := range groups {
+			groups[i].Key = report.CauseKey(o.causes().Function(group.Markers[0]), nameOf)
+		}
+	}
 	var rows []groupRow
 	for _, group := range groups {
 		rows = append(rows, groupRow{group.Key, group.Count, group.Total, group.Longest, group.Incomplete})

@@ -28,6 +28,7 @@ func newMeanwhileCommand() *cobra.Command {
 	var flags profileFlags
 	var style styleFlags
 	var limit limitFlag
+	var names namesFlag
 	cmd := &cobra.Command{
 		Use:   "meanwhile PROFILE --thread T",
 		Short: "List what the other threads ran while one waited",
@@ -53,33 +54,36 @@ A thread that ran meanwhile need not be the one that was waited for.`,
 					return err
 				}
 				meanwhile.Threads = limited(meanwhile.Threads, limit.value(style))
-				return style.print(cmd, meanwhileResults(meanwhile, view))
+				return style.print(cmd, names.withNote(meanwhileResults(meanwhile, view, &names, style)))
 			})
 		},
 	}
 	limit.register(cmd)
 	style.register(cmd)
+	names.register(cmd)
 	flags.register(cmd)
 	return cmd
 }
 
-func meanwhileResults(meanwhile analysis.Meanwhile, view *analysis.View) results {
+func meanwhileResults(meanwhile analysis.Meanwhile, view *analysis.View, names *namesFlag, style styleFlags) results {
 	rows := make([]threadRunRow, len(meanwhile.Threads))
 	for i, run := range meanwhile.Threads {
 		rows[i] = threadRunRow{
 			Thread:     run.Thread,
 			Name:       report.ThreadsLabel(view.Analyzer().Profile(), []int{run.Thread}),
 			RunningMs:  run.RunningMs,
-			Function:   run.Function.Name,
+			Function:   names.inData(run.Function),
 			FunctionMs: run.FunctionMs,
 		}
 	}
 	header := []string{">Index", "Thread", ">" + runningMsTitle, ">Function ms", "Function"}
-	list := tableOf(rows, header, func(row threadRunRow) []string {
+	list := table{header: header, rows: len(rows), cells: func(index int) []string {
+		row := rows[index]
 		return []string{
-			strconv.Itoa(row.Thread), row.Name, milliseconds(row.RunningMs), milliseconds(row.FunctionMs), row.Function,
+			strconv.Itoa(row.Thread), row.Name, milliseconds(row.RunningMs), milliseconds(row.FunctionMs),
+			names.inTable(meanwhile.Threads[index].Function, style),
 		}
-	})
+	}}
 	text := func(w *bufio.Writer) {
 		writeLine(w, report.DescribeMeanwhile(meanwhile))
 		if len(rows) > 0 {

@@ -21,6 +21,7 @@ type exportFlags struct {
 	format   *choice
 	invert   bool
 	removals removalFlags
+	names    namesFlag
 }
 
 func newSymbolicateCommand() *cobra.Command {
@@ -48,6 +49,7 @@ input is replaced, except that one whole profile may be named in place.
 	flags.format = addChoice(cmd.Flags(), "format", "what to write", formats...)
 	cmd.Flags().BoolVar(&flags.invert, "invert", false,
 		"for "+invertingFormats()+": start from where the time was spent")
+	flags.names.register(cmd)
 	addSection(cmd, "Before sharing", flags.removals.register)
 	flags.register(cmd)
 	return cmd
@@ -84,6 +86,9 @@ func (f *exportFlags) run(cmd *cobra.Command, args []string) error {
 	if f.reshapes() && !format.HoldsTree {
 		return usageErrorf("the %s format keeps whole stacks, so of the filters only --thread and --range apply; "+
 			"the other formats take the rest", format.Format)
+	}
+	if f.names.is("short") && !format.HoldsTree {
+		return usageErrorf("the %s format keeps full names; the formats that hold a tree take --names short", format.Format)
 	}
 	if f.invert && !format.Inverts {
 		return usageErrorf("only the %s formats can be inverted", invertingFormats())
@@ -144,6 +149,6 @@ func (f *exportFlags) chosenFormat() export.Format { return export.Format(f.form
 func (f *exportFlags) optionsFor(query analysis.Query) export.Options {
 	return export.Options{
 		Format: f.chosenFormat(), Threads: query.Threads, Range: query.Range,
-		Remove: f.removals.chosen(), Filters: query, Inverted: f.invert,
+		Remove: f.removals.chosen(), Filters: query, Inverted: f.invert, ShortNames: f.names.is("short"),
 	}
 }

@@ -21,6 +21,7 @@ type treePrinter struct {
 	inverted   bool
 	depth      uint    // 0 for no limit
 	minPercent float64 // of the view's total
+	names      namesFlag
 }
 
 func newTreeCommand() *cobra.Command {
@@ -53,6 +54,7 @@ func newTreeCommand() *cobra.Command {
 				return printTo(cmd, func(w *bufio.Writer) error {
 					err := write(cmd.Context(), w, view)
 					if err == nil && format.String() == "text" {
+						printer.names.writeNote(w)
 						o.writeTimeNotes(w, view)
 					}
 					return err
@@ -64,6 +66,7 @@ func newTreeCommand() *cobra.Command {
 	cmd.Flags().UintVar(&printer.depth, "depth", 0, "print only the first `N` levels")
 	cmd.Flags().Float64Var(&printer.minPercent, "min", 0, "leave out nodes with less than `PERCENT` of the total")
 	format = addChoice(cmd.Flags(), "format", "how to print it", "text", "folded", "json", "csv")
+	printer.names.register(cmd)
 	flags.register(cmd)
 	return cmd
 }
@@ -123,7 +126,7 @@ func (p *treePrinter) writeText(ctx context.Context, w *bufio.Writer, view *anal
 		_, err := fmt.Fprintf(w, "%7s  %s  %s  %s%s\n", shareCell(view, node.Total, node.TotalMs),
 			figure(report.Number(node.Total), milliseconds(node.TotalMs)),
 			figure(report.Number(node.Self), milliseconds(node.SelfMs)),
-			indent, export.Printable(node.Function.Name+notes))
+			indent, export.Printable(p.names.inText(node.Function)+notes))
 		return err
 	})
 }
@@ -136,7 +139,7 @@ func (p *treePrinter) writeJSON(ctx context.Context, w *bufio.Writer, view *anal
 			line = append(append(line, strings.Repeat("]}", open-node.Depth)...), ',')
 		}
 		open = node.Depth + 1
-		line = appendQuoted(append(line, "\n"+`{"name":`...), node.Function.Name)
+		line = appendQuoted(append(line, "\n"+`{"name":`...), p.names.inData(node.Function))
 		line = appendQuoted(append(line, `,"library":`...), node.Function.Library)
 		line = fmt.Appendf(line, `,"self":%s,"total":%s`, report.Exact(node.Self), report.Exact(node.Total))
 		if view.Timed() {
@@ -165,7 +168,8 @@ func (p *treePrinter) writeCSV(ctx context.Context, w *bufio.Writer, view *analy
 		}
 		rows = append(rows, []string{
 			strconv.Itoa(node.Depth), report.Exact(node.Total), report.Exact(node.Self),
-			origin(labels, node.Function), node.Function.Name, msCell(view, node.TotalMs), msCell(view, node.SelfMs),
+			origin(labels, node.Function), p.names.inData(node.Function),
+			msCell(view, node.TotalMs), msCell(view, node.SelfMs),
 		})
 		return err
 	})
@@ -173,5 +177,9 @@ func (p *treePrinter) writeCSV(ctx context.Context, w *bufio.Writer, view *analy
 }
 
 func (p *treePrinter) writeFolded(ctx context.Context, w *bufio.Writer, view *analysis.View) error {
-	return export.WriteFolded(ctx, w, view, p.inverted, int(min(p.depth, math.MaxInt32)))
+	write := export.WriteFolded
+	if p.names.is("short") {
+		write = export.WriteFoldedShort
+	}
+	return write(ctx, w, view, p.inverted, int(min(p.depth, math.MaxInt32)))
 }

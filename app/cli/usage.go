@@ -41,6 +41,9 @@ type choice struct {
 	index int
 }
 
+// notChosen is the index of a choice that has no default and was not given.
+const notChosen = -1
+
 // addChoice registers a choice whose default is its first word.
 func addChoice(flags *pflag.FlagSet, name, usage string, words ...string) *choice {
 	c := &choice{words: words}
@@ -58,8 +61,14 @@ func completeChoices(cmd *cobra.Command) {
 	})
 }
 
-func (c *choice) String() string { return c.words[c.index] }
-func (c *choice) Type() string   { return "WORD" }
+func (c *choice) Type() string { return "WORD" }
+
+func (c *choice) String() string {
+	if c.index == notChosen {
+		return ""
+	}
+	return c.words[c.index]
+}
 
 func (c *choice) Set(word string) error {
 	index := slices.Index(c.words, word)

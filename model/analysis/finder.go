@@ -30,6 +30,8 @@ type narrowing struct {
 type Match struct {
 	FuncWeights
 	Matched []int // the byte offsets of the pattern's letters in Function.Name
+	// Displayed holds their offsets in the function's DisplayName.
+	Displayed []int
 }
 
 // NewFinder prepares to search a View's FunctionList.
@@ -38,7 +40,7 @@ func NewFinder(list []FuncWeights) *Finder {
 	slices.SortStableFunc(f.list, func(a, b FuncWeights) int { return ByTotal(a.Weights, b.Weights) })
 	inParallel(len(list), func(lo, hi int) {
 		for i := lo; i < hi; i++ {
-			name := f.list[i].Function.ShortName()
+			name := f.list[i].Function.DisplayName()
 			f.names[i] = appendLower(make([]byte, 0, len(name)), name)
 			f.letters[i] = lettersOf(f.names[i])
 		}
@@ -71,12 +73,28 @@ func (f *Finder) Find(ctx context.Context, pattern string, limit int) ([]Match, 
 	best := slices.Concat(ranks[:]...)
 	names := make([]string, min(limit, len(best)))
 	for i := range names {
-		names[i] = f.list[best[i]].Function.ShortName()
+		names[i] = f.list[best[i]].Function.DisplayName()
 	}
 	for _, match := range fuzzy.FindNoSort(letters, names) {
-		matches = append(matches, Match{f.list[best[match.Index]], match.MatchedIndexes})
+		row := f.list[best[match.Index]]
+		inFullName := offsetsInFull(row.Function.Name, match.Str, match.MatchedIndexes)
+		matches = append(matches, Match{FuncWeights: row, Matched: inFullName, Displayed: match.MatchedIndexes})
 	}
 	return matches, ctx.Err()
+}
+
+// offsetsInFull finds some bytes of a short name in the full one, which holds them all in order.
+func offsetsInFull(full, short string, offsets []int) []int {
+	var found []int
+	at := 0
+	for offset := range len(short) {
+		at += strings.IndexByte(full[at:], short[offset])
+		if slices.Contains(offsets, offset) {
+			found = append(found, at)
+		}
+		at++
+	}
+	return found
 }
 
 // How well a name fits a pattern, best first. A name's last part follows its last "::", "." or space.

@@ -12,6 +12,9 @@ import (
 type Labels struct {
 	// namesakes has an entry for each function whose name another has too. It holds the function's Place.
 	namesakes map[*Function]string
+	functions []*Function
+	// variants holds the sorted names of the functions that shorten like each. See WithVariants.
+	variants map[*Function][]string
 }
 
 // NewLabels returns the labels for a list in which no function occurs twice.
@@ -29,7 +32,7 @@ func NewLabels(functions []*Function) Labels {
 			shared[fn.Name] = append(shared[fn.Name], fn)
 		}
 	}
-	labels := Labels{namesakes: map[*Function]string{}}
+	labels := Labels{namesakes: map[*Function]string{}, functions: functions}
 	for _, namesakes := range shared {
 		for _, alike := range groupBy(namesakes, originOf) {
 			labels.add(alike)

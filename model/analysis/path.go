@@ -42,7 +42,7 @@ func (s *shape) pathOf(t *Transform, pathTo func(row int32) []FuncID) callPath {
 	if t.filter.ownCode && len(path) > 0 {
 		subject = path[len(path)-1] // The anchor's own frame may have gone to its caller.
 	}
-	s.label(t, s.functions.At(subject).ShortName())
+	s.label(t, s.functions.At(subject).DisplayName())
 	return callPath{len(path), func(depth int, fn FuncID) bool { return path[depth] == fn }}
 }
 

@@ -35,12 +35,27 @@ func (t *searchTerm) matches(fn *Function, scratch *[]byte) bool {
 			return true
 		}
 	}
+	if t.matchesDisplayName(fn, scratch) {
+		return true
+	}
 	if t.expression == nil {
 		return false
 	}
 	// An expression that ends in $ should not have to spell out the parameters.
 	short := fn.ShortName()
 	return short != fn.Name && t.expression.MatchString(short)
+}
+
+// matchesDisplayName finds what the user reads on screen, such as "vector::push_back", which the full name lacks.
+func (t *searchTerm) matchesDisplayName(fn *Function, scratch *[]byte) bool {
+	// A single word of the short name is in the full name too.
+	isOneWord := t.expression == nil && !bytes.ContainsAny(t.text, ":.<>)} ")
+	if isOneWord || !fn.hasSignature() {
+		return false
+	}
+	name := fn.DisplayName()
+	*scratch = appendLower((*scratch)[:0], name)
+	return bytes.Contains(*scratch, t.text) || t.expression != nil && t.expression.MatchString(name)
 }
 
 // functionsMatching marks the functions that hold a term. It reads only the selection's.

@@ -59,7 +59,7 @@ var ErrNoMatch = errors.New("nothing has this name")
 
 // NamedTransform returns a transform for the command line. The kinds that act on a node take
 // its path, from the root of the tree as the query shows it. The others take one name: of a
-// category, of a library or script, or of a function, with or without its parameters.
+// category, of a library or script, or of a function, in full or short.
 func NamedTransform(kind TransformKind, name string, more ...string) Transform {
 	return Transform{kind: kind, names: append([]string{name}, more...)}
 }
@@ -115,7 +115,7 @@ func (s *shape) functionsOf(t *Transform) ([]bool, error) {
 	}
 	if t.names == nil {
 		target := s.anchoredFunction(t)
-		s.label(t, s.functions.At(target).ShortName())
+		s.label(t, s.functions.At(target).DisplayName())
 		return mark(func(id FuncID) bool { return id == target }), nil
 	}
 	s.label(t, t.names[0])
@@ -124,10 +124,6 @@ func (s *shape) functionsOf(t *Transform) ([]bool, error) {
 		return nil, t.noMatch()
 	}
 	return is, nil
-}
-
-func (f *Function) isCalled(name string) bool {
-	return strings.HasPrefix(f.Name, name) && (f.Name == name || f.ShortName() == name)
 }
 
 // wholeOf returns the stand-in for the library or script that a transform collapses.

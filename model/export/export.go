@@ -30,6 +30,8 @@ type Options struct {
 	Filters analysis.Query
 	// Inverted makes the functions that spent the time the roots, in the formats that have FormatInfo.Inverts.
 	Inverted bool
+	// ShortNames gives functions their DisplayName, in the formats that have FormatInfo.HoldsTree.
+	ShortNames bool
 	// Scripts holds the names that source maps give. It may be nil.
 	Scripts *model.ScriptNames
 	// Source is the file that the profile was read from, at its start. See FormatInfo.NeedsSource.

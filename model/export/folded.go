@@ -20,7 +20,16 @@ import (
 // share their lines, and a semicolon in a name becomes a colon. Unlike a Folded export,
 // it does not mark forced names.
 func WriteFolded(ctx context.Context, w io.Writer, view *analysis.View, inverted bool, depth int) error {
-	j := &job{Options: Options{Inverted: inverted}, omitsForcedMark: true}
+	return foldView(ctx, w, view, Options{Inverted: inverted}, depth)
+}
+
+// WriteFoldedShort is WriteFolded with each function's DisplayName.
+func WriteFoldedShort(ctx context.Context, w io.Writer, view *analysis.View, inverted bool, depth int) error {
+	return foldView(ctx, w, view, Options{Inverted: inverted, ShortNames: true}, depth)
+}
+
+func foldView(ctx context.Context, w io.Writer, view *analysis.View, options Options, depth int) error {
+	j := &job{Options: options, omitsForcedMark: true}
 	j.redact = redact.New(view.Analyzer().Profile(), Removal{})
 	return j.fold(ctx, w, view, cmp.Or(depth, math.MaxInt))
 }

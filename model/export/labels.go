@@ -2,9 +2,12 @@ package export
 
 import "tokay/model/analysis"
 
+// boxName is what a flame graph says of a function: in its tooltip, and in its box.
+type boxName struct{ full, short string }
+
 // boxNames returns the text for each function of a flame graph, which tells apart those that share a name.
 // The labels are made from the text that is left after removal, so that they give away no file or URL.
-func (j *job) boxNames(boxes []analysis.FlameBox) map[*analysis.Function]string {
+func (j *job) boxNames(boxes []analysis.FlameBox) map[*analysis.Function]boxName {
 	written := map[*analysis.Function]*analysis.Function{}
 	var functions []*analysis.Function
 	for _, box := range boxes {
@@ -19,9 +22,10 @@ func (j *job) boxNames(boxes []analysis.FlameBox) map[*analysis.Function]string 
 		functions = append(functions, &fn)
 	}
 	labels := analysis.NewLabels(functions)
-	names := make(map[*analysis.Function]string, len(written))
+	names := make(map[*analysis.Function]boxName, len(written))
 	for recorded, fn := range written {
-		names[recorded] = Printable(labels.Name(fn))
+		full := labels.Name(fn)
+		names[recorded] = boxName{Printable(full), Printable(fn.DisplayName() + full[len(fn.Name):])}
 	}
 	return names
 }

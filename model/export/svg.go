@@ -9,7 +9,9 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
+	"tokay/internal/shortname"
 	"tokay/model"
 	"tokay/model/analysis"
 )
@@ -67,9 +69,9 @@ func (j *job) writeSVG(ctx context.Context, w *bufio.Writer, view *analysis.View
 	return err
 }
 
-func (j *job) writeBox(w *bufio.Writer, view *analysis.View, box analysis.FlameBox, name string, top int) {
+func (j *job) writeBox(w *bufio.Writer, view *analysis.View, box analysis.FlameBox, name boxName, top int) {
 	percent := 100 * view.Share(box.Total, box.TotalMs)
-	tooltip := fmt.Sprintf("%s (%s, %.2f%%)", name, j.spellTotal(view, box.Node), percent)
+	tooltip := fmt.Sprintf("%s (%s, %.2f%%)", name.full, j.spellTotal(view, box.Node), percent)
 	fmt.Fprintf(w, `<g><title>%s</title>`, escapeXML(tooltip))
 
 	left := box.Left * svgWidth
@@ -80,7 +82,10 @@ func (j *job) writeBox(w *bufio.Writer, view *analysis.View, box analysis.FlameB
 		left, top, width, svgRowHeight, fill, border)
 
 	letters := int((width - 2*svgPadding) / svgLetterWidth)
-	label := shorten(name, letters)
+	label := shorten(name.short, letters)
+	if label != "" && box.Function.Kind == model.Native {
+		label = shortname.Cut(name.short, func(text string) bool { return utf8.RuneCountInString(text) <= letters })
+	}
 	if label != "" {
 		fmt.Fprintf(w, `<text x="%.2f" y="%d">%s</text>`, left+svgPadding, top+svgRowHeight-5, escapeXML(label))
 	}

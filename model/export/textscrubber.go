@@ -76,3 +76,6 @@ func (s *TextScrubber) FuncName(fn *analysis.Function) string {
 	}
 	return name
 }
+
+// ShortFuncName is FuncName for the function's DisplayName.
+func (s *TextScrubber) ShortFuncName(fn *analysis.Function) string { return s.FuncName(shortened(fn)) }

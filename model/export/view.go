@@ -37,11 +37,21 @@ func (j *job) viewOf(ctx context.Context, analyzer *analysis.Analyzer, threads [
 
 // funcName returns a function's name as a file that holds a call tree spells it.
 func (j *job) funcName(fn *analysis.Function) string {
+	if j.ShortNames {
+		fn = shortened(fn)
+	}
 	name := redactedName(j.redact, fn)
 	if fn.Forced && !j.omitsForcedMark {
 		return name + forcedSuffix
 	}
 	return name
+}
+
+// shortened returns a copy of a function that has its DisplayName for a name.
+func shortened(fn *analysis.Function) *analysis.Function {
+	short := *fn
+	short.Name = fn.DisplayName()
+	return &short
 }
 
 func redactedName(redactor *redact.Redactor, fn *analysis.Function) string {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tokay/internal/app/viewstate"
+	"tokay/internal/shortname"
 	"tokay/model/analysis"
 )
 
@@ -138,7 +139,7 @@ func nameTransform(
 	}
 	tree := view.Tree(kind == analysis.FocusInvertedSubtree)
 	node, found := tree.Find(anchor)
-	isSubject := found && node != analysis.Root && tree.Node(node).Function.ShortName() == subject
+	isSubject := found && node != analysis.Root && tree.Node(node).Function.DisplayName() == subject
 	switch {
 	case isSubject && takesPath(kind):
 		for _, id := range analysis.Path(tree, node) {
@@ -155,7 +156,7 @@ func nameTransform(
 func hasFunction(functions *analysis.Functions, shortName string) bool {
 	for id := range analysis.FuncID(functions.Len()) {
 		function := functions.At(id)
-		if strings.HasPrefix(function.Name, shortName) && function.ShortName() == shortName {
+		if shortname.MayHold(function.Name, shortName) && function.DisplayName() == shortName {
 			return true
 		}
 	}

@@ -71,8 +71,8 @@ func (c *cause) inTree(label, markerSearch string) evidence {
 	switch {
 	case markerSearch != "":
 		flags = append(flags, "--during", markerSearch)
-	case function != nil && plainName.MatchString(function.ShortName()):
-		flags = append(flags, "--search", function.ShortName())
+	case function != nil && plainName.MatchString(function.DisplayName()):
+		flags = append(flags, "--search", function.DisplayName())
 	}
 
 	e := c.scoped(viewstate.CallTree, "tree", flags...)

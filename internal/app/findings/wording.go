@@ -90,7 +90,7 @@ func (c *cause) who(otherwise string) string {
 	if function.Unnamed() {
 		return function.Name + " in " + function.Library
 	}
-	return function.ShortName()
+	return function.DisplayName()
 }
 
 // where says how much of the time the culprit took, as in ", 93% of it in sortRows". Without a culprit
@@ -153,3 +153,15 @@ func (f *Finding) Location() string {
 
 // longestWrittenLine is the column beyond which a script is taken to be minified.
 const longestWrittenLine = 500
+
+// TitleInFull returns the title with the function's full name in place of its short one.
+func (f *Finding) TitleInFull() string {
+	if f.Function == nil {
+		return f.Title
+	}
+	// The spaces keep a name such as "f" from being found within another word.
+	short := " " + f.Function.DisplayName()
+	full := " " + f.Function.Name
+	words := strings.NewReplacer(short+" ", full+" ", short+",", full+",", short+".", full+".")
+	return strings.TrimSpace(words.Replace(" " + f.Title + " "))
+}

@@ -40,6 +40,7 @@ type runDots struct {
 type runDot struct{ Position, Tip string }
 
 type changeRow struct {
+	FullName                      string // of a function
 	Name, Origin                  string
 	Before, After, Change, Bounds string
 	Trend                         string
@@ -67,9 +68,9 @@ func (r *Report) AddComparison(ctx context.Context, c *report.RunComparison, que
 	var err error
 	section.Flame, err = layOutFlame(ctx, c.Tree, func(box *analysis.FlameBox) (name, tip, colour string) {
 		_, total := c.Tree.Change(box.ID)
-		name = scrubber.FuncName(box.Function)
-		tip = name + "\n" + originOf(box.Function, scrubber) + "\n" + c.Amounts.Summarize(total)
-		return name, tip, colourOfChange(total)
+		tip = scrubber.FuncName(box.Function) + "\n" + originOf(box.Function, scrubber)
+		tip += "\n" + c.Amounts.Summarize(total)
+		return scrubber.ShortFuncName(box.Function), tip, colourOfChange(total)
 	})
 	r.comparison = section
 	return err
@@ -103,7 +104,7 @@ func scrubVerdict(c *report.RunComparison, scrubber *export.TextScrubber) string
 	}
 	plain := *cause.Function
 	plain.Forced = false // The sentence has that mark already.
-	return strings.ReplaceAll(c.Sentence, c.Labels.Name(cause.Function), scrubber.FuncName(&plain))
+	return strings.ReplaceAll(c.Sentence, report.ShortLabel(c.Labels, cause.Function), scrubber.ShortFuncName(&plain))
 }
 
 func remarksOn(c *report.RunComparison, scrubber *export.TextScrubber) []string {
@@ -167,7 +168,8 @@ func changedFunctions(c *report.RunComparison, scrubber *export.TextScrubber) []
 	var rows []changeRow
 	for _, changed := range c.Rows[:min(len(c.Rows), topFunctions)] {
 		row := newChangeRow(c.Amounts, changed.Self)
-		row.Name = scrubber.FuncName(changed.Function)
+		row.Name = scrubber.ShortFuncName(changed.Function)
+		row.FullName = scrubber.FuncName(changed.Function)
 		row.Origin = originOf(changed.Function, scrubber)
 		rows = append(rows, row)
 	}

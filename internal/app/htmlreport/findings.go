@@ -67,9 +67,9 @@ func newFindingEntry(finding findings.Finding, scrubber *export.Scrubber) findin
 	entry := findingEntry{Note: finding.Note, Advice: finding.Advice, AboutRecording: finding.AboutRecording}
 	title := finding.Title
 	if finding.Function != nil {
-		entry.Function = scrubber.FuncName(finding.Function)
-		if scrubber.ChangesText() && entry.Function != finding.Function.Name {
-			title = strings.ReplaceAll(title, finding.Function.ShortName(), entry.Function)
+		entry.Function = scrubber.ShortFuncName(finding.Function)
+		if scrubber.ChangesText() && entry.Function != finding.Function.DisplayName() {
+			title = strings.ReplaceAll(title, finding.Function.DisplayName(), entry.Function)
 		}
 	}
 	entry.Title = scrubSentence(title, finding.NamedFile, scrubber)

@@ -41,9 +41,9 @@ type boxDescriber func(*analysis.FlameBox) (name, tip, colour string)
 func newFlameGraph(ctx context.Context, view *analysis.View, scrubber *export.Scrubber) (flameGraph, error) {
 	categories := view.Analyzer().Profile().Categories
 	return layOutFlame(ctx, view.Tree(false), func(box *analysis.FlameBox) (name, tip, colour string) {
-		name = scrubber.FuncName(box.Function)
+		name = scrubber.ShortFuncName(box.Function)
 		weight := report.DescribeWeight(view, box.Total, box.TotalMs)
-		tip = name + "\n" + originOf(box.Function, scrubber.TextScrubber) + "\n" + weight
+		tip = scrubber.FuncName(box.Function) + "\n" + originOf(box.Function, scrubber.TextScrubber) + "\n" + weight
 		return name, tip, knownColour(categories[box.Category].Color)
 	})
 }

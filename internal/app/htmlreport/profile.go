@@ -44,6 +44,7 @@ type profileSection struct {
 type noteEntry struct{ Title, When, Text string }
 
 type functionRow struct {
+	FullName          string
 	Name, Origin      string
 	Self, SelfShare   string
 	Total, TotalShare string
@@ -130,7 +131,8 @@ func (s *profileSection) addSamples(
 	}
 	for _, row := range functions[:min(len(functions), topFunctions)] {
 		s.Functions = append(s.Functions, functionRow{
-			Name:       scrubber.FuncName(row.Function),
+			Name:       scrubber.ShortFuncName(row.Function),
+			FullName:   scrubber.FuncName(row.Function),
 			Origin:     originOf(row.Function, scrubber.TextScrubber),
 			Self:       amountOf(view, row.Self, row.SelfMs),
 			SelfShare:  report.Percent(view.Share(row.Self, row.SelfMs)),

@@ -74,15 +74,18 @@ func (c Causes) Group(ctx context.Context, markers []marker.Marker) ([]marker.Gr
 		}
 		key, known := keys[cause.Stack]
 		if !known {
-			key = causeKey(c.Function(*m))
+			key = CauseKey(c.Function(*m), fullName)
 			keys[cause.Stack] = key
 		}
 		return key
 	})
 }
 
-// causeKey includes a script function's column, since a minified script has many of one name on one line.
-func causeKey(function *analysis.Function) string {
+func fullName(function *analysis.Function) string { return function.Name }
+
+// CauseKey returns a function's name, as nameOf spells it, and its place.
+// It includes a script function's column, since a minified script has many of one name on one line.
+func CauseKey(function *analysis.Function, nameOf func(*analysis.Function) string) string {
 	if function == nil {
 		return ""
 	}
@@ -94,7 +97,7 @@ func causeKey(function *analysis.Function) string {
 		}
 	}
 	if place == "" {
-		return function.Name
+		return nameOf(function)
 	}
-	return function.Name + " (" + place + ")"
+	return nameOf(function) + " (" + place + ")"
 }

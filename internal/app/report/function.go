@@ -26,6 +26,11 @@ func PlaceOf(labels analysis.Labels, fn *analysis.Function) string {
 	return text
 }
 
+// ShortLabel is Labels.Name with the function's short name.
+func ShortLabel(labels analysis.Labels, fn *analysis.Function) string {
+	return fn.DisplayName() + labels.Name(fn)[len(fn.Name):]
+}
+
 // FunctionNotice says why a function has no name, or why its name may be wrong. It is empty if neither is so.
 func FunctionNotice(snapshot *app.Snapshot, fn *analysis.Function) string {
 	switch {

@@ -143,7 +143,7 @@ func (c *RunComparison) describeCause() string {
 	case cause == nil:
 		return ""
 	}
-	name := c.Labels.Name(cause.Function)
+	name := ShortLabel(c.Labels, cause.Function)
 	if cause.Function.Forced {
 		name += " (forced)"
 	}

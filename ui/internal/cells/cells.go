@@ -64,7 +64,7 @@ func Swatch(profile *model.Profile, category model.CategoryID) paint.Span {
 }
 
 // Function shows a function's name after its category's swatch, with tags for what the user should know.
-func Function(swatch paint.Span, function *analysis.Function, inlined bool) table.Cell {
+func Function(swatch paint.Span, labels analysis.Labels, function *analysis.Function, inlined bool) table.Cell {
 	palette := theme.Current()
 	line := []paint.Span{swatch}
 	if inlined {
@@ -76,34 +76,54 @@ func Function(swatch paint.Span, function *analysis.Function, inlined bool) tabl
 		line = append(line, paint.Span{Text: "forced", Tag: true, Ink: palette.Warn})
 		exported += " (forced)"
 	}
-	return table.Cell{Spans: append(line, nameSpans(function, palette)...), Exact: exported}
+	cell := table.Cell{Spans: append(line, nameSpans(labels, function, palette)...), Exact: exported}
+	if function.DisplayName() != function.Name {
+		cell.Full = function.Name
+	}
+	return cell
 }
 
-// nameSpans dims what is no name, and the parameters after a name.
-func nameSpans(function *analysis.Function, palette *theme.Palette) []paint.Span {
+// Name returns a function's short name.
+func Name(function *analysis.Function) paint.Span {
+	return paint.Span{Text: function.DisplayName(), Scoped: function.Kind == model.Native}
+}
+
+// Variant returns what follows a short name to tell it from others that read the same. It is mostly empty.
+func Variant(labels analysis.Labels, function *analysis.Function) string {
+	variant := labels.Variant(function)
+	if variant == "" {
+		return ""
+	}
+	return " · " + variant
+}
+
+// nameSpans dims what is no name, and the variant after a name.
+func nameSpans(labels analysis.Labels, function *analysis.Function, palette *theme.Palette) []paint.Span {
 	switch {
 	case function.Folded, function.IsOtherCode():
 		return paint.Inked(function.Name, palette.Dim)
 	case function.Unnamed():
 		return []paint.Span{{Text: function.Name, Font: paint.Mono, Ink: palette.Dim}}
 	}
-	short := function.ShortName()
-	return []paint.Span{{Text: short}, {Text: function.Name[len(short):], Ink: palette.Dim}}
+	return []paint.Span{Name(function), {Text: Variant(labels, function), Ink: palette.Dim}}
 }
 
 // ListedFunction is Function for a row of a list of functions.
-func ListedFunction(profile *model.Profile, row *analysis.FuncWeights) table.Cell {
-	return Function(Swatch(profile, row.Category), row.Function, false)
+func ListedFunction(profile *model.Profile, labels analysis.Labels, row *analysis.FuncWeights) table.Cell {
+	return Function(Swatch(profile, row.Category), labels, row.Function, false)
 }
 
 // PlacedFunction is ListedFunction for a table without a column for the origin. A function that has
 // a namesake is followed by its place.
 func PlacedFunction(profile *model.Profile, labels analysis.Labels, row *analysis.FuncWeights) table.Cell {
-	cell := ListedFunction(profile, row)
+	cell := ListedFunction(profile, labels, row)
 	// Name is the function's own name, followed by whatever tells it apart.
 	place := labels.Name(row.Function)[len(row.Function.Name):]
 	cell.Spans = append(cell.Spans, Dim(place).Spans...)
 	cell.Exact += place
+	if cell.Full != "" {
+		cell.Full += place
+	}
 	return cell
 }
 
@@ -113,12 +133,14 @@ func Origin(labels analysis.Labels, function *analysis.Function) table.Cell {
 }
 
 // BoxLabel returns a function's name for a box of a chart, with its place if it has a namesake there.
-func BoxLabel(labels analysis.Labels, function *analysis.Function) string {
+func BoxLabel(labels analysis.Labels, function *analysis.Function) paint.Span {
+	label := Name(function)
+	label.Text += Variant(labels, function)
 	place := labels.Place(function)
-	if place == "" {
-		return function.ShortName()
+	if place != "" {
+		label.Text += " (" + place + ")"
 	}
-	return function.ShortName() + " (" + place + ")"
+	return label
 }
 
 // Ink returns the colour of a verdict's tone.

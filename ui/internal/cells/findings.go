@@ -13,7 +13,7 @@ func FindingPlace(palette *theme.Palette, finding *findings.Finding) []paint.Spa
 	var spans []paint.Span
 	if finding.Function != nil {
 		spans = append(spans, paint.Span{
-			Text: finding.Function.ShortName() + "  ",
+			Text: finding.Function.DisplayName() + "  ",
 			Font: paint.Bold,
 			Ink:  palette.AccentText,
 		})

@@ -15,7 +15,13 @@ import (
 
 // FunctionTip returns the first lines of a function's tooltip.
 func FunctionTip(profile *model.Profile, function *analysis.Function, category model.CategoryID) string {
-	return function.Name + "\n" + report.Joined(report.Origin(function), profile.Categories[category].Name)
+	// The name of a template's instance can run to pages, and the figures that follow it must stay in sight.
+	const longest = 480
+	name := function.Name
+	if len(name) > longest {
+		name = function.DisplayName() + "\n" + strings.ToValidUTF8(name[:longest], "") + "…"
+	}
+	return name + "\n" + report.Joined(report.Origin(function), profile.Categories[category].Name)
 }
 
 // MarkerTime says when a marker happened and how long it lasted.

@@ -28,7 +28,7 @@ type FlameData struct {
 	// WhyEmpty is shown if the tree has no nodes.
 	WhyEmpty string
 	Ink      func(*theme.Palette, *analysis.FlameBox) color.NRGBA
-	Label    func(*analysis.Function) string
+	Label    func(*analysis.Function) paint.Span
 	Tip      func(*analysis.FlameBox) string
 	Search   *Search
 	// Boxes are those of a recent Viewport. They are shown at once, so that nothing flickers.
@@ -122,8 +122,8 @@ func (f *Flame) paint(canvas *paint.Canvas) {
 		area, inSight := f.BoxArea(axis, box.Left, box.Right, box.Depth)
 		if inSight {
 			emphasis := f.data.Search.Emphasis(box.Function, box.ID == f.data.Selected)
-			label := func() string { return f.data.Label(box.Function) }
-			canvas.ChartBox(area, f.data.Ink(canvas.Palette, box), emphasis, label)
+			label := func() paint.Span { return f.data.Label(box.Function) }
+			canvas.CallBox(area, f.data.Ink(canvas.Palette, box), emphasis, label)
 		}
 	}
 }

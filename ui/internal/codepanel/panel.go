@@ -212,7 +212,7 @@ func (p *Panel) titleSpans(palette *theme.Palette) []paint.Span {
 		return nil
 	}
 	return []paint.Span{
-		{Text: p.shown.function.ShortName(), Font: paint.Bold},
+		{Text: p.shown.function.DisplayName(), Font: paint.Bold},
 		{Text: "   " + p.shown.note, Ink: palette.Dim},
 	}
 }

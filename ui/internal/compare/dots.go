@@ -68,7 +68,7 @@ func (d *dotPanel) selectFunction(function *analysis.Function) {
 	if row == nil {
 		return
 	}
-	name := c.Labels.Name(function)
+	name := report.ShortLabel(c.Labels, function)
 	self, total := c.InEachRun(row)
 	d.addPlot("Self: "+name, c.Amounts, row.Self, self)
 	if !slices.Equal(slices.Concat(self[:]...), slices.Concat(total[:]...)) {

@@ -12,6 +12,7 @@ import (
 	"tokay/ui/internal/cells"
 	"tokay/ui/internal/chart"
 	"tokay/ui/internal/controls"
+	"tokay/ui/internal/paint"
 	"tokay/ui/internal/shell"
 	"tokay/ui/internal/table"
 	"tokay/ui/internal/theme"
@@ -131,7 +132,7 @@ func planFlame(flame *chart.Flame) builder {
 			WhyEmpty: nothingToCompare,
 			Selected: selected,
 			Depth:    depth,
-			Label:    func(function *analysis.Function) string { return cells.BoxLabel(found.labels, function) },
+			Label:    func(function *analysis.Function) paint.Span { return cells.BoxLabel(found.labels, function) },
 			Tip:      func(box *analysis.FlameBox) string { return boxTip(found, tree, box) },
 			Ink: func(palette *theme.Palette, box *analysis.FlameBox) color.NRGBA {
 				_, total := tree.Change(box.ID)

@@ -168,7 +168,7 @@ func compare(
 		rows:     comparison.Rows,
 		profile:  comparison.Profile(),
 		amounts:  report.Amounts{Unit: comparison.Unit, Scale: scale},
-		labels:   comparison.Labels(),
+		labels:   comparison.Labels().WithVariants(),
 		warnings: slices.Concat(comparison.Warnings, report.SideWarnings(views, queries)),
 		tree: func(inverted bool) (report.ChangeTree, analysis.NodeID) {
 			tree := comparison.Tree(inverted)

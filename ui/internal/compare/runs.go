@@ -187,7 +187,7 @@ func (p *RunsPage) outcomeOf(comparison *report.RunComparison) *outcome {
 		rows:    rows,
 		profile: &model.Profile{Categories: comparison.Categories},
 		amounts: comparison.Amounts,
-		labels:  comparison.Labels,
+		labels:  comparison.Labels.WithVariants(),
 		tree: func(bool) (report.ChangeTree, analysis.NodeID) {
 			cause := comparison.Cause()
 			if cause == nil {

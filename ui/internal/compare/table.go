@@ -61,7 +61,7 @@ type changeRow struct {
 func (r changeRow) cell(found *outcome, column int) table.Cell {
 	switch {
 	case column == functionColumn:
-		return cells.Function(cells.Swatch(found.profile, r.category), r.function, false)
+		return cells.Function(cells.Swatch(found.profile, r.category), found.labels, r.function, false)
 	case column == libraryColumn:
 		return cells.Origin(found.labels, r.function)
 	case column < columnsPerChange:

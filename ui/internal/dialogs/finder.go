@@ -112,7 +112,11 @@ func (f *finder) matchCell(match *analysis.Match, column int) table.Cell {
 		return cells.Share(f.result.View.Share(match.Total, match.TotalMs))
 	case matchNameColumn:
 		swatch := cells.Swatch(f.result.Profile(), match.Category)
-		return table.Cell{Spans: append([]paint.Span{swatch}, markMatchedLetters(match)...)}
+		cell := cells.Function(swatch, f.result.Labels(), match.Function, false)
+		variant := paint.Span{Text: cells.Variant(f.result.Labels(), match.Function), Ink: theme.Current().Dim}
+		cell.Spans = append([]paint.Span{swatch}, markMatchedLetters(match)...)
+		cell.Spans = append(cell.Spans, variant)
+		return cell
 	case matchLibraryColumn:
 		return cells.Origin(f.result.Labels(), match.Function)
 	}
@@ -121,12 +125,12 @@ func (f *finder) matchCell(match *analysis.Match, column int) table.Cell {
 
 // markMatchedLetters splits a name into runs of the letters that matched, which stand out, and runs of the rest.
 func markMatchedLetters(match *analysis.Match) []paint.Span {
-	name := match.Function.Name
+	name := match.Function.DisplayName()
 	var line []paint.Span
 	runStart := 0
 	runMatched := false
 	for at := range name {
-		matched := slices.Contains(match.Matched, at)
+		matched := slices.Contains(match.Displayed, at)
 		if matched != runMatched {
 			line = append(line, letterRun(name[runStart:at], runMatched))
 			runStart = at

@@ -102,5 +102,5 @@ func (n *Notes) suggestTitle() string {
 	if !spec.HasNodes || function == nil {
 		return spec.Title
 	}
-	return shortened(function.ShortName(), longest)
+	return shortened(function.DisplayName(), longest)
 }

@@ -88,7 +88,7 @@ func (p *Page) addLabels(result *view.Result) {
 		return
 	}
 	p.labelling.StartWhenFree(func(context.Context) (func(), error) {
-		labels := functions.Labels()
+		labels := functions.Labels().WithVariants()
 		return func() {
 			p.labelled = functions
 			p.labels = labels

@@ -99,7 +99,7 @@ func (p *Page) ShowFindingSource(index int) {
 	}
 	p.findNode(tree, heaviestCallOf(finding.Function), func(heaviest viewstate.Selection) {
 		if !heaviest.Picked {
-			p.banners.answer.Show("No sample is in " + finding.Function.ShortName() + ", so there is no source to show.")
+			p.banners.answer.Show("No sample is in " + finding.Function.DisplayName() + ", so there is no source to show.")
 			return
 		}
 		tree.Selection = heaviest

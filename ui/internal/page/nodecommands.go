@@ -108,7 +108,7 @@ func (p *Page) transformSubject(kind analysis.TransformKind) string {
 	case analysis.CollapseLibrary:
 		return cmp.Or(node.Function.Library, report.LastPart(node.Function.File))
 	}
-	return node.Function.ShortName()
+	return node.Function.DisplayName()
 }
 
 func (p *Page) showOnlyLibrary() {

@@ -21,6 +21,11 @@ const (
 
 // ChartBox paints one box of a chart. The label is asked for only if there is room for some of it.
 func (c *Canvas) ChartBox(r Rect, category color.NRGBA, emphasis Emphasis, label func() string) {
+	c.CallBox(r, category, emphasis, func() Span { return Span{Text: label()} })
+}
+
+// CallBox is ChartBox for a label that may be Scoped.
+func (c *Canvas) CallBox(r Rect, category color.NRGBA, emphasis Emphasis, label func() Span) {
 	const leastForLabel = 22
 	fill, ink := c.Wash(category)
 	switch {
@@ -36,6 +41,9 @@ func (c *Canvas) ChartBox(r Rect, category color.NRGBA, emphasis Emphasis, label
 	}
 	c.Fill(r, fill)
 	if r.W > leastForLabel {
-		c.Text(r.Inset(3, 0), label(), Small, ink)
+		text := label()
+		text.Font = Small
+		text.Ink = ink
+		c.Spans(r.Inset(3, 0), []Span{text}, false)
 	}
 }

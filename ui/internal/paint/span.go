@@ -1,6 +1,10 @@
 package paint
 
-import "image/color"
+import (
+	"image/color"
+
+	"tokay/internal/shortname"
+)
 
 // Span is a part of a line: an icon, a text, or both. A zero Ink is the text colour.
 type Span struct {
@@ -10,6 +14,8 @@ type Span struct {
 	Ink  color.NRGBA
 	// Tag draws the text small and outlined, as for "inl".
 	Tag bool
+	// Scoped marks the name of a native function. If it must be cut, it keeps its innermost part.
+	Scoped bool
 }
 
 const (
@@ -51,7 +57,7 @@ func String(line []Span) (text string) {
 // Spans paints a line at the left of an area. On a selected row, which has the accent
 // colour, everything but a category's square is drawn in one ink.
 func (c *Canvas) Spans(r Rect, line []Span, selected bool) {
-	for _, span := range line {
+	for i, span := range line {
 		if r.W < IconSize/2 {
 			return
 		}
@@ -69,9 +75,19 @@ func (c *Canvas) Spans(r Rect, line []Span, selected bool) {
 		if span.Tag {
 			r = r.From(c.tag(r, span.Text, ink) + iconGap)
 		} else {
-			r = r.From(c.Text(r, span.Text, span.Font, ink))
+			r = r.From(c.Text(r, span.fitted(r.W, line[i+1:]), span.Font, ink))
 		}
 	}
+}
+
+// fitted cuts a Scoped text to a width. Any other is left for Canvas.Text to cut at its end.
+func (s Span) fitted(room float32, following []Span) string {
+	if !s.Scoped {
+		return s.Text
+	}
+	// Some room is left for what follows a name, since that tells it from its namesakes.
+	room -= min(Width(following), room/4)
+	return shortname.Cut(s.Text, func(text string) bool { return s.Font.Fits(text, room) })
 }
 
 func (c *Canvas) tag(r Rect, text string, ink color.NRGBA) float32 {

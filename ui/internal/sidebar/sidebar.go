@@ -152,6 +152,9 @@ func (s *Sidebar) show(found *details) {
 	}
 }
 
+// longestNameAtTop keeps a full name from pushing the figures out of sight. A longer one comes after them.
+const longestNameAtTop = 160
+
 func (s *Sidebar) compose(page *controls.Page) {
 	d := s.details
 	if d == nil {
@@ -159,9 +162,12 @@ func (s *Sidebar) compose(page *controls.Page) {
 		return
 	}
 	function := d.node.Function
-	shortName := function.ShortName()
+	shortName := function.DisplayName()
 	page.Title(shortName)
-	page.Note(function.Name[len(shortName):])
+	isBrief := len(function.Name) <= longestNameAtTop
+	if isBrief && shortName != function.Name {
+		page.Note(function.Name)
+	}
 	page.Note(report.Joined(function.Library, d.position()))
 	if d.node.Inlined {
 		page.Note("Inlined into its caller")
@@ -181,6 +187,10 @@ func (s *Sidebar) compose(page *controls.Page) {
 	}
 	d.composeTiers(page)
 	d.composeCategories(page)
+	if !isBrief && shortName != function.Name {
+		page.Heading("Full name")
+		page.Paragraph(function.Name, paint.Regular, page.Dim)
+	}
 	if function.RawName != "" && function.RawName != function.Name {
 		page.Heading("Symbol")
 		page.Paragraph(function.RawName, paint.Mono, page.Dim)

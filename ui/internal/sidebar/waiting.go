@@ -60,7 +60,7 @@ func (s *Sidebar) composeWaiting(page *controls.Page) {
 func (s *Sidebar) composeMeanwhile(page *controls.Page, meanwhile analysis.Meanwhile) {
 	page.Heading("Meanwhile")
 	page.Paragraph(report.DescribeMeanwhile(meanwhile), paint.Small, page.Dim)
-	label := "While " + s.details.node.Function.ShortName() + " waited"
+	label := "While " + s.details.node.Function.DisplayName() + " waited"
 	for _, run := range meanwhile.Threads[:min(listedThreads, len(meanwhile.Threads))] {
 		name := report.ThreadsLabel(s.details.result.Profile(), []int{run.Thread})
 		page.Line(controls.Line{
@@ -73,6 +73,6 @@ func (s *Sidebar) composeMeanwhile(page *controls.Page, meanwhile analysis.Meanw
 				s.host.Jump(func(state *viewstate.State) { state.ShowMeanwhile(label, run.Thread, meanwhile.Waits) })
 			},
 		})
-		page.Detail(report.Duration(run.FunctionMs)+" in "+run.Function.ShortName(), page.Dim)
+		page.Detail(report.Duration(run.FunctionMs)+" in "+run.Function.DisplayName(), page.Dim)
 	}
 }

@@ -111,7 +111,11 @@ func (t *Table) hover(x, y float32) (string, desktop.Cursor) {
 	case row == None:
 		return "", nil
 	}
-	line := t.cell(t.outline.Node(row), column).Spans
+	cell := t.cell(t.outline.Node(row), column)
+	if cell.Full != "" {
+		return cell.Full, nil
+	}
+	line := cell.Spans
 	if paint.Width(line) > t.cellArea(&g, row, column).W-2*cellPadding {
 		return paint.String(line), nil
 	}

@@ -26,6 +26,8 @@ type Cell struct {
 	RunsOn bool
 	// Exact, if set, replaces the text in an export, which wants numbers without formatting.
 	Exact string
+	// Full, if set, is what the text is short for. It is shown on hover, and is copied with its row.
+	Full string
 }
 
 // Cells gives the cell of a node in a column. It must be safe to call from a worker.

@@ -18,13 +18,22 @@ func (t *Table) Texts(row int) []string {
 	return texts
 }
 
+// FullTexts is Texts with whatever a cell has shortened spelled out.
+func (t *Table) FullTexts(row int) []string {
+	texts := t.Texts(row)
+	for i := range texts {
+		texts[i] = cmp.Or(t.cell(t.outline.Node(row), i).Full, texts[i])
+	}
+	return texts
+}
+
 // SelectedText returns the selected row's cells with tabs between them, or "" if no row is selected.
 func (t *Table) SelectedText() string {
 	if t.Selected() == None {
 		return ""
 	}
 	var shown []string
-	for column, text := range t.Texts(t.selected) {
+	for column, text := range t.FullTexts(t.selected) {
 		if !t.Columns[column].Hidden {
 			shown = append(shown, text)
 		}

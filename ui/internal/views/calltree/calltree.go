@@ -129,7 +129,8 @@ func nodeCells(result *view.Result, waits *cells.WaitTags) table.Cells {
 		case selfColumn:
 			return cells.Figure(node.Self)
 		case functionColumn:
-			cell := cells.Function(cells.Swatch(result.Profile(), node.Category), node.Function, node.Inlined)
+			swatch := cells.Swatch(result.Profile(), node.Category)
+			cell := cells.Function(swatch, result.Labels(), node.Function, node.Inlined)
 			return waits.Add(cell, result.View, node.Func, node.Weights())
 		case libraryColumn:
 			return cells.Origin(result.Labels(), node.Function)

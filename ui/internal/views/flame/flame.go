@@ -14,6 +14,7 @@ import (
 	"tokay/ui/internal/cells"
 	"tokay/ui/internal/chart"
 	"tokay/ui/internal/controls"
+	"tokay/ui/internal/paint"
 	"tokay/ui/internal/theme"
 	"tokay/ui/internal/view"
 )
@@ -112,7 +113,7 @@ func layOut(ctx context.Context, result *view.Result, viewport analysis.Viewport
 		Ink: func(palette *theme.Palette, box *analysis.FlameBox) color.NRGBA {
 			return palette.Category(categories[box.Category].Color)
 		},
-		Label: func(function *analysis.Function) string { return cells.BoxLabel(result.Labels(), function) },
+		Label: func(function *analysis.Function) paint.Span { return cells.BoxLabel(result.Labels(), function) },
 		Tip:   func(box *analysis.FlameBox) string { return nodeTip(result, &box.Node) },
 	}, err
 }

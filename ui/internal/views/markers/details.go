@@ -125,7 +125,7 @@ func (d *detailsPanel) composeCause(page *controls.Page, m marker.Marker) {
 
 // causeSpans shows a function as the call tree does, followed by its library or script.
 func causeSpans(function *analysis.Function) []paint.Span {
-	name := cells.Function(paint.Span{}, function, false).Spans
+	name := cells.Function(paint.Span{}, analysis.Labels{}, function, false).Spans
 	if function.Folded {
 		return name // It already names the library.
 	}

@@ -150,8 +150,8 @@ func (v *stackView) paint(canvas *paint.Canvas) {
 			area, inSight := v.chart.BoxArea(axis, call.Start, call.End, call.Depth)
 			if inSight {
 				ink := canvas.Category(profile.Categories[call.Category].Color)
-				label := func() string { return cells.BoxLabel(v.shown.Labels(), call.Function) }
-				canvas.ChartBox(area, ink, v.search.Emphasis(call.Function, call.selected), label)
+				label := func() paint.Span { return cells.BoxLabel(v.shown.Labels(), call.Function) }
+				canvas.CallBox(area, ink, v.search.Emphasis(call.Function, call.selected), label)
 			}
 		}
 	})
@@ -169,7 +169,10 @@ func (v *stackView) paintSelectedPath(canvas *paint.Canvas) {
 	for id := v.shown.Node; id != analysis.Root; id = v.shown.Tree.Node(id).Parent {
 		node := v.shown.Tree.Node(id)
 		label := paint.Rect{X: 10, Y: v.chart.RowY(node.Depth), W: v.chart.Left - 16, H: paint.BoxHeight}
-		canvas.Text(label, node.Function.ShortName(), paint.Small, ink)
+		name := cells.Name(node.Function)
+		name.Font = paint.Small
+		name.Ink = ink
+		canvas.Spans(label, []paint.Span{name}, false)
 		ink = canvas.Dim
 	}
 }
