@@ -1,9 +1,7 @@
 package gecko
 
 import (
-	"fmt"
 	"slices"
-	"strconv"
 
 	"tokay/internal/model/location"
 	"tokay/internal/model/unpack"
@@ -13,16 +11,11 @@ import (
 
 // builder turns the tables of any version into a model.Profile. Its first error sticks.
 type builder struct {
+	converter
 	out     *model.Builder
 	profile *model.Profile // that out is building
 	budget  *unpack.Budget
-	era     era
-	err     error
 	schemas map[string]int32
-
-	categoryFlags    bool // category cells hold the old flags
-	listedCategories int  // how many a cell may point at; more may be added for old markers
-	otherCategory    model.CategoryID
 
 	raw       rawState
 	processed processedState
@@ -44,7 +37,7 @@ func intern[K comparable, ID ~int32, T any](ids map[K]ID, key K, items *[]T, ite
 	return id
 }
 
-func (b *builder) describe(top *meta, format string, symbols map[string]string) {
+func (b *builder) describe(top *meta, format string) {
 	m := &b.profile.Meta
 	*m = top.Meta
 	m.Format = format
@@ -57,8 +50,8 @@ func (b *builder) describe(top *meta, format string, symbols map[string]string) 
 		m.Interval = 1
 	}
 	b.era = eraOf(format, m.Version)
-	b.raw.startTime = top.StartTime
-	b.raw.symbols = symbols
+	b.interval = m.Interval
+	b.axisInBytes = m.AxisInBytes
 	b.setCategories(top.categories)
 	b.addSchemas(top.schemas)
 }
@@ -69,49 +62,16 @@ func (b *builder) addSchemas(schemas []model.MarkerSchema) {
 	}
 }
 
-// fail records a fault in a table.
-func (b *builder) fail(t *table, format string, args ...any) {
-	if b.err == nil {
-		b.err = unpack.At(t.offset, fmt.Errorf("%s %s", t.name, fmt.Sprintf(format, args...)))
+// addThread adds a thread whose stacks are the profile's.
+func (b *builder) addThread(t *convertedThread) {
+	m := &t.Markers
+	if b.era.uncategorizedMarkers {
+		b.guessMarkerCategories(m, t.markerCategories)
 	}
-}
-
-// numbers returns a column that must hold nothing else.
-func (b *builder) numbers(t *table, name string) column {
-	c := t.columns[name]
-	if len(c.texts) > 0 {
-		b.fail(t, "row %d has text for its %s", len(c.texts)-1, name)
+	if slices.Contains(m.Types, jsAllocation) || slices.Contains(m.Types, nativeAllocation) {
+		extractAllocations(&t.Thread)
 	}
-	return c
-}
-
-// optionalIndexes returns a column of indexes into something of count items. Null and -1 are None.
-func (b *builder) optionalIndexes(t *table, name string, count int) []int32 {
-	c := b.numbers(t, name)
-	indexes := make([]int32, t.rows)
-	for row := range indexes {
-		cell := c.at(row)
-		if isIndex(cell, count) {
-			indexes[row] = int32(cell)
-			continue
-		}
-		indexes[row] = model.None
-		if !isNull(cell) && cell != model.None {
-			spelled := strconv.FormatFloat(cell, 'f', -1, 64)
-			b.fail(t, "row %d has %s %s, but there are only %d", row, name, spelled, count)
-		}
-	}
-	return indexes
-}
-
-// indexes is optionalIndexes for a column that every row needs.
-func (b *builder) indexes(t *table, name string, count int) []int32 {
-	indexes := b.optionalIndexes(t, name, count)
-	row := slices.Index(indexes, model.None)
-	if row >= 0 {
-		b.fail(t, "row %d has no %s", row, name)
-	}
-	return indexes
+	b.out.AddThread(t.Thread)
 }
 
 // addFuncFrame adds a frame that runs a recorded function.
@@ -124,6 +84,9 @@ func (b *builder) addFuncFrame(frame model.Frame, function model.Func) model.Fra
 
 // finish returns the profile once every thread has been added.
 func (b *builder) finish() (*model.Profile, error) {
+	if b.hasUnlistedCategory {
+		b.out.Warn("some frames or markers have a category that the profile does not list; they count as Other")
+	}
 	note := tooNew(b.profile.Meta.Format, b.profile.Meta.Version)
 	if note != "" {
 		b.out.Warn(note + "; anything that has changed since may be missing")

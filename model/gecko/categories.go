@@ -22,25 +22,25 @@ func (b *builder) setCategories(listed []model.Category) {
 	if !b.categoryFlags {
 		b.out.SetCategories(listed)
 	}
-	b.listedCategories = len(b.profile.Categories)
+	b.categories = b.profile.Categories
 	b.otherCategory = b.profile.DefaultCategory()
 }
 
 // category interprets a cell that is not null. A wrong one costs only a colour, so it is
 // no reason to refuse the profile.
-func (b *builder) category(cell float64) model.CategoryID {
+func (c *converter) category(cell float64) model.CategoryID {
 	switch {
-	case b.categoryFlags:
+	case c.categoryFlags:
 		id, known := categoryOfFlag[cell]
 		if known {
 			return id
 		}
-	case isIndex(cell, b.listedCategories):
+	case isIndex(cell, len(c.categories)):
 		return model.CategoryID(cell)
 	default:
-		b.out.Warn("some frames or markers have a category that the profile does not list; they count as Other")
+		c.hasUnlistedCategory = true
 	}
-	return b.otherCategory
+	return c.otherCategory
 }
 
 // frameColumns are the columns that raw and processed frame tables have in common.
@@ -52,21 +52,21 @@ func frameColumnsOf(t *table) frameColumns {
 }
 
 // newFrame returns a row as a frame that has neither a function nor an address yet.
-func (b *builder) newFrame(c *frameColumns, row int) model.Frame {
+func (c *converter) newFrame(columns *frameColumns, row int) model.Frame {
 	frame := model.BlankFrame()
-	frame.Line = position(c.line.at(row))
-	frame.Column = position(c.column.at(row))
-	frame.InnerWindowID = identifier(c.window.at(row))
-	b.categorize(&frame, c.category.at(row), c.subcategory.at(row))
+	frame.Line = position(columns.line.at(row))
+	frame.Column = position(columns.column.at(row))
+	frame.InnerWindowID = identifier(columns.window.at(row))
+	c.categorize(&frame, columns.category.at(row), columns.subcategory.at(row))
 	return frame
 }
 
-func (b *builder) categorize(frame *model.Frame, category, subcategory float64) {
+func (c *converter) categorize(frame *model.Frame, category, subcategory float64) {
 	if isNull(category) || category == model.None {
 		return
 	}
-	frame.Category = b.category(category)
-	if isIndex(subcategory, min(len(b.profile.Categories[frame.Category].Subcategories), math.MaxInt16)) {
+	frame.Category = c.category(category)
+	if isIndex(subcategory, min(len(c.categories[frame.Category].Subcategories), math.MaxInt16)) {
 		frame.Subcategory = int16(subcategory)
 	}
 }

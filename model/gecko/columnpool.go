@@ -46,5 +46,6 @@ func (t *table) release() {
 			pool.Put(&c.numbers)
 		}
 	}
-	*t = table{}
+	t.columns = nil
+	t.rows = 0
 }

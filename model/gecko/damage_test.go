@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -136,7 +137,7 @@ func TestPanicWhileBuildingStopsTheParser(t *testing.T) {
 	stopped := false
 	queue := newBuildQueue(t.Context(), nil, func() { stopped = true })
 	queue.jobs <- func() { panic("a bug") }
-	for range 2 * queueLength {
+	for range 2 * jobsPerCore * runtime.GOMAXPROCS(0) {
 		queue.jobs <- func() { t.Error("a job ran after the panic") }
 	}
 	queue.wait()

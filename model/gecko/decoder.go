@@ -17,7 +17,8 @@ import (
 type decoder struct {
 	*scanner
 	queue   *buildQueue
-	threads int // and processes, so far
+	workers *threadScanners // nil if threads are scanned in place
+	threads int             // and processes, so far
 
 	// Room that one table after another grows in.
 	growing  [maxColumns]column
@@ -147,7 +148,6 @@ func (d *decoder) maybeQuoted(read func()) {
 	read()
 	d.finish()
 	d.scanner = outer
-	outer.items = inner.items
 	cause := errors.Unwrap(inner.err)
 	if errors.Is(cause, ErrCutOff) {
 		d.failAt(start, errors.New("the JSON inside this string ends too early"))
@@ -251,7 +251,7 @@ func (d *decoder) threadOrChild(p *process) bool {
 			p.children = append(p.children, d.process(false))
 		} else if d.require('{', "a thread") {
 			d.count(threadMemory)
-			t = d.thread()
+			t = d.nextThread()
 		}
 	})
 	if t == nil || d.err != nil {
@@ -259,6 +259,14 @@ func (d *decoder) threadOrChild(p *process) bool {
 	}
 	p.threads = append(p.threads, t)
 	return true
+}
+
+// nextThread passes the thread that peek has found. One that lies inside a string is scanned in place.
+func (d *decoder) nextThread() *thread {
+	if d.workers == nil || d.source == nil {
+		return d.thread()
+	}
+	return d.threadOnWorker()
 }
 
 func hasThreads(object []byte) (found bool) {

@@ -48,7 +48,6 @@ func (d *decoder) readInside(value []byte, read func()) {
 	read()
 	inner := d.scanner
 	d.scanner = outer
-	outer.items = inner.items
 	if inner.err != nil && outer.err == nil {
 		outer.fail(inner.err)
 		outer.err = inner.err // It has its own offset.

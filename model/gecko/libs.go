@@ -155,7 +155,7 @@ type region struct {
 	widest     int // the region, up to this one, that ends last
 }
 
-func newMemoryMap(entries []libEntry, abi string, era era) memoryMap {
+func newMemoryMap(entries []libEntry, abi string, era era) *memoryMap {
 	var regions []region
 	for i, e := range entries {
 		if e.start < e.end {
@@ -183,7 +183,7 @@ func newMemoryMap(entries []libEntry, abi string, era era) memoryMap {
 		}
 		r.widest = widest
 	}
-	return memoryMap{regions: regions, thumb: strings.HasPrefix(abi, "arm")}
+	return &memoryMap{regions: regions, thumb: strings.HasPrefix(abi, "arm")}
 }
 
 // locate returns the index of the "libs" entry that holds pc, and the address within it.

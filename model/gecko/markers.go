@@ -6,60 +6,52 @@ import (
 	"tokay/model"
 )
 
-// addMarkers gives a thread its markers. Its samples must still be in the file's order.
-func (b *builder) addMarkers(out *model.Thread, t *thread, strings []string, stacks *stackMap, clock clock) {
+// markers converts a thread's markers. The times of its samples must still be in the file's order.
+func (c *converter) markers(t *thread, sampleTimes []float64, stackRows int, clock clock) model.Markers {
 	rows, payloads := &t.markers, &t.payloads
 	payloads.padTo(rows.rows)
-	m := &out.Markers
-	*m = model.Markers{
-		Name:      b.indexes(rows, "name", len(strings)),
-		Category:  b.markerCategories(rows),
+	m := model.Markers{
+		Name:      c.indexes(rows, "name", len(t.strings)),
+		Category:  c.markerCategories(rows),
 		Type:      payloads.types[:rows.rows],
 		Payloads:  payloads.payloads,
-		Causes:    b.causes(rows, payloads.causes, stacks, clock),
+		Causes:    c.causes(rows, payloads.causes, stackRows, clock),
 		TID:       threadIDs(rows.columns["threadId"], rows.rows),
 		Types:     payloads.names.all,
-		Strings:   strings,
+		Strings:   t.strings,
 		TimeShift: clock.shift,
 	}
-	if b.err != nil {
-		return
+	switch {
+	case c.err != nil:
+	case rows.has("phase"):
+		c.readPhases(&m, rows, clock)
+	default:
+		inferPhases(&m, c.oldMarkerTimes(rows, sampleTimes, clock), clock)
 	}
-	if rows.has("phase") {
-		b.readPhases(m, rows, clock)
-	} else {
-		inferPhases(m, b.oldMarkerTimes(rows, out.Samples.Time, clock), clock)
-	}
-	if b.era.uncategorizedMarkers {
-		b.guessMarkerCategories(m, rows.columns["category"])
-	}
-	if b.err == nil && (slices.Contains(m.Types, jsAllocation) || slices.Contains(m.Types, nativeAllocation)) {
-		extractAllocations(out)
-	}
+	return m
 }
 
-func (b *builder) markerCategories(t *table) []model.CategoryID {
+func (c *converter) markerCategories(t *table) []model.CategoryID {
 	cells := t.columns["category"]
 	categories := make([]model.CategoryID, t.rows)
 	for row := range categories {
-		categories[row] = b.otherCategory
+		categories[row] = c.otherCategory
 		if cell := cells.at(row); !isNull(cell) {
-			categories[row] = b.category(cell)
+			categories[row] = c.category(cell)
 		}
 	}
 	return categories
 }
 
-// causes converts markers' stacks, in which even the last frame is a return address.
-func (b *builder) causes(t *table, found []model.Cause, stacks *stackMap, clock clock) []model.Cause {
+// causes checks markers' stacks, and shifts their times.
+func (c *converter) causes(t *table, found []model.Cause, stackRows int, clock clock) []model.Cause {
 	causes := found[:0]
 	for _, cause := range found {
 		switch {
 		case int(cause.Row) >= t.rows:
-		case int(cause.Stack) >= len(stacks.callers):
-			b.fail(t, "row %d has stack %d, but there are only %d", cause.Row, cause.Stack, len(stacks.callers))
+		case int(cause.Stack) >= stackRows:
+			c.fail(t, "row %d has stack %d, but there are only %d", cause.Row, cause.Stack, stackRows)
 		default:
-			cause.Stack = stacks.stack(int32(cause.Stack), asCaller)
 			cause.Time += clock.shift
 			causes = append(causes, cause)
 		}
@@ -69,10 +61,10 @@ func (b *builder) causes(t *table, found []model.Cause, stacks *stackMap, clock 
 
 // readPhases reads the times of rows that have a phase. The time that the phase leaves
 // unused may hold anything, so it is set to the other.
-func (b *builder) readPhases(m *model.Markers, t *table, clock clock) {
-	m.Start, m.End = b.fullColumn(t, "startTime", null), b.fullColumn(t, "endTime", null)
+func (c *converter) readPhases(m *model.Markers, t *table, clock clock) {
+	m.Start, m.End = c.fullColumn(t, "startTime", null), c.fullColumn(t, "endTime", null)
 	m.Phase = make([]model.Phase, t.rows)
-	for row, cell := range b.optionalIndexes(t, "phase", int(model.IntervalEnd)+1) {
+	for row, cell := range c.optionalIndexes(t, "phase", int(model.IntervalEnd)+1) {
 		phase := model.Phase(max(cell, 0))
 		start := orElse(m.Start[row], orElse(m.End[row], 0))
 		end := orElse(m.End[row], start)
@@ -89,8 +81,8 @@ func (b *builder) readPhases(m *model.Markers, t *table, clock clock) {
 }
 
 // oldMarkerTimes returns the one time of each row. The oldest markers take it from their sample.
-func (b *builder) oldMarkerTimes(t *table, sampleTimes []float64, clock clock) []float64 {
-	times := b.fullColumn(t, "time", null)
+func (c *converter) oldMarkerTimes(t *table, sampleTimes []float64, clock clock) []float64 {
+	times := c.fullColumn(t, "time", null)
 	samples := t.columns["sample"]
 	for row, time := range times {
 		times[row] = orElse(time, 0) + clock.shift

@@ -31,10 +31,19 @@ func textAt(strings []string, index int32) string {
 	return strings[index]
 }
 
-func (b *builder) addProcessedThread(p *process, t *thread) {
+// convertProcessedThread converts a thread that has either its own tables or the shared ones.
+func (c *converter) convertProcessedThread(t *thread, shared *tables) *convertedThread {
 	if t.strings == nil {
-		t.strings = p.shared.strings
+		t.strings = shared.strings
 	}
+	stackRows := t.stacks.rows
+	if shared.stacks.name != "" {
+		stackRows = shared.stacks.rows
+	}
+	return c.convertThread(t, stackRows, c.clock(0))
+}
+
+func (b *builder) addProcessedThread(t *thread, converted *convertedThread) {
 	stacks := b.processed.shared
 	if stacks == nil {
 		libs := b.processed.libs
@@ -43,8 +52,11 @@ func (b *builder) addProcessedThread(p *process, t *thread) {
 		}
 		stacks = b.processedStacks(&t.tables, libs)
 	}
-	t.TracerEvents = b.tracerEvents(&t.tracerEvents, t.strings, b.clock(0))
-	b.addThread(t, t.strings, stacks, b.clock(0))
+	converted.TracerEvents = b.tracerEvents(&t.tracerEvents, t.strings, b.clock(0))
+	if b.err == nil {
+		converted.replaceStacks(stacks.stack)
+		b.addThread(converted)
+	}
 }
 
 func (b *builder) finishProcessed(p *process) {
@@ -116,7 +128,8 @@ func (b *builder) processedStacks(t *tables, libs libList) *stackMap {
 		}
 		f.collapseInlined(callers)
 	}
-	stacks := b.newStackMap(&t.stacks, callers, f.frameOf)
+	b.checkRoomForStacks(&t.stacks, 2*len(callers)) // A row may be used in both roles.
+	stacks := newStackMap(&b.profile.Stacks, callers, f.frameOf)
 	if b.err == nil {
 		stacks.inKernel = f.kernelTest()
 	}

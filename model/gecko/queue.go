@@ -3,27 +3,38 @@ package gecko
 import (
 	"cmp"
 	"context"
+	"runtime"
 
 	"tokay/internal/crash"
 	"tokay/internal/model/unpack"
 )
 
-// queueLength bounds how many threads wait for the builder, and with it their memory.
-const queueLength = 16
+// jobsPerCore bounds how many threads wait for the builder, and with it their memory.
+const jobsPerCore = 8
 
-// buildQueue runs the builder on its own goroutine, so that one raw thread is built while
-// the next is parsed. A thread whose process is not yet described waits in that process.
+// buildQueue runs the builder on its own goroutine, and has each thread converted on another one meanwhile.
+// A thread whose process is not yet described waits in that process.
 type buildQueue struct {
 	builder *builder
 	jobs    chan func()
 	done    chan struct{}
-	top     *meta // of the outermost process, once it has begun
+
+	// These are set by describe.
+	top       *meta     // of the outermost process
+	converter converter // which each thread gets a copy of
+	symbols   map[string]string
+
+	start *processStart // of the raw process that was begun last
 }
 
 // newBuildQueue calls stop when the builder meets a fault or panics, which makes it pointless to parse on.
 // The caller must call wait.
 func newBuildQueue(ctx context.Context, budget *unpack.Budget, stop func()) *buildQueue {
-	q := &buildQueue{builder: newBuilder(budget), jobs: make(chan func(), queueLength), done: make(chan struct{})}
+	q := &buildQueue{
+		builder: newBuilder(budget),
+		jobs:    make(chan func(), jobsPerCore*runtime.GOMAXPROCS(0)),
+		done:    make(chan struct{}),
+	}
 	go func() {
 		defer close(q.done)
 		for job := range q.jobs {
@@ -66,10 +77,33 @@ func (q *buildQueue) canStart(p *process) bool {
 	return p.complete["sources"] || !eraOf(formatGecko, cmp.Or(q.top, p.meta).Version).hasSources
 }
 
-// describe queues the start of a profile.
+// describe starts a profile. It comes before every job, so it need not be queued.
 func (q *buildQueue) describe(top *meta, format string, symbols map[string]string) {
+	q.builder.describe(top, format)
 	q.top = top
-	q.jobs <- func() { q.builder.describe(top, format, symbols) }
+	q.converter = q.builder.converter
+	q.symbols = symbols
+}
+
+// queueThread runs convert as soon as a thread has been scanned, and queues add for the result.
+func queueThread[T any](q *buildQueue, t *thread, convert func(*converter) T, add func(*thread, T)) {
+	c := q.converter
+	var converted T
+	converting := startTask(func() error {
+		c.err = t.scanning.wait()
+		if c.err == nil {
+			converted = convert(&c)
+		}
+		return c.err
+	})
+	q.jobs <- func() {
+		b := q.builder
+		b.err = converting.wait()
+		if b.err == nil {
+			b.hasUnlistedCategory = b.hasUnlistedCategory || c.hasUnlistedCategory
+			add(t, converted)
+		}
+	}
 }
 
 // addThreads queues the threads that a raw process has so far, and lets go of them.
@@ -77,23 +111,31 @@ func (q *buildQueue) addThreads(p *process) {
 	if !p.begun {
 		q.begin(p)
 	}
+	start := q.start
 	for _, t := range p.threads {
-		q.jobs <- func() { q.builder.addRawThread(t) }
+		convert := func(c *converter) *rawThread { return c.convertRawThread(t, start) }
+		queueThread(q, t, convert, q.builder.addRawThread)
 	}
 	p.threads = nil
 }
 
 func (q *buildQueue) begin(p *process) {
-	start := processStart{meta: cmp.Or(p.meta, newMeta()), libs: p.libs, sources: p.shared.sources}
-	if len(p.threads) > 0 {
-		start.pid = p.threads[0].PID
-	}
 	if q.top == nil {
-		q.describe(start.meta, formatGecko, nil)
+		q.describe(cmp.Or(p.meta, newMeta()), formatGecko, nil)
 	}
+	start := q.converter.newProcessStart(p, q.top)
+	start.symbols = q.symbols
+	q.start = start
 	p.begun = true
 	p.libs = nil
-	q.jobs <- func() { q.builder.beginProcess(p, start) }
+	first := newThread()
+	if len(p.threads) > 0 {
+		first = p.threads[0]
+	}
+	q.jobs <- func() {
+		q.builder.err = first.scanning.wait()
+		q.builder.beginProcess(p, start, first.PID)
+	}
 }
 
 // addProcess queues all that a raw process and its children have so far.
@@ -129,7 +171,8 @@ func (q *buildQueue) addProcessed(p *process) {
 	}
 	q.jobs <- func() { q.builder.beginProcessed(p) }
 	for _, t := range p.threads {
-		q.jobs <- func() { q.builder.addProcessedThread(p, t) }
+		convert := func(c *converter) *convertedThread { return c.convertProcessedThread(t, &p.shared) }
+		queueThread(q, t, convert, q.builder.addProcessedThread)
 	}
 	p.threads = nil
 	q.jobs <- func() { q.builder.finishProcessed(p) }

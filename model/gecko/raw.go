@@ -5,30 +5,43 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"sync"
 
-	"tokay/internal/model/location"
 	"tokay/model"
 )
 
 // rawState is what the builder needs for raw profiles alone.
 type rawState struct {
-	startTime float64           // of the outermost process; may be null
-	symbols   map[string]string // a Cleopatra wrapper's symbolicationTable
 	processes []builtProcess
 
 	// Of the process whose threads are being added:
 	libs      libList
-	memory    memoryMap
 	sourceIDs column
-	shutdown  float64
 }
 
-// processStart is what must be known of a process before its threads can be built.
+// processStart is what must be known of a process before its threads can be built. It never changes.
 type processStart struct {
-	meta    *meta
-	libs    []libEntry
-	sources table
-	pid     string
+	meta     *meta
+	libs     []libEntry
+	sources  table
+	clock    clock
+	shutdown float64
+	memory   func() *memoryMap
+	symbols  map[string]string // a Cleopatra wrapper's symbolicationTable
+}
+
+func (c *converter) newProcessStart(p *process, top *meta) *processStart {
+	m := cmp.Or(p.meta, newMeta())
+	libs := p.libs
+	abi := cmp.Or(m.ABI, top.ABI)
+	return &processStart{
+		meta:     m,
+		libs:     libs,
+		sources:  p.shared.sources,
+		clock:    c.clock(orElse(m.StartTime-top.StartTime, 0)),
+		shutdown: orElse(m.shutdown, math.Inf(1)),
+		memory:   sync.OnceValue(func() *memoryMap { return newMemoryMap(libs, abi, c.era) }),
+	}
 }
 
 // builtProcess keeps a process until the end, since its other keys may follow its threads.
@@ -40,96 +53,79 @@ type builtProcess struct {
 	tracerEvents map[int]table
 }
 
-func (b *builder) beginProcess(p *process, start processStart) {
+func (b *builder) beginProcess(p *process, start *processStart, pid string) {
 	r := &b.raw
-	clock := b.clock(orElse(start.meta.StartTime-r.startTime, 0))
-	r.processes = append(r.processes, builtProcess{p, clock, len(b.profile.Threads), map[int]table{}})
+	r.processes = append(r.processes, builtProcess{p, start.clock, len(b.profile.Threads), map[int]table{}})
 	r.libs = b.addLibs(start.libs)
-	r.memory = newMemoryMap(start.libs, cmp.Or(start.meta.ABI, b.profile.Meta.ABI), b.era)
 	r.sourceIDs = sourceIDs(&start.sources)
 	b.addRawSources(&start.sources)
-	r.shutdown = orElse(start.meta.shutdown, math.Inf(1))
-	for _, region := range r.memory.regions {
+	for _, region := range start.memory().regions {
 		lib := &b.profile.Libs[r.libs.ids[region.entry]]
 		e := &start.libs[region.entry]
-		lib.Mappings = append(lib.Mappings, model.Mapping{PID: start.pid, Start: e.start, End: e.end, Offset: e.offset})
+		lib.Mappings = append(lib.Mappings, model.Mapping{PID: pid, Start: e.start, End: e.end, Offset: e.offset})
 	}
 	b.addSchemas(start.meta.schemas)
 }
 
-func (b *builder) addRawThread(t *thread) {
+// addRawThread joins a thread's own frames and stacks with the profile's, and adds it.
+func (b *builder) addRawThread(t *thread, converted *rawThread) {
 	process := b.raw.processes[len(b.raw.processes)-1]
-	shift := process.clock.shift
-	t.Start += shift
-	t.End += shift
-	t.ProcessStart = shift
-	t.ProcessEnd = b.raw.shutdown + shift
 	index := len(b.profile.Threads) - process.firstThread
 	if t.tracerEvents.rows > 0 {
 		process.tracerEvents[index] = t.tracerEvents
 	}
-	if t.Name == "" && index == 0 {
-		t.Name = "Main"
-		t.IsMain = true
-	} else if t.Name == "" {
-		t.Name = "Thread " + strconv.Itoa(index)
+	if converted.Name == "" && index == 0 {
+		converted.Name = "Main"
+		converted.IsMain = true
+	} else if converted.Name == "" {
+		converted.Name = "Thread " + strconv.Itoa(index)
 	}
-
-	frames := rawFrames{
-		builder: b, strings: t.strings, columns: frameColumnsOf(&t.frames),
-		locations: b.indexes(&t.frames, "location", len(t.strings)),
-		relevant:  t.frames.columns["relevantForJS"],
-		ofStack:   b.indexes(&t.stacks, "frame", t.frames.rows),
-		ids:       newByRole[model.FrameID](t.frames.rows),
+	b.checkRoomForStacks(&t.stacks, len(converted.stacks.Frame))
+	if b.err != nil {
+		return
 	}
-	b.addThread(t, t.strings, b.newStackMap(&t.stacks, b.prefixes(&t.stacks), frames.frameOf), process.clock)
-	t.frames.release()
-	t.stacks.release()
+	first := b.addRawStacks(converted)
+	converted.replaceStacks(func(stack model.StackID, _ role) model.StackID { return movedStack(stack, first) })
+	b.addThread(converted.convertedThread)
+	converted.release()
 }
 
-// rawFrames converts the frames of one raw thread as they are first used.
-type rawFrames struct {
-	*builder
-	strings            []string
-	columns            frameColumns
-	relevant           column
-	locations, ofStack []int32
-	ids                byRole[model.FrameID]
+// addRawStacks appends a thread's stacks to the profile's, and returns the index of the first.
+func (b *builder) addRawStacks(t *rawThread) (first model.StackID) {
+	frames := make([]model.FrameID, len(t.frames))
+	for i := range t.frames {
+		frames[i] = b.addRawFrame(t, &t.frames[i])
+	}
+	all := &b.profile.Stacks
+	first = model.StackID(len(all.Frame))
+	for i, frame := range t.stacks.Frame {
+		all.Parent = push(all.Parent, movedStack(t.stacks.Parent[i], first))
+		all.Frame = push(all.Frame, frames[frame])
+	}
+	return first
 }
 
-func (f *rawFrames) frameOf(stack int32, use role) model.FrameID {
-	row := f.ofStack[stack]
-	id := &f.ids[row][use]
-	if *id == model.None {
-		*id = f.convert(int(row), use)
+// movedStack turns an index among a thread's stacks into one among the profile's, where they begin at first.
+func movedStack(stack, first model.StackID) model.StackID {
+	if stack == model.None {
+		return model.None
 	}
-	return *id
+	return first + stack
 }
 
-func (f *rawFrames) convert(row int, use role) model.FrameID {
-	frame := f.newFrame(&f.columns, row)
-	text := f.strings[f.locations[row]]
-	text = cmp.Or(f.raw.symbols[text], text)
-	pc, isAddress := parseHex(text, "0x")
-	if isAddress {
-		entry, address, found := f.raw.memory.locate(pc)
-		if found {
-			address.Return = use == asCaller
-			return f.out.AddressFrame(frame, f.raw.libs.ids[entry], address)
-		}
+func (b *builder) addRawFrame(t *rawThread, frame *rawFrame) model.FrameID {
+	if frame.libEntry != model.None {
+		return b.out.AddressFrame(frame.Frame, b.raw.libs.ids[frame.libEntry], frame.address)
 	}
-	parsed := location.Parse(text)
+	parsed := &t.locations[frame.location]
 	function := parsed.Func
 	switch {
 	case function.Kind == model.Native:
-		function.Lib = f.libNamed(f.raw.libs, parsed.Lib)
-		frame.Line = cmp.Or(frame.Line, parsed.Line)
-	case function.Kind == model.Label:
-		function.RelevantForJS = f.relevant.at(row) > 0
+		function.Lib = b.libNamed(b.raw.libs, parsed.Lib)
 	case parsed.Source != model.None:
-		function.SourceID = f.raw.sourceIDs.text(parsed.Source)
+		function.SourceID = b.raw.sourceIDs.text(parsed.Source)
 	}
-	return f.addFuncFrame(frame, function)
+	return b.addFuncFrame(frame.Frame, function)
 }
 
 // finishProcesses adds what each raw process holds besides its threads.

@@ -5,9 +5,10 @@
 // src/types/profile.ts and docs-developer/CHANGELOG-formats.md. The package reads the streams
 // that it is given, and opens no file.
 //
-// Three goroutines form a pipeline. One unpacks the input (readahead.go), one scans its JSON
-// into tables of bare cells (decoder.go), and one checks those and feeds them to a
-// model.Builder, a thread at a time (builder.go).
+// Reading is a pipeline. One goroutine unpacks the input (readahead.go), and one follows its structure
+// (decoder.go). Each thread is then scanned into tables of bare cells (workers.go) and converted into
+// columns (converter.go), on every core. One more goroutine joins the threads in a model.Builder, in the
+// file's order (builder.go).
 package gecko
 
 import (
@@ -102,7 +103,9 @@ func parse(text *unpack.Content, queue *buildQueue) (document, error) {
 		doc := d.jsonLines()
 		return doc, d.err
 	}
+	d.workers = newThreadScanners()
 	doc := d.document()
+	d.joinWorkers()
 	switch {
 	case errors.Is(d.err, ErrNotProfile):
 		return doc, errors.Unwrap(d.err) // no offset is to blame

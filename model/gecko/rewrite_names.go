@@ -41,7 +41,7 @@ func newNameIndex(p *model.Profile, symbols model.Symbols) *nameIndex {
 type processNames struct {
 	*nameIndex
 	entries []libEntry
-	memory  memoryMap
+	memory  *memoryMap
 }
 
 func (x *nameIndex) inProcess(c *processContext) *processNames {

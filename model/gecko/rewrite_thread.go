@@ -179,7 +179,7 @@ func (t *threadRewriter) stackCell(cell []byte, use role) []byte {
 	if !ok || t.hidden != nil && t.hidden[row] {
 		return indexCell(model.None)
 	}
-	id := t.split.stack(int32(row), use)
+	id := t.split.stack(model.StackID(row), use)
 	stacks := t.split.stacks
 	// The stacks just added are the end of this one's path, outermost first.
 	from := make([]int32, len(stacks.Frame)-len(t.lastOf))

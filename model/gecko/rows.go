@@ -35,12 +35,11 @@ func (d *decoder) row(row int, payloads *payloadReader) {
 	}
 }
 
-// shortCellRoom is how far shortCells looks for one cell: two words and the point between them.
+// shortCellRoom is how far shortCell looks for one cell: two words and the point between them.
 const shortCellRoom = 17
 
-// shortCells is the fast path for the cells with which a row begins: null, booleans, and numbers
-// without sign or exponent that have up to seven digits on each side of the point. It returns
-// how many it stored, and how far ahead the comma or bracket after the last one lies.
+// shortCells is the fast path for the short cells with which a row begins. It returns how many it
+// stored, and how far ahead the comma or bracket after the last one lies.
 func (d *decoder) shortCells(row int) (count, size int) {
 	if d.depth >= maxDepth {
 		return 0, 0
@@ -48,36 +47,18 @@ func (d *decoder) shortCells(row int) (count, size int) {
 	text := d.buf[d.pos:]
 	for count < maxColumns && size+shortCellRoom < len(text) {
 		cell := (*[shortCellRoom]byte)(text[size+1:])
-		word := binary.LittleEndian.Uint64(cell[:])
-		var value float64
-		length := countDigits(word)
-		switch {
-		case length == 0:
-			value, length = shortLiteral(word)
-			if length == 0 {
-				return count, size
-			}
-		case length == 8 || length > 1 && cell[0] == '0':
-			return count, size
-		case cell[length] == '.':
-			fraction := binary.LittleEndian.Uint64(cell[length+1:])
-			decimals := countDigits(fraction)
-			if decimals == 0 || decimals == 8 {
-				return count, size
-			}
-			// Every step but the last is exact, so the quotient is correctly rounded.
-			scale := powersOfTen[decimals]
-			value = (valueOfDigits(word, length)*scale + valueOfDigits(fraction, decimals)) / scale
-			length += 1 + decimals
-		default:
-			value = valueOfDigits(word, length)
-		}
+		value, length := shortCell(cell)
 		after := cell[length]
-		if after != ',' && after != ']' {
+		if length == 0 || after != ',' && after != ']' {
 			break
 		}
-		if !isNull(value) {
-			d.setCell(&d.growing[count], row, value)
+		c := &d.growing[count]
+		switch {
+		case len(c.numbers) == row && row < cap(c.numbers) && !isNull(value):
+			c.numbers = c.numbers[:row+1]
+			c.numbers[row] = value
+		case !isNull(value):
+			d.setCell(c, row, value)
 		}
 		count++
 		size += 1 + length
@@ -86,6 +67,55 @@ func (d *decoder) shortCells(row int) (count, size int) {
 		}
 	}
 	return count, size
+}
+
+// shortColumn is the fast path for a processed table's column, from a row on. It passes up to limit short
+// cells, each with the comma after it, and returns how many.
+func (d *decoder) shortColumn(c *column, row, limit int) (count int) {
+	text := d.buf[d.pos:]
+	size := 0
+	for ; count < limit && size+shortCellRoom < len(text); count++ {
+		cell := (*[shortCellRoom]byte)(text[size:])
+		value, length := shortCell(cell)
+		if length == 0 || cell[length] != ',' {
+			break
+		}
+		switch {
+		case len(c.numbers) == row+count && len(c.numbers) < cap(c.numbers) && !isNull(value):
+			c.numbers = append(c.numbers, value)
+		case !isNull(value):
+			d.setCell(c, row+count, value)
+		}
+		size += length + 1
+	}
+	if d.err == nil {
+		d.pos += size
+	}
+	return count
+}
+
+// shortCell reads null, a boolean, or a number without sign or exponent that has up to seven digits on each
+// side of the point. For anything else the length is 0.
+func shortCell(cell *[shortCellRoom]byte) (value float64, length int) {
+	word := binary.LittleEndian.Uint64(cell[:])
+	length = countDigits(word)
+	switch {
+	case length == 0:
+		return shortLiteral(word)
+	case length >= 8 || length > 1 && cell[0] == '0':
+		return 0, 0
+	case cell[length] != '.':
+		return valueOfDigits(word, length), length
+	}
+	fraction := binary.LittleEndian.Uint64(cell[length+1:])
+	decimals := countDigits(fraction)
+	if decimals == 0 || decimals >= 8 {
+		return 0, 0
+	}
+	// Every step but the last is exact, so the quotient is correctly rounded.
+	scale := powersOfTen[decimals]
+	value = (valueOfDigits(word, length)*scale + valueOfDigits(fraction, decimals)) / scale
+	return value, length + 1 + decimals
 }
 
 // shortLiteral reads null, true or false from the start of a word. For anything else the length is 0.

@@ -8,6 +8,7 @@ import (
 	"io"
 	"math/bits"
 	"strings"
+	"sync/atomic"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -37,7 +38,7 @@ type scanner struct {
 	held    int64 // offset from which bytes stay in buf, or holdNothing
 	depth   int
 	spaces  int            // bytes of white space passed so far
-	items   int            // read by list so far
+	items   *atomic.Int64  // read by list so far, in the whole file; nil like budget
 	budget  *unpack.Budget // nil if what is read is not kept
 	scratch []byte
 	err     error
@@ -45,7 +46,7 @@ type scanner struct {
 
 func newScanner(r io.Reader) *scanner {
 	room := make([]byte, 0, scanBufferSize)
-	return &scanner{source: r, buf: room, room: room, held: holdNothing}
+	return &scanner{source: r, buf: room, room: room, held: holdNothing, items: new(atomic.Int64)}
 }
 
 func scanBytes(text []byte) *scanner {
@@ -92,12 +93,11 @@ func (s *scanner) fill() bool {
 		return false
 	}
 	s.discard()
-	if ahead, canLend := s.source.(*readAhead); canLend {
-		if text := ahead.lend(s.buf); text != nil {
-			kept := len(s.buf)
-			s.buf, s.astray = text, true
-			return len(text) > kept || s.fill()
-		}
+	text := s.borrow()
+	if text != nil {
+		kept := len(s.buf)
+		s.buf, s.astray = text, true
+		return len(text) > kept || s.fill()
 	}
 	s.moveToRoom()
 	if len(s.buf) > maxValue {
@@ -105,7 +105,7 @@ func (s *scanner) fill() bool {
 		return false
 	}
 	if len(s.buf) == cap(s.buf) {
-		size := min(2*len(s.buf)+1, maxValue+1)
+		size := min(2*len(s.buf)+chunkLead, maxValue+1)
 		// The value is copied once more when it is kept.
 		if !s.spend(2 * size) {
 			return false
@@ -122,6 +122,15 @@ func (s *scanner) fill() bool {
 		}
 	}
 	return n > 0
+}
+
+// borrow returns buf and the next input in the source's own memory, or nil if the source cannot lend it.
+func (s *scanner) borrow() []byte {
+	lender, canLend := s.source.(interface{ lend(kept []byte) []byte })
+	if !canLend {
+		return nil
+	}
+	return lender.lend(s.buf)
 }
 
 // moveToRoom brings the bytes in buf to the start of the scanner's own memory.

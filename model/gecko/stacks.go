@@ -50,19 +50,20 @@ func (m *stackMap) callerOf(row int32) usedRow {
 	return usedRow{caller, asCaller}
 }
 
-func (b *builder) newStackMap(t *table, callers []int32, frameOf func(int32, role) model.FrameID) *stackMap {
-	if len(b.profile.Stacks.Parent) > maxStacks-2*len(callers) {
+func newStackMap(into *model.Stacks, callers []int32, frameOf func(int32, role) model.FrameID) *stackMap {
+	return &stackMap{stacks: into, callers: callers, frameOf: frameOf, ids: newByRole[model.StackID](len(callers))}
+}
+
+// checkRoomForStacks fails if that many more stacks, made from a table, would pass the limit.
+func (b *builder) checkRoomForStacks(t *table, more int) {
+	if len(b.profile.Stacks.Parent) > maxStacks-more {
 		b.fail(t, "takes the profile %v", unpack.OverLimit(maxStacks, "stacks"))
-	}
-	return &stackMap{
-		stacks:  &b.profile.Stacks,
-		callers: callers,
-		frameOf: frameOf,
-		ids:     newByRole[model.StackID](len(callers)),
 	}
 }
 
-func (m *stackMap) stack(row int32, use role) model.StackID {
+// stack returns the stack that stands for a row of the file's table.
+func (m *stackMap) stack(fileRow model.StackID, use role) model.StackID {
+	row := int32(fileRow)
 	if row == model.None {
 		return model.None
 	}
@@ -96,14 +97,14 @@ func (m *stackMap) add(parent model.StackID, row int32, use role) model.StackID 
 }
 
 // prefixes returns each stack's parent. Requiring that it comes first rules out cycles.
-func (b *builder) prefixes(t *table) []int32 {
+func (c *converter) prefixes(t *table) []int32 {
 	relative := t.has("prefixOffset")
 	name := "prefix"
 	if relative {
 		name = "prefixOffset"
 	}
-	b.requireColumn(t, name)
-	parents := b.optionalIndexes(t, name, t.rows)
+	c.requireColumn(t, name)
+	parents := c.optionalIndexes(t, name, t.rows)
 	for row, cell := range parents {
 		switch {
 		case relative && cell <= 0:
@@ -111,15 +112,15 @@ func (b *builder) prefixes(t *table) []int32 {
 		case relative && int(cell) <= row:
 			parents[row] = int32(row) - cell
 		case relative || int(cell) >= row:
-			b.fail(t, "row %d has %s %d, but a stack's caller must come before it", row, name, cell)
+			c.fail(t, "row %d has %s %d, but a stack's caller must come before it", row, name, cell)
 		}
 	}
 	return parents
 }
 
 // requireColumn keeps a column that a later version renames from being read as all null.
-func (b *builder) requireColumn(t *table, name string) {
+func (c *converter) requireColumn(t *table, name string) {
 	if t.rows > 0 && !t.has(name) {
-		b.fail(t, "has no column %q", name)
+		c.fail(t, "has no column %q", name)
 	}
 }

@@ -159,6 +159,8 @@ func (d *decoder) cells(t *table, key string, payloads *payloadReader) []column 
 		case hasRows:
 			d.row(count, payloads)
 		default:
+			// Stopping one short of a check leaves a cell for the plain path, which counts it as usual.
+			count += d.shortColumn(&d.growing[0], count, min(rowsPerCheck-1-count%rowsPerCheck, maxRows-1-count))
 			d.cell(&d.growing[0], count, payloads)
 		}
 		count++

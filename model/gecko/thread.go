@@ -16,6 +16,9 @@ type thread struct {
 	tracerEvents                     table
 	payloads                         payloadReader
 	libs                             []libEntry // up to processed 40
+
+	// scanning is the task that fills in all the other fields, or nil if they were filled in at once.
+	scanning *task
 }
 
 // tables are what stacks are made of. From processed 60, all threads share them.
@@ -31,6 +34,11 @@ func newThread() *thread {
 
 func (d *decoder) thread() *thread {
 	t := newThread()
+	d.readThread(t)
+	return t
+}
+
+func (d *decoder) readThread(t *thread) {
 	var lists frameLists
 	isMain := null
 	for key := range d.members() {
@@ -48,7 +56,6 @@ func (d *decoder) thread() *thread {
 	lists.moveTo(t)
 	t.inferProcessType()
 	t.IsMain = isMain > 0 || isNull(isMain) && (t.Name == "GeckoMain" || t.PID != "" && t.PID == t.TID)
-	return t
 }
 
 func (d *decoder) threadMember(t *thread, key string) {

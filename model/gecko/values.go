@@ -76,16 +76,23 @@ func list[T any](s *scanner, read func() T) []T {
 	for range s.elements() {
 		var item T
 		s.spend(growthFactor * int(unsafe.Sizeof(item)))
-		s.items++
-		if s.items > maxItems {
-			s.fail(unpack.OverLimit(maxItems, "libraries, pages, counters and other listed items"))
-		}
+		s.countItem()
 		items = push(items, read())
 	}
 	if s.err != nil {
 		return nil // so that salvage never meets half a list
 	}
 	return items
+}
+
+func (s *scanner) countItem() {
+	if s.items == nil {
+		return
+	}
+	count := s.items.Add(1)
+	if count > maxItems {
+		s.fail(unpack.OverLimit(maxItems, "libraries, pages, counters and other listed items"))
+	}
 }
 
 func startsNumber(c byte) bool { return isDigit(c) || c == '-' }

@@ -17,6 +17,7 @@ import traces
 ROOT = Path(__file__).resolve().parents[2]
 RECORDING = ROOT / "testdata/profiles/firefox-esr-153.json.gz"
 TRACE = ROOT / "internal/model/chrome/testdata/page.json.gz"
+PROCESSED_RECORDING = ROOT / "testdata/profiles/firefox-esr-153-processed-75.json.gz"
 CASES = ROOT / "testdata/cases"
 CEPH_PACKAGES = {"mid": "ceph-mon", "large": "ceph-osd"}
 
@@ -66,6 +67,9 @@ class Inputs:
     def chrome_trace(self, megabytes: int) -> Path:
         size = self.scaled(megabytes * 10**6)
         return written(self.folder / f"trace-{size}.json", traces.copies(TRACE, size))
+    def long_processed(self, megabytes: int) -> Path:
+        size = self.scaled(megabytes * 10**6)
+        return written(self.folder / f"processed-{size}.json", profiles.long_processed(PROCESSED_RECORDING, size))
 
     def gzipped(self, plain: Path) -> Path:
         def pack(to: Path) -> None:

@@ -45,6 +45,53 @@ def copies(recording: Path, size: int) -> Iterator[bytes]:
     yield b"]}"
 
 
+def long_processed(recording: Path, size: int) -> Iterator[bytes]:
+    """Repeats a processed recording's samples, without its markers, until the JSON holds about size bytes.
+
+    Each repetition has a copy of the stack table under a root frame of its own, so no two stacks are alike.
+    """
+    profile = json.loads(gzip.decompress(recording.read_bytes()))
+    threads = profile.pop("threads")
+    shared = profile.pop("shared")
+    stacks = shared.pop("stackTable")
+    rows = stacks["length"] + 1
+    frames = compact(stacks["frame"])[1:-1]
+    offsets = compact([0] + [offset or row + 1 for row, offset in enumerate(stacks["prefixOffset"])])[1:-1]
+    # An index of the long table has about three more digits.
+    samples_size = sum(len(compact(thread["samples"])) + 3 * thread["samples"]["length"] for thread in threads)
+    count = max(1, size // (len(frames) + len(offsets) + samples_size))
+    functions = shared["frameTable"]["func"]
+    roots = list({function: frame for frame, function in enumerate(functions)}.values())
+    del profile["meta"]["profilingEndTime"]
+
+    yield compact(profile)[:-1] + b',"shared":' + compact(shared)[:-1]
+    yield b',"stackTable":{"length":%d' % (count * rows)
+    yield from column("frame", (b"%d,%s" % (roots[copy], frames) for copy in range(count)))
+    yield from column("prefixOffset", itertools.repeat(offsets, count))
+    yield b'}},"threads":['
+    for number, thread in enumerate(threads):
+        samples = thread.pop("samples")
+        thread["markers"] = {key: 0 if key == "length" else [] for key in thread["markers"]}
+        thread["processShutdownTime"] = None
+        yield b"," * (number > 0) + compact(thread)[:-1]
+        yield b',"samples":{"weightType":"samples","weight":null,"length":%d' % (count * samples["length"])
+        moved = ([s if s is None else s + copy * rows + 1 for s in samples["stack"]] for copy in range(count))
+        yield from column("stack", (compact(cells)[1:-1] for cells in moved))
+        for name, cells in samples.items():
+            if isinstance(cells, list) and name != "stack":
+                yield from column(name, itertools.repeat(compact(cells)[1:-1], count))
+        yield b"}}"
+    yield b"]}"
+
+
+def column(name: str, pieces: Iterable[bytes]) -> Iterator[bytes]:
+    """Yields one more member of an object: a list whose cells come in pieces."""
+    yield b',"%s":[' % name.encode()
+    for number, piece in enumerate(pieces):
+        yield b"," * (number > 0) + piece
+    yield b"]"
+
+
 def wide(count: int) -> Iterator[bytes]:
     """One thread with exactly count call nodes, all sampled, in stacks about 40 deep."""
     return one_thread(

@@ -14,6 +14,7 @@ import (
 
 	"github.com/klauspost/compress/zip"
 
+	"tokay/internal/gcpace"
 	"tokay/internal/model/unpack"
 	"tokay/internal/model/unwind"
 	"tokay/model"
@@ -54,6 +55,8 @@ type Options struct {
 // Read reads a profile of any format, which may be gzipped or the only one in a zip. See package
 // unpack for its errors. It returns as soon as ctx is cancelled, even while a read of r is blocked.
 func Read(ctx context.Context, r io.Reader, options Options) (*model.Profile, error) {
+	stopPacing := gcpace.Start()
+	defer stopPacing()
 	read := func(content *unpack.Content) (*model.Profile, error) {
 		return formatOfContent(content).Read(ctx, content, options)
 	}
