@@ -1,6 +1,6 @@
 """Runs Tokay beside its peers, and prints two tables in Markdown. Linux only; see `make bench`.
 
-Inputs are made once, in .bench: about 7 GB, of which 700 MB are downloaded from Debian. The peers ask symbol servers
+Inputs are made once, in .bench: about 16 GB, of which 700 MB are downloaded from Debian. The peers ask symbol servers
 by default, so the measuring is done in a network namespace that has only loopback.
 
     TOKAY_BENCH_CEPH      another folder for the downloads

@@ -95,8 +95,18 @@ def open_raw(inputs: Inputs) -> Contest:
         f"Open {megabytes(inputs, 300)}, list top functions",
         partial(measure.tokay_open, profile),
         {"profiler-cli": partial(measure.profiler_cli, profile)},
+        time_limit=1 / 20,
+        memory_limit=1 / 10,
+    )
+
+
+def open_processed(inputs: Inputs) -> Contest:
+    profile = inputs.long_processed(300)
+    return Contest(
+        f"Open {megabytes(inputs, 300)}, processed",
+        partial(measure.tokay_open, profile),
+        {"profiler-cli": partial(measure.profiler_cli, profile)},
         time_limit=1 / 12,
-        memory_limit=1 / 8,
     )
 
 
@@ -121,13 +131,13 @@ def open_gzipped(inputs: Inputs) -> Contest:
 
 
 def open_huge(inputs: Inputs) -> Contest:
-    profile = inputs.copies(3000)
+    profile = inputs.copies(10_000)
     return Contest(
-        f"Open {megabytes(inputs, 3000)}",
+        f"Open {megabytes(inputs, 10_000)}",
         partial(measure.tokay_open, profile),
         {f"Tokay on {megabytes(inputs, 300)}": partial(measure.tokay_open, inputs.copies(300))},
-        time_limit=11,
-        memory_limit=1,
+        time_limit=35,
+        memory_limit=0.4,
         file_megabytes=profile.stat().st_size / 1e6,
     )
 
@@ -204,6 +214,7 @@ def findings(inputs: Inputs) -> Contest:
 
 CONTESTS: dict[str, Callable[[Inputs], Contest]] = {
     "open": open_raw,
+    "processed": open_processed,
     "gzip": open_gzipped,
     "huge": open_huge,
     "chrome": open_chrome,
