@@ -9,11 +9,14 @@ import (
 // several times quicker than touching fresh pages.
 const (
 	minPooledBits = 8
-	maxPooledBits = 20
+	maxPooledBits = 18
 )
 
 // columnPool holds unused columns as *[]float64. Those at index i have a capacity of 1<<i.
 var columnPool [maxPooledBits + 1]sync.Pool
+
+// isLarge reports whether a column of n cells is too large for the pool. Such a column is moved, never copied.
+func isLarge(n int) bool { return n > 1<<maxPooledBits }
 
 // poolFor returns the pool for a column of n cells, and the capacity of the columns in it.
 // The pool is nil if such a column is too small or too large to be worth keeping.

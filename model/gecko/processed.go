@@ -3,6 +3,7 @@ package gecko
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"tokay/internal/placeholder"
 	"tokay/model"
@@ -21,6 +22,10 @@ func (b *builder) beginProcessed(p *process) {
 	state.sources = b.addProcessedSources(&p.shared)
 	if p.shared.stacks.name != "" {
 		state.shared = b.processedStacks(&p.shared, state.libs)
+		// A shared table has few unused rows, so this is about all the room that the stacks will need.
+		stacks := &b.profile.Stacks
+		stacks.Parent = slices.Grow(stacks.Parent, p.shared.stacks.rows)
+		stacks.Frame = slices.Grow(stacks.Frame, p.shared.stacks.rows)
 	}
 }
 
@@ -99,6 +104,8 @@ type processedFrames struct {
 	address                 column
 	symbolNames             []int32
 
+	stacksHaveCategories bool // Some writers give categories to stacks alone.
+
 	chains  []chain
 	ofStack []int32 // index into chains
 	ids     byRole[model.FrameID]
@@ -119,6 +126,7 @@ func (b *builder) processedStacks(t *tables, libs libList) *stackMap {
 		symbolNames: b.optionalIndexes(&t.symbols, "name", len(t.strings)),
 		ofStack:     b.indexes(&t.stacks, "frame", t.frames.rows),
 	}
+	f.stacksHaveCategories = !t.frames.has("category")
 	callers := b.prefixes(&t.stacks)
 	if b.err == nil {
 		for row, function := range f.funcOf {
@@ -128,6 +136,10 @@ func (b *builder) processedStacks(t *tables, libs libList) *stackMap {
 		}
 		f.collapseInlined(callers)
 	}
+	// These two are most of a large profile, and have been converted.
+	t.stacks.drop("frame")
+	t.stacks.drop("prefix")
+	t.stacks.drop("prefixOffset")
 	b.checkRoomForStacks(&t.stacks, 2*len(callers)) // A row may be used in both roles.
 	stacks := newStackMap(&b.profile.Stacks, callers, f.frameOf)
 	if b.err == nil {
@@ -170,7 +182,7 @@ func (f *processedFrames) frameOf(stack int32, use role) model.FrameID {
 	if f.err != nil {
 		return model.None
 	}
-	if !f.tables.frames.has("category") { // some writers give categories to stacks alone
+	if f.stacksHaveCategories {
 		frame := f.newFrame(&f.columns, int(f.chains[f.ofStack[stack]].frame))
 		cells := f.tables.stacks.columns
 		f.categorize(&frame, cells["category"].at(int(stack)), cells["subcategory"].at(int(stack)))

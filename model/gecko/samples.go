@@ -28,7 +28,7 @@ func (c *converter) samples(t *table, stackRows int, clock clock) model.Samples 
 	// On an axis of bytes, a sample that states no unit stands for an interval's bytes, and not for time.
 	if c.axisInBytes && samples.Unit == model.UnitSamples {
 		samples.Unit = model.UnitBytes
-		samples.Weight = c.fullColumn(t, "weight", 1)
+		samples.Weight = padded(samples.Weight, t.rows, 1)
 		for row := range samples.Weight {
 			samples.Weight[row] *= clock.interval
 		}
@@ -54,10 +54,14 @@ func (c *converter) allocations(t *table, stackRows int, clock clock) model.Samp
 	return samples
 }
 
-// fullColumn returns a cell for every row, with absent in place of null.
+// fullColumn returns a cell for every row, with absent in place of null. It may reuse the memory of the
+// table's column, so that must not be read afterwards.
 func (c *converter) fullColumn(t *table, name string, absent float64) []float64 {
 	source := c.numbers(t, name)
-	cells := make([]float64, t.rows)
+	cells := source.numbers
+	if !isLarge(t.rows) || len(cells) != t.rows {
+		cells = make([]float64, t.rows)
+	}
 	for row := range cells {
 		cells[row] = orElse(source.at(row), absent)
 	}

@@ -43,6 +43,9 @@ func (t *table) has(name string) bool {
 	return found
 }
 
+// drop lets go of a column that will not be read again.
+func (t *table) drop(name string) { delete(t.columns, name) }
+
 // padded returns cells with at least n of them.
 func padded[T any](cells []T, n int, filler T) []T {
 	if n > cap(cells) {
@@ -151,6 +154,9 @@ func isIndex(cell float64, count int) bool {
 func (d *decoder) cells(t *table, key string, payloads *payloadReader) []column {
 	more := d.enter(']')
 	hasRows := more && key == "data" && d.peek() == '['
+	if more && !hasRows && isLarge(t.rows) && cap(d.growing[0].numbers) < t.rows {
+		d.grow(&d.growing[0], t.rows) // The table's other columns are that long.
+	}
 	count := 0
 	for ; more; more = d.next(']') {
 		switch {
@@ -233,8 +239,13 @@ func push[T any](items []T, item T) []T {
 	return append(items, item)
 }
 
-// take returns a copy of a column's cells, and leaves its room for the next table.
+// take returns a column's cells. It copies them and leaves the room for the next table, unless they are many.
 func (d *decoder) take(c *column) column {
+	if isLarge(len(c.numbers)) {
+		taken := *c
+		*c = column{}
+		return taken
+	}
 	var taken column
 	if len(c.numbers)+len(c.texts) > 0 && d.spend(len(c.numbers)*cellMemory) {
 		taken = column{numbers: pooledCopy(c.numbers), texts: c.texts}

@@ -18,8 +18,9 @@ import commands
 import window
 from inputs import ROOT, Inputs
 from measure import Failure
+from sharing import Sharing
 
-ROWS = [*commands.CONTESTS, "window"]
+ROWS = [*commands.CONTESTS, "sharing", "window"]
 
 
 def go_offline() -> None:
@@ -74,16 +75,21 @@ def main() -> None:
     options = parse_arguments()
     inputs = Inputs(ROOT / ".bench", options.scale)
     contests = [prepare(inputs) for name, prepare in commands.CONTESTS.items() if name in options.rows]
+    sharing = None
+    if "sharing" in options.rows and not options.baseline:
+        sharing = Sharing(f"Busiest goroutine in opening {commands.megabytes(inputs, 300)}", inputs.copies(300))
     window_profiles = (inputs.wide(), inputs.copies(1000)) if "window" in options.rows else None
     go_offline()
 
     baseline = options.baseline
     if baseline:
         contests = [contest for contest in contests if contest.runs_on(baseline)]
-    if contests:
+    if contests or sharing:
         print_headings(commands.BASELINE_HEADINGS if baseline else commands.HEADINGS)
     for contest in contests:
         print_row(contest.baseline_row(options.runs, baseline) if baseline else contest.row(options.runs))
+    if sharing:
+        print_row(sharing.row(options.runs))
     if window_profiles:
         print_headings(window.BASELINE_HEADINGS if baseline else window.HEADINGS)
         rows = window.baseline_rows(*window_profiles, baseline.parent) if baseline else window.rows(*window_profiles)
