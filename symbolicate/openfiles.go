@@ -1,6 +1,7 @@
 package symbolicate
 
 import (
+	"cmp"
 	"context"
 
 	"tokay/symbolicate/internal/formats"
@@ -73,19 +74,23 @@ func (f *openFiles) inspect(file source, look func(object.Image)) error {
 
 // lookup names addresses, which ascend and differ, from one file and those that it refers to.
 func (f *openFiles) lookup(file source, finder *locate.Finder, addresses []uint64) (answer object.Answer, err error) {
+	err = f.read(file, finder, func(opened object.File) (err error) {
+		answer, err = opened.Lookup(f.ctx, addresses)
+		return err
+	})
+	return answer, err
+}
+
+// read calls use, under guard, with an open file. It fails if the file changes meanwhile.
+func (f *openFiles) read(file source, finder *locate.Finder, use func(object.File) error) error {
 	loaded, err := finder.Source(f.ctx, file.path)
 	if err != nil {
-		return answer, err
+		return err
 	}
 	opened, err := formats.Open(file.info, loaded)
 	if err == nil {
-		err = object.Guard(func() (err error) {
-			answer, err = opened.Lookup(f.ctx, addresses)
-			return err
-		})
+		err = object.Guard(func() error { return use(opened) })
 	}
-	if changed := f.loader.Verify(f.ctx, file.path); changed != nil {
-		return object.Answer{}, changed
-	}
-	return answer, err
+	changed := f.loader.Verify(f.ctx, file.path)
+	return cmp.Or(changed, err)
 }

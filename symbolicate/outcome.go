@@ -85,6 +85,7 @@ func (s *search) result() *Result {
 		r.Names = s.names()
 		r.resolved = s.resolved
 		r.images = s.images()
+		s.keepForLater(r)
 	} else {
 		s.withoutFile(r)
 	}

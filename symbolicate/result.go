@@ -3,6 +3,7 @@ package symbolicate
 import (
 	"tokay/model"
 	"tokay/symbolicate/internal/evidence"
+	"tokay/symbolicate/internal/locate"
 )
 
 // Status says where a library's names come from, or why it has none.
@@ -54,6 +55,8 @@ type Result struct {
 	lib      *model.Lib
 	resolved []resolvedAddress // of lib.Addresses; nil if no file is in use
 	images   []source          // the files in use that know the binary's layout, the binary first
+	files    []source          // the local files in use, the one that gave the names first
+	where    locate.Places     // where those look for the files that they refer to
 }
 
 // Verdict is what became of a Candidate.

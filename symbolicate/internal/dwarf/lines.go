@@ -31,6 +31,9 @@ type pathEntry struct {
 	name   value
 	folder uint64
 	joined string // the whole path, once it has been asked for
+	// checksumAt is where the file's MD5 lies in the header, or 0. source is its embedded text.
+	checksumAt int
+	source     value
 }
 
 // lineTable returns the unit's table, which is empty if it is absent or damaged.
@@ -79,7 +82,12 @@ func (t *lineTable) readHeader() bool {
 
 // readPaths reads a list of DWARF 5, which describes its own columns.
 func (t *lineTable) readPaths(c *cursor) []pathEntry {
-	const columnName, columnFolder = 1, 2
+	const (
+		columnName       = 1
+		columnFolder     = 2
+		columnMD5        = 5
+		columnLLVMSource = 0x2001
+	)
 	type column struct {
 		meaning uint64
 		form    form
@@ -96,11 +104,19 @@ func (t *lineTable) readPaths(c *cursor) []pathEntry {
 	paths := make([]pathEntry, count)
 	for i := 0; i < len(paths) && !c.failed; i++ {
 		for _, column := range columns {
-			switch v := t.read(c, column.form); column.meaning {
+			start := c.at
+			v := t.read(c, column.form)
+			switch column.meaning {
 			case columnName:
 				paths[i].name = v
 			case columnFolder:
 				paths[i].folder = v.number
+			case columnMD5:
+				if v.form == formData16 {
+					paths[i].checksumAt = start
+				}
+			case columnLLVMSource:
+				paths[i].source = v
 			}
 		}
 	}

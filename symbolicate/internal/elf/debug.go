@@ -5,7 +5,6 @@ import (
 	"context"
 	"debug/elf"
 	"encoding/binary"
-	"encoding/hex"
 	"fmt"
 	"iter"
 	"path/filepath"
@@ -26,12 +25,10 @@ func (f *file) lookupDWARF(ctx context.Context, addresses []uint64) ([]model.Loc
 	debug.Split = func(path string) iter.Seq[*dwarf.File] { return f.splitFiles(path) }
 	var missing []string
 	debug.Supplement = func() *dwarf.File {
-		path, id := f.supplementLink()
-		for candidate := range f.find(path, hex.EncodeToString(id)) {
-			if candidate.isSupplement(id) {
-				return candidate.dwarf("")
-			}
+		if found := f.supplement(); found != nil {
+			return found
 		}
+		path, _ := f.supplementLink()
 		missing = []string{fmt.Sprintf("Some names are missing because the shared debug file %s was not found.", path)}
 		return nil
 	}

@@ -42,6 +42,8 @@ type terms struct {
 	// headers go only to the scheme, host and port that are asked first.
 	headers    http.Header
 	headersErr error
+	// checkRedirect, unless nil, may refuse a redirect with a contentError.
+	checkRedirect func(next *http.Request, earlier []*http.Request) error
 }
 
 // Client talks to servers for the length of one run. It is safe for concurrent use.
@@ -176,7 +178,10 @@ func (t terms) tooLarge() error {
 // retryingClient returns a client for one request. All such clients share their connections.
 func (c *Client) retryingClient(r request) *retryablehttp.Client {
 	return &retryablehttp.Client{
-		HTTPClient:   &http.Client{Transport: termsTransport{c.transport, r.terms, r.url}},
+		HTTPClient: &http.Client{
+			Transport:     termsTransport{c.transport, r.terms, r.url},
+			CheckRedirect: r.terms.checkRedirect,
+		},
 		RetryMax:     r.terms.Retries,
 		RetryWaitMin: r.terms.MinWait,
 		RetryWaitMax: r.terms.MaxWait,
@@ -249,8 +254,8 @@ func isUnknownPath(response *http.Response) bool {
 
 // explain words the error of a request. It notes the host as down if that did not answer.
 func (c *Client) explain(host string, err error) error {
-	if _, ok := errors.AsType[contentError](err); ok {
-		return err
+	if fault, ok := errors.AsType[contentError](err); ok {
+		return fault
 	}
 	silence, silent := errors.AsType[silenceError](err)
 	request, unreached := errors.AsType[*url.Error](err)

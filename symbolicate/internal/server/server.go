@@ -1,6 +1,6 @@
 // Package server fetches symbols from debuginfod servers, Breakpad and Microsoft stores and
-// Mozilla's symbolication API, and keeps the downloads. It is the only package of the symbolicator
-// that opens connections, and it writes only to the cache's folder.
+// Mozilla's symbolication API, and keeps the downloads. It fetches source files too. It is the only package
+// of the symbolicator that opens connections, and it writes only to the cache's folder.
 package server
 
 import (
