@@ -7,6 +7,7 @@ import (
 
 	"tokay/app/settings"
 	"tokay/model"
+	"tokay/symbolicate"
 )
 
 var errNoServer = errors.New("no symbol server can be asked: none is set, or the profile records no ID to ask for")
@@ -68,6 +69,26 @@ func (d *Document) AllowHosts(hosts []string, always bool) error {
 		return nil
 	}
 	return d.remember(func(s *settings.Settings) { s.AllowedHosts = union(s.AllowedHosts, hosts) })
+}
+
+// SourceAccess says where source files may be downloaded from.
+type SourceAccess struct {
+	// Offered holds the servers that a download would ask. Given holds those that the command line has asked for.
+	Offered, Given symbolicate.Options
+	// AllowedHosts are the hosts that the user has agreed to contact.
+	AllowedHosts []string
+}
+
+// SourceAccess returns the servers and the consent as they are now.
+func (d *Document) SourceAccess() SourceAccess {
+	saved := d.saved()
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return SourceAccess{
+		Offered:      d.symbolOptions(nil, &servers{usual: !saved.OwnServersOnly, urls: saved.Servers}),
+		Given:        d.options.Symbols,
+		AllowedHosts: union(d.allowed, saved.AllowedHosts),
+	}
 }
 
 // CancelLibrary stops the work on one library. If that is a download, the library still

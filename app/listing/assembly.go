@@ -89,9 +89,32 @@ type Instruction struct {
 	analysis.Weights
 	// Source is known for sampled instructions only.
 	Source analysis.SourceLine
+	// Calls is known for those too. It holds the enclosing function and then each inlined call.
+	Calls []model.Call
+	// Reference is the address that the instruction names, if any.
+	Reference Reference
 
 	code []byte
 }
+
+// Reference is an address in an instruction. The zero value is no reference.
+type Reference struct {
+	Use     Use
+	Address uint64
+	// Operand is the part of the instruction's Text that stands for the address.
+	Operand string
+}
+
+// Use is what an instruction does with an address.
+type Use uint8
+
+// The uses.
+const (
+	Jumps Use = iota + 1
+	Calls
+	// LoadsPointer reads a pointer there, often to call or jump through it.
+	LoadsPointer
+)
 
 // Disassemble reads a block from its library's binary, which a symbol file cannot replace.
 func Disassemble(snapshot *app.Snapshot, block Block) (*Assembly, error) {
@@ -110,12 +133,12 @@ func decode(code *symbolicate.Code) []Instruction {
 	var instructions []Instruction
 	next := decoderFor(code.Arch)
 	for address, rest := code.Address, code.Bytes; len(rest) > 0; {
-		text, size := next(rest, address)
+		text, size, reference := next(rest, address)
 		size = min(size, len(rest))
 		if text == "" {
 			text = fmt.Sprintf(".byte % x", rest[:size])
 		}
-		instructions = append(instructions, Instruction{Address: address, code: rest[:size], Text: text})
+		instructions = append(instructions, Instruction{Address: address, Text: text, Reference: reference, code: rest[:size]})
 		address += uint64(size)
 		rest = rest[size:]
 	}
@@ -136,6 +159,7 @@ func (a *Assembly) weigh(sampled analysis.AddressWeights) {
 	instruction.SelfMs += sampled.SelfMs
 	instruction.TotalMs += sampled.TotalMs
 	if calls := sampled.Calls; len(calls) > 0 {
+		instruction.Calls = calls
 		instruction.Source = analysis.SourceLine{File: calls[len(calls)-1].File, Line: calls[len(calls)-1].Line}
 	}
 	if analysis.ByTotal(instruction.Weights, a.Instructions[a.Hottest].Weights) < 0 {

@@ -13,7 +13,7 @@ import (
 
 // decoder reads the instruction at the start of code, which is never empty. It returns no
 // text where it has no answer, and always a size of at least 1.
-type decoder func(code []byte, address uint64) (text string, size int)
+type decoder func(code []byte, address uint64) (text string, size int, reference Reference)
 
 func decoderFor(arch string) decoder {
 	switch {
@@ -28,24 +28,54 @@ func decoderFor(arch string) decoder {
 	case strings.HasPrefix(arch, "arm"):
 		return decodeARM
 	}
-	return func([]byte, uint64) (string, int) { return "", 4 }
+	return func([]byte, uint64) (string, int, Reference) { return "", 4, Reference{} }
 }
 
 func x86Decoder(bits int) decoder {
-	return func(code []byte, address uint64) (string, int) {
+	return func(code []byte, address uint64) (string, int, Reference) {
 		// x86asm takes these two for a lone prefix, and then loses step.
 		switch {
 		case bytes.HasPrefix(code, []byte{0xf3, 0x0f, 0x1e, 0xfa}):
-			return "endbr64", 4
+			return "endbr64", 4, Reference{}
 		case bytes.HasPrefix(code, []byte{0xf3, 0x0f, 0x1e, 0xfb}):
-			return "endbr32", 4
+			return "endbr32", 4, Reference{}
 		}
 		instruction, err := x86asm.Decode(code, bits)
 		if err != nil || instruction.Op == 0 {
-			return "", 1
+			return "", 1, Reference{}
 		}
-		return x86asm.IntelSyntax(instruction, address, nil), instruction.Len
+		text := x86asm.IntelSyntax(instruction, address, nil)
+		return text, instruction.Len, x86Reference(&instruction, text, address)
 	}
+}
+
+func x86Reference(instruction *x86asm.Inst, text string, address uint64) Reference {
+	next := address + uint64(instruction.Len)
+	if offset, ok := instruction.Args[0].(x86asm.Rel); ok {
+		return branch(text, next+uint64(offset), instruction.Op == x86asm.CALL)
+	}
+	var operand x86asm.Arg
+	switch instruction.Op {
+	case x86asm.CALL, x86asm.JMP:
+		operand = instruction.Args[0]
+	case x86asm.MOV:
+		operand = instruction.Args[1]
+	}
+	memory, ok := operand.(x86asm.Mem)
+	start := strings.Index(text, "qword ptr [rip")
+	if !ok || memory.Base != x86asm.RIP || start < 0 {
+		return Reference{}
+	}
+	return Reference{Use: LoadsPointer, Address: next + uint64(int32(memory.Disp)), Operand: text[start:]}
+}
+
+// branch returns the reference of a jump or a call, whose target is its last operand.
+func branch(text string, target uint64, isCall bool) Reference {
+	reference := Reference{Use: Jumps, Address: target, Operand: text[strings.LastIndexByte(text, ' ')+1:]}
+	if isCall {
+		reference.Use = Calls
+	}
+	return reference
 }
 
 // signedReturns are in nearly every function of Apple's system libraries; arm64asm lacks them.
@@ -54,37 +84,50 @@ var signedReturns = map[string]string{
 	"\x7f\x23\x03\xd5": "pacibsp", "\xff\x23\x03\xd5": "autibsp", "\xff\x0f\x5f\xd6": "retab",
 }
 
-func decodeARM64(code []byte, address uint64) (string, int) {
+func decodeARM64(code []byte, address uint64) (string, int, Reference) {
+	var reference Reference
 	if text, ok := signedReturns[string(code[:min(4, len(code))])]; ok {
-		return text, 4
+		return text, 4, reference
 	}
 	instruction, err := arm64asm.Decode(code)
 	if err != nil {
-		return "", 4
+		return "", 4, reference
 	}
 	if instruction.Op == arm64asm.ADRP {
 		address &^= 0xfff
 	}
 	text := strings.TrimSpace(arm64asm.GNUSyntax(instruction))
 	for _, argument := range instruction.Args {
-		if offset, ok := argument.(arm64asm.PCRel); ok {
-			text = withTarget(text, address+uint64(offset))
+		offset, ok := argument.(arm64asm.PCRel)
+		if !ok {
+			continue
+		}
+		target := address + uint64(offset)
+		text = withTarget(text, target)
+		switch instruction.Op {
+		case arm64asm.B, arm64asm.BL, arm64asm.CBZ, arm64asm.CBNZ, arm64asm.TBZ, arm64asm.TBNZ:
+			reference = branch(text, target, instruction.Op == arm64asm.BL)
 		}
 	}
-	return text, 4
+	return text, 4, reference
 }
 
-func decodeARM(code []byte, address uint64) (string, int) {
+func decodeARM(code []byte, address uint64) (string, int, Reference) {
 	instruction, err := armasm.Decode(code, armasm.ModeARM)
 	if err != nil {
-		return "", 4
+		return "", 4, Reference{}
 	}
 	text := armasm.GNUSyntax(instruction)
-	if offset, ok := instruction.Args[0].(armasm.PCRel); ok {
-		const pipeline = 8
-		text = withTarget(text, address+pipeline+uint64(offset))
+	offset, ok := instruction.Args[0].(armasm.PCRel)
+	if !ok {
+		return text, 4, Reference{}
 	}
-	return text, 4
+	const pipeline = 8
+	target := address + pipeline + uint64(offset)
+	text = withTarget(text, target)
+	// The condition follows a dot, as in "BL.EQ".
+	operation, _, _ := strings.Cut(instruction.Op.String(), ".")
+	return text, 4, branch(text, target, operation != "B")
 }
 
 // withTarget replaces a last operand such as ".+0x10" by the address that it means.
@@ -93,9 +136,9 @@ func withTarget(text string, target uint64) string {
 }
 
 // measureThumb only finds where instructions end, since armasm cannot decode Thumb.
-func measureThumb(code []byte, _ uint64) (string, int) {
+func measureThumb(code []byte, _ uint64) (string, int, Reference) {
 	if len(code) >= 2 && binary.LittleEndian.Uint16(code)>>11 >= 0b11101 {
-		return "", 4
+		return "", 4, Reference{}
 	}
-	return "", 2
+	return "", 2, Reference{}
 }

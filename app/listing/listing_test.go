@@ -12,6 +12,7 @@ import (
 
 	"tokay/app"
 	"tokay/app/settings"
+	"tokay/internal/app/sourcepath"
 	"tokay/model/analysis"
 	"tokay/symbolicate"
 )
@@ -144,12 +145,12 @@ func TestLocateServesTheRestOfTheTree(t *testing.T) {
 		{"dom/a.cpp", "/src/dom/a.cpp", "js/b.h", "/src/js/b.h"},
 		{"/builds/a.cpp", "/src/renamed.cpp", "/builds/a.cpp", "/src/renamed.cpp"},
 	} {
-		got := localPaths(c.sibling, []settings.Prefix{Locate(c.recorded, filepath.FromSlash(c.chosen))})
+		got := sourcepath.Local(c.sibling, []settings.Prefix{Locate(c.recorded, filepath.FromSlash(c.chosen))})
 		if len(got) == 0 || got[0] != filepath.FromSlash(c.want) {
 			t.Errorf("after %s, %s leads to %v", c.recorded, c.sibling, got)
 		}
 	}
-	if got := localPaths(`\\host\share\a.cpp`, nil); got != nil {
+	if got := sourcepath.Local(`\\host\share\a.cpp`, nil); got != nil {
 		t.Errorf("a network path leads to %v", got)
 	}
 }

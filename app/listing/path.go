@@ -8,29 +8,6 @@ import (
 	"tokay/internal/app/sourcepath"
 )
 
-// localPaths lists where a recorded source may lie on this machine, likeliest first.
-func localPaths(recorded string, prefixes []settings.Prefix) []string {
-	plain := sourcepath.Plain(recorded)
-	paths := prefixedPaths(recorded, prefixes)
-	// On Windows, opening //host/share would contact a host that the profile chose.
-	if own := filepath.FromSlash(plain); filepath.IsAbs(own) && !strings.HasPrefix(plain, "//") {
-		paths = append(paths, own)
-	}
-	return paths
-}
-
-// prefixedPaths lists the places under the user's own folders.
-func prefixedPaths(recorded string, prefixes []settings.Prefix) []string {
-	plain := sourcepath.Plain(recorded)
-	var paths []string
-	for _, prefix := range prefixes {
-		if rest, ok := strings.CutPrefix(plain, prefix.From); ok {
-			paths = append(paths, filepath.Join(prefix.To, filepath.FromSlash(rest)))
-		}
-	}
-	return paths
-}
-
 // Locate derives the mapping that leads from a recorded path to the file that the user
 // chose for it. Only the parts in which they differ are mapped, so it serves the rest of
 // that source tree too: /builds/gecko/dom/a.cpp and /home/me/src/dom/a.cpp give

@@ -10,6 +10,7 @@ import (
 
 	"tokay/app"
 	"tokay/app/settings"
+	"tokay/internal/app/sourcepath"
 	"tokay/internal/symbolicate/jstext"
 	"tokay/internal/symbolicate/scripts"
 	"tokay/model"
@@ -95,7 +96,7 @@ func findScriptText(
 		return scriptText{}, &app.FileError{Name: text.Path, Err: err}
 	}
 	if text.Content == "" {
-		text.Path, text.Content, err = readSource(file, localPaths(file, prefixes))
+		text.Path, text.Content, err = readSource(file, sourcepath.Local(file, prefixes))
 	}
 	// A page holds its scripts at their recorded lines, but Fits takes the script alone.
 	isWholeFile := recorded.StartLine <= 1 && recorded.StartColumn <= 1
@@ -126,7 +127,7 @@ func browserScriptText(p *model.Profile, file string, prefixes []settings.Prefix
 			return scriptText{Text: text, startLine: source.StartLine, startColumn: source.StartColumn}, nil
 		}
 	}
-	path, content, err := readSource(file, localPaths(file, prefixes))
+	path, content, err := readSource(file, sourcepath.Local(file, prefixes))
 	return scriptText{Text: scripts.Text{Path: path, Content: content}}, err
 }
 
@@ -137,7 +138,7 @@ func originalText(snapshot *app.Snapshot, file string, prefixes []settings.Prefi
 			return scriptText{Text: original}, nil
 		}
 	}
-	path, content, err := readSource(file, prefixedPaths(file, prefixes))
+	path, content, err := readSource(file, sourcepath.Prefixed(file, prefixes))
 	return scriptText{Text: scripts.Text{Path: path, Content: content}}, err
 }
 

@@ -7,19 +7,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"os"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"tokay/app"
 	"tokay/app/settings"
+	"tokay/internal/app/sourcepath"
+	"tokay/internal/symbolicate/sources"
 	"tokay/model/analysis"
 )
-
-// maxSource is far above the largest generated sources, such as SQLite's 9 MB.
-const maxSource = 64 << 20
 
 var errNoFile = errors.New("no source file is recorded for this function; native code needs debug info for that")
 
@@ -54,6 +48,17 @@ type Line struct {
 func LoadSource(
 	ctx context.Context, view *analysis.View, fn analysis.FuncID, prefixes []settings.Prefix,
 ) (*Source, error) {
+	return LoadSourceFrom(ctx, view, fn, func(recorded string, _ int) (string, string, error) {
+		return readSource(recorded, sourcepath.Local(recorded, prefixes))
+	})
+}
+
+// LoadSourceFrom is LoadSource with another way to find the file. That is given the recorded path and the last
+// line that has samples, and returns the Source's Path and its text.
+func LoadSourceFrom(
+	ctx context.Context, view *analysis.View, fn analysis.FuncID,
+	find func(recorded string, lastLine int) (path, text string, err error),
+) (*Source, error) {
 	sampled, err := view.Lines(ctx, fn)
 	if err != nil {
 		return nil, err
@@ -63,12 +68,18 @@ func LoadSource(
 	if source.Recorded == "" {
 		return nil, errNoFile
 	}
+	lastLine := 0
+	for _, line := range sampled {
+		if line.File == source.Recorded {
+			lastLine = max(lastLine, int(line.Line))
+		}
+	}
 	var text string
-	source.Path, text, err = readSource(source.Recorded, localPaths(source.Recorded, prefixes))
+	source.Path, text, err = find(source.Recorded, lastLine)
 	if err != nil {
 		return nil, err
 	}
-	lines, err := highlight(ctx, source.Path, text)
+	lines, err := highlight(ctx, sourcepath.Plain(source.Recorded), text)
 	if err != nil {
 		return nil, err
 	}
@@ -112,22 +123,17 @@ func (s *Source) weigh(sampled []analysis.LineWeights) {
 
 func readSource(recorded string, paths []string) (path, text string, err error) {
 	for _, path := range paths {
-		// Reading a pipe or a device might never end, and the kernel's files claim to be empty.
-		info, err := os.Stat(path)
-		if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		content, err := sources.ReadFile(path)
+		if err == nil && content == nil {
 			continue
 		}
-		if info.Size() > maxSource {
-			return "", "", &app.FileError{Name: path, Err: fmt.Errorf("too large to show (over %d MB)", maxSource>>20)}
-		}
-		content, err := os.ReadFile(path)
 		if err == nil {
-			content, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content)
+			text, err = sources.Text(content)
 		}
 		if err != nil {
 			return "", "", &app.FileError{Name: path, Err: err}
 		}
-		return path, string(content), nil
+		return path, text, nil
 	}
 	return "", "", &NotFoundError{recorded}
 }

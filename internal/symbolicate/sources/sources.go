@@ -39,9 +39,10 @@ type Download interface {
 	URL() string
 	// Host includes the port, if the URL has one.
 	Host() string
-	// IsTrusted reports whether the server is the user's own or a well-known one. Any other was chosen by
-	// whoever made the profile or the symbol file.
-	IsTrusted() bool
+	// IsUsersOwn reports whether the user named the server. Any other was chosen by whoever made the profile
+	// or the symbol file, and IsWellKnown reports whether it is a well-known host of source code.
+	IsUsersOwn() bool
+	IsWellKnown() bool
 	// Cached returns an earlier download, or nil. It opens no connection.
 	Cached() []byte
 	// Fetch asks the server. Unless that is the user's own, it may redirect only to a well-known host or

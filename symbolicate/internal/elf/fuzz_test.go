@@ -12,6 +12,7 @@ func FuzzELF(f *testing.F) {
 	for _, path := range append(samples(f), cases+"minidebuginfo/symbols/libxul.so", cases+"exports-only/symbols/libxul.so") {
 		f.Add(source(path).Data)
 	}
+	f.Add(source("../../../internal/app/codeview/testdata/embedded.so").Data)
 	headless := source("testdata/dwarf2.so").Data[:2048]
 	clear(headless[40:48])
 	f.Add(headless)
@@ -34,6 +35,12 @@ func FuzzELF(f *testing.F) {
 			}
 		}
 		file.Unwind()
+		slots := make([]uint64, 0x1000)
+		for i := range slots {
+			slots[i] = 8 * uint64(i)
+		}
+		opened.(object.SlotReader).Slots(slots)
+		opened.(object.SourceRecorder).SourceRecord(t.Context(), 0x12f4, "/no-such-folder/total.cpp")
 		answer, err := file.Lookup(t.Context(), addresses)
 		if err != nil || len(answer.Locations) != len(addresses) {
 			t.Fatalf("%d locations for %d addresses: %v", len(answer.Locations), len(addresses), err)

@@ -78,6 +78,12 @@ func (f Format) Fuzz(fuzzer *testing.F, finder object.Finder, seeds ...[]byte) {
 				image.Code(0x1000, 16)
 				image.StartsThread(0x1000)
 			}
+			if recorder, ok := file.(object.SourceRecorder); ok {
+				recorder.SourceRecord(t.Context(), 0x1028, `C:\src\sample.cpp`)
+			}
+			if reader, ok := file.(object.SlotReader); ok {
+				reader.Slots(append([]uint64{0x2000, 0x2100}, addresses...))
+			}
 		}
 	})
 }

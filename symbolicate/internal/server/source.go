@@ -57,7 +57,9 @@ func (s *sourceFile) URL() string { return s.url.Redacted() }
 
 func (s *sourceFile) Host() string { return s.url.Host }
 
-func (s *sourceFile) IsTrusted() bool { return s.server != nil || sources.IsKnown(s.url) }
+func (s *sourceFile) IsUsersOwn() bool { return s.server != nil }
+
+func (s *sourceFile) IsWellKnown() bool { return sources.IsKnown(s.url) }
 
 // cachePath gives each URL a folder of its own, so that no server can supply another's file, and so that the
 // cache trims and clears sources as it does symbols. It is "" if there is no cache.
