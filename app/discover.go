@@ -56,9 +56,11 @@ func zipMembers(name string, wanted func(*zip.File) bool) ([]Input, error) {
 	return inputs, archive.release()
 }
 
-// isCompanion recognises the files that samply and macOS leave beside a profile.
+// isCompanion recognises the files that samply, perf and macOS leave beside a profile. perf's is the
+// recording that the profile has replaced.
 func isCompanion(slashed string) bool {
-	return strings.HasSuffix(slashed, ".syms.json") || strings.HasPrefix(path.Base(slashed), "._")
+	return strings.HasSuffix(slashed, ".syms.json") || strings.HasSuffix(slashed, ".data.old") ||
+		strings.HasPrefix(path.Base(slashed), "._")
 }
 
 func sniff(open func() (io.ReadCloser, error)) bool {

@@ -68,7 +68,7 @@ func (d *Document) export(ctx context.Context, job func(context.Context, namedPr
 func trimKnownExtensions(name string) string {
 	for {
 		extension := filepath.Ext(name)
-		isOther := slices.Contains([]string{".gz", ".zip", ".sym"}, strings.ToLower(extension))
+		isOther := slices.Contains([]string{".gz", ".zip", ".sym", ".pb", ".data", ".speedscope"}, strings.ToLower(extension))
 		if !isOther && !load.IsExtension(extension) {
 			return name
 		}

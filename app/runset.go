@@ -59,9 +59,10 @@ func ReadRuns(ctx context.Context, input Input, options Options, inspect func(In
 	})
 	progress := options.Progress
 	s := &RunSet{Input: input, options: optionsForRuns(input, options)}
-	entries := make([]batchEntry, len(plan.jobs))
 	var zips zipCache
 	defer zips.close()
+	plan.jobs = s.keepOneFormat(plan.jobs, &zips)
+	entries := make([]batchEntry, len(plan.jobs))
 	var pool libraryPool
 	var mu sync.Mutex
 	done := 0

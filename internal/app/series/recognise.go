@@ -1,14 +1,12 @@
 package series
 
 import (
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"tokay/app"
 	"tokay/internal/model/load"
-	"tokay/model/gecko"
 )
 
 // AsSides reports whether some paths are exactly two folders or zips of runs, and puts them in order.
@@ -53,10 +51,10 @@ func looksLikeRuns(path string) bool {
 
 func looksLikeProfile(path string) bool {
 	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() || !load.NamedLikeProfile(path) {
+	if err != nil || !info.Mode().IsRegular() {
 		return false
 	}
-	if !strings.EqualFold(filepath.Ext(path), ".json") {
+	if load.NamedLikeProfile(path) && !strings.EqualFold(filepath.Ext(path), ".json") {
 		return true
 	}
 	file, err := os.Open(path)
@@ -64,6 +62,5 @@ func looksLikeProfile(path string) bool {
 		return false
 	}
 	defer file.Close()
-	head, _ := io.ReadAll(io.LimitReader(file, 64<<10)) // What could be read is enough to judge by.
-	return gecko.SniffStrictly(head)
+	return load.Recognise(file) != ""
 }

@@ -5,9 +5,19 @@ import (
 
 	"tokay/internal/model/chrome"
 	"tokay/internal/model/cleopatra"
+	"tokay/internal/model/folded"
+	"tokay/internal/model/perfscript"
+	"tokay/internal/model/pprof"
+	"tokay/internal/model/simpleperf"
+	"tokay/internal/model/speedscope"
 	"tokay/internal/model/unpack"
 	"tokay/model"
 	"tokay/model/gecko"
+)
+
+const (
+	geckoName     = "Gecko"
+	cleopatraName = "Cleopatra text"
 )
 
 // formats is tried from the top. Gecko must come last, because it accepts any JSON object.
@@ -30,7 +40,22 @@ var formats = []Format{
 		},
 	},
 	{
-		Name:       "Cleopatra text",
+		Name:          "speedscope",
+		Keys:          speedscope.Keys,
+		SniffStrictly: speedscope.SniffStrictly,
+		Read: func(_ context.Context, content *unpack.Content, options Options) (*model.Profile, error) {
+			return speedscope.Read(content, options.Salvage)
+		},
+	},
+	{
+		Name:  "simpleperf",
+		Sniff: simpleperf.Sniff,
+		Read: func(_ context.Context, content *unpack.Content, options Options) (*model.Profile, error) {
+			return simpleperf.Read(content, options.Event, options.Salvage)
+		},
+	},
+	{
+		Name:       cleopatraName,
 		Extensions: []string{".sps"},
 		Sniff:      cleopatra.Sniff,
 		Read: func(_ context.Context, content *unpack.Content, options Options) (*model.Profile, error) {
@@ -38,7 +63,31 @@ var formats = []Format{
 		},
 	},
 	{
-		Name:       "Gecko",
+		Name:  "perf script",
+		Sniff: perfscript.Sniff,
+		Read: func(_ context.Context, content *unpack.Content, options Options) (*model.Profile, error) {
+			return perfscript.Read(content, options.Event, options.Salvage)
+		},
+	},
+	{
+		Name:          "folded stacks",
+		Extensions:    []string{".folded", ".collapsed"},
+		Sniff:         folded.Sniff,
+		SniffStrictly: folded.SniffStrictly,
+		Read: func(_ context.Context, content *unpack.Content, options Options) (*model.Profile, error) {
+			return folded.Read(content, options.Salvage)
+		},
+	},
+	{
+		Name:       "pprof",
+		Extensions: []string{".pprof"},
+		Sniff:      pprof.Sniff,
+		Read: func(_ context.Context, content *unpack.Content, options Options) (*model.Profile, error) {
+			return pprof.Read(content, options.Event, options.Salvage)
+		},
+	},
+	{
+		Name:       geckoName,
 		Extensions: []string{".json", ".jsonl", ".jslb", ".profile"},
 		Keys: []string{
 			"meta", "libs", "threads", "processes", "counters", "pages", "shared",

@@ -33,7 +33,7 @@ type Format struct {
 	// Sniff reports whether content that begins with head may be in this format. It is asked if no
 	// key decides, and is nil if only Keys tell the format.
 	Sniff func(head []byte) bool
-	// SniffStrictly takes the place of Sniff among the members of a zip, where most files are
+	// SniffStrictly takes the place of Sniff in a zip or a folder, where most files are
 	// no profiles. It is nil if Sniff is strict enough.
 	SniffStrictly func(head []byte) bool
 	// Read returns errors that do not name the file.
@@ -104,8 +104,21 @@ func formatOf(head []byte) Format {
 // symbol file. It reads only the file's first bytes. A zip can hold either, so it does not count.
 func Sniff(r io.Reader) bool {
 	head := unpack.Head(r)
-	return startsObject(head) || formatOf(head).Sniff(head)
+	return startsObject(head) || sniffStrictly(head)
 }
+
+// Recognise returns the name of a file's format, going by its first bytes. Unlike Sniff, it passes over
+// other JSON. The name is empty if the file does not look like a profile.
+func Recognise(r io.Reader) string {
+	head := unpack.Head(r)
+	if !sniffStrictly(head) {
+		return ""
+	}
+	return formatOf(head).Name
+}
+
+// IsFirefoxs reports whether a name from Recognise is that of one of Firefox's formats.
+func IsFirefoxs(name string) bool { return name == geckoName || name == cleopatraName }
 
 // HoldsProfile reports whether a zip's member looks like a profile. Unlike Sniff, it passes over
 // other JSON, of which archives are full.
@@ -128,4 +141,13 @@ func IsExtension(extension string) bool {
 // NamedLikeProfile reports whether a file's name ends in a format's extension, or in that and ".gz".
 func NamedLikeProfile(name string) bool {
 	return IsExtension(path.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz")))
+}
+
+// Precedes reports whether one name from Recognise comes before another in the table. A profiler's own
+// format comes before the text that is made from it.
+func Precedes(first, second string) bool {
+	indexOf := func(name string) int {
+		return slices.IndexFunc(formats, func(format Format) bool { return format.Name == name })
+	}
+	return indexOf(first) < indexOf(second)
 }

@@ -19,6 +19,13 @@ var examples = map[string]string{
 		`{"nodes":[{"id":1,"callFrame":{}}],"samples":[1,1],"timeDeltas":[1,1]}}}}]`,
 	"V8 CPU profile": `{"nodes":[{"id":1,"callFrame":{}}],"samples":[1,1],"timeDeltas":[1,1]}`,
 
+	"speedscope": `{"shared":{"frames":[{"name":"main"}]},"profiles":[` +
+		`{"type":"sampled","unit":"none","samples":[[0],[0,0]],"weights":[1,2]}]}`,
+	"simpleperf":    "SIMPLEPERF\x01\x00" + strings.Repeat("\x04\x00\x00\x00\x0a\x02\x20\x01", 2) + "\x00\x00\x00\x00",
+	"perf script":   "a 1 1.000000: 5 cycles:\n\t1f main (/a)\n\na 1 2.000000: 5 cycles:\n\t1f main (/a)\n",
+	"folded stacks": "main;draw 3\nmain 1\n",
+	"pprof":         "\x0a\x02\x08\x01\x12\x02\x10\x01\x12\x02\x10\x02\x32\x00\x32\x01n",
+
 	"Cleopatra text": "s-main\nc-draw\ns-main\n",
 	"Gecko":          `{"threads":[{"samples":[{"frames":["main","draw"]},{"frames":["main"]}]}]}`,
 }

@@ -140,6 +140,7 @@ func (c *Content) LookAhead(limit int64, look func(io.Reader)) {
 }
 
 // ReadAll returns the rest of the content, for a format that cannot be read as a stream.
+// With an error it returns what came before that.
 func (c *Content) ReadAll() ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(heldReader{c}, MaxHeld+1))
 	size := int64(len(data))
@@ -147,7 +148,7 @@ func (c *Content) ReadAll() ([]byte, error) {
 		err = OverLimit(MaxHeld, "bytes for this kind of file")
 	}
 	if err != nil {
-		return nil, At(size, err)
+		return data, At(size, err)
 	}
 	return data, nil
 }

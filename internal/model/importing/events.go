@@ -1,0 +1,67 @@
+package importing
+
+import (
+	"strings"
+
+	"tokay/model"
+)
+
+// NanosecondsPerMs converts the times of perf and its relatives.
+const NanosecondsPerMs = 1e6
+
+// PerfEvent describes one of Linux's perf events, whose samples weigh their periods.
+// The period of a clock is in nanoseconds, so the reader must convert it.
+func PerfEvent(name string) model.Event {
+	bare := bareEventName(name)
+	switch {
+	case bare == "cpu-clock" || bare == "task-clock":
+		return model.Event{Name: name, Unit: model.UnitMilliseconds}
+	case bare == "cpu-cycles":
+		return model.Event{Name: name, Unit: model.CountOf("cycles")}
+	case strings.HasSuffix(bare, "s"):
+		return model.Event{Name: name, Unit: model.CountOf(bare)}
+	}
+	return model.Event{Name: name, Unit: model.CountOf("events")}
+}
+
+// bareEventName takes off the modifiers of "cycles:u", the terms of "cycles/freq=99/", and the
+// counting unit of "cpu_core/cycles/".
+func bareEventName(name string) string {
+	first, rest, hasSlash := strings.Cut(name, "/")
+	inside, _, _ := strings.Cut(rest, "/")
+	inside, _, _ = strings.Cut(inside, ",")
+	isUnit := first == "cpu" || strings.HasPrefix(first, "cpu_") || strings.HasPrefix(first, "armv")
+	if hasSlash && isUnit {
+		first = inside
+	}
+	bare, modifiers, _ := strings.Cut(first, ":")
+	if strings.Trim(modifiers, "ukhIGHpPSDWebR") != "" {
+		return "" // a tracepoint, such as "syscalls:sys_enter_read"
+	}
+	return bare
+}
+
+// WeighByClock turns the weights of a thread's samples from a clock's periods into milliseconds.
+// Each such sample stands for the time before it.
+func WeighByClock(thread *model.Thread) {
+	weights := thread.Samples.Weight
+	for row := range weights {
+		weights[row] /= NanosecondsPerMs
+	}
+	if len(weights) > 0 {
+		thread.Sampling = model.Sampling{Tick: weights[len(weights)-1]}
+	}
+}
+
+// NameProcesses names each process after its main thread, as Linux does.
+func NameProcesses(threads []model.Thread) {
+	names := map[string]string{}
+	for i := range threads {
+		if threads[i].IsMain {
+			names[threads[i].PID] = threads[i].Name
+		}
+	}
+	for i := range threads {
+		threads[i].ProcessName = names[threads[i].PID]
+	}
+}

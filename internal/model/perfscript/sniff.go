@@ -1,0 +1,39 @@
+package perfscript
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"tokay/internal/model/importing"
+)
+
+// Sniff reports whether content that begins with head is in this format.
+func Sniff(head []byte) bool {
+	if !importing.IsText(head) {
+		return false
+	}
+	lines, rest := importing.HeadLines(head)
+	lines = append(lines, rest)
+	lines = slices.DeleteFunc(lines, func(line []byte) bool {
+		return len(bytes.TrimSpace(line)) == 0 || line[0] == '#'
+	})
+	if len(lines) == 0 {
+		// What --header prints can be longer than the head.
+		return bytes.HasPrefix(head, []byte("# ========")) && bytes.Contains(head, []byte("\n# perf version"))
+	}
+	first := string(lines[0])
+	if strings.ContainsAny(first[:1], `{[<"`) {
+		return false
+	}
+	h := parseHeader(first)
+	isTimed := h.hasTime && h.tid != "" && (h.event != "" || h.record != "")
+	startsChain := isPaddedFrame(first) || len(lines) > 1 && isPaddedFrame(string(lines[1]))
+	return isTimed || startsChain || h.frame != "" && (h.hasTime || len(lines) > 1 && parseHeader(string(lines[1])).frame != "")
+}
+
+// isPaddedFrame recognises a frame of a call chain as perf prints it, after a tab and in a fixed width.
+func isPaddedFrame(line string) bool {
+	words := splitWords(line, nil)
+	return strings.HasPrefix(line, "\t") && len(words) > 0 && isAddress(words[0])
+}
