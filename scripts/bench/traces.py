@@ -12,7 +12,8 @@ Event = dict[str, Any]
 def copies(recording: Path, size: int) -> Iterator[bytes]:
     """Repeats a recording until it has a size, as if its threads had done the same work again and again."""
     events: list[Event] = json.loads(gzip.decompress(recording.read_bytes()))["traceEvents"]
-    timed = [event for event in events if event["ph"] != "M"]
+    # profiler-cli cannot open a trace that has screenshots.
+    timed = [event for event in events if event["ph"] != "M" and event["name"] != "Screenshot"]
     period = max(event["ts"] + event.get("dur", 0) for event in timed) - min(event["ts"] for event in timed)
 
     yield b'{"traceEvents":[\n' + lines([event for event in events if event["ph"] == "M"])

@@ -37,13 +37,17 @@ func SniffNodes(head []byte) bool { return bytes.Contains(head, []byte(`"callFra
 func ReadTrace(content *unpack.Content, salvage bool) (*model.Profile, error) {
 	t := newTrace(content.Budget())
 	readErr := t.read(newStream(content, content.Budget()))
-	if readErr != nil && !(salvage && errors.Is(readErr, unpack.ErrCutOff)) {
+	err := t.decoding.Wait()
+	if err != nil {
+		return nil, err
+	}
+	if isFatal(readErr, salvage) {
 		return nil, readErr
 	}
 	if readErr != nil {
 		t.builder.Warn(fmt.Sprintf("%v; only the events before the cut are shown", readErr))
 	}
-	err := t.build()
+	err = t.build()
 	switch {
 	case err != nil:
 		return nil, err
@@ -60,7 +64,7 @@ func ReadTrace(content *unpack.Content, salvage bool) (*model.Profile, error) {
 func ReadCPUProfile(content *unpack.Content, salvage bool) (*model.Profile, error) {
 	var recorded cpuProfile
 	readErr := recorded.read(newStream(content, content.Budget()))
-	if readErr != nil && !(salvage && errors.Is(readErr, unpack.ErrCutOff)) {
+	if isFatal(readErr, salvage) {
 		return nil, readErr
 	}
 	if readErr == nil && len(recorded.Samples) == 0 {
@@ -78,6 +82,7 @@ func ReadCPUProfile(content *unpack.Content, salvage bool) (*model.Profile, erro
 	}
 	thread := model.NewThread("Main")
 	thread.IsMain = true
+	thread.ProcessName = "V8"
 	err := addSamples(builder, &thread, []*cpuProfile{&recorded})
 	if err != nil {
 		return nil, err
@@ -85,4 +90,9 @@ func ReadCPUProfile(content *unpack.Content, salvage bool) (*model.Profile, erro
 	builder.Profile().Meta = model.Meta{Format: CPUProfileFormat, Product: "V8", Interval: thread.Sampling.Tick}
 	builder.AddThread(thread)
 	return builder.Finish()
+}
+
+func isFatal(err error, salvage bool) bool {
+	isSalvaged := salvage && errors.Is(err, unpack.ErrCutOff)
+	return err != nil && !isSalvaged
 }

@@ -3,14 +3,19 @@ package chrome
 import (
 	"cmp"
 	"slices"
+
+	"github.com/go-json-experiment/json"
+
+	"tokay/internal/crash"
+	"tokay/internal/model/unpack"
 )
 
 // chunkedProfile is a CPU profile that V8 writes into a trace piece by piece. A "Profile" event on the sampled thread
 // starts it, and "ProfileChunk" events of the same process and ID come from any thread.
 type chunkedProfile struct {
-	thread    *thread // nil until the start has been read
-	startTime float64
-	chunks    []profileEvent
+	thread *thread // nil until the start has been read
+	start  *profileEvent
+	chunks []*profileEvent
 }
 
 // profileEvent holds the arguments of the events that carry a profile or a part of one.
@@ -23,17 +28,23 @@ type profileEvent struct {
 	Columns    numbers    `json:"columns"`
 }
 
-func (t *trace) decodeProfileEvent(e *event, time float64) (profileEvent, error) {
-	decoded := profileEvent{time: time}
+// decodeProfileEvent returns an event that is filled in once t.decoding has ended.
+func (t *trace) decodeProfileEvent(e *event, time float64) (*profileEvent, error) {
 	const eventMemory = 500
-	err := t.budget.Spend(eventMemory + profileMemory(e.args))
+	decoded := &profileEvent{time: time}
+	err := t.budget.Spend(eventMemory + profileMemory(e.args()))
 	if err != nil {
 		return decoded, err
 	}
-	err = e.decodeArgs(&decoded)
-	if err != nil {
-		return decoded, damaged("an event with samples", err)
-	}
+	object := e.argsObject()
+	offset := e.offset
+	t.decoding.Go(crash.Catching(func() error {
+		err := json.Unmarshal(object, decoded, lenient)
+		if err != nil {
+			return unpack.At(offset, damaged("an event with samples", err))
+		}
+		return nil
+	}))
 	return decoded, nil
 }
 
@@ -47,10 +58,7 @@ func (t *trace) addWholeProfile(e *event, on *thread, time float64) error {
 // addProfilePart takes a "Profile" or a "ProfileChunk" event.
 func (t *trace) addProfilePart(e *event, on *thread, time float64, isStart bool) error {
 	decoded, err := t.decodeProfileEvent(e, time)
-	if err != nil {
-		return err
-	}
-	key := on.PID + "\x00" + string(e.id) + string(e.id2)
+	key := string(appendKey(nil, []byte(on.PID), e.get(idField), e.get(id2Field)))
 	profile := t.profileByKey[key]
 	if profile == nil {
 		profile = &chunkedProfile{}
@@ -60,12 +68,9 @@ func (t *trace) addProfilePart(e *event, on *thread, time float64, isStart bool)
 	profile.chunks = append(profile.chunks, decoded)
 	if isStart && profile.thread == nil {
 		profile.thread = on
-		profile.startTime = time * microsecondsPerMs
-		if decoded.StartTime != nil {
-			profile.startTime = *decoded.StartTime
-		}
+		profile.start = decoded
 	}
-	return nil
+	return err
 }
 
 // joinChunks gives each thread its profiles.
@@ -75,8 +80,18 @@ func (t *trace) joinChunks() {
 			t.builder.Warn("some samples are left out, because the trace lacks the event that says whose they are")
 			continue
 		}
-		slices.SortStableFunc(profile.chunks, func(a, b profileEvent) int { return cmp.Compare(a.time, b.time) })
-		whole := &cpuProfile{StartTime: profile.startTime}
+		slices.SortStableFunc(profile.chunks, func(a, b *profileEvent) int { return cmp.Compare(a.time, b.time) })
+		whole := &cpuProfile{StartTime: profile.start.time * microsecondsPerMs}
+		if profile.start.StartTime != nil {
+			whole.StartTime = *profile.start.StartTime
+		}
+		total := 0
+		for _, chunk := range profile.chunks {
+			total += len(chunk.TimeDeltas)
+		}
+		for _, column := range []*numbers{&whole.Samples, &whole.TimeDeltas, &whole.lines, &whole.columns} {
+			*column = make(numbers, 0, total)
+		}
 		for _, chunk := range profile.chunks {
 			rows := len(whole.Samples)
 			whole.Nodes = append(whole.Nodes, chunk.CPUProfile.Nodes...)

@@ -1,6 +1,7 @@
 package chrome
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math"
@@ -55,17 +56,18 @@ func (n *numbers) UnmarshalJSON(text []byte) error {
 	if text[0] != '[' {
 		return errNotNumbers
 	}
-	at, more := firstItem(text, 0, ']')
-	for more {
-		end := skipValue(text, at, 0)
-		if end == invalid {
-			return errNotNumbers
+	cells := bytes.TrimSpace(text[1 : len(text)-1])
+	*n = make(numbers, 0, bytes.Count(cells, []byte(","))+1)
+	for start := 0; start < len(cells); {
+		end := start
+		for end < len(cells) && cells[end] != ',' {
+			end++
 		}
-		err := n.add(text[at:end])
+		err := n.add(bytes.TrimSpace(cells[start:end]))
 		if err != nil {
 			return err
 		}
-		at, more = nextItem(text, end, ']')
+		start = end + 1
 	}
 	return nil
 }
@@ -83,13 +85,7 @@ func (n *numbers) add(text []byte) error {
 func profileMemory(text []byte) int {
 	// Two bytes can be a sample, and three a node.
 	const perByte, perObject = 16, 200
-	objects := 0
-	for _, c := range text {
-		if c == '{' {
-			objects++
-		}
-	}
-	return perByte*len(text) + perObject*objects
+	return perByte*len(text) + perObject*bytes.Count(text, []byte("{"))
 }
 
 // read reads a file that holds one profile. After an error, the profile has what came before it.

@@ -2,76 +2,136 @@ package chrome
 
 import (
 	"bytes"
+	"encoding/binary"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// event is one event of a trace. Its fields are JSON values in the stream's buffer, and empty if absent.
-type event struct {
-	name, category, phase []byte
-	pid, tid              []byte
-	id, id2, scope        []byte
-	// These are in microseconds. The last two are on the clock that runs only while the thread has a CPU.
-	ts, dur, tts, tdur []byte
+// field is one of the members of an event.
+type field uint8
 
-	// args holds the members of "args", each with a comma after it. Those of "args.data" are among them.
+const (
+	otherField field = iota
+	nameField
+	categoryField
+	phaseField
+	pidField
+	tidField
+	idField
+	id2Field
+	scopeField
+	argsField
+	// These are in microseconds. The last two are on the clock that runs only while the thread has a CPU.
+	timeField
+	durationField
+	cpuClockField
+	cpuDurationField
+	fieldCount
+)
+
+var fieldsByKey = map[string]field{
+	"name": nameField, "cat": categoryField, "ph": phaseField, "pid": pidField, "tid": tidField,
+	"id": idField, "id2": id2Field, "scope": scopeField, "args": argsField,
+	"ts": timeField, "dur": durationField, "tts": cpuClockField, "tdur": cpuDurationField, "s": otherField,
+}
+
+// scannedEvent says where the values of an event's fields lie in its text.
+type scannedEvent struct {
+	fields             [fieldCount]struct{ start, end int32 }
+	length, argsLength int32
+	offset             int64 // in the file
+}
+
+// event is one event of a trace.
+type event struct {
+	*scannedEvent
+	text []byte // its JSON, and then its args
+}
+
+// get returns a field's JSON, which is empty if the event lacks it.
+func (e *event) get(f field) []byte { return e.text[e.fields[f].start:e.fields[f].end] }
+
+// args returns the members of "args", each with a comma after it. Those of "args.data" are among them.
+func (e *event) args() []byte { return e.text[e.length:] }
+
+// eventScanner holds what it has found in the latest event.
+type eventScanner struct {
+	scannedEvent
 	args []byte
 }
 
 // scan reads the event at a position, in the manner of the functions in scan.go. Any other value is an empty event.
-func (e *event) scan(text []byte, at int) int {
-	*e = event{args: e.args[:0]}
+func (e *eventScanner) scan(text []byte, at int) int {
+	e.scannedEvent = scannedEvent{}
+	e.args = e.args[:0]
 	if byteAt(text, at) != '{' {
 		return skipValue(text, at, 0)
 	}
+	opening := at
 	at, more := firstItem(text, at, '}')
 	for more {
-		key, start := readKey(text, at)
-		if string(key) == "args" && byteAt(text, start) == '{' {
-			at, more = nextItem(text, e.scanArgs(text, start, true), '}')
-			continue
+		f, start := readField(text, at)
+		var end int
+		switch first := byteAt(text, start); {
+		case first == '"':
+			end = skipString(text, start)
+		case isDigit(first):
+			end = skipNumber(text, start)
+		case first == '{' && f == argsField:
+			end = e.scanArgs(text, start, true)
+		default:
+			end = skipValue(text, start, 0)
 		}
-		end := skipValue(text, start, 0)
-		if end == invalid {
-			return invalid
+		e.fields[f].start = int32(start - opening)
+		e.fields[f].end = int32(end - opening)
+		if byteAt(text, end) == ',' {
+			at = skipSpace(text, end+1)
+		} else {
+			at, more = nextItem(text, end, '}')
 		}
-		e.set(key, text[start:end])
-		at, more = nextItem(text, end, '}')
 	}
 	return at
 }
 
-func (e *event) set(key, value []byte) {
-	switch string(key) {
-	case "name":
-		e.name = value
-	case "cat":
-		e.category = value
-	case "ph":
-		e.phase = value
-	case "pid":
-		e.pid = value
-	case "tid":
-		e.tid = value
-	case "id":
-		e.id = value
-	case "id2":
-		e.id2 = value
-	case "scope":
-		e.scope = value
-	case "ts":
-		e.ts = value
-	case "dur":
-		e.dur = value
-	case "tts":
-		e.tts = value
-	case "tdur":
-		e.tdur = value
-	}
+// shortKey is a key that fits in eight bytes with its quotes and its colon.
+type shortKey struct {
+	word, mask uint64
+	length     int
+	field      field
 }
 
-func (e *event) scanArgs(text []byte, at int, isOutermost bool) int {
+// shortKeys lets one comparison take the place of scanning a key and looking it up. keySlot gives the index.
+var shortKeys = func() (keys [256]shortKey) {
+	for key, f := range fieldsByKey {
+		var spelled [8]byte
+		length := copy(spelled[:], `"`+key+`":`)
+		word := binary.LittleEndian.Uint64(spelled[:])
+		if key != "id2" { // It would take the slot of "id".
+			keys[keySlot(word)] = shortKey{word, 1<<(8*length) - 1, length, f}
+		}
+	}
+	return keys
+}()
+
+// keySlot mixes the two bytes after the quote.
+func keySlot(word uint64) byte { return byte(word>>8)<<5 + byte(word>>16) }
+
+// readField is readKey for the members of an event.
+func readField(text []byte, at int) (f field, value int) {
+	if at <= len(text)-8 {
+		word := binary.LittleEndian.Uint64(text[at:])
+		known := &shortKeys[keySlot(word)]
+		if known.length > 0 && word&known.mask == known.word {
+			return known.field, skipSpace(text, at+known.length)
+		}
+	}
+	key, value := readKey(text, at)
+	return fieldsByKey[string(key)], value
+}
+
+func (e *eventScanner) scanArgs(text []byte, at int, isOutermost bool) int {
 	at, more := firstItem(text, at, '}')
 	for more {
 		key, start := readKey(text, at)
@@ -89,7 +149,7 @@ func (e *event) scanArgs(text []byte, at int, isOutermost bool) int {
 	return at
 }
 
-func (e *event) addArg(key []byte, value jsontext.Value) {
+func (e *eventScanner) addArg(key []byte, value jsontext.Value) {
 	e.args = append(e.args, '"')
 	keyStart := len(e.args)
 	e.args = append(e.args, key...)
@@ -117,12 +177,11 @@ func isReservedKey(key []byte) bool {
 }
 
 // decodeArgs fills a struct from the event's arguments. See isReservedKey for their names.
-func (e *event) decodeArgs(into any) error {
-	object := make([]byte, 0, len(e.args)+2)
-	object = append(object, '{')
-	object = append(object, bytes.TrimSuffix(e.args, []byte(","))...)
-	object = append(object, '}')
-	return json.Unmarshal(object, into, lenient)
+func (e *event) decodeArgs(into any) error { return json.Unmarshal(e.argsObject(), into, lenient) }
+
+// argsObject returns a copy of the event's arguments, as a JSON object.
+func (e *event) argsObject() []byte {
+	return slices.Concat([]byte("{"), bytes.TrimSuffix(e.args(), []byte(",")), []byte("}"))
 }
 
 // microsecondsPerMs converts the file's times to the model's.

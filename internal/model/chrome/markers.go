@@ -17,12 +17,14 @@ func (t *trace) addMarker(e *event, on *thread, name *eventName, phase byte, tim
 	r := row{name: name, phase: model.Instant, start: time, end: time, payloadType: eventType}
 	switch phase {
 	case 'X':
-		duration := milliseconds(e.dur)
+		duration := milliseconds(e.get(durationField))
 		r.phase = model.IntervalStart // It had not ended when the recording did.
 		if duration >= 0 {
 			r.phase = model.Interval
 			r.end = time + duration
-			on.noteSpan(r, milliseconds(e.tts), milliseconds(e.tdur))
+		}
+		if r.phase == model.Interval && r.tellsOfWork() {
+			on.noteSpan(r, milliseconds(e.get(cpuClockField)), milliseconds(e.get(cpuDurationField)))
 		}
 		t.include(r.start, r.end)
 	case 'B', 'E':
@@ -42,16 +44,16 @@ func (t *trace) addMarker(e *event, on *thread, name *eventName, phase byte, tim
 	if phase != 'X' && isUserTiming(e) {
 		r.payloadType = userTimingType
 	}
-	t.scratch = appendPayload(t.scratch[:0], r, e.args, e.tdur, e.category)
+	t.scratch = appendPayload(t.scratch[:0], r, e.args(), e.get(cpuDurationField), e.get(categoryField))
 	on.addRow(r, t.scratch)
-	return t.budget.Spend(markerMemory + len(t.scratch))
+	return nil
 }
 
 // isUserTiming reports whether a script made an event. Chrome's own marks in the same category name their frame.
 func isUserTiming(e *event) bool {
-	switch string(e.category) {
+	switch string(e.get(categoryField)) {
 	case `"blink.user_timing"`, `"blink.user_timing,rail"`:
-		return !bytes.Contains(e.args, []byte(`"frame":`))
+		return !bytes.Contains(e.args(), []byte(`"frame":`))
 	case `"blink.console"`, `"node,node.console"`, `"node,node.perf,node.perf.usertiming"`:
 		return true
 	}
@@ -93,14 +95,19 @@ const cpuTimeKey = "cpuTimeUs"
 // longTaskMs is the length from which browsers call a task long.
 const longTaskMs = 50
 
+// tellsOfWork reports whether an event is worth noteSpan. A short one inside a task holds one sample at most.
+func (r row) tellsOfWork() bool {
+	const shortMs = 0.2
+	return r.name.isTask || r.end-r.start >= shortMs
+}
+
 // noteSpan keeps what an event says about the thread's tasks and its use of the CPU. usedBefore is the CPU time
 // at its start, and used is the CPU time that it took. Either may be NaN.
 func (t *thread) noteSpan(r row, usedBefore, used float64) {
-	// A shorter event inside a task holds one sample at most.
-	const telling = 0.2
 	t.hasTasks = t.hasTasks || r.name.isTask
-	if (r.name.isTask || r.end-r.start >= telling) && usedBefore >= 0 && used >= 0 {
-		t.clock = append(t.clock, clockReading{r.start, usedBefore}, clockReading{r.end, usedBefore + used})
+	if usedBefore >= 0 && used >= 0 {
+		t.clock = appendDoubling(t.clock, clockReading{r.start, usedBefore})
+		t.clock = appendDoubling(t.clock, clockReading{r.end, usedBefore + used})
 	}
 	if r.name.isTask && r.end-r.start >= longTaskMs {
 		t.longTasks = append(t.longTasks, longTask{r.start, r.end, math.Round(used * microsecondsPerMs)})
@@ -157,15 +164,19 @@ type tracks struct {
 	byKey map[string]*track
 }
 
-func (t *trace) addHalf(e *event, on *thread, r row, isStart, isAsync bool) error {
-	switch {
-	case !isAsync:
-		t.scratch = appendKey(t.scratch[:0], e.pid, e.tid)
-	case bytes.Contains(e.id2, []byte(`"global"`)):
-		t.scratch = appendKey(t.scratch[:0], e.category, e.scope, e.id2, e.name)
-	default:
-		t.scratch = appendKey(t.scratch[:0], e.category, e.scope, e.id2, e.name, e.id, e.pid)
+func (e *event) appendTrackKey(key []byte, isAsync bool) []byte {
+	if !isAsync {
+		return appendKey(key, e.get(pidField), e.get(tidField))
 	}
+	key = appendKey(key, e.get(categoryField), e.get(scopeField), e.get(nameField), e.get(idField), e.get(id2Field))
+	if bytes.Contains(e.get(id2Field), []byte(`"global"`)) {
+		return key
+	}
+	return appendKey(key, e.get(pidField))
+}
+
+func (t *trace) addHalf(e *event, on *thread, r row, isStart, isAsync bool) error {
+	t.scratch = e.appendTrackKey(t.scratch[:0], isAsync)
 	own := t.tracks.byKey[string(t.scratch)]
 	if own == nil {
 		own = &track{isAsync: isAsync}
@@ -175,8 +186,9 @@ func (t *trace) addHalf(e *event, on *thread, r row, isStart, isAsync bool) erro
 	if isUserTiming(e) {
 		r.payloadType = userTimingType
 	}
-	added := half{row: r, thread: on, isStart: isStart, used: milliseconds(e.tts), argsLength: len(e.args)}
-	added.text = slices.Concat(e.args, e.category)
+	added := half{row: r, thread: on, isStart: isStart, argsLength: len(e.args())}
+	added.used = milliseconds(e.get(cpuClockField))
+	added.text = slices.Concat(e.args(), e.get(categoryField))
 	own.halves = append(own.halves, added)
 	const halfMemory = 400
 	return t.budget.Spend(halfMemory + len(t.scratch) + 2*len(added.text))
@@ -225,7 +237,9 @@ func (t *trace) addPair(start, end *half, isAsync bool) {
 		t.include(r.end, r.end)
 	} else {
 		used := end.used - start.used
-		start.thread.noteSpan(r, start.used, used)
+		if r.tellsOfWork() {
+			start.thread.noteSpan(r, start.used, used)
+		}
 		if used >= 0 {
 			cpuTime = strconv.AppendFloat(nil, math.Round(used*microsecondsPerMs), 'f', 0, 64)
 		}

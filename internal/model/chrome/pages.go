@@ -38,11 +38,11 @@ type pageEvent struct {
 }
 
 func (t *trace) readPageEvent(e *event, on *thread, time float64) (bool, error) {
-	err := t.budget.Spend(recordMemory + profileMemory(e.args))
+	err := t.budget.Spend(recordMemory + profileMemory(e.args()))
 	if err != nil {
 		return false, err
 	}
-	decoded := pageEvent{name: string(unquote(e.name)), thread: on, time: time}
+	decoded := pageEvent{name: string(unquote(e.get(nameField))), thread: on, time: time}
 	err = e.decodeArgs(&decoded)
 	if err == nil {
 		t.pageEvents = append(t.pageEvents, decoded)

@@ -36,11 +36,11 @@ func readerOf(name string) eventReader {
 }
 
 func (t *trace) readSamples(e *event, on *thread, time float64) (bool, error) {
-	name := string(unquote(e.name))
+	name := string(unquote(e.get(nameField)))
 	switch {
-	case name == "CpuProfile" && strings.Contains(string(e.args), `"cpuProfile":`):
+	case name == "CpuProfile" && strings.Contains(string(e.args()), `"cpuProfile":`):
 		return true, t.addWholeProfile(e, on, time)
-	case string(e.phase) == `"P"`:
+	case string(e.get(phaseField)) == `"P"`:
 		return true, t.addProfilePart(e, on, time, name == "Profile")
 	}
 	return false, nil
@@ -79,7 +79,7 @@ func (t *trace) readScript(e *event, _ *thread, _ float64) (bool, error) {
 		return args.SourceText != "", nil
 	}
 	t.builder.Source(model.Source{File: args.URL, SourceMapURL: args.SourceMapURL})
-	return true, t.budget.Spend(recordMemory + len(e.args))
+	return true, t.budget.Spend(recordMemory + len(e.args()))
 }
 
 // readMetadata takes what DevTools saves beside the events: the date, and the source maps if the user asked for them.

@@ -44,11 +44,11 @@ type requestStep struct {
 }
 
 func (t *trace) readRequestStep(e *event, on *thread, time float64) (bool, error) {
-	err := t.budget.Spend(2*recordMemory + 8*len(e.args))
+	err := t.budget.Spend(2*recordMemory + 8*len(e.args()))
 	if err != nil {
 		return false, err
 	}
-	step := requestStep{name: string(unquote(e.name)), thread: on, time: time}
+	step := requestStep{name: string(unquote(e.get(nameField))), thread: on, time: time}
 	err = e.decodeArgs(&step)
 	if err == nil && step.RequestID != "" {
 		t.requestSteps = append(t.requestSteps, step)

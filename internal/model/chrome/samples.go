@@ -49,7 +49,10 @@ func (p *cpuProfile) inOrder() []sample {
 		time += delta
 		samples[row] = sample{time / microsecondsPerMs, row}
 	}
-	slices.SortFunc(samples, func(a, b sample) int { return cmp.Or(cmp.Compare(a.time, b.time), a.row-b.row) })
+	goesBack := slices.ContainsFunc(p.TimeDeltas, func(delta float64) bool { return delta < 0 })
+	if goesBack {
+		slices.SortFunc(samples, func(a, b sample) int { return cmp.Or(cmp.Compare(a.time, b.time), a.row-b.row) })
+	}
 	return samples
 }
 

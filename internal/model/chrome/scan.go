@@ -17,6 +17,9 @@ const invalid = math.MaxInt
 // maxDepth is how deeply the values inside one event may nest.
 const maxDepth = 200
 
+// The lowest and the highest bit of each byte in a word.
+const ones, tops = 0x0101010101010101, 0x8080808080808080
+
 // byteAt returns 0 past the end of the text.
 func byteAt(text []byte, at int) byte {
 	if at < len(text) {
@@ -113,7 +116,6 @@ func readKey(text []byte, at int) (key []byte, value int) {
 
 // skipString looks at eight bytes at a time for a quote, a backslash or a control code.
 func skipString(text []byte, at int) int {
-	const ones, tops = 0x0101010101010101, 0x8080808080808080
 	at++
 	for at < len(text) {
 		if at+8 <= len(text) {
@@ -190,6 +192,15 @@ func skipNumber(text []byte, at int) int {
 // skipDigits passes one digit or more.
 func skipDigits(text []byte, start int) int {
 	at := start
+	for at <= len(text)-8 {
+		// A byte is a digit if its top half is 3, and still is after adding 6.
+		word := binary.LittleEndian.Uint64(text[at:])
+		found := ((word ^ '0'*ones) | ((word + 6*ones) ^ '0'*ones)) & (0xf0 * ones)
+		at += bits.TrailingZeros64(found) / 8
+		if found != 0 {
+			break
+		}
+	}
 	for at < len(text) && isDigit(text[at]) {
 		at++
 	}

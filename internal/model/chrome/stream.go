@@ -31,8 +31,10 @@ func newStream(source io.Reader, budget *unpack.Budget) *stream {
 	return &stream{source: source, budget: budget, buffer: make([]byte, 0, blockSize)}
 }
 
+func (s *stream) offset() int64 { return s.base + int64(s.pos) }
+
 // errorHere adds the current offset to an error.
-func (s *stream) errorHere(cause error) error { return unpack.At(s.base+int64(s.pos), cause) }
+func (s *stream) errorHere(cause error) error { return unpack.At(s.offset(), cause) }
 
 // fill drops what has been read, and reads on. If the file has no more, it returns unpack.ErrCutOff.
 func (s *stream) fill() error {

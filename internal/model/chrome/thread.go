@@ -73,13 +73,21 @@ func (t *thread) addRow(r row, payload []byte) {
 		payloadType = len(m.Types)
 		m.Types = append(m.Types, r.payloadType)
 	}
-	m.Name = append(m.Name, r.name.index)
-	m.Start = append(m.Start, r.start)
-	m.End = append(m.End, r.end)
-	m.Phase = append(m.Phase, r.phase)
-	m.Category = append(m.Category, r.name.category)
-	m.Type = append(m.Type, int32(payloadType))
+	m.Name = appendDoubling(m.Name, r.name.index)
+	m.Start = appendDoubling(m.Start, r.start)
+	m.End = appendDoubling(m.End, r.end)
+	m.Phase = appendDoubling(m.Phase, r.phase)
+	m.Category = appendDoubling(m.Category, r.name.category)
+	m.Type = appendDoubling(m.Type, int32(payloadType))
 	m.Payloads.Append(payload)
+}
+
+// appendDoubling is append for a list that may grow to millions, which append would copy over and over.
+func appendDoubling[T any](list []T, item T) []T {
+	if len(list) == cap(list) {
+		list = append(make([]T, 0, 2*len(list)+1), list...)
+	}
+	return append(list, item)
 }
 
 // addString returns the index of a new entry in the markers' strings.

@@ -6,12 +6,17 @@ import (
 	"math"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"tokay/internal/model/unpack"
 	"tokay/model"
 )
 
 // maxThreads is far above any real trace, which has some hundreds.
 const maxThreads = 100_000
+
+// decodersAhead is how many events with samples may wait to be decoded.
+const decodersAhead = 64
 
 // These estimate the memory that each thing takes, in bytes, beside its text.
 const (
@@ -41,11 +46,13 @@ type trace struct {
 	requestSteps []requestStep
 	pageEvents   []pageEvent
 
-	scratch []byte
+	// decoding turns the events that hold samples into numbers, while the reading goes on.
+	decoding errgroup.Group
+	scratch  []byte
 }
 
 func newTrace(budget *unpack.Budget) *trace {
-	return &trace{
+	t := &trace{
 		builder:      model.NewBuilder(),
 		budget:       budget,
 		threadByKey:  map[string]*thread{},
@@ -55,6 +62,8 @@ func newTrace(budget *unpack.Budget) *trace {
 		tracks:       tracks{byKey: map[string]*track{}},
 		profileByKey: map[string]*chunkedProfile{},
 	}
+	t.decoding.SetLimit(decodersAhead)
+	return t
 }
 
 // read takes in a whole file. After an error, the trace has the events that came before it.
@@ -95,25 +104,9 @@ func (t *trace) readMember(s *stream, key string) error {
 	return nil
 }
 
-func (t *trace) readEvents(s *stream) error {
-	var e event
-	scanEvent := e.scan
-	return s.elements(func() error {
-		_, err := s.scan(scanEvent)
-		if err != nil {
-			return err
-		}
-		err = t.add(&e)
-		if err != nil {
-			return s.errorHere(err)
-		}
-		return nil
-	})
-}
-
 func (t *trace) add(e *event) error {
-	phase := byteAt(unquote(e.phase), 0)
-	time := milliseconds(e.ts)
+	phase := byteAt(e.get(phaseField), 1) // after the quote
+	time := milliseconds(e.get(timeField))
 	if math.IsNaN(time) && phase != 'M' {
 		t.untimed++
 		return nil
@@ -143,7 +136,7 @@ func (t *trace) add(e *event) error {
 }
 
 func (t *trace) threadOf(e *event) (*thread, error) {
-	pid, tid := unquote(e.pid), unquote(e.tid)
+	pid, tid := unquote(e.get(pidField)), unquote(e.get(tidField))
 	if t.latest != nil && t.latest.TID == string(tid) && t.latest.PID == string(pid) {
 		return t.latest, nil
 	}
@@ -174,19 +167,20 @@ func appendKey(key []byte, parts ...[]byte) []byte {
 }
 
 func (t *trace) nameOf(e *event, on *thread) (*eventName, error) {
-	name := on.names[string(e.name)]
+	spelled := e.get(nameField)
+	name := on.names[string(spelled)]
 	if name != nil {
 		return name, nil
 	}
-	text := string(unquote(e.name))
+	text := string(unquote(spelled))
 	name = &eventName{
 		text:     text,
 		index:    on.addString(text),
-		category: categoryOf(text, string(unquote(e.category))),
+		category: categoryOf(text, string(unquote(e.get(categoryField)))),
 		isTask:   slices.Contains(taskNames, text),
 		read:     readerOf(text),
 	}
-	on.names[string(e.name)] = name
+	on.names[string(spelled)] = name
 	return name, t.budget.Spend(nameMemory + 2*len(text))
 }
 
@@ -195,7 +189,7 @@ func (t *trace) addMetadataEvent(e *event, on *thread) {
 		Name string `json:"name"`
 	}
 	_ = e.decodeArgs(&args) // A name that is no text leaves the thread unnamed.
-	switch string(unquote(e.name)) {
+	switch string(unquote(e.get(nameField))) {
 	case "thread_name":
 		on.Name = args.Name
 	case "process_name":
@@ -205,8 +199,12 @@ func (t *trace) addMetadataEvent(e *event, on *thread) {
 
 // include widens the span of the recording.
 func (t *trace) include(start, end float64) {
-	t.start = min(t.start, start)
-	t.end = max(t.end, end)
+	if start < t.start {
+		t.start = start
+	}
+	if end > t.end {
+		t.end = end
+	}
 }
 
 // build joins what was read, and gives the builder the threads that have any samples or markers.
