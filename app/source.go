@@ -52,11 +52,12 @@ func (s *source) decode(ctx context.Context, options Options) (*model.Profile, e
 	}
 	defer in.Close()
 
-	reading := load.Options{Salvage: options.Salvage, Event: options.Event}
+	reading := load.Options{Salvage: options.Salvage, Event: options.Event, Scratch: createScratch}
 	info := statPath(s.input.Path)
 	if info != nil && info.Mode().IsRegular() {
 		s.file = info
 		reading.Sidecar = s.openSidecar
+		reading.Reopen = func() (io.ReadCloser, error) { return s.reopen() }
 	} else if options.KeepStream && !s.input.Demo {
 		s.copy, err = createScratch()
 		if err != nil {

@@ -6,6 +6,7 @@ import (
 	"tokay/internal/model/chrome"
 	"tokay/internal/model/cleopatra"
 	"tokay/internal/model/folded"
+	"tokay/internal/model/perfdata"
 	"tokay/internal/model/perfscript"
 	"tokay/internal/model/pprof"
 	"tokay/internal/model/simpleperf"
@@ -22,6 +23,7 @@ const (
 
 // formats is tried from the top. Gecko must come last, because it accepts any JSON object.
 var formats = []Format{
+	{Name: "perf.data", Sniff: perfdata.Sniff, Read: readPerf},
 	{
 		Name:  "Chrome trace",
 		Keys:  []string{"traceEvents"},

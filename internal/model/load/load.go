@@ -8,6 +8,7 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -50,6 +51,10 @@ type Options struct {
 	Sidecar func() (io.ReadCloser, error)
 	// Binaries serve to unwind samples that hold stack bytes. If it is nil, they keep only their innermost frame.
 	Binaries unwind.Binaries
+	// Reopen yields the file once more, which unwinding needs. For a pipe it is nil, and Scratch makes
+	// a file for a copy, which vanishes when it is closed. Without both, nothing is unwound.
+	Reopen  func() (io.ReadCloser, error)
+	Scratch func() (*os.File, error)
 }
 
 // Read reads a profile of any format, which may be gzipped or the only one in a zip. See package

@@ -15,6 +15,10 @@ import (
 
 // examples has a profile with two samples for each row of the table.
 var examples = map[string]string{
+	// A pipe's header, an event with no attributes, and its samples.
+	"perf.data": "PERFILE2\x10\x00\x00\x00\x00\x00\x00\x00" + "\x40\x00\x00\x00\x00\x00\x10\x00\x01\x00\x00\x00\x08\x00\x00\x00" +
+		strings.Repeat("\x09\x00\x00\x00\x00\x00\x08\x00", 2),
+
 	"Chrome trace": `[{"name":"CpuProfile","ph":"I","ts":1,"args":{"data":{"cpuProfile":` +
 		`{"nodes":[{"id":1,"callFrame":{}}],"samples":[1,1],"timeDeltas":[1,1]}}}}]`,
 	"V8 CPU profile": `{"nodes":[{"id":1,"callFrame":{}}],"samples":[1,1],"timeDeltas":[1,1]}`,

@@ -1,0 +1,38 @@
+package perfdata
+
+import "fmt"
+
+// losses counts what the recording lacks.
+type losses struct {
+	records, samples uint64 // as the kernel reports them
+	throttles        int
+	strays           int // samples of no known event
+	// These count the times that a thread went to sleep with a stack recorded, and without one.
+	placedWaits, bareWaits int
+	// kernelAddresses is set if the kernel was sampled, but did not tell perf where it lies.
+	kernelAddresses bool
+}
+
+func (r *recording) warnOfLosses() {
+	// Newer versions of perf count the lost samples once more at the end, so the two figures are not added.
+	lost := max(r.losses.records, r.losses.samples)
+	if lost > 0 {
+		r.builder.Warn(fmt.Sprintf("perf lost %d records and kept %d samples, so some times are too low. "+
+			"Record with a larger buffer (-m 1024) or a lower frequency (-F).", lost, len(r.samples)))
+	}
+	if r.losses.throttles > 0 {
+		r.builder.Warn("The kernel paused the sampling because it cost too much, so some times are too low. " +
+			"Record with a lower frequency (-F).")
+	}
+	if r.losses.strays > 0 {
+		r.builder.Warn(fmt.Sprintf("Samples that belong to none of the file's events (%d) are left out.", r.losses.strays))
+	}
+	if r.losses.kernelAddresses {
+		r.builder.Warn("The kernel hid its addresses from perf, so its functions cannot be named. " +
+			"Record as root, or set kernel.kptr_restrict to 0.")
+	}
+	if r.losses.bareWaits > r.losses.placedWaits {
+		r.builder.Warn("Most waits have no stack. To see where threads wait, " +
+			"add -e context-switches/period=1/ to perf record.")
+	}
+}
