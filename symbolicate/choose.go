@@ -12,6 +12,9 @@ import (
 func (s *search) choose() {
 	s.markABIs()
 	contenders, byUser := s.contenders()
+	if !byUser && !slices.ContainsFunc(contenders, s.fits) {
+		contenders = s.withSymbolListOfSameBoot(contenders)
+	}
 	s.followAll(contenders)
 	s.checkEvidence(contenders)
 
@@ -153,7 +156,7 @@ func (s *search) chooseByEvidence(builds []build, byUser bool) {
 			b.judge(NotChosen, "the stacks fit another better")
 		}
 	}
-	reason := "it has the library's name, and nothing in it contradicts the stacks"
+	reason := cmp.Or(possible[0][0].support, "it has the library's name, and nothing in it contradicts the stacks")
 	if best.Returns > 0 {
 		reason = fmt.Sprintf("%d of %d return addresses follow a call in its code", best.AfterCall, best.Returns)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"tokay/internal/crash"
 	"tokay/model"
+	"tokay/symbolicate/internal/kallsyms"
 	"tokay/symbolicate/internal/locate"
 	"tokay/symbolicate/internal/object"
 )
@@ -67,6 +68,8 @@ func (s *search) explainUse(r *Result) string {
 		return fmt.Sprintf("The server %s named this library by the ID that the profile records.", file.api.Host())
 	case r.Status == Matched:
 		return "The file in use belongs to the build that the profile records."
+	case file.support != "":
+		return fmt.Sprintf("No ID ties %s to this recording. It is used because %s.", name, file.support)
 	case r.Status == Unverified:
 		return fmt.Sprintf("The profile records no ID for this library. %s is used because %s.", name, file.Reason)
 	case s.module.HasID():
@@ -86,6 +89,10 @@ func (s *search) explainDetail(r *Result) string {
 		return "The profile records positions in the binary, which a symbol file alone cannot turn into addresses. " +
 			"Add the binary itself."
 	case isJIT(s.lib) || s.files[0].info.Format == object.PerfMap:
+		return explainGaps(r)
+	case isSymbolList(s.files[0]) && s.module.IsKernel():
+		return sentences(explainGaps(r), "For source lines and inlined calls, add this build's vmlinux.")
+	case isSymbolList(s.files[0]):
 		return explainGaps(r)
 	case detail < object.DebugInfo && detailOf(s.locations) == object.DebugInfo && !hasInlinedCalls(s.locations):
 		return "It has source lines, but may lack inlined calls. " + s.debugAdvice()
@@ -126,11 +133,15 @@ func (s *search) explainMissing() string {
 	switch {
 	case downloadFailure != "":
 		return downloadFailure
-	case inSharedCache(s.lib.Path) && s.module.HasID():
-		return "On macOS 11 and later this system library exists only inside the dyld shared cache, " +
-			"so there is no file to read. " +
-			"Add a Breakpad .sym file for it, or download its symbols."
-	case strings.HasPrefix(name, "[") || strings.HasPrefix(name, "linux-vdso") || strings.HasPrefix(name, "linux-gate"):
+	case s.module.IsAppleSystemLibrary() && s.module.HasID():
+		return "This system library lies inside the dyld shared cache, and no cache with it was found. " +
+			"Add the folder that holds the recording machine's dyld_shared_cache files, or download its symbols."
+	case s.adviceOnKernel() != "":
+		return "No symbols of this build of the kernel were found. " + s.adviceOnKernel()
+	case s.module.IsVDSO():
+		return "The kernel supplies this code, and no copy of the recorded build was found. " +
+			"Add the vdso file from the kernel's debug package, or from ~/.debug on the recording machine."
+	case strings.HasPrefix(name, "["):
 		return "The kernel supplies this code, so there is no file for it. Add a copy from the kernel's debug package."
 	case !s.module.HasID():
 		return "No file of this name was found, and the profile records no ID to download it by. " +
@@ -140,14 +151,6 @@ func (s *search) explainMissing() string {
 			"Add the folder that holds this build's binary or symbol file."
 	}
 	return "No file was found. Add the folder that holds this build's binary or symbol file, or download its symbols."
-}
-
-func inSharedCache(path string) bool {
-	isDylib := strings.HasSuffix(path, ".dylib")
-	if strings.HasPrefix(path, "/System/") {
-		return isDylib || strings.Contains(path, ".framework/")
-	}
-	return isDylib && strings.HasPrefix(path, "/usr/lib/")
 }
 
 func (s *search) explainTie() string {
@@ -172,6 +175,9 @@ func (s *search) explainMismatch(r *Result) string {
 		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a.Evidence.AfterCall, b.Evidence.AfterCall))
 	})
 	name := locate.Base(closest.Path)
+	if isSymbolList(closest) && closest.Verdict != OtherBuild || errors.Is(closest.failure, kallsyms.ErrHidden) {
+		return fmt.Sprintf("The %s that was found is not used: %s. %s", name, closest.Reason, s.adviceOnKernel())
+	}
 	switch closest.Verdict {
 	case Contradicted:
 		step := "Add the build that ran, or use this one anyway."

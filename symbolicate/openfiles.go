@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"tokay/symbolicate/internal/formats"
+	"tokay/symbolicate/internal/kallsyms"
 	"tokay/symbolicate/internal/locate"
 	"tokay/symbolicate/internal/object"
 )
@@ -56,11 +57,11 @@ func (f *openFiles) identify(path string) ([]object.Info, error) {
 // inspect calls look, under guard, with the layout and code of a file that hasLayout.
 func (f *openFiles) inspect(file source, look func(object.Image)) error {
 	if f.images[file] == nil {
-		data, err := f.loader.Load(f.ctx, file.path)
+		loaded, err := f.loader.Source(f.ctx, file.path)
 		if err != nil {
 			return err
 		}
-		opened, err := formats.Open(file.info, object.Source{Path: file.path, Data: data})
+		opened, err := formats.Open(file.info, loaded)
 		if err != nil {
 			return err
 		}
@@ -70,6 +71,19 @@ func (f *openFiles) inspect(file source, look func(object.Image)) error {
 		look(f.images[file])
 		return nil
 	})
+}
+
+// openSymbolList reads a file whose format is object.Kallsyms.
+func (f *openFiles) openSymbolList(file source) (*kallsyms.File, error) {
+	loaded, err := f.loader.Source(f.ctx, file.path)
+	if err != nil {
+		return nil, err
+	}
+	opened, err := formats.Open(file.info, loaded)
+	if err != nil {
+		return nil, err
+	}
+	return opened.(*kallsyms.File), nil
 }
 
 // lookup names addresses, which ascend and differ, from one file and those that it refers to.

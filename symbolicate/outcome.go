@@ -168,7 +168,8 @@ func (s *search) tried() []Candidate {
 	for _, c := range s.candidates {
 		tried = append(tried, c.Candidate)
 	}
-	wasLookedAt := s.lib.Path != "" && !s.where.IgnoresRecorded
+	hasNoFile := s.lib.Path == s.lib.Name && (s.module.IsKernel() || s.module.IsVDSO())
+	wasLookedAt := s.lib.Path != "" && !s.where.IgnoresRecorded && !hasNoFile
 	if wasLookedAt && !slices.ContainsFunc(tried, func(c Candidate) bool { return c.Path == s.lib.Path }) {
 		if _, err := s.job.identify(s.where.Local(s.lib.Path)); locate.IsAbsent(err) {
 			tried = append(tried, Candidate{

@@ -79,7 +79,7 @@ const (
 // Candidate is one file, slice or address on a server that was tried for a library.
 type Candidate struct {
 	Path   string
-	Format string // "ELF", "Mach-O", "PE", "PDB", "Breakpad", "jitdump" or "perf map"; empty if it was not read
+	Format string // "ELF", "Mach-O", "PE", "PDB", "Breakpad", "jitdump", "perf map" or "kallsyms"; empty if unread
 	ID     string
 	Arch   string
 	Kind   string // as in Result

@@ -51,7 +51,9 @@ type candidate struct {
 	chosen bool // the user's fix names it
 	// strays is set if most sampled addresses lie outside its code.
 	strays bool
-	api    *server.Server // if it is no file but a server to ask
+	// support says what ties the file to the recording, if that is neither an ID nor its code.
+	support string
+	api     *server.Server // if it is no file but a server to ask
 	// failure says why the file is Unreadable.
 	failure error
 }
@@ -96,6 +98,13 @@ func (j *job) newSearch(index int) (*search, error) {
 		}
 		s.where.Indexes = append(s.where.Indexes, index)
 	}
+	for _, folder := range s.where.Environment.SharedCacheFolders(s.module) {
+		index, err := j.catalog.Folder(j.ctx, folder)
+		if err != nil {
+			return nil, err
+		}
+		s.where.SharedCaches = append(s.where.SharedCaches, index)
+	}
 	var err error
 	if s.where.ProfileDir != "" {
 		s.where.Profile, err = j.catalog.Folder(j.ctx, s.where.ProfileDir)
@@ -109,6 +118,7 @@ func (s *search) gather() {
 		s.addChosen()
 	}
 	s.addAll(s.where.Paths(s.module), s.module)
+	s.addAll(s.where.InSymbolLists(s.job.ctx, s.module), s.module)
 	if HasOnlyID(s.lib) {
 		for _, other := range s.job.requests[s.index].ProfileLibs {
 			s.addAll([]string{s.where.Local(other.DebugPath), s.where.Local(other.Path)}, s.module)
@@ -150,7 +160,7 @@ func (s *search) chosenPaths() []string {
 
 func (s *search) addChosen() {
 	for _, path := range s.chosenPaths() {
-		for _, c := range s.add(path) {
+		for _, c := range s.add(s.chosenModule(path)) {
 			c.chosen = true
 		}
 	}

@@ -151,7 +151,7 @@ func TestMissingLibrariesGetTheirOwnReason(t *testing.T) {
 	const id = "0123456789ABCDEF0123456789ABCDEF0"
 	for want, lib := range map[string]model.Lib{
 		"dyld shared cache":    {Name: "AppKit", Path: "/System/Library/Frameworks/Absent.framework/Versions/C/AppKit", ID: id},
-		"kernel supplies":      {Name: "[vdso]", Path: "[vdso]"},
+		"kernel supplies":      {Name: "[vsyscall]", Path: "[vsyscall]"},
 		"no ID to download":    {Name: "libabsent.so", Path: "/absent/libabsent.so"},
 		"download its symbols": {Name: "absent.dll", Path: `C:\absent.dll`, ID: id},
 	} {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"debug/elf"
+	"encoding/binary"
 	"encoding/hex"
 	"errors"
 	"io"
@@ -154,17 +155,22 @@ func (h *headers) buildID() []byte {
 }
 
 func (h *headers) findBuildID(offset, size, align uint64) []byte {
-	const headerSize, typeBuildID, maxRead = 12, 3, 16 << 10
+	const maxRead = 16 << 10
+	return BuildIDInNotes(h.fetch(offset, min(size, maxRead)), h.order, align)
+}
+
+// BuildIDInNotes returns the build ID in the content of a note section, or nil.
+func BuildIDInNotes(notes []byte, order binary.ByteOrder, align uint64) []byte {
+	const headerSize, typeBuildID = 12, 3
 	if align != 8 {
 		align = 4
 	}
 	aligned := func(at uint64) uint64 { return (at + align - 1) &^ (align - 1) }
-	notes := h.fetch(offset, min(size, maxRead))
 	for at := uint64(0); at+headerSize <= uint64(len(notes)); {
-		nameSize := uint64(h.order.Uint32(notes[at:]))
-		size := uint64(h.order.Uint32(notes[at+4:]))
+		nameSize := uint64(order.Uint32(notes[at:]))
+		size := uint64(order.Uint32(notes[at+4:]))
 		body := aligned(at + headerSize + nameSize)
-		if h.order.Uint32(notes[at+8:]) == typeBuildID && string(slice(notes, at+headerSize, nameSize)) == "GNU\x00" {
+		if order.Uint32(notes[at+8:]) == typeBuildID && string(slice(notes, at+headerSize, nameSize)) == "GNU\x00" {
 			return slice(notes, body, size)
 		}
 		at = aligned(body + size)

@@ -14,6 +14,7 @@ import (
 	"tokay/symbolicate/internal/breakpad"
 	"tokay/symbolicate/internal/elf"
 	"tokay/symbolicate/internal/jit"
+	"tokay/symbolicate/internal/kallsyms"
 	"tokay/symbolicate/internal/macho"
 	"tokay/symbolicate/internal/object"
 	"tokay/symbolicate/internal/pdb"
@@ -34,11 +35,13 @@ var readers = map[object.Format]reader{
 		"\xce\xfa\xed\xfe", "\xcf\xfa\xed\xfe", "\xfe\xed\xfa\xce", "\xfe\xed\xfa\xcf", // thin
 		"\xca\xfe\xba\xbe", "\xca\xfe\xba\xbf", // fat
 	}, macho.Identify, macho.Open},
-	object.PE:       {[]string{"MZ"}, pe.Identify, pe.Open},
-	object.PDB:      {[]string{"Microsoft C/C++ "}, pdb.Identify, pdb.Open},
-	object.Breakpad: {nil, breakpad.Identify, breakpad.Open}, // It has no fixed first bytes.
-	object.JITDump:  {jit.DumpMagics, jit.IdentifyDump, jit.OpenDump},
-	object.PerfMap:  {nil, jit.IdentifyMap, jit.OpenMap}, // Nor has this.
+	object.PE:        {[]string{"MZ"}, pe.Identify, pe.Open},
+	object.PDB:       {[]string{"Microsoft C/C++ "}, pdb.Identify, pdb.Open},
+	object.Breakpad:  {nil, breakpad.Identify, breakpad.Open}, // It has no fixed first bytes.
+	object.JITDump:   {jit.DumpMagics, jit.IdentifyDump, jit.OpenDump},
+	object.PerfMap:   {nil, jit.IdentifyMap, jit.OpenMap}, // Nor has this.
+	object.Kallsyms:  {nil, kallsyms.Identify, kallsyms.Open},
+	object.DyldCache: {[]string{macho.CacheMagic}, refuseWholeCache, macho.OpenCached},
 }
 
 // Sniff tells a file's format from its first bytes. It returns "" if they fit none.
@@ -50,6 +53,9 @@ func Sniff(head []byte) object.Format {
 	}
 	if breakpad.Sniff(head) {
 		return object.Breakpad
+	}
+	if kallsyms.Sniff(head) {
+		return object.Kallsyms
 	}
 	if jit.SniffMap(head) {
 		return object.PerfMap
@@ -101,8 +107,16 @@ const breakpadIDSize = 500
 func Open(info object.Info, source object.Source) (file object.File, err error) {
 	source.Slice = info.Slice
 	err = object.Guard(func() error {
-		file, err = readers[info.Format].open(source)
-		if err == nil && file.Info().ID != info.ID {
+		format := info.Format
+		if source.Member != "" {
+			format = sniffWhole(source.Data)
+		}
+		if readers[format].open == nil {
+			return object.ErrChanged
+		}
+		file, err = readers[format].open(source)
+		// A list of kernel symbols gets its ID from its place.
+		if err == nil && file.Info().ID != info.ID && format != object.Kallsyms {
 			return object.ErrChanged
 		}
 		return asDamage(err)

@@ -20,7 +20,7 @@ var (
 	errNoSuchKind  = errors.New("it is not an http://, https:// or file:// URL")
 )
 
-// Environment holds the places that the variables of debuginfod clients and Windows debuggers name.
+// Environment holds the places of debuginfod clients, Windows debuggers, perf, Xcode and the kernel.
 // Its folders belong to those tools, so they are only read. The zero value names none.
 type Environment struct {
 	// DebuginfodURLs and SymstoreURLs are servers. Each has the scheme http or https.
@@ -30,6 +30,13 @@ type Environment struct {
 	buildIDFolders []string
 	// windowsFolders hold files directly or in the layout of a Symstore.
 	windowsFolders []string
+
+	// perfCache is the folder in which perf keeps the files of its recordings.
+	perfCache string
+	// home is the user's folder, under which Xcode keeps the files of devices.
+	home string
+	// isThisMachine allows what the running kernel offers, and the system's own folders.
+	isThisMachine bool
 
 	skippedDebuginfod, skippedWindows []Skipped
 }
@@ -42,7 +49,8 @@ type Skipped struct {
 
 // ReadEnvironment reads the variables. It touches no file and opens no connection.
 func ReadEnvironment() Environment {
-	var e Environment
+	e := Environment{isThisMachine: true, home: os.Getenv("HOME")}
+	e.perfCache = perfCache(e.home)
 	for entry := range strings.FieldsSeq(os.Getenv("DEBUGINFOD_URLS")) {
 		e.addDebuginfodEntry(entry)
 	}
@@ -115,6 +123,19 @@ func debuginfodCaches() []string {
 	return folders
 }
 
+func perfCache(home string) string {
+	chosen := os.Getenv("PERF_BUILDID_DIR")
+	switch {
+	case isNetworkPath(chosen):
+		return ""
+	case chosen != "":
+		return absolute(chosen)
+	case home != "":
+		return filepath.Join(home, ".debug")
+	}
+	return ""
+}
+
 // addSymbolPathElement takes a folder, "cache*FOLDER", "srv*STORE*STORE…" or "symsrv*DLL*STORE…".
 // Each store is a folder or a server, and an empty one stands for the debuggers' default folder.
 func (e *Environment) addSymbolPathElement(element string) {
@@ -174,10 +195,11 @@ func (e *Environment) paths(m Module) []string {
 	if m.Windows() {
 		return e.windowsPaths(m)
 	}
+	running, _ := e.fromRunningKernel(m)
+	paths := slices.Concat(e.installedKernelFiles(m), e.inPerfCache(m), running, e.extractedByXcode(m))
 	if !IsID(m.CodeID) {
-		return nil
+		return paths
 	}
-	var paths []string
 	for _, folder := range e.buildIDFolders {
 		dir := filepath.Join(folder, m.CodeID)
 		paths = append(paths, filepath.Join(dir, "debuginfo"), filepath.Join(dir, "executable"))
@@ -200,11 +222,12 @@ func (e *Environment) windowsPaths(m Module) []string {
 }
 
 func (e *Environment) skipped(m Module) []Skipped {
+	_, running := e.fromRunningKernel(m)
 	switch {
 	case m.Windows():
 		return slices.Clone(e.skippedWindows)
 	case IsID(m.CodeID):
-		return slices.Clone(e.skippedDebuginfod)
+		return slices.Concat(running, e.skippedDebuginfod)
 	}
-	return nil
+	return running
 }

@@ -23,8 +23,9 @@ type Finder struct {
 
 // Source loads a file for its format's reader.
 func (f *Finder) Source(ctx context.Context, path string) (object.Source, error) {
-	data, err := f.Loader.Load(ctx, path)
-	return object.Source{Path: path, Data: data, Finder: referrer{f, ctx, path}}, err
+	source, err := f.Loader.Source(ctx, path)
+	source.Finder = referrer{f, ctx, path}
+	return source, err
 }
 
 // referrer is a Finder as seen from one file.

@@ -56,6 +56,25 @@ func (h headCached) ReadAt(p []byte, offset int64) (int, error) {
 
 // Identify describes each slice of a file. A packed binary stays loaded, ready for Load.
 func (l *Loader) Identify(ctx context.Context, path string) ([]object.Info, error) {
+	infos, err := l.identifyContent(ctx, path)
+	if len(infos) == 1 && infos[0].Format == object.Kallsyms {
+		infos[0] = withKernelID(infos[0], path)
+	}
+	return infos, err
+}
+
+func (l *Loader) identifyContent(ctx context.Context, path string) ([]object.Info, error) {
+	_, member := splitShared(path)
+	if member != "" {
+		return l.identifyMember(ctx, path)
+	}
+	if runningFiles[path] != nil {
+		data, err := l.Load(ctx, path)
+		if err != nil {
+			return nil, err
+		}
+		return formats.Identify(formats.Sniff(data), bytes.NewReader(data), int64(len(data)))
+	}
 	s, err := openStored(path)
 	if err != nil {
 		return nil, err

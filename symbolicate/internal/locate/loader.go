@@ -63,6 +63,7 @@ func (l *Loader) Checksum(ctx context.Context, path string) (uint32, error) {
 // Verify fails if a file was rewritten in place after it was loaded, since what was read may
 // then mix two builds. A file that was replaced or deleted stays whole in memory.
 func (l *Loader) Verify(ctx context.Context, path string) error {
+	path, _ = splitShared(path)
 	file := l.load(ctx, path)
 	onDisk, _ := SplitMember(path)
 	now, err := os.Stat(onDisk)
@@ -86,7 +87,12 @@ func (f *loaded) release() {
 	}
 }
 
-func (f *loaded) open(ctx context.Context, path string) error {
+func (f *loaded) open(ctx context.Context, path string) (err error) {
+	read := runningFiles[path]
+	if read != nil {
+		f.data, err = read()
+		return err
+	}
 	s, err := openStored(path)
 	if err != nil {
 		return err

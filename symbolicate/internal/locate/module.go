@@ -51,6 +51,7 @@ func (m Module) fileNames() []string {
 		names = append(names, stem+".pdb", stem+".pd_", stem+".sym", compressedName(debugName), compressedName(name))
 	}
 	names = append(names, name+".debug", name+".dbg")
+	names = append(names, m.kernelFileNames()...)
 	var distinct []string
 	for _, candidate := range names {
 		// An empty name leaves only an extension, and ".." would leave the folder.

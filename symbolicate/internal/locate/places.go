@@ -17,6 +17,8 @@ type Places struct {
 	Profile     *Index // of ProfileDir, or nil
 	System      []string
 	Environment Environment
+	// SharedCaches are the indexes of Environment.SharedCacheFolders.
+	SharedCaches []*Index
 	// IgnoresRecorded is set if recorded paths mean nothing on this machine.
 	IgnoresRecorded bool
 	// Cached returns the downloads kept under an ID.
@@ -70,6 +72,9 @@ func (p *Places) entries(m Module) []string {
 		for _, path := range recorded {
 			paths = append(paths, m.inFolder(filepath.Join(root, filepath.Dir(path)))...)
 		}
+	}
+	for _, index := range p.SharedCaches {
+		paths = append(paths, index.plain.find(m)...)
 	}
 	return slices.Concat(paths, p.Environment.paths(m), p.Cached(m.ID), p.Cached(m.CodeID))
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"tokay/symbolicate/internal/formats"
+	"tokay/symbolicate/internal/macho"
 	"tokay/symbolicate/internal/object"
 )
 
@@ -51,6 +52,13 @@ func probeFile(ctx context.Context, path string) (object.Format, error) {
 	}
 	if IsArchive(head) {
 		return s.probeMembers(ctx)
+	}
+	if macho.IsCache(head) {
+		_, err = s.listCache()
+		if err != nil {
+			return "", err
+		}
+		return object.DyldCache, nil
 	}
 	return s.probe()
 }

@@ -2,11 +2,13 @@ package locate
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"syscall"
 
 	"tokay/internal/crash"
 	"tokay/symbolicate/internal/formats"
+	"tokay/symbolicate/internal/macho"
 	"tokay/symbolicate/internal/object"
 	"tokay/symbolicate/internal/packing"
 )
@@ -37,7 +39,7 @@ func surveyAll(ctx context.Context, paths []string, unpack bool) ([]survey, erro
 		// A file that cannot be read stays listed by name; whoever wants it learns why.
 		if err := object.Guard(func() error { return surveys[i].file(ctx, paths[i], buffer[:]) }); err != nil {
 			surveys[i].note(paths[i], nil)
-			surveys[i].notePanic(err)
+			surveys[i].noteFailure(err)
 		}
 		return nil
 	})
@@ -94,6 +96,8 @@ func (v *survey) file(ctx context.Context, path string, buffer []byte) error {
 		return err
 	case IsArchive(head):
 		v.archive(ctx, path, s, buffer)
+	case macho.IsCache(head):
+		v.sharedCache(path, s)
 	default:
 		v.content(ctx, path, s, head)
 	}
@@ -145,12 +149,13 @@ func (v *survey) content(ctx context.Context, path string, s *stored, head []byt
 		}
 	}
 	v.note(path, infos)
-	v.notePanic(failure)
+	v.noteFailure(failure)
 }
 
-// notePanic keeps an error that stands for a bug in Tokay, so that the file does not just go unfound.
-func (v *survey) notePanic(err error) {
-	if crash.Find(err) != nil {
+// noteFailure keeps an error that stands for a bug in Tokay, so that the file does not just go unfound.
+// It also keeps the refusal of a packed dyld shared cache, whose libraries have no names to be listed under.
+func (v *survey) noteFailure(err error) {
+	if crash.Find(err) != nil || errors.Is(err, formats.ErrWholeCache) {
 		v.damage = err
 	}
 }

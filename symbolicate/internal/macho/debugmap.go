@@ -152,7 +152,7 @@ func (f *file) answer(ctx context.Context, job *objectJob) error {
 // An object has no ID, and copying changes its date, so a function's size is the check
 // that it was not compiled again.
 func (f *file) translate(all []request) (fitting []request) {
-	symbols := f.functionSymbols()
+	symbols := f.functionSymbols(f.symbolTable())
 	starts := make(map[string]uint64, len(symbols))
 	for _, s := range symbols {
 		starts[s.Name] = s.Address

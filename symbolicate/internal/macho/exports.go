@@ -9,7 +9,7 @@ import (
 func (f *file) unlistedExports(listed []object.Symbol) (symbols []object.Symbol) {
 	known := make(map[uint64]bool, len(listed))
 	for _, s := range listed {
-		known[s.Address] = true
+		known[s.Address] = known[s.Address] || s.Name != ""
 	}
 	command, at := f.commands[cmdExportTrie], uint64(8)
 	if command == nil {

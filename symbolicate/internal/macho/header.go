@@ -52,8 +52,10 @@ type header struct {
 	pointerSize            uint64
 	base                   uint64
 	storedSize             uint64 // from the slice's start to the end of its last segment
-	sections               []section
-	commands               map[uint64]le.Bytes // the last of each kind
+	// The segment that holds the linker's tables, such as the symbols.
+	linkEditAddress, linkEditOffset uint64
+	sections                        []section
+	commands                        map[uint64]le.Bytes // the last of each kind
 }
 
 type section struct {
@@ -117,8 +119,12 @@ func (h *header) pointer(b le.Bytes, at uint64) uint64 {
 
 func (h *header) readSegment(command le.Bytes) {
 	const nameSize = 16
-	if command.Slice(8, nameSize).View(0) == "__TEXT" {
+	switch command.Slice(8, nameSize).View(0) {
+	case "__TEXT":
 		h.base = h.pointer(command, 24)
+	case "__LINKEDIT":
+		h.linkEditAddress = h.pointer(command, 24)
+		h.linkEditOffset = h.pointer(command, 24+2*h.pointerSize)
 	}
 	h.storedSize = max(h.storedSize, h.segmentEnd(command))
 	wide := h.pointerSize

@@ -1,5 +1,5 @@
-// Package macho reads the binaries of macOS, thin or fat, their dSYM files, and the object
-// files that their debug maps point at.
+// Package macho reads the binaries of macOS, thin or fat, their dSYM files, the object
+// files that their debug maps point at, and the libraries in a dyld shared cache.
 //
 // The format is defined by Apple's headers mach-o/loader.h, fat.h, nlist.h and stab.h.
 package macho
@@ -38,8 +38,13 @@ func Identify(r io.ReaderAt, size int64) (infos []object.Info, err error) {
 type file struct {
 	*header
 	info   object.Info
-	data   le.Bytes // of the slice
+	data   le.Bytes // of the slice; in a cache, of the file that holds the linker's tables
 	finder object.Finder
+
+	// These are set for a library in a dyld shared cache.
+	cache       *cache
+	movedLocals symbolTable
+	problems    []string
 
 	table    func() *object.Table
 	ehFrames func() []dwarf.Frame
@@ -87,7 +92,7 @@ func (f *file) Lookup(ctx context.Context, addresses []uint64) (object.Answer, e
 		return object.Answer{}, err
 	}
 	answer, err := f.table().Answer(ctx, addresses, debug)
-	answer.Problems = problems
+	answer.Problems = append(problems, f.problems...)
 	return answer, err
 }
 
@@ -117,6 +122,9 @@ func (f *file) debugSection(name string) dwarf.Section {
 func (f *file) contents(s *section) le.Bytes {
 	if s == nil || s.offset == 0 {
 		return nil
+	}
+	if f.cache != nil {
+		return f.cache.bytesAt(s.address, s.size)
 	}
 	return f.data.Slice(s.offset, s.size)
 }

@@ -46,8 +46,11 @@ func (t symbolTable) name(entry le.Bytes) string {
 func sourceName(symbol string) string { return strings.TrimPrefix(symbol, "_") }
 
 func (f *file) readTable() *object.Table {
-	symbols := f.functionSymbols()
-	if f.info.Detail == object.Exports {
+	symbols := f.functionSymbols(f.symbolTable())
+	if f.cache != nil {
+		symbols = append(symbols, f.functionSymbols(f.movedLocals)...)
+	}
+	if f.info.Detail == object.Exports || f.cache != nil {
 		symbols = append(symbols, f.unlistedExports(symbols)...)
 	}
 	symbols = append(symbols, f.stubs()...)
@@ -60,8 +63,7 @@ func (f *file) readTable() *object.Table {
 }
 
 // functionSymbols lists the symbols that are defined in code.
-func (f *file) functionSymbols() (symbols []object.Symbol) {
-	table := f.symbolTable()
+func (f *file) functionSymbols(table symbolTable) (symbols []object.Symbol) {
 	for entry := range table.all() {
 		kind, index, address := entry.U8(4), entry.U8(5)-1, f.pointer(entry, 8)
 		if kind&(stabBits|placeBits) != inSectionBits || index >= uint64(len(f.sections)) {
@@ -73,6 +75,9 @@ func (f *file) functionSymbols() (symbols []object.Symbol) {
 		name, binding := table.name(entry), object.Global
 		if kind&externalBit == 0 {
 			binding = object.Local
+		}
+		if name == "<redacted>" { // A cache's builder leaves this in place of a local symbol.
+			name = ""
 		}
 		if !strings.HasPrefix(name, "ltmp") { // the assembler's label for the start of a section
 			symbols = append(symbols, object.Symbol{Address: address - f.base, Name: sourceName(name), Binding: binding})

@@ -29,6 +29,9 @@ const (
 	Breakpad Format = "Breakpad"
 	JITDump  Format = "jitdump"
 	PerfMap  Format = "perf map"
+	Kallsyms Format = "kallsyms"
+	// DyldCache is a dyld shared cache as a whole. Each library in it is a MachO.
+	DyldCache Format = "dyld shared cache"
 )
 
 // Detail ranks what a file can tell, poorest first.
@@ -67,6 +70,10 @@ type Source struct {
 	Data   []byte
 	Slice  int
 	Finder Finder // may be nil
+	// Member names one library if several share the file, as in a dyld shared cache.
+	Member string
+	// Beside loads a file from the same folder. It is set if Member is.
+	Beside func(name string) ([]byte, error)
 }
 
 // Finder supplies the files that a symbol file refers to: dwz supplements, split DWARF,

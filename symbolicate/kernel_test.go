@@ -1,0 +1,130 @@
+package symbolicate
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"tokay/model"
+)
+
+const (
+	kernelBuildID = "00112233445566778899aabbccddeeff00112233"
+	recordedBoot  = 0xffffffff9a200000
+	otherBoot     = 0xffffffffb1600000
+	kernelSize    = 0x340
+	moduleStart   = 0xffffffffc0a00000
+)
+
+var kernelNames = []string{"startup_64", "schedule", ""}
+
+// symbolListAt returns /proc/kallsyms as it reads when the kernel lies at an address, or with 0 as it
+// reads for a user from whom the addresses are hidden.
+func symbolListAt(start uint64) []byte {
+	var text []byte
+	for _, symbol := range []struct {
+		offset uint64
+		rest   string
+	}{
+		{0, "T _text"}, {0, "T startup_64"}, {0x100, "T schedule"}, {kernelSize, "T _etext"},
+		{moduleStart - recordedBoot, "t snd_probe\t[snd_pcm]"},
+	} {
+		address := start + symbol.offset
+		if start == 0 {
+			address = 0
+		}
+		text = fmt.Appendf(text, "%016x %s\n", address, symbol.rest)
+	}
+	return text
+}
+
+func recordedKernel() *model.Lib {
+	return &model.Lib{
+		Name: "[kernel.kallsyms]", Path: "[kernel.kallsyms]", CodeID: kernelBuildID,
+		Mappings:  []model.Mapping{{Start: recordedBoot, End: recordedBoot + kernelSize}},
+		Addresses: []model.Address{{Value: 8}, {Value: 0x108}, {Value: 0x400}},
+	}
+}
+
+func TestCopyOfKallsymsNeedsTheRecordedBoot(t *testing.T) {
+	sameBoot := folder(t, map[string][]byte{
+		"a.txt": symbolListAt(otherBoot), "b.txt": symbolListAt(recordedBoot), "c.txt": symbolListAt(recordedBoot),
+	})
+	for _, lib := range []*model.Lib{recordedKernel(), withoutID(recordedKernel())} {
+		r := find(t, lib, sameBoot)
+		wantStatus(t, r, Unverified, "from the same boot")
+		wantEqual(t, outerNames(r), kernelNames)
+		wantEqual(t, verdicts(r, byName), map[string]Verdict{"a.txt": Contradicted, "b.txt": Used, "c.txt": Spare})
+		wantStatus(t, find(t, lib, filepath.Join(sameBoot, "a.txt")), Mismatch, "another boot or build")
+	}
+
+	r := fixed(t, recordedKernel(), Fix{File: filepath.Join(sameBoot, "a.txt")})
+	wantStatus(t, r, Forced, "chosen by hand")
+	wantEqual(t, outerNames(r), kernelNames)
+
+	unmapped := recordedKernel()
+	unmapped.Mappings = nil
+	wantStatus(t, find(t, unmapped, sameBoot), Mismatch, "does not say where")
+}
+
+func TestRoundKernelAddressesAreNoEvidence(t *testing.T) {
+	const usualStart = 0xffffffff81000000
+	lib := recordedKernel()
+	lib.Mappings = []model.Mapping{{Start: usualStart, End: usualStart + 0x1000}}
+	list := strings.Replace(string(symbolListAt(usualStart)), "0340 T _etext", "1000 T _etext", 1)
+	wantStatus(t, find(t, lib, folder(t, map[string][]byte{"kallsyms": []byte(list)})), Mismatch, "other builds")
+}
+
+func TestHiddenKernelAddressesGetAReason(t *testing.T) {
+	dir := folder(t, map[string][]byte{"kallsyms": symbolListAt(0)})
+	wantStatus(t, find(t, recordedKernel(), dir), Mismatch, "addresses are all zero")
+	wantStatus(t, fixed(t, recordedKernel(), Fix{File: filepath.Join(dir, "kallsyms")}), Mismatch, "that root made")
+}
+
+func TestKernelModuleIsNamedFromItsOwnSymbols(t *testing.T) {
+	dir := folder(t, map[string][]byte{"kallsyms.gz": gzipped(symbolListAt(recordedBoot))})
+	for _, name := range []string{"snd-pcm.ko.xz", "[snd_pcm]"} {
+		lib := &model.Lib{Name: name, Addresses: []model.Address{{Value: 8}}}
+		lib.Mappings = []model.Mapping{{Start: moduleStart, End: moduleStart + 0x4000}}
+		wantEqual(t, outerNames(find(t, lib, dir)), []string{"snd_probe"})
+
+		lib.Mappings[0].Start += 0x1000
+		wantStatus(t, find(t, lib, dir), Mismatch, "another boot")
+		wantEqual(t, outerNames(fixed(t, lib, Fix{File: filepath.Join(dir, "kallsyms.gz")})), []string{"snd_probe"})
+	}
+}
+
+// perfCacheWith makes a home folder in which perf has saved one file.
+func perfCacheWith(t *testing.T, library, buildID, name string, data []byte) {
+	t.Helper()
+	home := folder(t, map[string][]byte{filepath.Join(".debug", library, buildID, name): data})
+	link := filepath.Join(home, ".debug", ".build-id", buildID[:2], buildID[2:])
+	must(0, os.MkdirAll(filepath.Dir(link), 0o777))
+	must(0, os.Symlink(filepath.Join("..", "..", library, buildID), link))
+	t.Setenv("HOME", home)
+	t.Setenv("PERF_BUILDID_DIR", "")
+}
+
+func TestPerfsCacheVouchesForAListOfAnyBoot(t *testing.T) {
+	perfCacheWith(t, "[kernel.kallsyms]", kernelBuildID, "kallsyms", symbolListAt(otherBoot))
+	r := find(t, recordedKernel())
+	wantStatus(t, r, Matched, "vmlinux")
+	wantEqual(t, outerNames(r), kernelNames)
+
+	// A copy of the cache may be added like any folder.
+	copied := os.Getenv("HOME")
+	t.Setenv("HOME", t.TempDir())
+	wantStatus(t, find(t, recordedKernel()), Missing, "a copy of /proc/kallsyms")
+	wantStatus(t, find(t, recordedKernel(), copied), Matched, "")
+	otherBuild := recordedKernel()
+	otherBuild.CodeID = strings.Repeat("ab", 20)
+	wantStatus(t, find(t, otherBuild, copied), Mismatch, "another build")
+}
+
+func TestPerfsCacheHoldsTheVDSO(t *testing.T) {
+	lib := withName(library(t, "vaddr-offset", "libxul.so"), "[vdso]")
+	perfCacheWith(t, "[vdso]", lib.CodeID, "vdso", content("vaddr-offset", "libxul.so"))
+	wantCaseNames(t, find(t, lib), "vaddr-offset")
+}
