@@ -1,7 +1,10 @@
 package ui
 
 import (
+	"context"
+
 	"tokay/app"
+	"tokay/internal/app/series"
 	"tokay/ui/internal/command"
 	"tokay/ui/internal/compare"
 	"tokay/ui/internal/filedialog"
@@ -34,6 +37,27 @@ func (w *Window) askForRuns(kind filedialog.Kind) {
 		scope.AskPath(kind, "Choose the Runs from After the Change", "", func(after string) {
 			w.compareRuns(app.Input{Path: before}, app.Input{Path: after})
 		})
+	})
+}
+
+// OpenAll opens what a command line names. Two folders or zips of runs are compared in the order given,
+// as by "tokay diff". Call it on the UI goroutine.
+func (w *Window) OpenAll(inputs []app.Input) {
+	openEach := func() {
+		for _, input := range inputs {
+			w.Open(input)
+		}
+	}
+	if len(inputs) != 2 || inputs[0].Member != "" || inputs[1].Member != "" {
+		openEach()
+		return
+	}
+	w.shell.Scope.Task("Opening").Start(func(context.Context) (func(), error) {
+		_, _, areRuns := series.AsSides([]string{inputs[0].Path, inputs[1].Path})
+		if !areRuns {
+			return openEach, nil
+		}
+		return func() { w.compareRuns(inputs[0], inputs[1]) }, nil
 	})
 }
 

@@ -124,3 +124,10 @@ func TestTheToolbarExportsEitherKindOfComparison(t *testing.T) {
 	r.tap("Export")
 	r.wantText(string(r.readFile(r.answer)), "Self change", "slow")
 }
+
+func TestTwoFoldersOnTheCommandLineAreComparedInTheirOrder(t *testing.T) {
+	r := newRig(t)
+	r.OpenAll([]app.Input{{Path: r.folderOfRuns("slow", 180)}, {Path: r.folderOfRuns("quick", 100)}})
+	r.settle()
+	r.wantText(r.sheetText(), "Faster: the typical run went from 480 ms to 400 ms")
+}

@@ -16,7 +16,8 @@ func newRootCommand(window func(WindowRequest) error) *cobra.Command {
 
 With no command it opens the window, with one tab for each profile. A PROFILE is a file, a
 file:// URI, a member of a zip as in profiles.zip!/a.json, or - for standard input. It may
-also be a workspace, as in bug.tokay, which brings its profiles with their symbols, fixes and notes.`,
+also be a workspace, as in bug.tokay, which brings its profiles with their symbols, fixes and notes.
+Two folders or zips of runs are compared.`,
 		Example: `  tokay --demo
   tokay profile.json.gz --symbols obj/dist/bin
   tokay functions profile.json.gz --no-idle

@@ -37,9 +37,7 @@ func Run(inputs []app.Input, options app.Options) (err error) {
 	application.Lifecycle().SetOnStarted(func() {
 		started = true
 		quitOnHangup(application)
-		for _, input := range inputs {
-			window.Open(input)
-		}
+		window.OpenAll(inputs)
 	})
 	window.ShowAndRun()
 	return nil

@@ -3,7 +3,6 @@
 package headline
 
 import (
-	"fmt"
 	"image/color"
 	"strings"
 
@@ -74,7 +73,7 @@ func (s *Strip) Update() {
 	controls.SetShown(s.listButton, found.Report != nil)
 	s.listButton.SetText("Details")
 	if found.Report != nil && len(found.Report.Findings) > 1 {
-		s.listButton.SetText(fmt.Sprintf("All %d Findings", len(found.Report.Findings)))
+		s.listButton.SetText("All Findings")
 	}
 	controls.Relayout(s.row)
 	s.Box.Refresh()
@@ -130,10 +129,13 @@ func (s *Strip) paint(canvas *paint.Canvas) {
 	}
 	tag := paint.Rect{Y: (all.H - tagSize) / 2, W: tagSize, H: tagSize}
 	finding := found.CurrentFinding()
-	if finding == nil {
-		canvas.Rounded(tag.Inset(6, 6), 5, canvas.Good)
-	} else {
+	switch {
+	case finding != nil:
 		cells.PaintFindingNumber(canvas, tag, found.Current, finding)
+	case len(found.Report.Unchecked) > 0: // Green would claim more than was checked.
+		canvas.Rounded(tag.Inset(6, 6), 5, canvas.Dim)
+	default:
+		canvas.Rounded(tag.Inset(6, 6), 5, canvas.Good)
 	}
 	line := paint.Rect{X: textInset, Y: 3, W: all.W - textInset, H: 21}
 	canvas.Text(line, title, paint.Title, canvas.Palette.Text)
