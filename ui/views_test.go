@@ -314,7 +314,7 @@ func TestSourceIsLocatedAndAssemblyIsWeighed(t *testing.T) {
 	r.wantText(fmt.Sprint(allRows(r.tableTitled("Instruction"))), "ret")
 	panes := len(onScreen[*controls.Pane](r))
 	r.press(fyne.KeyEscape)
-	if len(onScreen[*controls.Pane](r)) != panes-1 {
+	if len(onScreen[*controls.Pane](r)) != panes-2 {
 		t.Error("Escape left the panel open")
 	}
 }

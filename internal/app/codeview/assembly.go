@@ -211,3 +211,13 @@ func (a *Assembly) HottestAt(place analysis.SourceLine) int {
 	}
 	return slices.IndexFunc(a.Rows, func(row Instruction) bool { return row.Place == place })
 }
+
+// ContinuesCall reports whether a row belongs to the same inlined call as the row before it.
+func (a *Assembly) ContinuesCall(row int) bool {
+	if row == 0 {
+		return false
+	}
+	before, this := &a.Rows[row-1], &a.Rows[row]
+	areInlined := len(before.Inlined) > 0 && len(this.Inlined) > 0
+	return areInlined && before.Place == this.Place && before.Inlined[0].Name == this.Inlined[0].Name
+}

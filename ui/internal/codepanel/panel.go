@@ -1,29 +1,23 @@
-// Package codepanel shows the selected function's source or assembly under the view.
+// Package codepanel shows the selected function's source under the view, alone or beside its assembly.
 // It is a part of the page, and reaches the page only through its Host.
 package codepanel
 
 import (
-	"context"
-	"errors"
 	"fmt"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
-	"tokay/app/listing"
-	"tokay/app/settings"
+	"tokay/internal/app/codeview"
 	"tokay/internal/app/report"
-	"tokay/internal/crash"
+	"tokay/internal/shortname"
 	"tokay/model"
 	"tokay/model/analysis"
-	"tokay/ui/internal/cells"
 	"tokay/ui/internal/command"
 	"tokay/ui/internal/controls"
-	"tokay/ui/internal/filedialog"
 	"tokay/ui/internal/paint"
 	"tokay/ui/internal/table"
 	"tokay/ui/internal/task"
-	"tokay/ui/internal/theme"
 	"tokay/ui/internal/view"
 )
 
@@ -48,21 +42,27 @@ const (
 
 // Panel is the code panel. It starts closed.
 type Panel struct {
-	host         Host
+	host    Host
+	reader  *codeview.Reader
+	loading *task.Task
+
 	split        *controls.Split
-	header       *fyne.Container
+	header, body *fyne.Container
 	tabs         [kindCount]*controls.Button
 	tables       [kindCount]*table.Table
+	divider      *controls.Surface
 	title        *controls.Label
-	locateButton *controls.Button
-	copyButton   *controls.Button
-	loading      *task.Task
+
+	copyButton, hotSpotButton                  *controls.Button
+	downloadButton, cancelButton, locateButton *controls.Button
 
 	isOpen bool
 	kind   Kind
 	// copyIndex says which of the function's copies in the binary is disassembled.
 	copyIndex int
 	shown     code
+	// linked is the line that both tables mark.
+	linked analysis.SourceLine
 	// wanted is a place to select once its function's source has loaded. Its function is nil if there is none.
 	wanted placeInFunction
 }
@@ -75,24 +75,40 @@ type placeInFunction struct {
 // New returns a panel that lies under some content.
 func New(host Host, above fyne.CanvasObject) *Panel {
 	factory := host.Controls()
-	p := &Panel{host: host, loading: host.Task("Reading the code")}
+	p := &Panel{host: host, reader: codeview.NewReader(host.Document()), loading: host.Task("Reading the code")}
 	p.tables[Source] = factory.Table("source", sourceColumns()...)
 	p.tables[Assembly] = factory.Table("assembly", assemblyColumns()...)
+	p.tables[Assembly].PaintOver = p.paintArrows
+	p.tables[Assembly].OnActivate = p.followJump
+	p.linkTables()
+	p.divider = controls.NewSurface(factory.Host, func(c *paint.Canvas) { c.Fill(c.Bounds(), c.Border) })
+	p.body = container.New(besideLayout{}, p.tables[Source].Pane, p.divider, p.tables[Assembly].Pane)
+	p.divider.Hide()
+	p.tables[Assembly].Hide()
+	p.makeHeader()
+
+	panel := controls.Column(p.body, p.header, controls.Rule(), p.body)
+	p.split = factory.Split("code", controls.Bottom, 274, panel, above)
+	p.split.ShowPanel(false)
+	return p
+}
+
+func (p *Panel) makeHeader() {
+	factory := p.host.Controls()
 	p.tabs[Source] = factory.Tab("Source", func() { p.Open(Source) })
 	p.tabs[Assembly] = factory.Tab("Assembly", func() { p.Open(Assembly) })
 	p.title = controls.NewLabel(factory.Host, p.titleSpans)
 	p.copyButton = factory.DropDown("The compiler put this function's code in several places", p.copyItems)
+	p.hotSpotButton = factory.Button("Next Hot Spot", "Go through the code from the heaviest down (H, and Shift+H back)",
+		func() { p.StepHotSpot(1) })
+	p.downloadButton = factory.Button("Download", "Get the version of the file that was compiled", p.download)
+	p.cancelButton = factory.Button("Cancel Download", "", p.cancelDownload)
 	p.locateButton = factory.Button("Locate…", "Point out the file. The rest of its source tree is then found too.",
 		p.askForSource)
 	closeButton := factory.IconButton(paint.Cross, "Close (Escape)", p.Close)
-
-	p.header = controls.Row(30, p.title,
-		p.tabs[Source], p.tabs[Assembly], p.title, p.copyButton, p.locateButton, closeButton)
-	tables := container.NewStack(p.tables[Source].Pane, p.tables[Assembly].Pane)
-	panel := controls.Column(tables, p.header, controls.Rule(), tables)
-	p.split = factory.Split("code", controls.Bottom, 230, panel, above)
-	p.split.ShowPanel(false)
-	return p
+	p.header = controls.Row(30, p.title, p.tabs[Source], p.tabs[Assembly], p.title,
+		p.copyButton, p.hotSpotButton, p.downloadButton, p.cancelButton, p.locateButton, closeButton)
+	p.updateHeader()
 }
 
 // Object returns the content with the panel under it.
@@ -103,10 +119,12 @@ func (p *Panel) IsOpen() bool { return p.isOpen }
 
 // FocusedTable returns the panel's table if it has the keyboard, or else nil.
 func (p *Panel) FocusedTable() *table.Table {
-	if !p.tables[p.kind].Focused() {
-		return nil
+	for _, list := range p.tables {
+		if list.Focused() {
+			return list
+		}
 	}
-	return p.tables[p.kind]
+	return nil
 }
 
 // Open shows one of the panel's tabs.
@@ -115,7 +133,6 @@ func (p *Panel) Open(kind Kind) {
 	p.kind = kind
 	for each := range kindCount {
 		p.tabs[each].SetOn(each == kind)
-		controls.SetShown(p.tables[each].Pane, each == kind)
 	}
 	p.Update()
 
@@ -153,87 +170,19 @@ func (p *Panel) Update() {
 	}
 
 	node := result.Tree.Node(result.Node)
-	kind := p.kind
-	copyIndex := p.copyIndex
-	prefixes := p.host.Document().SourcePrefixes()
-	p.loading.Start(func(ctx context.Context) (func(), error) {
-		var loaded code
-		switch {
-		case node.Function == nil:
-			loaded.err = errors.New("no function is selected")
-		case kind == Source:
-			loaded = loadSource(ctx, result, node.Func, prefixes)
-		default:
-			loaded = loadAssembly(ctx, result, node.Func, copyIndex)
-		}
-		if crash.Find(loaded.err) != nil {
-			return nil, loaded.err
-		}
-		loaded.function = node.Function
-		loaded.kind = kind
-		return func() { p.show(loaded, cells.HasTimeColumns(result.View)) }, nil
-	})
-}
-
-func (p *Panel) show(loaded code, hasTimeColumns bool) {
-	const rowsAround = 100 // More than fit, which puts a row in the middle.
-	isSameCode := view.SameFunction(loaded.function, p.shown.function) &&
-		loaded.kind == p.shown.kind && loaded.rows == p.shown.rows
-	p.shown = loaded
-
-	list := p.tables[loaded.kind]
-	list.Columns[totalTimeColumn].Hidden = !hasTimeColumns
-	list.Columns[selfTimeColumn].Hidden = !hasTimeColumns
-	list.Empty = report.Sentence(loaded.err)
-	if isSameCode {
-		list.SetRows(table.List(loaded.rows), loaded.cells, list.SelectedRow())
-	} else {
-		list.SetRows(table.List(loaded.rows), loaded.cells, table.None)
-		list.Reveal(loaded.hottestRow, rowsAround)
-	}
-	if p.wanted.function != nil && view.SameFunction(loaded.function, p.wanted.function) {
-		row := loaded.rowOf(p.wanted.place)
-		p.wanted = placeInFunction{}
-		if row != table.None {
-			list.Select(row)
-			list.Reveal(row, rowsAround)
-		}
-	}
-
-	controls.SetShown(p.locateButton, loaded.recordedPath != "")
-	controls.SetShown(p.copyButton, len(loaded.copies) > 1)
-	p.copyButton.SetText(fmt.Sprintf("Copy %d of %d", p.copyIndex+1, len(loaded.copies)))
-	p.title.Update()
-	controls.Relayout(p.header)
-}
-
-func (p *Panel) titleSpans(palette *theme.Palette) []paint.Span {
-	if p.shown.function == nil {
-		return nil
-	}
-	return []paint.Span{
-		{Text: p.shown.function.DisplayName(), Font: paint.Bold},
-		{Text: "   " + p.shown.note, Ink: palette.Dim},
-	}
+	p.load(codeview.Request{Snapshot: result.Snapshot, View: result.View, Function: node.Func, Quick: true}, node.Function)
 }
 
 func (p *Panel) copyItems() []*fyne.MenuItem {
 	const mostCopies = 20
 	var items []*fyne.MenuItem
-	for i, each := range p.shown.copies[:min(len(p.shown.copies), mostCopies)] {
-		label := fmt.Sprintf("In %.80s (%s)", each.Name, report.Figure(each.Total))
+	copies := p.shown.assembly.Copies
+	for i, each := range copies[:min(len(copies), mostCopies)] {
+		label := fmt.Sprintf("In %.80s (%s)", shortname.Of(each.Name), report.Figure(each.Total))
 		items = append(items, command.CheckedItem(label, i == p.copyIndex, func() {
 			p.copyIndex = i
 			p.Update()
 		}))
 	}
 	return items
-}
-
-func (p *Panel) askForSource() {
-	recorded := p.shown.recordedPath
-	p.host.AskPath(filedialog.File, "Locate "+report.LastPart(recorded), "", func(path string) {
-		addPrefix := func(s *settings.Settings) { s.AddSourcePrefix(listing.Locate(recorded, path)) }
-		p.host.ChangeSettings(addPrefix, p.Update)
-	})
 }

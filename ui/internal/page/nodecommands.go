@@ -50,6 +50,8 @@ func NodeCommands() []command.For[*Page] {
 		{},
 		{Label: "Show Source", Letter: 's', When: hasNode, Run: (*Page).ShowSource},
 		{Label: "Show Assembly", Letter: 'a', When: hasNativeNode, Run: (*Page).ShowAssembly},
+		{Label: "Next Hot Spot", Letter: 'h', When: (*Page).hasHotSpots, Run: func(p *Page) { p.code.StepHotSpot(1) }},
+		{Label: "Previous Hot Spot", Letter: 'H', When: (*Page).hasHotSpots, Run: func(p *Page) { p.code.StepHotSpot(-1) }},
 		{Label: "Show Library", Letter: 'l', When: (*Page).hasLibraryRow, Run: (*Page).ShowLibrary},
 		{},
 		{Label: "Copy Function Name", When: hasNode, Run: func(p *Page) { p.Copy(p.result.Function().Name) }},
@@ -61,6 +63,8 @@ func NodeCommands() []command.For[*Page] {
 func (p *Page) hasNode() bool { return p.ViewSpec().HasNodes && p.result.Function() != nil }
 
 func (p *Page) hasNativeNode() bool { return p.hasNode() && p.result.Function().Lib != model.None }
+
+func (p *Page) hasHotSpots() bool { return p.hasNode() && p.code.HasHotSpots() }
 
 // whenSelected calls next once the view has turned the user's last click into the selected node.
 func (p *Page) whenSelected(next func()) {

@@ -78,6 +78,9 @@ func (t *Table) paintOnce(c *paint.Canvas) {
 		for row := g.first; row < g.end; row++ {
 			t.paintRow(c, &g, row)
 		}
+		if t.PaintOver != nil {
+			t.PaintOver(c)
+		}
 	})
 	if t.outline.Len() == 0 {
 		c.Message(t.body(), t.Empty)
@@ -94,6 +97,8 @@ func (t *Table) paintRow(c *paint.Canvas, g *grid, row int) {
 	case selected:
 		c.Fill(t.RowArea(row), c.Accent)
 		ink = c.OnAccent
+	case t.Marked != nil && t.Marked(node):
+		c.Fill(t.RowArea(row), theme.Fade(c.AccentText, 0.14))
 	case row%2 == 1:
 		c.Fill(t.RowArea(row), c.Stripe)
 	}

@@ -53,6 +53,10 @@ type Table struct {
 	OnResized  func()
 	// OnOpenAll gets the node whose whole subtree the user wants open, since that can be slow.
 	OnOpenAll func(node int32)
+	// Marked tells the nodes whose rows are tinted, such as those that belong to a selection elsewhere.
+	Marked func(node int32) bool
+	// PaintOver paints over the rows.
+	PaintOver func(c *paint.Canvas)
 
 	cell     Cells
 	outline  *Outline
@@ -111,6 +115,12 @@ func (t *Table) Select(row int) {
 	if t.OnSelect != nil {
 		t.OnSelect(t.Selected())
 	}
+}
+
+// Deselect leaves no row selected, and does not tell OnSelect.
+func (t *Table) Deselect() {
+	t.selected = None
+	t.Refresh()
 }
 
 // Reveal scrolls a row into view, with some rows around it.
