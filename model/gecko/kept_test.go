@@ -48,3 +48,10 @@ func TestOldPagesAreNumbered(t *testing.T) {
 		equal(t, name, spellMarkers(p, &p.Threads[0].Markers), `m 0 1-1 {"type":"Text","innerWindowID":3}`+"\nm 0 2-2 "+unlisted)
 	}
 }
+
+// The first case has the times of a recording by Firefox 153, at an interval of 5 ms.
+func TestOverheadTimesChangeTheirUnit(t *testing.T) {
+	prints(t, "after start-up", firstOverheadInMs([]float64{61000, 67339.096, 72.654396, 77.7}, 5), "2")
+	prints(t, "all in milliseconds", firstOverheadInMs([]float64{72.7, 77.7, 90}, 5), "0")
+	prints(t, "all in microseconds", firstOverheadInMs([]float64{15334.3, 21179.7, 25402.9}, 5), "3")
+}

@@ -44,8 +44,12 @@ func (b *builder) addOverhead(o *overhead, mainThread int, perMs float64, clock 
 		return
 	}
 	times := b.fullColumn(&o.samples, "time", 0)
+	firstInMs := firstOverheadInMs(times, clock.interval)
 	for row := range times {
-		times[row] = times[row]/perMs + clock.shift
+		if row < firstInMs {
+			times[row] /= perMs
+		}
+		times[row] += clock.shift
 	}
 	b.profile.Overheads = append(b.profile.Overheads, model.Overhead{
 		MainThread:     mainThread,
@@ -56,6 +60,24 @@ func (b *builder) addOverhead(o *overhead, mainThread int, perMs float64, clock 
 		Threads:        b.fullColumn(&o.samples, "threads", 0),
 		Statistics:     o.statistics,
 	})
+}
+
+// firstOverheadInMs returns the row from which on an overhead's times are milliseconds, or the number of rows.
+// Firefox writes microseconds only until Gecko's profiler takes over from the one that covers start-up.
+func firstOverheadInMs(times []float64, interval float64) int {
+	last := len(times) - 1
+	first := last
+	for first > 0 && times[first-1] <= times[first] {
+		first--
+	}
+	if first > 0 {
+		return first
+	}
+	// No sampler runs at twice the rate that it was asked for.
+	if times[last]-times[0] < float64(last)*interval*microsecondsPerMs/2 {
+		return 0
+	}
+	return len(times)
 }
 
 // tracerEvents converts a thread's table of events, whose names index names.
