@@ -32,6 +32,8 @@ type profileInfo struct {
 	Threads    []threadInfo `json:"threads"`
 	Tabs       []tabInfo    `json:"tabs,omitempty"`
 
+	Overhead []report.Overhead `json:"overhead,omitempty"`
+
 	facts report.Info
 	// evidence has what tells running from waiting, for each listed thread that has samples.
 	evidence []model.CPUEvidence
@@ -110,6 +112,7 @@ func describeProfile(p *model.Profile) *profileInfo {
 		Size:      facts.Size,
 		Interval:  meta.Interval,
 		Features:  meta.Features,
+		Overhead:  report.Overheads(p),
 		facts:     facts,
 	}
 	for _, extension := range meta.Extensions {
@@ -191,6 +194,9 @@ func (info *profileInfo) results() results {
 		field("Extensions", strings.Join(info.Extensions, ", "))
 		for _, tab := range info.Tabs {
 			field("Tab "+strconv.FormatUint(tab.ID, 10), tab.URL)
+		}
+		for _, overhead := range info.Overhead {
+			field("Overhead", overhead.Process+": "+overhead.Summary())
 		}
 		writeLine(w, "")
 		threads.writeText(w)

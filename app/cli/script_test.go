@@ -49,6 +49,7 @@ func TestScripts(t *testing.T) {
 		Dir: "testdata/scripts",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("CASES", cases)
+			env.Setenv("TRACKS", filepath.Join(cases, "../tracks/profile.json"))
 			env.Setenv("HOME", env.WorkDir)
 			small, err := os.ReadFile("testdata/small.json")
 			return errors.Join(err, os.WriteFile(filepath.Join(env.WorkDir, "small.json"), small, 0o600))

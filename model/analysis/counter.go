@@ -2,18 +2,20 @@ package analysis
 
 import (
 	"math"
+	"slices"
 	"sort"
 
 	"tokay/model"
+	"tokay/model/internal/rawjson"
 )
 
-// Graph is a counter as the timeline draws it.
+// Graph is a counter, or another quantity over time, as the timeline draws it.
 type Graph struct {
 	// Rate is set if the values are the counter's units for each millisecond. Otherwise
 	// they are its running sum, counted from its lowest point.
 	Rate bool
-	// Max is the highest value. The lowest is 0.
-	Max float64
+	// Min and Max are the lowest and the highest value, widened to hold 0. A counter's Min is always 0.
+	Min, Max float64
 
 	times, values []float64
 	peaks         []float64 // the highest value in each block
@@ -21,9 +23,10 @@ type Graph struct {
 
 const graphBlock = 64
 
-// NewGraph prepares a counter for drawing: memory as a running sum, and the rest as rates.
+// NewGraph prepares a counter for drawing, as its Display asks. Without one, memory is a running sum
+// and the rest are rates.
 func NewGraph(c *model.Counter) *Graph {
-	g := &Graph{Rate: c.Category != "Memory", times: c.Time, values: make([]float64, len(c.Time))}
+	g := &Graph{Rate: isRate(c), times: c.Time, values: make([]float64, len(c.Time))}
 	lowest := 0.0
 	// The first row holds the change since some unknown time.
 	for row := 1; row < len(g.values); row++ {
@@ -38,13 +41,38 @@ func NewGraph(c *model.Counter) *Graph {
 			g.values[row] = max(0, change/elapsed)
 		}
 	}
-	g.peaks = make([]float64, len(g.values)/graphBlock+1)
 	for row := range g.values {
 		g.values[row] -= lowest
-		g.peaks[row/graphBlock] = max(g.peaks[row/graphBlock], g.values[row])
-		g.Max = max(g.Max, g.values[row])
 	}
+	g.findPeaks()
 	return g
+}
+
+func isRate(c *model.Counter) bool {
+	switch rawjson.Text(rawjson.Get(c.Display, "graphType")) {
+	case "line-rate":
+		return true
+	case "line-accumulated":
+		return false
+	}
+	return c.Category != "Memory"
+}
+
+// NewStepGraph prepares values for drawing, each of which holds from its time until the next.
+// The times must be in order, and no value may be NaN. The graph keeps both slices.
+func NewStepGraph(times, values []float64) *Graph {
+	g := &Graph{times: times, values: values}
+	g.findPeaks()
+	return g
+}
+
+func (g *Graph) findPeaks() {
+	for block := range slices.Chunk(g.values, graphBlock) {
+		peak := slices.Max(block)
+		g.peaks = append(g.peaks, peak)
+		g.Max = max(g.Max, peak)
+		g.Min = min(g.Min, slices.Min(block))
+	}
 }
 
 // At returns the value at a time, or NaN outside the counter's rows.

@@ -133,3 +133,14 @@ func Sources(p *model.Profile) []analysis.Source {
 	}
 	return sources
 }
+
+// MeasuredSections lists what only some profiles measure, and leaves out the sections that would be empty.
+// The counters are summed over a span, or over the whole recording for the zero span.
+func MeasuredSections(p *model.Profile, span analysis.Range) []Section {
+	sections := []Section{
+		counterSection(p, span),
+		{Heading: "Visual progress", Facts: VisualFacts(p)},
+		overheadSection(p),
+	}
+	return slices.DeleteFunc(sections, func(section Section) bool { return len(section.Facts) == 0 })
+}

@@ -14,3 +14,6 @@ const (
 
 // RequestSearch is the option that holds the Network view's search.
 const RequestSearch = "network.search"
+
+// MarkerSearch is the option that holds the Markers view's search.
+const MarkerSearch = "markers.search"

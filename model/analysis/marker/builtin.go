@@ -5,7 +5,8 @@ import "tokay/model"
 var (
 	inChartAndTable = []string{string(InChart), string(InTable)}
 	alsoInOverview  = []string{string(InChart), string(InTable), string(inOverview)}
-	alsoInMemory    = []string{string(InChart), string(InTable), "timeline-memory"}
+	alsoInMemory    = []string{string(InChart), string(InTable), string(InMemoryTrack)}
+	alsoInFileStrip = []string{string(InChart), string(InTable), string(InFileStrip)}
 )
 
 func field(key, label, format string) model.MarkerField {
@@ -67,7 +68,7 @@ var olderSchemas = []model.MarkerSchema{
 		Fields: []model.MarkerField{field("module", "Module", "string"), field("name", "Message", "string")},
 	},
 	{
-		Name: "FileIO", Display: inChartAndTable, TableLabel: "{marker.data.operation} {marker.data.filename}",
+		Name: "FileIO", Display: alsoInFileStrip, TableLabel: "{marker.data.operation} {marker.data.filename}",
 		Fields: []model.MarkerField{field("operation", "Operation", "string"), field("source", "Source", "string"), field("filename", "File", "file-path")},
 	},
 }

@@ -28,8 +28,6 @@ type tabSelector struct {
 
 	// shown is the ID of the tab that the button and the timeline show, or 0.
 	shown uint64
-	// restoreTracks brings back the tracks of all tabs. It is nil while they are shown.
-	restoreTracks func()
 }
 
 func newTabSelector(p *Page) *tabSelector {
@@ -105,12 +103,10 @@ func (s *tabSelector) update() {
 }
 
 func (s *tabSelector) showTracks(threads []int) {
-	if s.restoreTracks != nil {
-		s.restoreTracks()
-		s.restoreTracks = nil
-	}
-	if s.shown != 0 {
-		s.restoreTracks = s.page.timeline.ShowOnly(threads)
+	if s.shown == 0 {
+		s.page.timeline.ShowAllTabs()
+	} else {
+		s.page.timeline.ShowTab(threads)
 	}
 	for _, thread := range s.page.state.Filters.Threads {
 		s.page.timeline.Reveal(thread)

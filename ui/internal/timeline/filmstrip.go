@@ -122,6 +122,5 @@ func decodeScreenshot(file []byte) screenshot {
 	if whole == nil {
 		return screenshot{}
 	}
-	height := int(trackHeights[screenshotTrack])
-	return screenshot{whole: whole, thumbnail: paint.Scaled(whole, 2*thumbnailWidth, 2*height)}
+	return screenshot{whole: whole, thumbnail: paint.Scaled(whole, 2*thumbnailWidth, 2*screenshotHeight)}
 }

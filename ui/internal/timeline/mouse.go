@@ -2,6 +2,8 @@ package timeline
 
 import (
 	"math"
+	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
@@ -28,7 +30,7 @@ func (t *Timeline) listen() {
 	t.Pane.OnPress = t.press
 	t.Pane.OnClick = t.click
 	t.Pane.OnDrag = t.dragTo
-	t.Pane.OnDragEnd = func() { t.drag = nil }
+	t.Pane.OnDragEnd = t.endDrag
 	t.Pane.OnHover = t.hover
 	t.Pane.OnLeave = t.film.enlargeNothing
 	t.Pane.OnMenu = t.showMenu
@@ -74,6 +76,7 @@ func (t *Timeline) dragTo(from controls.Press, x, y float32) {
 		return
 	}
 	if from.X < t.labelWidth() {
+		t.moveTo(from.Y, y)
 		return
 	}
 	if t.drag == nil {
@@ -90,6 +93,11 @@ func (t *Timeline) dragTo(from controls.Press, x, y float32) {
 	}
 	t.drag.moved = true
 	view.MarkRange(t.host, marked)
+}
+
+func (t *Timeline) endDrag() {
+	t.drag = nil
+	t.endMove()
 }
 
 // startDrag moves an edge of the marked range if x is on one, and otherwise starts a new range.
@@ -117,8 +125,10 @@ func (t *Timeline) click(at controls.Press) {
 		t.showTrackList()
 	case track != nil && track.kind == networkTrack:
 		t.showRequests(track, t.requestAt(track, area, at.X, at.Y))
-	case track == nil || track.kind != threadTrack:
+	case track == nil:
 		view.ClearRange(t.host)
+	case track.kind != threadTrack:
+		t.clickBesideThreads(track, at.X, at.Y-area.Y)
 	case at.Toggle:
 		t.toggleThread(track.thread)
 	case !t.onGraphs(at.X):
@@ -126,6 +136,35 @@ func (t *Timeline) click(at controls.Press) {
 	default:
 		t.clickGraph(track, at.X, at.Y-area.Y)
 	}
+}
+
+// clickBesideThreads takes a click on a track that is no thread's own. It leads to a message or a plotted marker,
+// and marks the range of any other mark.
+func (t *Timeline) clickBesideThreads(track *track, x, depth float32) {
+	mark, onMark := t.markAt(track, x, depth)
+	switch {
+	case !onMark:
+		view.ClearRange(t.host)
+	case track.kind == counterTrack && !mark.Instant:
+		view.MarkRange(t.host, analysis.Range{Start: mark.Start, End: mark.End})
+	default:
+		t.showMarker(mark)
+	}
+}
+
+// showMarker goes to a marker in the Markers view, and drops the filters that would hide it.
+func (t *Timeline) showMarker(mark marker.Marker) {
+	t.host.Jump(func(state *viewstate.State) {
+		state.View = viewstate.Markers
+		if !slices.Contains(state.Filters.Threads, int(mark.Thread)) {
+			state.SelectThreads([]int{int(mark.Thread)})
+		}
+		state.SetOption(viewstate.SelectedMarker, t.markers.Key(mark))
+		state.SetOption(viewstate.MarkerSearch, "")
+		if mark.End < state.Marked.Start || mark.Start >= state.Marked.End {
+			state.Marked = viewstate.NoRange
+		}
+	})
 }
 
 // clickGraph marks the range of the mark under the mouse, or else selects the stack of the sample there.
@@ -156,12 +195,25 @@ func (t *Timeline) clickGraph(track *track, x, depth float32) {
 
 // markAt returns the mark at a point of a track.
 func (t *Timeline) markAt(track *track, x, depth float32) (marker.Marker, bool) {
-	if track.kind != threadTrack || track.data == nil || depth > markStripHeight {
+	data := track.data
+	if data == nil || !t.onGraphs(x) {
 		return marker.Marker{}, false
 	}
 	axis := t.Axis()
-	data := track.data
-	for _, lane := range []*marker.Lane{&data.marks.Jank, &data.marks.LongTasks, &data.marks.Overview} {
+	switch {
+	case track.kind == messageTrack:
+		return messageAt(data, axis, x, depth < track.height()/2)
+	case track.kind == graphTrack:
+		return plottedAt(data.plotted, axis, x)
+	case depth > markStripHeight:
+		return marker.Marker{}, false
+	}
+	// Those that are painted last lie on top.
+	lanes := []*marker.Lane{
+		&data.marks.Jank, &data.marks.LongTasks,
+		&data.fileIO, &data.memory.Work, &data.memory.Collections, &data.marks.Overview,
+	}
+	for _, lane := range lanes {
 		mark, ok := lane.At(axis.Value(x), axis.PerUnit())
 		if ok {
 			return mark, true
@@ -199,12 +251,10 @@ func (t *Timeline) hover(x, y float32) (string, desktop.Cursor) {
 		return t.labelTip(track), nil
 	case track.kind == networkTrack:
 		return t.requestTip(t.requestAt(track, area, x, y)), desktop.PointerCursor
-	case track.kind == counterTrack:
-		return t.counterTip(track, t.Axis().Value(x)), nil
 	}
 	mark, onMark := t.markAt(track, x, y-area.Y)
 	if !onMark {
-		return "", nil
+		return t.valueTip(track, t.Axis().Value(x)), nil
 	}
 	return t.markTip(mark), desktop.PointerCursor
 }
@@ -216,16 +266,24 @@ func (t *Timeline) markTip(mark marker.Marker) string {
 	return cells.MarkerTip(t.profile, t.markers, mark)
 }
 
-func (t *Timeline) counterTip(track *track, time float64) string {
-	if track.data == nil {
+// valueTip says what a track's graph shows at a time. It may be empty.
+func (t *Timeline) valueTip(track *track, time float64) string {
+	switch {
+	case track.data == nil:
+		return ""
+	case track.kind == counterTrack:
+		return t.counterTip(track, time)
+	case track.kind != delayTrack && track.kind != progressTrack:
 		return ""
 	}
-	graph := track.data.graph
-	value := graph.At(time)
-	if math.IsNaN(value) {
+	value := track.data.plots[0].graph.At(time)
+	switch {
+	case math.IsNaN(value):
 		return ""
+	case track.kind == delayTrack:
+		return "Events had waited for " + report.Duration(value)
 	}
-	return track.label + ": " + report.CounterValue(&t.profile.Counters[track.counter], graph, value)
+	return track.label + ": " + report.RoughPercent(value)
 }
 
 func (t *Timeline) labelTip(track *track) string {
@@ -235,7 +293,15 @@ func (t *Timeline) labelTip(track *track) string {
 	case networkTrack:
 		return "The requests of this process. Click to list them."
 	case counterTrack:
-		return t.profile.Counters[track.counter].Description
+		return strings.TrimSpace(t.valueTip(track, math.Inf(1)) + "\n" + t.profile.Counters[track.counter].Description)
+	case messageTrack:
+		return track.label + "\nThe messages that the thread sent (above) and received (below). Synchronous ones are red."
+	case graphTrack:
+		return track.label + "\n" + describePlots(track.graph)
+	case delayTrack:
+		return track.label + "\nHow long the thread had kept events waiting"
+	case progressTrack:
+		return "How complete the page looked in Browsertime's video"
 	}
 	thread := &t.profile.Threads[track.thread]
 	facts := report.Joined(
@@ -250,16 +316,31 @@ func (t *Timeline) labelTip(track *track) string {
 
 func (t *Timeline) showMenu(at controls.Press, onCanvas fyne.Position) {
 	items := []*fyne.MenuItem{fyne.NewMenuItem("Tracks…", t.showTrackList)}
-	track, _ := t.trackAt(at.Y)
+	track, area := t.trackAt(at.Y)
+	if track != nil && track.kind == messageTrack {
+		items = append(t.messageItems(track, at.X, at.Y-area.Y), items...)
+	}
+	if track != nil && track.kind == threadTrack {
+		items = append(items, t.companionItems(track)...)
+	}
 	if track != nil && !t.isSelected(track) {
-		items = append(items, fyne.NewMenuItem("Hide "+track.label, func() {
-			track.shown = false
-			t.Update()
-		}))
+		items = append(items, fyne.NewMenuItem("Hide "+track.label, func() { t.setShown(track, false) }))
 		if track.kind == threadTrack {
 			merge := func() { t.toggleThread(track.thread) }
 			items = append(items, fyne.NewMenuItem("Merge with the Selected Threads", merge))
 		}
 	}
 	t.host.Overlays().ShowMenu(onCanvas, items...)
+}
+
+// companionItems offer the tracks of a thread that start hidden, so that nobody has to know of them to find them.
+func (t *Timeline) companionItems(thread *track) []*fyne.MenuItem {
+	var items []*fyne.MenuItem
+	for _, track := range t.tracks {
+		isCompanion := track.kind == messageTrack || track.kind == delayTrack
+		if isCompanion && track.thread == thread.thread && !track.shown {
+			items = append(items, fyne.NewMenuItem("Show "+track.label, func() { t.setShown(track, true) }))
+		}
+	}
+	return items
 }

@@ -18,24 +18,6 @@ const (
 	requestRowsTop   = 1
 )
 
-// addNetworkTracks puts a track under the first thread of each process that recorded requests.
-func addNetworkTracks(markers *marker.Index, byProcess map[string][]*track) {
-	for pid, siblings := range byProcess {
-		hasRequests := slices.ContainsFunc(siblings, func(t *track) bool { return markers.HasRequests(t.thread) })
-		if !hasRequests {
-			continue
-		}
-		first := siblings[0]
-		byProcess[pid] = slices.Insert(siblings, 1, &track{
-			kind:    networkTrack,
-			label:   "Network",
-			thread:  first.thread,
-			summary: first.summary,
-			shown:   first.shown,
-		})
-	}
-}
-
 // requestBar returns where the request at a position in a track's list lies, and whether it is on the axis.
 func requestBar(axis paint.Axis, requests []marker.Request, position int) (paint.Rect, bool) {
 	request := &requests[position]

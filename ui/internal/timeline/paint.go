@@ -3,7 +3,6 @@ package timeline
 import (
 	"fmt"
 	"image/color"
-	"math"
 
 	"tokay/internal/app/report"
 	"tokay/model/analysis"
@@ -40,6 +39,7 @@ func (t *Timeline) paint(canvas *paint.Canvas) {
 	if t.hasMarkedRange() {
 		t.paintMarkedRange(canvas, axis)
 	}
+	t.paintMove(canvas)
 	t.film.paintEnlarged(canvas, axis)
 	t.scroll.Paint(canvas)
 	if t.Pane.Focused() {
@@ -98,12 +98,17 @@ func (t *Timeline) paintLabel(canvas *paint.Canvas, track *track, area paint.Rec
 		font = paint.Bold
 	}
 	label = label.Inset(10, 0)
-	if !track.leads {
+	if !track.leads() {
 		label = label.From(indent)
 	}
 	ink := canvas.Dim
 	if track.kind == threadTrack {
 		ink = canvas.Palette.Text
+	}
+	amount := t.rangeAmount(track)
+	if amount != "" {
+		canvas.TextRight(label, amount, paint.Small, canvas.AccentText)
+		label.W -= paint.Small.Width(amount) + 6
 	}
 	canvas.Text(label, track.label, font, ink)
 	canvas.Underline(area, theme.Fade(canvas.Line, 0.7))
@@ -125,11 +130,17 @@ func (t *Timeline) paintTrack(canvas *paint.Canvas, track *track, area paint.Rec
 			t.paintHighlight(canvas, track, axis)
 		}
 		paintMarks(canvas, axis, &track.data.marks.Overview, 4, theme.Fade(canvas.Dim, 0.55))
+		paintMarks(canvas, axis, &track.data.memory.Work, 4, canvas.Category("orange"))
+		paintMarks(canvas, axis, &track.data.fileIO, 4, canvas.Category("blue"))
 		paintMarks(canvas, axis, &track.data.marks.LongTasks, 1, theme.Fade(canvas.Bad, 0.5))
 		paintMarks(canvas, axis, &track.data.marks.Jank, 1, canvas.Bad)
 		t.paintFindingTags(canvas, track, area)
 	case counterTrack:
 		paintCounter(canvas, track, axis)
+	case graphTrack, delayTrack, progressTrack:
+		paintPlots(canvas, track, axis)
+	case messageTrack:
+		paintMessages(canvas, track.data, axis)
 	case networkTrack:
 		paintRequests(canvas, axis, track.data.requests)
 	case screenshotTrack:
@@ -183,26 +194,6 @@ func paintMarks(canvas *paint.Canvas, axis paint.Axis, lane *marker.Lane, top fl
 	for _, box := range lane.Boxes(span.Start, span.End, width) {
 		bar.X = axis.Area.X + float32(box.Left)
 		bar.W = max(1, float32(box.Right-box.Left)-0.5)
-		canvas.Fill(bar, ink)
-	}
-}
-
-// paintCounter paints a line, and a faint fill under it.
-func paintCounter(canvas *paint.Canvas, track *track, axis paint.Axis) {
-	graph := track.data.graph
-	ink := canvas.Category("orange")
-	if graph.Rate {
-		ink = canvas.Category("blue")
-	}
-	area := axis.Area
-	for x, value := range track.columnsFor(pixelsOf(axis)).values {
-		if math.IsNaN(value) {
-			continue
-		}
-		height := 1 + float32(report.Share(value, graph.Max))*(area.H-4)
-		bar := paint.Rect{X: area.X + float32(x), Y: area.Bottom() - height, W: 1, H: height}
-		canvas.Fill(bar, theme.Fade(ink, 0.25))
-		bar.H = 1.5
 		canvas.Fill(bar, ink)
 	}
 }

@@ -1,6 +1,6 @@
-// Package timeline shows a track for each thread, counter and window of a profile and for each process's
-// requests, and lets the user choose threads and a range. It is a part of the page, and reaches the
-// page only through its Host.
+// Package timeline shows a track for each thread, counter and window of a profile, and for the requests,
+// messages and graphs among its markers. It lets the user arrange the tracks, and choose threads and a range.
+// It is a part of the page, and reaches the page only through its Host.
 package timeline
 
 import (
@@ -41,15 +41,24 @@ type Timeline struct {
 	host    Host
 	profile *model.Profile
 	markers *marker.Index
-	tracks  []*track
-	scroll  controls.Scroll
-	film    *filmStrip
+	// listed holds the tracks in their first order, and tracks in the user's.
+	listed, tracks []*track
+	// layout is the one that the tracks follow.
+	layout viewstate.TrackLayout
+	// tabThreads are those of the browser's tab that is in view. It is nil while all tabs are.
+	tabThreads map[int]bool
+	scroll     controls.Scroll
+	film       *filmStrip
 	// preparing reads the tracks that have come into sight.
 	preparing *task.Task
+	// findingOtherEnd follows a message to the other thread.
+	findingOtherEnd *task.Task
 	// highlighted are the samples of the selected call node, or nil.
 	highlighted *analysis.SampleSet
 	// drag is nil unless the user is dragging a range.
 	drag *rangeDrag
+	// move is nil unless the user is dragging a track.
+	move *trackMove
 
 	// milestones are those of the pages of selectedThreads.
 	selectedThreads   []int
@@ -64,14 +73,16 @@ func New(host Host, tracks Tracks) *Timeline {
 		host:      host,
 		profile:   doc.Profile,
 		markers:   doc.Markers,
-		tracks:    tracks.list,
+		listed:    tracks.list,
 		preparing: host.Task("Preparing the timeline"),
 
+		findingOtherEnd:   host.Task("Following the message"),
 		findingMilestones: host.Task(""),
 	}
 	t.Pane = controls.NewPane(host.Controls().Host, t.paint)
 	t.Pane.KeepsFocusAway = true
 	t.film = newFilmStrip(doc.Markers, host.Task(""), t.Pane.Refresh)
+	t.arrange()
 	t.listen()
 	t.Object = host.TimeAxes().Join(t.Pane, t.Axis)
 	return t
@@ -154,6 +165,7 @@ func (t *Timeline) isSelected(track *track) bool {
 
 // Update repaints the timeline, and has the tracks that have come into sight prepared.
 func (t *Timeline) Update() {
+	t.followLayout()
 	t.followThreads()
 	t.host.TimeAxes().PlaceLines()
 	t.Pane.Refresh()
@@ -194,11 +206,7 @@ func (t *Timeline) Reveal(thread int) {
 }
 
 func (t *Timeline) scrollTo(thread int) {
-	for _, track := range t.tracks {
-		if track.isOfThread(thread) {
-			track.shown = true
-		}
-	}
+	t.keepShown(thread)
 	for track, area := range t.shownTracks {
 		if track.isOfThread(thread) {
 			top := t.scroll.Offset + float64(area.Y-paint.RulerHeight)

@@ -1,38 +1,50 @@
 package timeline
 
 import (
-	"cmp"
-	"slices"
-
-	"tokay/app"
 	"tokay/internal/app/report"
-	"tokay/model"
+	"tokay/internal/model/metafields"
 	"tokay/model/analysis"
 	"tokay/model/analysis/marker"
 )
 
-type trackKind uint8
+// trackKind is a part of a track's key, which is stored, so its values never change.
+type trackKind string
 
 const (
-	threadTrack trackKind = iota
-	counterTrack
-	screenshotTrack
-	networkTrack
+	threadTrack     trackKind = "thread"
+	counterTrack    trackKind = "counter"
+	screenshotTrack trackKind = "screenshots"
+	networkTrack    trackKind = "network"
+	messageTrack    trackKind = "ipc"
+	graphTrack      trackKind = "graph"
+	delayTrack      trackKind = "delay"
+	progressTrack   trackKind = "progress"
 )
 
-var trackHeights = [...]float32{threadTrack: 34, counterTrack: 26, screenshotTrack: 40, networkTrack: 22}
+const screenshotHeight = 40
 
 // track is one row of the timeline.
 type track struct {
 	kind  trackKind
 	label string
-	// thread is the one that it shows, the main thread of a counter's or a network track's process, or model.None.
+	// key names the track in the view state. It is the same whenever the file is read.
+	key string
+	// thread is the one that it shows or belongs to, or model.None. A whole process's track has its main thread.
 	thread  int
 	summary analysis.ThreadSummary
-	counter int
-	// leads is set for a process's first track, under which the others are indented.
-	leads bool
-	shown bool
+	// leader is the first track of its process, or else the track itself. The others are indented under it.
+	leader *track
+
+	// Each of these is set in one kind of track.
+	counter  int
+	graph    marker.Graph
+	progress []metafields.ProgressStep
+	// hasMemoryTrack is set in a thread's track if its collections are marked on a counter's instead.
+	hasMemoryTrack bool
+
+	// shownAtFirst holds until the user chooses otherwise.
+	shownAtFirst bool
+	shown        bool
 	// data is nil until the track has been in sight.
 	data    *trackData
 	columns trackColumns
@@ -40,118 +52,73 @@ type track struct {
 
 // trackData is what takes a pass over a thread or a counter to prepare.
 type trackData struct {
-	activity    *analysis.Track
-	marks       marker.Marks
-	requests    []marker.Request
-	graph       *analysis.Graph
-	screenshots marker.Lane
+	activity *analysis.Track
+	marks    marker.Marks
+	fileIO   marker.Lane
+	// memory holds the collections, or whichever markers a counter asks for.
+	memory marker.PlacedMarks
+
+	requests           []marker.Request
+	outgoing, incoming messageRow
+	screenshots        marker.Lane
+	counter            *report.Counter
+	plots              []plot
+	// plotted are the markers behind a marker graph's plots.
+	plotted []marker.Marker
 }
 
 // trackColumns holds a track's value at each pixel, for as long as the span and the width stay the same.
 type trackColumns struct {
 	span  analysis.Range
 	width int
-	// The shares are set for a thread, and values for a counter.
+	// The shares are set for a thread, and values for each plot of a track that has some.
 	categoryShares [][]float32
 	blockedShares  []float32
-	values         []float64
+	values         [][]float64
 }
 
-func (t *track) height() float32            { return trackHeights[t.kind] }
+func (t *track) height() float32 {
+	switch t.kind {
+	case threadTrack:
+		return 34
+	case screenshotTrack:
+		return screenshotHeight
+	case counterTrack, graphTrack:
+		return 26
+	}
+	return 22
+}
+
 func (t *track) isOfThread(thread int) bool { return t.kind == threadTrack && t.thread == thread }
+func (t *track) leads() bool                { return t.leader == t }
 
-// Tracks are the rows of a profile's timeline.
-type Tracks struct{ list []*track }
-
-// ListTracks groups a profile's threads and counters by process. The busiest thread's process comes
-// right after the first, so that it is in sight however many there are. Call it from a worker.
-func ListTracks(doc *app.Document, busiest int) Tracks {
-	profile := doc.Profile
-	pids, byProcess := listThreadTracks(doc.Snapshot().Analyzer, busiest)
-	addNetworkTracks(doc.Markers, byProcess)
-	addCounterTracks(profile, byProcess)
-	if busiest != model.None {
-		busiestPID := profile.Threads[busiest].PID
-		at := slices.Index(pids, busiestPID)
-		if at > 1 {
-			pids = slices.Delete(pids, at, at+1)
-			pids = slices.Insert(pids, 1, busiestPID)
-		}
-	}
-
-	var tracks []*track
-	for _, screenshots := range doc.Markers.Screenshots() {
-		tracks = append(tracks, &track{
-			kind:   screenshotTrack,
-			label:  "Screenshots",
-			thread: model.None,
-			leads:  true,
-			shown:  true,
-			data:   &trackData{screenshots: screenshots},
-		})
-	}
-	for _, pid := range pids {
-		first := byProcess[pid][0]
-		first.leads = true
-		thread := &profile.Threads[first.thread]
-		if thread.IsMain {
-			first.label = report.ProcessName(thread)
-		}
-		tracks = append(tracks, byProcess[pid]...)
-	}
-	return Tracks{tracks}
-}
-
-// listThreadTracks returns the processes in the order of the file, and the tracks of each, its main thread first.
-func listThreadTracks(analyzer *analysis.Analyzer, busiest int) (pids []string, byProcess map[string][]*track) {
-	byProcess = map[string][]*track{}
-	for i, summary := range analyzer.Threads() {
-		thread := &analyzer.Profile().Threads[i]
-		siblings := byProcess[thread.PID]
-		if siblings == nil {
-			pids = append(pids, thread.PID)
-		}
-		position := len(siblings)
-		if thread.IsMain {
-			position = 0
-		}
-		byProcess[thread.PID] = slices.Insert(siblings, position, &track{
-			label:   cmp.Or(thread.Name, "Thread "+thread.TID),
-			thread:  i,
-			summary: summary,
-			shown:   !summary.Idle || i == busiest,
-		})
-	}
-	return pids, byProcess
-}
-
-func addCounterTracks(profile *model.Profile, byProcess map[string][]*track) {
-	for i, counter := range profile.Counters {
-		siblings := byProcess[counter.PID]
-		if len(siblings) == 0 || len(counter.Time) < 2 {
-			continue
-		}
-		first := siblings[0]
-		byProcess[counter.PID] = append(siblings, &track{
-			kind:    counterTrack,
-			label:   report.CounterName(&counter),
-			thread:  first.thread,
-			summary: first.summary,
-			counter: i,
-			shown:   first.shown && counter.Category != "CPU", // The threads' own tracks show CPU use.
-		})
-	}
-}
-
-// prepare reads a thread, a counter or a process's requests, and so belongs on a worker.
+// prepare reads all that a track shows, and so belongs on a worker.
 func (t *track) prepare(analyzer *analysis.Analyzer, markers *marker.Index) *trackData {
+	profile := analyzer.Profile()
 	switch t.kind {
 	case counterTrack:
-		return &trackData{graph: analysis.NewGraph(&analyzer.Profile().Counters[t.counter])}
+		return prepareCounter(report.NewCounter(profile, t.counter), markers, t.thread)
 	case networkTrack:
 		return &trackData{requests: markers.Requests(t.thread)}
+	case messageTrack:
+		return prepareMessages(markers, t.thread)
+	case graphTrack:
+		return prepareMarkerGraph(markers, t.graph)
+	case delayTrack:
+		return &trackData{plots: []plot{delayPlot(&profile.Threads[t.thread].Samples)}}
+	case progressTrack:
+		return &trackData{plots: []plot{progressPlot(t.progress, profile.Meta.End)}}
 	}
-	return &trackData{activity: analyzer.Track(t.thread), marks: markers.Marks(t.thread)}
+	data := &trackData{
+		activity: analyzer.Track(t.thread),
+		marks:    markers.Marks(t.thread),
+		fileIO:   markers.PlacedMarks(t.thread, marker.InFileStrip).Work,
+	}
+	if !t.hasMemoryTrack {
+		// Whole collections are left out, because they would cover the other marks.
+		data.memory.Work = markers.PlacedMarks(t.thread, marker.InMemoryTrack).Work
+	}
+	return data
 }
 
 // total sums up a track over the whole profile. It may be empty.
@@ -159,8 +126,16 @@ func (t *track) total() string {
 	switch {
 	case t.kind == threadTrack:
 		return "Busy for " + report.Duration(t.summary.Busy) + " in all"
-	case t.kind == networkTrack && t.data != nil:
+	case t.data == nil:
+		return ""
+	case t.kind == networkTrack:
 		return report.Counted(len(t.data.requests), "request", "requests") + " in all"
+	case t.kind == messageTrack:
+		return report.Count(t.data.outgoing.count()) + " sent, " + report.Count(t.data.incoming.count()) + " received"
+	case t.kind == delayTrack:
+		return "At most " + report.Duration(t.data.plots[0].graph.Max)
+	case t.kind == counterTrack && t.amount(analysis.Range{}) != "":
+		return t.amount(analysis.Range{}) + " in all"
 	}
 	return ""
 }
@@ -171,9 +146,10 @@ func (t *track) columnsFor(span analysis.Range, width int) *trackColumns {
 		return &t.columns
 	}
 	t.columns = trackColumns{span: span, width: width}
-	if t.kind == counterTrack {
-		t.columns.values = t.data.graph.Columns(span, width)
-	} else {
+	for _, plot := range t.data.plots {
+		t.columns.values = append(t.columns.values, plot.graph.Columns(span, width))
+	}
+	if t.kind == threadTrack {
 		t.columns.categoryShares, t.columns.blockedShares = t.data.activity.Activity(span, width)
 	}
 	return &t.columns

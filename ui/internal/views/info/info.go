@@ -35,9 +35,10 @@ func (v *infoView) Focus()                    { v.sheet.Focus() }
 func (v *infoView) Text() string              { return v.sheet.Text() }
 
 // Plan gets the facts on a worker, and then shows them on the UI goroutine.
-func (v *infoView) Plan(*view.Request) view.Builder {
+func (v *infoView) Plan(request *view.Request) view.Builder {
+	span := request.Query.Range
 	return func(_ context.Context, result *view.Result) (func(), error) {
-		sections := report.Sections(result.Profile())
+		sections := append(report.Sections(result.Profile()), report.MeasuredSections(result.Profile(), span)...)
 		show := func() {
 			v.sections = sections
 			v.sheet.Refresh()

@@ -5,7 +5,7 @@ import "tokay/internal/app/viewstate"
 // The keys under which the view keeps its options in the state.
 const (
 	layoutOption  = "markers.layout"
-	searchOption  = "markers.search"
+	searchOption  = viewstate.MarkerSearch
 	groupedOption = "markers.grouped"
 	fieldOption   = "markers.groupField"
 )

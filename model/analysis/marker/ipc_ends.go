@@ -1,0 +1,54 @@
+package marker
+
+import (
+	"cmp"
+	"slices"
+)
+
+// HasMessages reports whether a thread recorded any IPC message. It pairs no markers.
+func (x *Index) HasMessages(thread int) bool {
+	return slices.Contains(x.profile.Threads[thread].Markers.Types, ipcType)
+}
+
+// Messages returns the IPC markers of a thread: those that it sent in order of start, and those that it
+// received in order of end. These are the times at which the thread dealt with them.
+func (x *Index) Messages(thread int) (outgoing, incoming []Marker) {
+	for _, m := range x.Markers(thread) {
+		if x.schemaOf(&m).Name != ipcType {
+			continue
+		}
+		id := rowID{m.Thread, m.last}
+		at, _ := x.messages()[id].shownAt(id)
+		if at < arrived {
+			outgoing = append(outgoing, m)
+		} else {
+			incoming = append(incoming, m)
+		}
+	}
+	slices.SortStableFunc(incoming, func(a, b Marker) int { return cmp.Compare(a.End, b.End) })
+	return outgoing, incoming
+}
+
+// OtherEnd returns the receiver's marker for a message that was sent, and the sender's for one that was received.
+// It returns false for a marker of another type, and if the other end was not recorded.
+func (x *Index) OtherEnd(m Marker) (Marker, bool) {
+	if m.Incomplete || x.schemaOf(&m).Name != ipcType {
+		return Marker{}, false
+	}
+	id := rowID{m.Thread, m.last}
+	message := x.messages()[id]
+	other := message.rows[sent]
+	if other == id {
+		other = message.rows[handled]
+	}
+	// The markers at both ends span the whole message.
+	for _, candidate := range startingFrom(x.Markers(int(other.thread)), m.Start) {
+		if candidate.Start != m.Start {
+			break
+		}
+		if candidate.last == other.row {
+			return candidate, true
+		}
+	}
+	return Marker{}, false
+}
