@@ -92,7 +92,7 @@ func (s *search) explainDetail(r *Result) string {
 		return explainGaps(r)
 	case isSymbolList(s.files[0]) && s.module.IsKernel():
 		return sentences(explainGaps(r), "For source lines and inlined calls, add this build's vmlinux.")
-	case isSymbolList(s.files[0]):
+	case s.module.KernelModule() != "":
 		return explainGaps(r)
 	case detail < object.DebugInfo && detailOf(s.locations) == object.DebugInfo && !hasInlinedCalls(s.locations):
 		return "It has source lines, but may lack inlined calls. " + s.debugAdvice()

@@ -78,7 +78,7 @@ func (s *search) chosenModule(path string) string {
 
 const (
 	kernelAdvice = "Add the kernel's vmlinux, or a copy of /proc/kallsyms that root made in the boot that was recorded."
-	moduleAdvice = "Add a copy of /proc/kallsyms that root made in the boot that was recorded."
+	moduleAdvice = "Add the module's .ko file, or a copy of /proc/kallsyms that root made in the boot that was recorded."
 )
 
 // adviceOnKernel says which file would name the kernel or a module of it. It is empty for other libraries.

@@ -128,3 +128,33 @@ func TestPerfsCacheHoldsTheVDSO(t *testing.T) {
 	perfCacheWith(t, "[vdso]", lib.CodeID, "vdso", content("vaddr-offset", "libxul.so"))
 	wantCaseNames(t, find(t, lib), "vaddr-offset")
 }
+
+// The addresses and IDs of these files are those that testdata/kernel/make.sh prints.
+func TestVmlinuxGivesLinesWhereverTheKernelLay(t *testing.T) {
+	lib := recordedKernel()
+	lib.Addresses = []model.Address{{Value: 1}, {Value: 0x11}}
+	list := folder(t, map[string][]byte{"kallsyms": symbolListAt(recordedBoot)})
+	r := find(t, lib, list, "testdata/kernel")
+	wantStatus(t, r, Matched, "")
+	wantEqual(t, outerNames(r), []string{"write_block", "read_block"})
+	wantEqual(t, r.Names.Locations[1].Calls[0].Line, 6)
+
+	lib.CodeID = strings.Repeat("ab", 20)
+	wantStatus(t, find(t, lib, "testdata/kernel"), Mismatch, "another build")
+	wantStatus(t, find(t, lib, "testdata/kernel", list), Unverified, "the same boot")
+}
+
+func TestModuleFileNamesOnlyItsTextSection(t *testing.T) {
+	lib := &model.Lib{Name: "disk.ko", CodeID: "ffeeddccbbaa99887766554433221100ffeeddcc"}
+	lib.Addresses = []model.Address{{Value: 1}, {Value: 0x11}, {Value: 0x20}}
+	r := find(t, lib, "testdata/kernel")
+	wantStatus(t, r, Matched, "no symbol at 1 of the 3")
+	wantEqual(t, outerNames(r), []string{"write_block", "read_block", ""})
+}
+
+func TestPerfsCopyOfAFileAtHandIsNotListed(t *testing.T) {
+	lib := library(t, "vaddr-offset", "libxul.so")
+	perfCacheWith(t, "libxul.so", lib.CodeID, "elf", content("vaddr-offset", "libxul.so"))
+	wantEqual(t, verdicts(find(t, lib), byName), map[string]Verdict{"elf": Used})
+	wantEqual(t, verdicts(find(t, lib, symbols("vaddr-offset")), byName), map[string]Verdict{"libxul.so": Used})
+}

@@ -130,7 +130,19 @@ func (s *search) gather() {
 			s.addAll(index.FindPacked(s.job.ctx, s.module), s.module)
 		}
 	}
+	s.addFromPerfCache()
 	s.addAPIs()
+}
+
+// addFromPerfCache lists the files that perf saved, except those that are at hand anyway.
+func (s *search) addFromPerfCache() {
+	for _, path := range s.where.Environment.InPerfCache(s.module) {
+		infos, _ := s.job.identify(path)
+		isCopy := func(c *candidate) bool { return c.readable() && slices.Contains(infos, c.info) }
+		if !slices.ContainsFunc(s.candidates, isCopy) {
+			s.addAll([]string{path}, s.module)
+		}
+	}
 }
 
 func (s *search) fits(c *candidate) bool { return c.readable() && s.module.Fits(c.info) }

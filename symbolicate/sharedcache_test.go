@@ -93,6 +93,10 @@ func TestSharedCacheOfAnotherSystemIsRefused(t *testing.T) {
 	wantStatus(t, find(t, lib, cacheFolder("named")), Mismatch, "another build")
 	chosen := Fix{File: filepath.Join(cacheFolder("named"), splitCache)}
 	wantStatus(t, fixed(t, lib, chosen), Forced, "chosen by hand")
+
+	// No other library of the cache stands in for one that it lacks.
+	r := fixed(t, withName(lib, "/usr/lib/libabsent.dylib"), chosen)
+	wantStatus(t, r, Mismatch, "name one of its libraries")
 }
 
 func TestSharedCacheWithABadPart(t *testing.T) {

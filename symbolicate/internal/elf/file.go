@@ -42,6 +42,8 @@ func Open(source object.Source) (object.File, error) {
 	switch {
 	case h.kind == elf.ET_CORE:
 		return nil, errors.New("the ELF file is a core dump")
+	case first == nil && h.isKernelModule():
+		return nil, errModuleLayout
 	case first == nil:
 		return nil, errors.New("the ELF file is not a linked program or library")
 	}

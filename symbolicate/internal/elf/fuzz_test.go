@@ -13,6 +13,7 @@ func FuzzELF(f *testing.F) {
 		f.Add(source(path).Data)
 	}
 	f.Add(source("../../../internal/app/codeview/testdata/embedded.so").Data)
+	f.Add(source("../../testdata/kernel/disk.ko").Data)
 	headless := source("testdata/dwarf2.so").Data[:2048]
 	clear(headless[40:48])
 	f.Add(headless)

@@ -93,7 +93,13 @@ const (
 
 var errCutShort = errors.New("the ELF file is cut short")
 
-func readHeaders(fetch fetcher) (*headers, error) { return readTables(fetch, true) }
+func readHeaders(fetch fetcher) (*headers, error) {
+	h, err := readTables(fetch, true)
+	if err == nil && h.isKernelModule() {
+		h.reduceToModuleText()
+	}
+	return h, err
+}
 
 // readTables can leave out the section headers, which lie at the end of the file.
 func readTables(fetch fetcher, withSections bool) (*headers, error) {

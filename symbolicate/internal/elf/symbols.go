@@ -154,7 +154,7 @@ func (f *file) addSymbols(list *symbolList, table *symbolTable) {
 		if elf.ST_TYPE(s.info) == elf.STT_FILE {
 			sourceFile = list.addFile(table.name(s))
 		}
-		if !s.mayBeFunction() {
+		if !s.mayBeFunction() || f.isInOtherSection(s) {
 			continue
 		}
 		pointer := s.value

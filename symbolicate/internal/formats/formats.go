@@ -41,7 +41,7 @@ var readers = map[object.Format]reader{
 	object.JITDump:   {jit.DumpMagics, jit.IdentifyDump, jit.OpenDump},
 	object.PerfMap:   {nil, jit.IdentifyMap, jit.OpenMap}, // Nor has this.
 	object.Kallsyms:  {nil, kallsyms.Identify, kallsyms.Open},
-	object.DyldCache: {[]string{macho.CacheMagic}, refuseWholeCache, macho.OpenCached},
+	object.DyldCache: {[]string{macho.CacheMagic}, refusePackedCache, macho.OpenCached},
 }
 
 // Sniff tells a file's format from its first bytes. It returns "" if they fit none.

@@ -8,10 +8,10 @@ import (
 	"tokay/symbolicate/internal/object"
 )
 
-// ErrWholeCache refuses a dyld shared cache that is packed, or that is asked for as if it were one library.
-var ErrWholeCache = errors.New("it is a dyld shared cache, which must be unpacked into a folder")
+// ErrPackedCache refuses a dyld shared cache that is packed or in an archive.
+var ErrPackedCache = errors.New("it is a dyld shared cache, which must be unpacked into a folder")
 
-func refuseWholeCache(io.ReaderAt, int64) ([]object.Info, error) { return nil, ErrWholeCache }
+func refusePackedCache(io.ReaderAt, int64) ([]object.Info, error) { return nil, ErrPackedCache }
 
 // HasMembers reports whether a file of some format holds several libraries, of which Source.Member picks one.
 func HasMembers(format object.Format) bool {

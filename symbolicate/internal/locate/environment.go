@@ -196,7 +196,7 @@ func (e *Environment) paths(m Module) []string {
 		return e.windowsPaths(m)
 	}
 	running, _ := e.fromRunningKernel(m)
-	paths := slices.Concat(e.installedKernelFiles(m), e.inPerfCache(m), running, e.extractedByXcode(m))
+	paths := slices.Concat(e.installedKernelFiles(m), running, e.extractedByXcode(m))
 	if !IsID(m.CodeID) {
 		return paths
 	}

@@ -2,11 +2,13 @@ package locate
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 
 	"tokay/symbolicate/internal/formats"
+	"tokay/symbolicate/internal/macho"
 	"tokay/symbolicate/internal/object"
 )
 
@@ -86,6 +88,10 @@ func (l *Loader) identifyContent(ctx context.Context, path string) ([]object.Inf
 	}
 	if s.packed(head) {
 		return s.identifyPacked(func() ([]byte, error) { return l.Load(ctx, path) })
+	}
+	if macho.IsCache(head) {
+		_, err = s.listCache()
+		return nil, cmp.Or(err, errWhichLibrary)
 	}
 	return s.identifyPlain(head)
 }

@@ -70,7 +70,8 @@ func (t *table) add(path string, infos []object.Info) {
 		add(t.byID, strings.ToLower(info.ID))
 		add(t.byID, info.CodeID)
 	}
-	if len(infos) > 0 {
+	// The thousands of libraries in a cache are found only by their names and IDs.
+	if len(infos) > 0 && infos[0].Format != object.DyldCache {
 		t.symbolFiles = append(t.symbolFiles, path)
 	}
 }

@@ -96,9 +96,9 @@ func (e *Environment) installedKernelFiles(m Module) []string {
 	return paths
 }
 
-// inPerfCache lists what perf saved of a module when it made a recording. Each build ID leads to a
+// InPerfCache lists what perf saved of a module when it made a recording. Each build ID leads to a
 // folder, or in old versions to the file itself.
-func (e *Environment) inPerfCache(m Module) []string {
+func (e *Environment) InPerfCache(m Module) []string {
 	if e.perfCache == "" || m.Windows() {
 		return nil
 	}

@@ -41,6 +41,9 @@ func Probe(ctx context.Context, path string) (object.Format, error) {
 }
 
 func probeFile(ctx context.Context, path string) (object.Format, error) {
+	if path == runningKernel { // Its size reads as 0.
+		return object.Kallsyms, nil
+	}
 	s, err := openStored(path)
 	if err != nil {
 		return "", Cause(err)

@@ -155,7 +155,7 @@ func (v *survey) content(ctx context.Context, path string, s *stored, head []byt
 // noteFailure keeps an error that stands for a bug in Tokay, so that the file does not just go unfound.
 // It also keeps the refusal of a packed dyld shared cache, whose libraries have no names to be listed under.
 func (v *survey) noteFailure(err error) {
-	if crash.Find(err) != nil || errors.Is(err, formats.ErrWholeCache) {
+	if crash.Find(err) != nil || errors.Is(err, formats.ErrPackedCache) {
 		v.damage = err
 	}
 }

@@ -149,7 +149,7 @@ func (f cacheFile) libraries() ([]cachedLibrary, error) {
 type CacheEntry struct {
 	// Member is the library's path without the leading slash. OpenCached takes it as Source.Member.
 	Member string
-	// Info has only the name and the IDs.
+	// Info has only the name and the IDs, and the Format of the cache.
 	Info object.Info
 }
 
@@ -167,6 +167,7 @@ func ListCache(data []byte) ([]CacheEntry, error) {
 		}
 		member := strings.Clone(library.path[1:]) // It outlives the file.
 		info := object.Info{
+			Format: object.DyldCache,
 			Name:   path.Base(member),
 			ID:     object.DebugID(library.uuid, false, 0),
 			CodeID: fmt.Sprintf("%x", []byte(library.uuid)),
