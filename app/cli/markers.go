@@ -26,6 +26,7 @@ type markerRow struct {
 	Duration   float64                   `json:"duration"`
 	Instant    bool                      `json:"instant"`
 	Incomplete bool                      `json:"incomplete"`
+	Color      string                    `json:"color"`
 	Label      string                    `json:"label"`
 	Values     map[string]jsontext.Value `json:"values"`
 	Fields     map[string]string         `json:"fields"`
@@ -187,6 +188,7 @@ func (f *markerFlags) describeMarker(o *opened, m marker.Marker) markerRow {
 		Duration:   m.Duration(),
 		Instant:    m.Instant,
 		Incomplete: m.Incomplete,
+		Color:      index.Color(m),
 		Label:      index.Label(m, marker.InTable),
 		Fields:     map[string]string{},
 		Values:     map[string]jsontext.Value{},
@@ -235,7 +237,7 @@ func (f *markerFlags) markerNotes(o *opened, m marker.Marker) (notes []string) {
 	if m.Incomplete {
 		notes = append(notes, "Its start or its end lies outside the recording.")
 	}
-	for _, field := range index.Fields(m) {
+	for _, field := range index.Summary(m) {
 		notes = append(notes, field.Label+": "+field.Value)
 	}
 	notes = append(notes, phaseNotes(o, m)...)

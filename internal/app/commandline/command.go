@@ -56,6 +56,9 @@ func For(ctx context.Context, snapshot *app.Snapshot, state viewstate.State) (Co
 		if state.Option("network.allProcesses") != "" {
 			query.Threads = nil
 		}
+		if state.Option(viewstate.PageLoads) != "" {
+			return searching("pageload", profile, query, ""), nil
+		}
 		return searching("network", profile, query, state.Option(viewstate.RequestSearch)), nil
 	case "health":
 		return searching("health", profile, analysis.Query{Range: query.Range}, ""), nil
@@ -89,9 +92,24 @@ func searching(name string, profile *model.Profile, query analysis.Query, search
 }
 
 func forMarkers(profile *model.Profile, state viewstate.State) Command {
+	if state.Option("markers.layout") == "log" {
+		return forLogs(profile, state)
+	}
 	command := searching("markers", profile, state.Query(), state.Option("markers.search"))
 	if state.Option("markers.layout") == "table" && state.Option("markers.grouped") != "" {
 		command.Words = append(command.Words, "--group", cmp.Or(state.Option("markers.groupField"), "name"))
+	}
+	return command
+}
+
+// forLogs names no thread, because the window lists the messages of all.
+func forLogs(profile *model.Profile, state viewstate.State) Command {
+	command := searching("logs", profile, analysis.Query{Range: state.Query().Range}, state.Option("markers.search"))
+	if state.Option(viewstate.LogModule) != "" {
+		command.Words = append(command.Words, "--module="+state.Option(viewstate.LogModule))
+	}
+	if state.Option(viewstate.LogLevel) != "" {
+		command.Words = append(command.Words, "--level="+state.Option(viewstate.LogLevel))
 	}
 	return command
 }

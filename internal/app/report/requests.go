@@ -233,6 +233,9 @@ var phaseColors = map[string]string{
 	"Request and wait for response": "green",
 	"Response":                      "blue",
 	"Waiting for the main thread":   "yellow",
+	"Sending":                       "green",
+	"In transit":                    "blue",
+	"Waiting for the receiver":      "yellow",
 }
 
 // PhaseColor returns the name of a phase's colour. The waits inside the browser's network code are grey.

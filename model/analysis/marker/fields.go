@@ -167,6 +167,10 @@ func (x *Index) Label(m Marker, place Place) string {
 	case place == InTooltip:
 		return m.Name
 	}
+	ofCollection := x.gcLabel(&m, place)
+	if ofCollection != "" {
+		return ofCollection
+	}
 	return labelFromDetails(x.payloadDetails(&m), place)
 }
 

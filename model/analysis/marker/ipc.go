@@ -2,6 +2,8 @@ package marker
 
 import (
 	"cmp"
+	"math"
+	"slices"
 
 	"tokay/model/internal/rawjson"
 )
@@ -80,4 +82,48 @@ func (x *Index) messageField(m *Marker, key string) string {
 		return "received from " + cmp.Or(endpoint(sent), other)
 	}
 	return ""
+}
+
+// stagePhases names the time that ends at each stage of a message.
+var stagePhases = [stageCount]string{
+	transferStarted: "Waiting to be sent",
+	transferEnded:   "Sending",
+	arrived:         "In transit",
+	handled:         "Waiting for the receiver",
+}
+
+// messagePhases returns the time between each two successive stages of an IPC marker's message that were recorded.
+func (x *Index) messagePhases(m *Marker) []Phase {
+	message := x.messages()[rowID{m.Thread, m.last}]
+	if message == nil {
+		return nil
+	}
+	timeOf := func(at stage) float64 { return rowTime(x.rowsOf(message.rows[at].thread), message.rows[at].row) }
+	// The sender notes the end of a transfer afterwards, so a stage is no later than those that follow it.
+	var phases []Phase
+	later := stageCount
+	end := math.Inf(1)
+	for at := handled; at >= sent; at-- {
+		if !message.seen[at] {
+			continue
+		}
+		start := min(timeOf(at), end)
+		if later != stageCount {
+			phases = append(phases, Phase{phaseName(at, later), start, end})
+		}
+		later = at
+		end = start
+	}
+	slices.Reverse(phases)
+	return phases
+}
+
+// phaseName names the time between two stages. If those between them were not recorded, it names all that it holds.
+func phaseName(from, to stage) string {
+	if to == from+1 {
+		return stagePhases[to]
+	}
+	starts := [stageCount]string{sent: "sender", transferStarted: "start of sending", transferEnded: "end of sending"}
+	ends := [stageCount]string{transferEnded: "end of sending", arrived: "arrival", handled: "receiver"}
+	return "From " + starts[from] + " to " + ends[to]
 }

@@ -6,7 +6,7 @@ import (
 	"tokay/model/internal/rawjson"
 )
 
-// Phase is one step of a network request.
+// Phase is one step of a network request or of an IPC message.
 type Phase struct {
 	Name       string
 	Start, End float64
@@ -33,9 +33,12 @@ func IsTimeKey(key []byte) bool {
 		slices.ContainsFunc(milestones, func(m milestone) bool { return m.key == string(key) })
 }
 
-// Phases returns the steps of a network request, which fill its time without gaps. A marker
-// of another type has none, nor has a request whose steps were not recorded.
+// Phases returns the steps of a network request or of an IPC message, which follow each other without gaps.
+// A marker of another type has none, nor has one whose steps were not recorded.
 func (x *Index) Phases(m Marker) []Phase {
+	if x.Type(m) == ipcType {
+		return x.messagePhases(&m)
+	}
 	if x.Type(m) != networkType {
 		return nil
 	}

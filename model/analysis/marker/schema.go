@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"tokay/model"
+	"tokay/model/internal/rawjson"
 )
 
 // Place is somewhere that markers are shown, as a schema's display names it.
@@ -27,6 +28,8 @@ type schema struct {
 	// flowFields are the fields that hold a flow ID.
 	flowFields []model.MarkerField
 	added      addedText
+	// colorKey is the field that chooses a marker's colour, or "".
+	colorKey string
 }
 
 // The formats of the fields that hold a flow ID.
@@ -65,6 +68,7 @@ func compileSchema(s model.MarkerSchema) *schema {
 			compiled.flowFields = append(compiled.flowFields, field)
 		}
 	}
+	compiled.colorKey = rawjson.Text(s.Rest["colorField"])
 	compiled.added = describeAddedText(compiled)
 	return compiled
 }

@@ -2,6 +2,7 @@ package marker
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"regexp"
 	"runtime"
@@ -193,7 +194,7 @@ func (s *searcher) inShown(m *Marker, t *term, schema *schema) bool {
 		if schema.labels[place] != nil {
 			label = s.fill(m, schema.labels[place])
 		} else {
-			label = labelFromDetails(details, place)
+			label = cmp.Or(s.gcLabel(m, place), labelFromDetails(details, place))
 		}
 		if matches(s, label, t.whole) {
 			return true

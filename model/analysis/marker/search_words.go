@@ -57,7 +57,7 @@ func (x *Index) canSupply(added *addedText, word string) bool {
 }
 
 func describeAddedText(s *schema) addedText {
-	added := addedText{parties: s.Name == ipcType}
+	added := addedText{parties: s.Name == ipcType, anyWord: gcKeys[s.Name] != ""}
 	var fixed []string
 	for _, field := range s.Fields {
 		fixed = append(fixed, field.Label, field.Key)

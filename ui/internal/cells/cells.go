@@ -60,6 +60,11 @@ func Swatch(profile *model.Profile, category model.CategoryID) paint.Span {
 	if category >= 0 && int(category) < len(profile.Categories) {
 		colorName = profile.Categories[category].Color
 	}
+	return ColorSwatch(colorName)
+}
+
+// ColorSwatch is Swatch for the name of a colour.
+func ColorSwatch(colorName string) paint.Span {
 	return paint.Span{Icon: paint.Square, Ink: theme.Current().Category(colorName)}
 }
 

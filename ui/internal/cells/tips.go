@@ -41,9 +41,12 @@ func MarkerTime(profile *model.Profile, m marker.Marker) string {
 func MarkerTip(profile *model.Profile, index *marker.Index, m marker.Marker) string {
 	const mostFields = 8
 	lines := []string{index.Label(m, marker.InTooltip), MarkerTime(profile, m)}
-	fields := index.Fields(m)
+	fields := index.Summary(m)
 	for _, field := range fields[:min(len(fields), mostFields)] {
 		lines = append(lines, field.Label+": "+field.Value)
+	}
+	for _, phase := range index.Phases(m) {
+		lines = append(lines, phase.Name+": "+report.Duration(phase.End-phase.Start))
 	}
 	return strings.Join(lines, "\n")
 }

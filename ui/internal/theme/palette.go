@@ -43,6 +43,7 @@ var categoryColors = map[string]color.NRGBA{
 	"green": rgb(0x2bb24c), "grey": rgb(0xb1b1b6), "gray": rgb(0xb1b1b6), "lightblue": rgb(0x8fcdf5),
 	"lightgreen": rgb(0x8ddb7c), "lightred": rgb(0xff8f8f), "magenta": rgb(0xe35bd6), "orange": rgb(0xff8a3d),
 	"purple": rgb(0x9059ff), "red": rgb(0xe5484d), "yellow": rgb(0xf0c12c),
+	"ink": rgb(0x6f7cc9), "teal": rgb(0x1fbfb0),
 }
 
 // Category returns the colour for a name from a profile's category list.

@@ -99,7 +99,7 @@ func (c *markerChart) paintLane(canvas *paint.Canvas, row int) {
 }
 
 func (c *markerChart) paintMarker(canvas *paint.Canvas, m marker.Marker, area paint.Rect) {
-	ink := canvas.Category(c.owner.profile.Categories[m.Category].Color)
+	ink := canvas.Category(c.owner.index.Color(m))
 	emphasis := paint.Normal
 	if m == c.owner.selected {
 		emphasis = paint.Selected

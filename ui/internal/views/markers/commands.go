@@ -45,7 +45,7 @@ func markerCommands() []command.For[*markersView] {
 		},
 		{
 			Label: "Group…",
-			When:  (*markersView).showsMarkers,
+			When:  func(v *markersView) bool { return v.showsMarkers() && v.options().layout != asLog },
 			Run:   func(v *markersView) { v.groupingButton.Tap() },
 		},
 		{
@@ -62,6 +62,7 @@ func menuCommands(current func() any) []command.Command {
 	for _, each := range layouts {
 		layoutCommands = append(layoutCommands, command.For[*markersView]{
 			Label:   each.title,
+			When:    func(v *markersView) bool { return v.offers(each.layout) },
 			Run:     func(v *markersView) { v.setLayout(each.layout) },
 			Checked: func(v *markersView) bool { return v.onScreen() && v.options().layout == each.layout },
 		})

@@ -58,7 +58,7 @@ func (d *detailsPanel) compose(page *controls.Page) {
 	d.composePhases(page, m)
 	d.composeFlows(page, m)
 
-	fields := index.Fields(m)
+	fields := index.Summary(m)
 	if len(fields) > 0 {
 		page.Heading("Details")
 	}

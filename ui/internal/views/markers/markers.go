@@ -39,6 +39,8 @@ type markersView struct {
 	chart   *markerChart
 	table   *markerTable
 	details *detailsPanel
+	log     *logControls
+	hasLogs bool
 
 	layoutButtons  []*controls.Button
 	groupingButton *controls.Button
@@ -50,6 +52,7 @@ type markersView struct {
 	narrowing    *task.Task
 	findingFlows *task.Task
 	following    *task.Task
+	copying      *task.Task
 
 	// found is nil until the first result has arrived.
 	found *foundMarkers
@@ -69,6 +72,9 @@ func newMarkersView(host view.Host) view.View {
 	v.narrowing = host.Task("Finding the samples")
 	v.findingFlows = host.Task("Finding the marker's flows")
 	v.following = host.Task("Following the marker")
+	v.copying = host.Task("Copying the log")
+	v.hasLogs = len(report.LogThreads(v.profile, v.index)) > 0
+	v.log = newLogControls(v)
 	v.chart = newMarkerChart(v)
 	v.table = newMarkerTable(v)
 	v.details = newDetailsPanel(v)
@@ -91,6 +97,8 @@ func newMarkersView(host view.Host) view.View {
 }
 
 func (v *markersView) options() options { return optionsOf(v.host.State()) }
+
+func (v *markersView) offers(offered layout) bool { return offered != asLog || v.hasLogs }
 
 func (v *markersView) setLayout(chosen layout) {
 	v.host.Jump(func(state *viewstate.State) {
@@ -126,7 +134,7 @@ func (v *markersView) flipScriptsOnly() {
 
 // frontPane returns the table or the chart, whichever the layout shows.
 func (v *markersView) frontPane() *controls.Pane {
-	if v.options().layout == asTable {
+	if v.options().layout.isTable() {
 		return v.table.Pane
 	}
 	return v.chart.Pane
@@ -134,7 +142,7 @@ func (v *markersView) frontPane() *controls.Pane {
 
 func (v *markersView) Object() fyne.CanvasObject {
 	front := v.chart.object
-	if v.options().layout == asTable {
+	if v.options().layout.isTable() {
 		front = v.table.Pane
 	}
 	v.host.Controls().SwapIn(v.slot, front)
@@ -142,20 +150,23 @@ func (v *markersView) Object() fyne.CanvasObject {
 }
 
 func (v *markersView) TimeAxis() (paint.Axis, bool) {
-	return v.chart.Axis(), v.options().layout != asTable
+	return v.chart.Axis(), !v.options().layout.isTable()
 }
 
 func (v *markersView) Focus()                     { v.frontPane().Focus() }
 func (v *markersView) SearchBox() *controls.Entry { return v.searchBox }
 
 func (v *markersView) Table() *table.Table {
-	if v.options().layout != asTable {
+	if !v.options().layout.isTable() {
 		return nil
 	}
 	return v.table.Table
 }
 
 func (v *markersView) Summary() string {
+	if v.options().layout == asLog {
+		return report.Joined(report.Counted(len(v.inRange), "message", "messages"), "All threads")
+	}
 	count := report.Counted(len(v.inRange), "marker", "markers")
 	return report.Joined(count, report.ThreadsLabel(v.profile, v.host.State().Filters.Threads))
 }
@@ -164,7 +175,9 @@ func (v *markersView) Controls() (left, right []fyne.CanvasObject) {
 	current := v.options()
 	for i, button := range v.layoutButtons {
 		button.SetOn(layouts[i].layout == current.layout)
-		left = append(left, button)
+		if v.offers(layouts[i].layout) {
+			left = append(left, button)
+		}
 	}
 	groupingLabel := "Not grouped"
 	if current.grouping.on {
@@ -175,7 +188,12 @@ func (v *markersView) Controls() (left, right []fyne.CanvasObject) {
 		v.searchBox.SetText(current.search)
 	}
 	v.scriptsButton.SetOn(v.showsScriptsOnly())
-	left = append(left, controls.AtLeast(2, 0), v.groupingButton, v.keepButton, v.scriptsButton)
+	left = append(left, controls.AtLeast(2, 0))
+	if current.layout == asLog {
+		left = append(left, v.log.objects()...)
+	} else {
+		left = append(left, v.groupingButton, v.keepButton, v.scriptsButton)
+	}
 	return left, []fyne.CanvasObject{v.searchField}
 }
 
@@ -203,7 +221,7 @@ func (v *markersView) Plan(request *view.Request) view.Builder {
 	wanted := optionsOf(request.State)
 	span := request.State.Span(v.profile)
 	lastFound := v.found
-	buildTable := v.table.plan(wanted.grouping)
+	buildTable := v.table.plan(wanted)
 	return func(ctx context.Context, result *view.Result) (func(), error) {
 		found, err := findMarkers(ctx, v.index, result, wanted, lastFound)
 		if err != nil {
@@ -215,7 +233,7 @@ func (v *markersView) Plan(request *view.Request) view.Builder {
 		selectedKey := result.State.Option(viewstate.SelectedMarker)
 		selected := v.index.Find(selectedKey)
 		var showLayout func()
-		if wanted.layout == asTable {
+		if wanted.layout.isTable() {
 			showLayout, err = buildTable(ctx, inRange, causes, result.Reveal)
 		} else {
 			lanes := lanesWithin(found.lanes, span)
@@ -246,6 +264,8 @@ func (v *markersView) whyEmpty() string {
 		return ""
 	case len(v.found.markers) > 0:
 		return "Nothing of this kind lies in the selected range."
+	case current.layout == asLog:
+		return cmp.Or(report.BadSearch(current.search), report.WhyNoLogs(v.found.logModules))
 	case current.search != "":
 		return cmp.Or(report.BadSearch(current.search), fmt.Sprintf("No marker matches “%s”.", current.search))
 	}

@@ -1,6 +1,9 @@
 package markers
 
-import "tokay/internal/app/viewstate"
+import (
+	"tokay/internal/app/viewstate"
+	"tokay/model/analysis/marker"
+)
 
 // The keys under which the view keeps its options in the state.
 const (
@@ -16,6 +19,8 @@ type layout string
 const (
 	asChart layout = ""
 	asTable layout = "table"
+	// asLog is a table of the log messages of all threads.
+	asLog layout = "log"
 )
 
 var layouts = []struct {
@@ -24,7 +29,10 @@ var layouts = []struct {
 }{
 	{asChart, "Chart"},
 	{asTable, "Table"},
+	{asLog, "Log"},
 }
+
+func (l layout) isTable() bool { return l == asTable || l == asLog }
 
 // grouping says how the table groups the markers.
 type grouping struct {
@@ -51,12 +59,17 @@ type options struct {
 	layout   layout
 	search   string
 	grouping grouping
+	// These filter the log. They keep all if they are empty.
+	logModule string
+	logLevel  marker.LogLevel
 }
 
 func optionsOf(state viewstate.State) options {
 	return options{
-		layout:   layout(state.Option(layoutOption)),
-		search:   state.Option(searchOption),
-		grouping: grouping{on: state.Option(groupedOption) != "", field: state.Option(fieldOption)},
+		layout:    layout(state.Option(layoutOption)),
+		search:    state.Option(searchOption),
+		grouping:  grouping{on: state.Option(groupedOption) != "", field: state.Option(fieldOption)},
+		logModule: state.Option(viewstate.LogModule),
+		logLevel:  marker.ParseLogLevel(state.Option(viewstate.LogLevel)),
 	}
 }

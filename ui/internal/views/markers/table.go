@@ -78,12 +78,14 @@ func compareMarkers(column int, a, b *marker.Marker) int {
 	return cmp.Compare(a.Category, b.Category)
 }
 
-func (t *markerTable) plan(wanted grouping) tableBuilder {
+func (t *markerTable) plan(chosen options) tableBuilder {
+	wanted := chosen.grouping
+	isLog := chosen.layout == asLog
 	sorted := table.Sorter(t.Table, compareMarkers)
 	return func(ctx context.Context, markers []marker.Marker, causes report.Causes, reveal bool) (func(), error) {
 		markers = sorted(markers)
-		if !wanted.on {
-			return func() { t.showList(markers, reveal) }, nil
+		if !wanted.on || isLog {
+			return func() { t.showList(markers, isLog, reveal) }, nil
 		}
 		if wanted.field == byCause {
 			groups, err := causes.Group(ctx, markers)
@@ -119,13 +121,18 @@ func causeNames(groups []marker.Group, causes report.Causes) []table.Cell {
 	return names
 }
 
-func (t *markerTable) showList(markers []marker.Marker, reveal bool) {
+func (t *markerTable) showList(markers []marker.Marker, isLog, reveal bool) {
 	selectedRow := slices.Index(markers, t.owner.selected)
 	t.groups = nil
 	t.markerOf = func(node int32) (marker.Marker, bool) { return markers[node], true }
 	t.Empty = t.owner.whyEmpty()
 	t.Columns[startColumn].Title = "Start"
-	rowCells := func(node int32, column int) table.Cell { return t.markerCell(markers[node], column) }
+	rowCells := func(node int32, column int) table.Cell {
+		if isLog && column == nameColumn {
+			return t.owner.logCell(markers[node])
+		}
+		return t.markerCell(markers[node], column)
+	}
 	t.SetRows(table.List(len(markers)), rowCells, selectedRow)
 	if reveal && selectedRow != table.None {
 		t.Reveal(selectedRow, 3)
@@ -211,7 +218,7 @@ func (t *markerTable) markerCell(m marker.Marker, column int) table.Cell {
 	case durationColumn:
 		return cells.MarkerDuration(m)
 	case nameColumn:
-		line := []paint.Span{cells.Swatch(profile, m.Category), {Text: m.Name}}
+		line := []paint.Span{cells.ColorSwatch(t.owner.index.Color(m)), {Text: m.Name}}
 		label := t.owner.index.Label(m, marker.InTable)
 		if label != m.Name {
 			line = append(line, cells.Dim("   "+label).Spans...)

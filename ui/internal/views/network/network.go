@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 
 	"tokay/internal/app/report"
 	"tokay/internal/app/viewstate"
@@ -43,15 +44,23 @@ type networkView struct {
 
 	table   *table.Table
 	split   *controls.Split
+	slot    *fyne.Container
 	details *detailsPanel
 
 	everywhereButton *controls.Button
+	loadsButton      *controls.Button
+	copyLoadsButton  *controls.Button
 	searchBox        *controls.Entry
 	searchField      fyne.CanvasObject
 
 	// rows are in the order of the table.
 	rows       []report.RequestRow
 	milestones []marker.Milestone
+
+	loadsSheet *controls.Sheet
+	loadsBox   fyne.CanvasObject
+	loads      []report.PageLoad
+	hasLoads   bool // the first result has arrived
 }
 
 func newNetworkView(host view.Host) view.View {
@@ -73,16 +82,42 @@ func newNetworkView(host view.Host) view.View {
 
 	v.everywhereButton = factory.Toggle("All processes",
 		"Show the requests of every process, and not only of the selected threads' own", v.flipEverywhere)
+	v.loadsSheet = factory.Sheet(v.composePageLoads)
+	v.loadsBox = controls.On(controls.Content, v.loadsSheet)
+	v.slot = container.NewStack(v.split.Container)
+	v.loadsButton = factory.Toggle("Page loads", "Sum up each page load: paints, requests, CPU and jank", v.flipPageLoads)
+	v.copyLoadsButton = factory.Button("Copy Summary", "", func() { host.Copy(v.loadsSheet.Text()) })
 	v.searchBox = factory.SearchBox("Search requests (Ctrl+F)", v.setSearch)
 	v.searchField = controls.Wide(widgets.SearchWidth, v.searchBox)
 	return v
 }
 
-func (v *networkView) Object() fyne.CanvasObject    { return v.split.Container }
-func (v *networkView) Focus()                       { v.table.Focus() }
-func (v *networkView) Table() *table.Table          { return v.table }
+func (v *networkView) Object() fyne.CanvasObject {
+	var front fyne.CanvasObject = v.split.Container
+	if showsPageLoads(v.host.State()) {
+		front = v.loadsBox
+	}
+	v.host.Controls().SwapIn(v.slot, front)
+	return v.slot
+}
+
+func (v *networkView) Focus() {
+	if showsPageLoads(v.host.State()) {
+		v.loadsSheet.Focus()
+	} else {
+		v.table.Focus()
+	}
+}
+
+func (v *networkView) Table() *table.Table {
+	if showsPageLoads(v.host.State()) {
+		return nil
+	}
+	return v.table
+}
+
 func (v *networkView) SearchBox() *controls.Entry   { return v.searchBox }
-func (v *networkView) TimeAxis() (paint.Axis, bool) { return v.axis(), true }
+func (v *networkView) TimeAxis() (paint.Axis, bool) { return v.axis(), !showsPageLoads(v.host.State()) }
 
 func showsEverywhere(state viewstate.State) bool { return state.Option(everywhereOption) != "" }
 
@@ -96,22 +131,33 @@ func (v *networkView) Summary() string {
 	case len(threads) == 1:
 		where = report.ProcessName(&v.profile.Threads[threads[0]])
 	}
+	if showsPageLoads(state) {
+		return report.Joined(report.Counted(len(v.loads), "page load", "page loads"), where)
+	}
 	return report.Joined(report.SummarizeRequests(v.rows), where)
 }
 
 func (v *networkView) Controls() (left, right []fyne.CanvasObject) {
 	state := v.host.State()
 	v.everywhereButton.SetOn(showsEverywhere(state))
+	v.loadsButton.SetOn(showsPageLoads(state))
+	left = []fyne.CanvasObject{v.everywhereButton, v.loadsButton}
+	if showsPageLoads(state) {
+		left = append(left, v.copyLoadsButton)
+	}
 	search := state.Option(searchOption)
 	if v.searchBox.Text != search {
 		v.searchBox.SetText(search)
 	}
-	return []fyne.CanvasObject{v.everywhereButton}, []fyne.CanvasObject{v.searchField}
+	return left, []fyne.CanvasObject{v.searchField}
 }
 
 func (v *networkView) setSearch(terms string) {
 	if terms != v.host.State().Option(searchOption) {
-		v.host.Adjust(func(state *viewstate.State) { state.SetOption(searchOption, terms) })
+		v.host.Adjust(func(state *viewstate.State) {
+			state.SetOption(searchOption, terms)
+			state.SetOption(viewstate.PageLoads, "") // The search is among the requests.
+		})
 	}
 }
 
@@ -129,6 +175,9 @@ func (v *networkView) Plan(request *view.Request) view.Builder {
 	query := analysis.Query{Threads: state.Filters.Threads, Range: request.Query.Range, Tab: state.Filters.Tab}
 	if showsEverywhere(state) {
 		query.Threads = nil
+	}
+	if showsPageLoads(state) {
+		return v.planPageLoads(query)
 	}
 	sorted := table.Sorter(v.table, compareRows)
 	return func(_ context.Context, result *view.Result) (func(), error) {
