@@ -93,7 +93,13 @@ func hasNativeCallers(p *model.Profile) bool {
 	})
 }
 
-func adviseOnLibrary(lib *LibraryHealth, result *symbolicate.Result, all analysis.StackCounts) []string {
+func adviseOnLibrary(
+	p *model.Profile, lib *LibraryHealth, result *symbolicate.Result, all analysis.StackCounts,
+) []string {
+	// The rest guesses at reasons, and the unwinder's own are known.
+	if p.Meta.StackBytes > 0 {
+		return adviseOnStops(p, lib, result, all)
+	}
 	share := sharesOf(lib.StackCounts, all)
 	advice := []string{adviseOnTables(lib.Health, result, share.Broken >= notableShare), adviseOnReturns(lib.Evidence)}
 	if share.Unknown >= notableShare {

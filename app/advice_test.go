@@ -31,7 +31,7 @@ func TestAdviceFollowsFromTheFacts(t *testing.T) {
 	} {
 		lib := LibraryHealth{Health: &c.health}
 		lib.Broken = c.broken
-		got := strings.Join(adviseOnLibrary(&lib, &c.result, analysis.StackCounts{Complete: 100, Broken: c.broken}), " ")
+		got := strings.Join(adviseOnLibrary(&model.Profile{}, &lib, &c.result, analysis.StackCounts{Complete: 100, Broken: c.broken}), " ")
 		if !strings.Contains(got, c.want) || (c.want == "") != (got == "") {
 			t.Errorf("%+v with %v broken stacks gives %q, want %q", c.health, c.broken, got, c.want)
 		}

@@ -40,6 +40,7 @@ type Batch struct {
 
 	mu         sync.Mutex
 	pool       libraryPool
+	session    symbolicate.Session
 	mapSession scripts.Session
 	entries    []batchEntry // by job
 	kept       atomic.Int64
@@ -78,7 +79,7 @@ func (b *Batch) Run(ctx context.Context) ([]Outcome, error) {
 	defer zips.close()
 	b.entries = make([]batchEntry, len(b.Jobs))
 	for i := range b.entries {
-		b.entries[i].source = &source{input: b.Jobs[i].Input, zips: &zips}
+		b.entries[i].source = newSource(b.Jobs[i].Input, &zips, &b.session)
 		defer b.entries[i].source.close()
 	}
 	if err := b.eachJob(ctx, "Reading", b.gather); err != nil {
@@ -105,7 +106,7 @@ func (b *Batch) symbolicate(ctx context.Context) ([]Outcome, error) {
 		b.showProgress("Symbolicating", len(libraries), len(requests))
 	}
 	err := crash.Catch(func() error {
-		return new(symbolicate.Session).Run(ctx, b.Options.Symbols, requests, nil, onResult)
+		return b.session.Run(ctx, b.Options.Symbols, requests, nil, onResult)
 	})
 	return libraries, err
 }
@@ -154,7 +155,7 @@ func (b *Batch) gather(ctx context.Context, job *Job, entry *batchEntry) error {
 	}
 	job.Warnings = profile.Warnings
 	size := footprint(profile)
-	if b.kept.Add(size) <= keptBytes || entry.source.file == nil {
+	if b.kept.Add(size) <= keptBytes || entry.source.file == nil || holdsStackBytes(profile) {
 		entry.profile = profile
 	} else {
 		b.kept.Add(-size)

@@ -44,6 +44,9 @@ type Options struct {
 	Progress func(done, total int64)
 	// KeepStream saves a copy of a profile that comes through a pipe, for an export.Gecko.
 	KeepStream bool
+	// UnwindLater lets Open return sooner for a recording whose samples hold stack bytes. Its stacks then have
+	// no callers, and Document.Unwind gives a document in which they do.
+	UnwindLater bool
 }
 
 // Document is one open profile. All its methods may be called from any goroutine, and
@@ -55,7 +58,6 @@ type Document struct {
 
 	options    Options
 	source     *source
-	session    symbolicate.Session
 	mapSession scripts.Session
 	heat       func() *analysis.Heat
 	unwinding  sync.Map // of LibID to *inspection
@@ -84,18 +86,24 @@ type Document struct {
 	snapshot   *Snapshot          // nil if outdated
 
 	hasDemoSymbols bool
+	hasTakenOver   bool // so the work on its names has begun before Start
 }
 
 // Open reads a profile and no symbol file; Start does that. The error is a *FileError.
 // Its cause is gecko.ErrCutOff if Options.Salvage may help, and a *gecko.ArchiveError for
 // a zip of several profiles, whose Names are values for Input.Member.
 func Open(ctx context.Context, input Input, options Options) (*Document, error) {
-	source := &source{input: input}
+	source := newSource(input, nil, new(symbolicate.Session))
 	profile, err := source.read(ctx, options)
 	if err != nil {
 		source.close()
 		return nil, err
 	}
+	return newDocument(source, profile, options), nil
+}
+
+func newDocument(source *source, profile *model.Profile, options Options) *Document {
+	input := source.input
 	options.Progress = nil
 	if input.Demo {
 		addDemoSources(profile)
@@ -108,7 +116,7 @@ func Open(ctx context.Context, input Input, options Options) (*Document, error) 
 	d.analyzer = analysis.New(profile, nil)
 	d.recall()
 	d.listScripts()
-	return d, nil
+	return d
 }
 
 // recall sets the folders and fixes from the settings and the options.
@@ -149,7 +157,7 @@ func (d *Document) Start(onChange func()) error {
 	if onChange != nil {
 		go d.notify(onChange)
 	}
-	if !d.options.NoSymbols {
+	if !d.options.NoSymbols && !d.hasTakenOver {
 		d.change(d.restart)
 	}
 	if !isRegular(d.Input.Path) {

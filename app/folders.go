@@ -15,7 +15,7 @@ import (
 func (d *Document) AddFolders(paths ...string) error {
 	added := absolutePaths(paths)
 	// The paths may be new and yet lie in a folder that was read before they were there.
-	d.session.Rescan()
+	d.source.session.Rescan()
 	d.mapSession.Rescan()
 	d.change(func() {
 		d.folders = union(added, d.folders)
@@ -61,7 +61,7 @@ func (d *Document) MoveFolder(path string, position int) error {
 
 // Rescan reads every folder afresh and symbolicates again. It also resumes after Cancel.
 func (d *Document) Rescan() {
-	d.session.Rescan()
+	d.source.session.Rescan()
 	d.mapSession.Rescan()
 	d.change(d.restart)
 }

@@ -62,10 +62,10 @@ func (d *Document) Health(ctx context.Context, query analysis.Query) (*Health, e
 	}
 	health := &Health{StackCounts: stacks.StackCounts, Threads: stacks.Threads}
 	health.Summary = summarize(stacks.StackCounts)
-	health.Advice = adviseOnRecording(d.Profile)
+	health.Advice = append(adviseOnRecording(d.Profile), adviseOnUnwinding(stacks.Libs)...)
 	for i, lib := range libs {
 		if result := snapshot.Libraries[i].Result; result.Status != symbolicate.Unused {
-			lib.Advice = append(lib.Advice, adviseOnLibrary(&lib, result, stacks.StackCounts)...)
+			lib.Advice = append(lib.Advice, adviseOnLibrary(d.Profile, &lib, result, stacks.StackCounts)...)
 			health.Libraries = append(health.Libraries, lib)
 		}
 	}

@@ -51,7 +51,7 @@ func (d *Document) locate(
 		request := symbolicate.Request{
 			Lib: &d.Profile.Libs[lib], Fix: fix, ProfileDir: d.Input.dir(), ProfileLibs: d.Profile.Libs,
 		}
-		return d.session.Preview(ctx, d.symbolOptions(snapshot.Folders, nil), request, addresses)
+		return d.source.session.Preview(ctx, d.symbolOptions(snapshot.Folders, nil), request, addresses)
 	}
 	locations := make([]model.Location, len(addresses))
 	for i, address := range addresses {

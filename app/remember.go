@@ -20,11 +20,13 @@ func (d *Document) remember(change func(*settings.Settings)) error {
 }
 
 // saved returns the settings, which are empty if the document has none.
-func (d *Document) saved() settings.Settings {
-	if d.options.Settings == nil {
+func (d *Document) saved() settings.Settings { return d.options.saved() }
+
+func (o Options) saved() settings.Settings {
+	if o.Settings == nil {
 		return settings.Settings{}
 	}
-	return d.options.Settings.Get()
+	return o.Settings.Get()
 }
 
 // profileKey identifies a library within one recording, wherever the file is moved to.
@@ -36,6 +38,10 @@ func profileKey(p *model.Profile, lib *model.Lib) string {
 	var sum uint64
 	for _, address := range lib.Addresses {
 		sum += address.Value + address.Offset
+	}
+	// The addresses of stacks that Tokay unwinds depend on the binaries, and so on the very fix that is looked up.
+	if holdsStackBytes(p) {
+		sum = 0
 	}
 	hash := sha256.Sum256(binary.LittleEndian.AppendUint64(text, sum))
 	return hex.EncodeToString(hash[:16])

@@ -12,7 +12,7 @@ func (s *RunSet) keepOneFormat(jobs []Job, zips *zipCache) []Job {
 	formats := make([]string, len(jobs))
 	for i, job := range jobs {
 		if job.found {
-			formats[i] = recognise(&source{input: job.Input, zips: zips})
+			formats[i] = recognise(newSource(job.Input, zips, nil))
 		}
 	}
 	chosen := formatOfRuns(formats)

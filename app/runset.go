@@ -32,6 +32,7 @@ type RunSet struct {
 
 	options    Options
 	entries    []batchEntry // by run
+	session    symbolicate.Session
 	mapSession scripts.Session
 }
 
@@ -119,7 +120,8 @@ func (s *RunSet) readFirst(ctx context.Context, job *Job, entry *batchEntry, zip
 	if job.Err != nil {
 		return nil, job.Err
 	}
-	entry.source = &source{input: job.Input, zips: zips}
+	entry.source = newSource(job.Input, zips, &s.session)
+	defer entry.source.close()
 	profile, err := entry.source.read(ctx, s.options)
 	job.Skipped = job.found && errors.Is(err, gecko.ErrNotProfile) && entry.source.isOtherJSON()
 	switch {
@@ -129,6 +131,8 @@ func (s *RunSet) readFirst(ctx context.Context, job *Job, entry *batchEntry, zip
 		return nil, err
 	case entry.source.file == nil:
 		entry.profile = profile // A pipe cannot be read again.
+	case holdsStackBytes(profile):
+		entry.profile = profile // It is far smaller than its file, and unwinding it is not worth doing twice.
 	}
 	job.Warnings = profile.Warnings
 	return profile, nil
@@ -171,7 +175,7 @@ func (s *RunSet) symbolicate(ctx context.Context, pool *libraryPool) error {
 		s.Libraries = append(s.Libraries, Outcome{requests[request].Lib, result})
 	}
 	return crash.Catch(func() error {
-		return new(symbolicate.Session).Run(ctx, s.options.Symbols, requests, nil, onResult)
+		return s.session.Run(ctx, s.options.Symbols, requests, nil, onResult)
 	})
 }
 

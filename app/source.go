@@ -5,24 +5,51 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"math"
 	"os"
+	"sync"
 
 	"tokay/internal/model/load"
+	"tokay/internal/model/unwind"
 	"tokay/model"
 	"tokay/model/gecko"
+	"tokay/symbolicate"
 )
 
-// source yields a profile's bytes: once to read it, and again for an export in its own format.
+// source yields a profile's bytes: once to read it, and again to unwind its stacks or for an export in its own format.
 type source struct {
 	input Input
 	file  fs.FileInfo // as it was when read; nil for a pipe and for the demo
-	copy  *os.File    // what came through a pipe, in a file that vanishes when it is closed
-	zips  *zipCache   // nil unless other sources share it
+	copy  *pipeCopy
+	zips  *zipCache // nil unless other sources share it
+	// close lets go of the copy. It may be called more than once.
+	close func()
+
+	// session searches for symbols, and for the binaries that unwind stack bytes.
+	session *symbolicate.Session
+	// binaries are those with which the profile was read. They are nil if no unwinding was wanted.
+	binaries *symbolicate.Binaries
 }
 
-func (s *source) read(ctx context.Context, options Options) (*model.Profile, error) {
-	profile, err := s.decode(ctx, options)
+func newSource(input Input, zips *zipCache, session *symbolicate.Session) *source {
+	copied := &pipeCopy{}
+	return &source{input: input, zips: zips, session: session, copy: copied, close: sync.OnceFunc(copied.release)}
+}
+
+// share returns another source of the same bytes, which is closed on its own.
+func (s *source) share() *source {
+	s.copy.addUser()
+	other := *s
+	other.close = sync.OnceFunc(s.copy.release)
+	return &other
+}
+
+func (s *source) read(ctx context.Context, options Options) (profile *model.Profile, err error) {
+	if options.NoSymbols || options.UnwindLater {
+		profile, err = s.decode(ctx, options, nil)
+	} else {
+		search := searchOfOptions(s.session, s.input, options)
+		profile, err = s.decodeAndUnwind(ctx, options, search, symbolicate.NewBinaries(search.within(ctx, nil)))
+	}
 	if err != nil {
 		return nil, &FileError{s.input.String(), s.withMemberNames(err)}
 	}
@@ -45,25 +72,37 @@ func (s *source) withMemberNames(err error) error {
 	return err
 }
 
-func (s *source) decode(ctx context.Context, options Options) (*model.Profile, error) {
-	in, err := s.open()
+// decode reads the profile once. The binaries may be nil.
+func (s *source) decode(ctx context.Context, options Options, binaries unwind.Binaries) (*model.Profile, error) {
+	open := s.open
+	wasRead := s.file != nil || s.copy.reader() != nil
+	if wasRead {
+		open = s.reopen
+	}
+	in, err := open()
 	if err != nil {
 		return nil, err
 	}
 	defer in.Close()
 
-	reading := load.Options{Salvage: options.Salvage, Event: options.Event, Scratch: createScratch}
+	reading := load.Options{Salvage: options.Salvage, Event: options.Event, Binaries: binaries}
+	reading.Reopen = func() (io.ReadCloser, error) { return s.reopen() }
 	info := statPath(s.input.Path)
-	if info != nil && info.Mode().IsRegular() {
+	switch {
+	case info != nil && info.Mode().IsRegular():
 		s.file = info
 		reading.Sidecar = s.openSidecar
-		reading.Reopen = func() (io.ReadCloser, error) { return s.reopen() }
-	} else if options.KeepStream && !s.input.Demo {
-		s.copy, err = createScratch()
+	case wasRead || s.input.Demo:
+	case options.KeepStream || options.UnwindLater:
+		copied, err := s.copy.create()
 		if err != nil {
 			return nil, err
 		}
-		in.Reader = io.TeeReader(in.Reader, s.copy)
+		in.Reader = io.TeeReader(in.Reader, copied)
+	default:
+		// Only a format that has to be read twice asks for a copy.
+		reading.Reopen = nil
+		reading.Scratch = s.copy.create
 	}
 	if options.Progress != nil {
 		in.Reader = &progressReader{source: in.Reader, total: in.size, report: options.Progress}
@@ -73,9 +112,10 @@ func (s *source) decode(ctx context.Context, options Options) (*model.Profile, e
 
 // reopen yields the bytes that were read before.
 func (s *source) reopen() (stream, error) {
+	copied := s.copy.reader()
 	switch {
-	case s.copy != nil:
-		return stream{io.NewSectionReader(s.copy, 0, math.MaxInt64), 0, closeNothing}, nil
+	case copied != nil:
+		return stream{copied, 0, closeNothing}, nil
 	case s.input.Demo:
 		return s.open()
 	case s.file == nil:
@@ -115,10 +155,4 @@ func (s *source) checkUnchanged() error {
 		return errors.New("the file has changed since it was opened")
 	}
 	return err
-}
-
-func (s *source) close() {
-	if s.copy != nil {
-		s.copy.Close()
-	}
 }

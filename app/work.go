@@ -155,7 +155,7 @@ func (d *Document) work(ctx context.Context, r *run, options symbolicate.Options
 			Lib: &d.Profile.Libs[id], Fix: fixes[i], Weight: weights[id], ProfileDir: dir, ProfileLibs: d.Profile.Libs,
 		}
 	}
-	return d.session.Run(ctx, options, requests,
+	return d.source.session.Run(ctx, options, requests,
 		func(progress symbolicate.Progress) { d.showProgress(r, progress) },
 		func(request int, result *symbolicate.Result) { d.deliver(r, r.libs[request], result) })
 }

@@ -14,13 +14,14 @@ import (
 // Binaries supplies the files with which one reading of a recording unwinds its stacks. They come from the same
 // search as names do, but a binary of another build is never among them, even if the user has chosen it.
 //
-// Open may be called from many goroutines until Close. After that the value only remembers what was used.
+// Open may be called from many goroutines. After Close, the value only remembers what was used.
 type Binaries struct {
 	search BinarySearch
 
 	mutex   sync.Mutex
 	choices map[model.LibKey]*binaryChoice
 	opened  []*openBinary
+	closed  bool
 	err     error
 }
 
@@ -35,7 +36,6 @@ type BinarySearch struct {
 
 // binaryChoice is what was found for one library.
 type binaryChoice struct {
-	path string // the library's recorded one
 	// files are the binary and then its debug file, or nothing.
 	files []source
 	// refused are the return addresses that follow no call in the last binary that was tried.
@@ -54,13 +54,17 @@ func (b *Binaries) Open(lib *model.Lib) unwind.Binary {
 	b.mutex.Unlock()
 	var err error
 	if choice == nil {
-		choice = &binaryChoice{path: lib.Path}
+		choice = &binaryChoice{}
 		choice.files, err = b.search.filesFor(lib, nil)
 	}
 	binary := newOpenBinary(b.search.Context, choice)
 
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
+	if b.closed {
+		_ = binary.close() // The reading was cancelled, so nobody wants its error.
+		return nil
+	}
 	b.choices[lib.Key()] = choice
 	b.err = cmp.Or(b.err, err)
 	b.opened = append(b.opened, binary)
@@ -72,6 +76,9 @@ func (b *Binaries) Open(lib *model.Lib) unwind.Binary {
 
 // Close releases the files. It fails if one of them changed while it was in use, or on a bug in Tokay.
 func (b *Binaries) Close() error {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	b.closed = true
 	for _, binary := range b.opened {
 		b.err = cmp.Or(b.err, binary.close())
 	}
@@ -79,9 +86,9 @@ func (b *Binaries) Close() error {
 	return b.err
 }
 
-// Revise searches again for each library that was asked for, now that the profile is known. The profile may hold
-// build IDs that its reader came to late, and its stacks are evidence where there are none. If some library then
-// gets other files, Revise returns the binaries for another reading. Otherwise it returns nil.
+// Revise searches again for each library that was asked for, as after a change of the folders. Where no build ID
+// was recorded, the stacks of the profile that was read are evidence too. If some library then gets other files,
+// Revise returns the binaries for another reading. Otherwise it returns nil.
 func (b *Binaries) Revise(search BinarySearch, profile *model.Profile) (*Binaries, error) {
 	revised := NewBinaries(search)
 	// What could be downloaded is in the cache by now.
@@ -89,7 +96,7 @@ func (b *Binaries) Revise(search BinarySearch, profile *model.Profile) (*Binarie
 	search.Options.Servers = nil
 	differs := false
 	for key, used := range b.choices {
-		lib := findLib(profile, key, used.path)
+		lib := findLib(profile, key)
 		if lib == nil {
 			continue
 		}
@@ -97,7 +104,7 @@ func (b *Binaries) Revise(search BinarySearch, profile *model.Profile) (*Binarie
 		if err != nil {
 			return nil, err
 		}
-		revised.choices[key] = &binaryChoice{path: used.path, files: files, refused: used.refused}
+		revised.choices[key] = &binaryChoice{files: files, refused: used.refused}
 		differs = differs || !slices.Equal(files, used.files)
 	}
 	if !differs {
@@ -110,19 +117,16 @@ func (b *Binaries) Revise(search BinarySearch, profile *model.Profile) (*Binarie
 // No frame holds them, and without them the search for names would take that file.
 func (b *Binaries) AddEvidence(profile *model.Profile) {
 	for key, used := range b.choices {
-		lib := findLib(profile, key, used.path)
+		lib := findLib(profile, key)
 		if lib != nil && len(used.files) == 0 && lib.Saved == nil && !moduleOf(lib).HasID() {
 			lib.Addresses = append(lib.Addresses, used.refused...)
 		}
 	}
 }
 
-// findLib returns the library that had a key and a path while the profile was read, or nil.
-func findLib(profile *model.Profile, key model.LibKey, path string) *model.Lib {
+// findLib returns the library with a key, or nil.
+func findLib(profile *model.Profile, key model.LibKey) *model.Lib {
 	id := slices.IndexFunc(profile.Libs, func(lib model.Lib) bool { return lib.Key() == key })
-	if id < 0 {
-		id = slices.IndexFunc(profile.Libs, func(lib model.Lib) bool { return lib.Path == path })
-	}
 	if id < 0 {
 		return nil
 	}

@@ -24,6 +24,10 @@ type openBinary struct {
 	segments []object.Segment
 	text     *evidence.Text // nil for code that cannot be decoded
 
+	// inUse keeps the files mapped while they are read. A reading that was cancelled may go on after close.
+	inUse  sync.RWMutex
+	closed bool
+
 	mutex   sync.Mutex
 	refused []model.Address
 	err     error
@@ -57,7 +61,13 @@ func (b *openBinary) add(image object.Image, info object.Info) {
 
 // close leaves the refused return addresses with the choice.
 func (b *openBinary) close() error {
+	b.inUse.Lock()
+	defer b.inUse.Unlock()
+	b.closed = true
 	b.files.close()
+
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
 	if len(b.images) > 0 {
 		slices.SortFunc(b.refused, func(x, y model.Address) int { return cmp.Compare(x.Value, y.Value) })
 		b.choice.refused = slices.Compact(b.refused)
@@ -70,8 +80,10 @@ func (b *openBinary) close() error {
 
 // at calls look, under guard, with the relative address of a position in the file. It does not if no code lies there.
 func (b *openBinary) at(position uint64, look func(address uint64)) {
+	b.inUse.RLock()
+	defer b.inUse.RUnlock()
 	i := slices.IndexFunc(b.segments, func(s object.Segment) bool { return position-s.FileOffset < s.Size })
-	if i < 0 {
+	if i < 0 || b.closed {
 		return
 	}
 	err := object.Guard(func() error {

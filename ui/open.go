@@ -56,6 +56,8 @@ func (w *Window) open(request opening) {
 func (w *Window) read(placeholder *waitingPage, request opening) {
 	options := w.options
 	options.Salvage = request.salvage
+	// The notes of a workspace, and a comparison, need whole stacks from the start.
+	options.UnwindLater = request.entry == nil && request.onOpened == nil
 	options.Progress = placeholder.progress.Set
 	var file *workspace.Workspace
 	var stored workspace.Entry

@@ -113,6 +113,8 @@ func (w *Window) explainInput(tab *waitingPage, request opening, failure *worksp
 type startingPoint struct {
 	state viewstate.State
 	found bool
+	// lastView is the stored view, even if it was not found. It may fit once the stacks are unwound.
+	lastView *viewstate.Saved
 	// warning says what of a workspace could not be used, or is empty.
 	warning string
 }
@@ -132,16 +134,17 @@ func findStartingPoint(
 	state, err := workspace.RestoreIn(ctx, *saved, doc.Snapshot().Analyzer)
 	switch {
 	case !workspace.IsMisfit(err):
-		return startingPoint{state: state, found: true}, err
+		return startingPoint{state: state, found: true, lastView: saved}, err
 	case isOfWorkspace:
 		return startingPoint{warning: fmt.Sprintf("The saved view does not fit the profile: %v.", err)}, nil
 	}
-	return startingPoint{}, nil
+	return startingPoint{lastView: saved}, nil
 }
 
 // startPage starts a page in its stored view, with its workspace's notes if the entry is not nil.
 func (w *Window) startPage(opened *page.Page, start startingPoint, entry *workspaceEntry) {
 	restored := start.found && opened.StartAt(start.state)
+	opened.RestoreWhenUnwound(start.lastView)
 	opened.Notebook().OnSave = w.saveWorkspace
 	if entry != nil {
 		opened.Notebook().Load(entry.stored().Notes)

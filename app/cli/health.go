@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -54,6 +55,14 @@ type libHealth struct {
 	ReturnAddresses  int      `json:"returnAddresses"`
 	AfterCall        int      `json:"afterCall"`
 	Advice           []string `json:"advice"`
+	// Stops is left out unless Tokay unwound the stacks itself.
+	Stops []stopJSON `json:"unwindStops,omitempty"`
+}
+
+// stopJSON counts the stacks whose unwinding stopped in one library for one reason.
+type stopJSON struct {
+	Reason string  `json:"reason"`
+	Stacks float64 `json:"stacks"`
 }
 
 type coverage struct {
@@ -111,6 +120,7 @@ func healthResults(p *model.Profile, found *app.Health) results {
 			ReturnAddresses:  lib.Evidence.Returns,
 			AfterCall:        lib.Evidence.AfterCall,
 			Advice:           lib.Advice,
+			Stops:            stopsOf(lib),
 		})
 	}
 	for _, lag := range found.Lags {
@@ -123,7 +133,31 @@ func healthResults(p *model.Profile, found *app.Health) results {
 		})
 	}
 	libraries := tableOf(health.Libraries, libraryHealthHeader(), libraryHealthCells)
-	return results{out, libraries, func(w *bufio.Writer) { out.writeText(w, libraries) }}
+	return results{out, libraries, func(w *bufio.Writer) {
+		out.writeText(w, libraries)
+		writeStops(w, health.Ends)
+	}}
+}
+
+func stopsOf(lib report.LibraryHealth) []stopJSON {
+	var stops []stopJSON
+	for _, stop := range lib.Stops {
+		stops = append(stops, stopJSON{Reason: report.StopReasonOf(stop.Reason).Key, Stacks: stop.Weight})
+	}
+	return stops
+}
+
+// writeStops lists the reasons for which Tokay's own unwinding stopped, if there are any.
+func writeStops(w *bufio.Writer, ends []report.StackEnd) {
+	stops := slices.DeleteFunc(slices.Clone(ends), func(end report.StackEnd) bool { return end.Reason.Words == "" })
+	if len(stops) == 0 {
+		return
+	}
+	cells := func(end report.StackEnd) []string {
+		return []string{report.Percent(end.Share), end.Library, end.Reason.Words}
+	}
+	writeLine(w, "")
+	tableOf(stops, []string{">Stacks", "Stop in", "Why"}, cells).writeText(w)
 }
 
 func (h *healthJSON) writeText(w *bufio.Writer, libraries table) {

@@ -61,10 +61,22 @@ type LibEnds struct {
 	StackCounts
 	// BrokenAt and UnknownAt select those samples, as Query.EndsAt.
 	BrokenAt, UnknownAt []model.FrameID
+	// Stops sorts the same samples by why their unwinding stopped, the heaviest first.
+	// It is empty unless Tokay unwound the stacks itself.
+	Stops []StopCount
+}
+
+// StopCount is the samples whose unwinding stopped in one library for one reason.
+type StopCount struct {
+	Reason model.Stop
+	Weight float64
+	// Frames selects them, as Query.EndsAt.
+	Frames []model.FrameID
 }
 
 // Health judges the recorded stacks of a query's threads and times; it ignores the other filters.
-// A frame with a well-known name is an entry point. For any other address entryAt is asked, if not nil.
+// A frame with a well-known name is an entry point. Where Tokay unwound a stack itself, the reason for stopping
+// tells. For any other address entryAt is asked, if not nil.
 func (a *Analyzer) Health(
 	ctx context.Context, q Query, entryAt func(lib model.LibID, address int32) Entry,
 ) (*Health, error) {
@@ -95,6 +107,9 @@ func (a *Analyzer) Health(
 			health.add(entry, weight)
 			health.Threads[thread].add(entry, weight)
 			lib.add(entry, weight)
+			if entry != IsEntry {
+				lib.addStop(stopAt(p, frame), frame, weight)
+			}
 		}
 	}
 	for id, lib := range libs {
@@ -102,6 +117,7 @@ func (a *Analyzer) Health(
 		if lib.StackCounts != (StackCounts{}) {
 			slices.Sort(lib.BrokenAt)
 			slices.Sort(lib.UnknownAt)
+			lib.sortStops()
 			health.Libs = append(health.Libs, lib)
 		}
 	}
@@ -118,6 +134,37 @@ func (l *LibEnds) note(entry Entry, frame model.FrameID) {
 	case EntryUnknown:
 		l.UnknownAt = append(l.UnknownAt, frame)
 	}
+}
+
+func (l *LibEnds) addStop(reason model.Stop, frame model.FrameID, weight float64) {
+	if reason == model.NoStop {
+		return
+	}
+	i := slices.IndexFunc(l.Stops, func(stop StopCount) bool { return stop.Reason == reason })
+	if i < 0 {
+		i = len(l.Stops)
+		l.Stops = append(l.Stops, StopCount{Reason: reason})
+	}
+	l.Stops[i].Weight += weight
+	l.Stops[i].Frames = append(l.Stops[i].Frames, frame)
+}
+
+func (l *LibEnds) sortStops() {
+	for i := range l.Stops {
+		slices.Sort(l.Stops[i].Frames)
+		l.Stops[i].Frames = slices.Compact(l.Stops[i].Frames)
+	}
+	slices.SortFunc(l.Stops, func(a, b StopCount) int {
+		return cmp.Or(cmp.Compare(b.Weight, a.Weight), cmp.Compare(a.Reason, b.Reason))
+	})
+}
+
+func stopAt(p *model.Profile, id model.FrameID) model.Stop {
+	frame := &p.Frames[id]
+	if frame.Func != none {
+		return model.NoStop
+	}
+	return p.Libs[frame.Lib].Addresses[frame.Address].Stop
 }
 
 // weighEnds sums samples by their outermost frame in a library.
@@ -147,8 +194,12 @@ func weighEnds(
 func (a *Analyzer) judge(id model.FrameID, entryAt func(model.LibID, int32) Entry) Entry {
 	functions := a.functions()
 	fn := functions.At(functions.appendChain(nil, id)[0])
-	if isEntryName(fn.ShortName()) {
+	stop := stopAt(a.profile, id)
+	if stop == model.StopAtEntry || isEntryName(fn.ShortName()) {
 		return IsEntry
+	}
+	if stop != model.NoStop {
+		return NotEntry
 	}
 	entry := EntryUnknown
 	if frame := &a.profile.Frames[id]; entryAt != nil && frame.Func == none {

@@ -43,16 +43,26 @@ func (s SavedAnchor) Resolve(p *model.Profile, q Query) (Anchor, error) {
 	if s.Depth < 0 || s.Depth >= len(s.Stack) {
 		return Anchor{}, fmt.Errorf("a saved stack of %d frames has no depth %d", len(s.Stack), s.Depth)
 	}
+	if p.Meta.StackBytes > 0 {
+		anchor, found := s.resolveUnwound(p, &q)
+		if found {
+			return anchor, nil
+		}
+	}
 	equal, err := findStacks(p, s.Stack)
 	if err != nil {
 		return Anchor{}, err
 	}
-	leaf := preferSampled(p, &q, equal)
+	return s.anchorAt(p, preferSampled(p, &q, equal)), nil
+}
+
+// anchorAt marks the node in a stack that ends as the saved one does.
+func (s SavedAnchor) anchorAt(p *model.Profile, leaf model.StackID) Anchor {
 	stack := leaf
 	for range len(s.Stack) - 1 - s.Depth {
 		stack = p.Stacks.Parent[stack]
 	}
-	return Anchor{stack: stack, inline: s.Inline, leaf: leaf}, nil
+	return Anchor{stack: stack, inline: s.Inline, leaf: leaf}
 }
 
 // findStacks returns, in order, the stacks whose frames have these keys. Each thread may have its own copy.
@@ -95,7 +105,7 @@ func preferSampled(p *model.Profile, q *Query, equal []model.StackID) model.Stac
 		return equal[0]
 	}
 	for thread := range p.Threads {
-		if len(q.Threads) > 0 && !slices.Contains(q.Threads, thread) {
+		if !q.selectsThread(thread) {
 			continue
 		}
 		for _, stack := range q.Source.Of(&p.Threads[thread]).Stack {
@@ -105,4 +115,8 @@ func preferSampled(p *model.Profile, q *Query, equal []model.StackID) model.Stac
 		}
 	}
 	return equal[0]
+}
+
+func (q *Query) selectsThread(thread int) bool {
+	return len(q.Threads) == 0 || slices.Contains(q.Threads, thread)
 }

@@ -9,6 +9,7 @@ import (
 
 	"tokay/model"
 	"tokay/model/internal/samplingnote"
+	"tokay/model/internal/unwindnote"
 )
 
 // The versions that are written. The Firefox Profiler upgrades from them.
@@ -42,6 +43,9 @@ func (p *processed) meta() object {
 		"symbolicated": p.tables.hasNames,
 	})
 	meta[samplingnote.Key] = samplingnote.Of(p.times, p.Threads)
+	if m.StackBytes > 0 {
+		meta[unwindnote.Key] = unwindnote.Of(p.profile)
+	}
 	if m.StackWalk {
 		meta["stackwalk"] = 1
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"tokay/model"
+	"tokay/model/internal/unwindnote"
 )
 
 // calledFunc is the row that a function of the dictionary last got, in some library.
@@ -75,6 +76,21 @@ func (t *sharedTables) calledFunc(lib model.LibID, id int32) int32 {
 		*last = calledFunc{true, lib, t.funcs.add(row)}
 	}
 	return last.row
+}
+
+// stopColumns returns Tokay's own column of the frameTable, if it unwound the profile's stacks.
+func (t *sharedTables) stopColumns() []column {
+	if t.profile.Meta.StackBytes == 0 {
+		return nil
+	}
+	cells := each(t.frames, func(b []byte, r *frameRow) []byte {
+		stop := model.NoStop
+		if r.recorded.Func == model.None {
+			stop = t.profile.Libs[r.recorded.Lib].Addresses[r.recorded.Address].Stop
+		}
+		return appendInt(b, int32(stop))
+	})
+	return []column{{unwindnote.Column, cells}}
 }
 
 // definitionColumns returns those of Tokay's own columns of the funcTable that some row needs. The format

@@ -265,23 +265,25 @@ func (t *sharedTables) addTo(d *document) {
 		})},
 		column{"name", each(natives, func(b []byte, r *symbolRow) []byte { return appendInt(b, r.name) })},
 		column{"functionSize", each(natives, func(b []byte, r *symbolRow) []byte { return appendKnown(b, r.size) })})
-	d.table("frameTable", len(t.frames), "",
-		column{"func", each(t.frames, func(b []byte, r *frameRow) []byte { return appendInt(b, r.fn) })},
-		column{"address", each(t.frames, appendFrameAddress)},
-		column{"inlineDepth", each(t.frames, func(b []byte, r *frameRow) []byte { return appendInt(b, r.depth) })},
-		column{"nativeSymbol", each(t.frames, func(b []byte, r *frameRow) []byte { return appendIndex(b, r.symbol) })},
-		column{"category", each(t.frames, func(b []byte, r *frameRow) []byte {
+	frameColumns := []column{
+		{"func", each(t.frames, func(b []byte, r *frameRow) []byte { return appendInt(b, r.fn) })},
+		{"address", each(t.frames, appendFrameAddress)},
+		{"inlineDepth", each(t.frames, func(b []byte, r *frameRow) []byte { return appendInt(b, r.depth) })},
+		{"nativeSymbol", each(t.frames, func(b []byte, r *frameRow) []byte { return appendIndex(b, r.symbol) })},
+		{"category", each(t.frames, func(b []byte, r *frameRow) []byte {
 			return appendIndex(b, r.recorded.Category)
 		})},
-		column{"subcategory", each(t.frames, appendSubcategory)},
-		column{"innerWindowID", each(t.frames, func(b []byte, r *frameRow) []byte {
+		{"subcategory", each(t.frames, appendSubcategory)},
+		{"innerWindowID", each(t.frames, func(b []byte, r *frameRow) []byte {
 			return strconv.AppendUint(b, r.recorded.InnerWindowID, 10)
 		})},
-		column{"line", each(t.frames, func(b []byte, r *frameRow) []byte { return appendKnown(b, r.line) })},
-		column{"column", each(t.frames, func(b []byte, r *frameRow) []byte {
+		{"line", each(t.frames, func(b []byte, r *frameRow) []byte { return appendKnown(b, r.line) })},
+		{"column", each(t.frames, func(b []byte, r *frameRow) []byte {
 			return appendKnown(b, r.recorded.Column)
 		})},
-		originalOfFrames)
+		originalOfFrames,
+	}
+	d.table("frameTable", len(t.frames), "", append(frameColumns, t.stopColumns()...)...)
 	d.table("stackTable", len(t.stackFrame), "",
 		column{"frame", func(b []byte, row int) []byte { return appendInt(b, t.stackFrame[row]) }},
 		column{"prefix", func(b []byte, row int) []byte { return appendIndex(b, t.stackPrefix[row]) }})

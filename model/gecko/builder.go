@@ -7,6 +7,7 @@ import (
 	"tokay/internal/model/unpack"
 	"tokay/model"
 	"tokay/model/internal/samplingnote"
+	"tokay/model/internal/unwindnote"
 )
 
 // builder turns the tables of any version into a model.Profile. Its first error sticks.
@@ -97,6 +98,7 @@ func (b *builder) finish() (*model.Profile, error) {
 	}
 	restoreForcedMarks(p)
 	samplingnote.Apply(p)
+	unwindnote.Apply(p)
 	// Tools that name a raw profile set the same flag as Firefox, but write "NAME (in LIB)".
 	if slices.ContainsFunc(p.Libs, func(lib model.Lib) bool { return lib.HasNamedFuncs || lib.Saved != nil }) {
 		p.Meta.NamedInFirefox = false

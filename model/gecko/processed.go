@@ -7,6 +7,7 @@ import (
 
 	"tokay/internal/placeholder"
 	"tokay/model"
+	"tokay/model/internal/unwindnote"
 )
 
 // processedState is what the builder needs for processed profiles alone.
@@ -101,7 +102,7 @@ type processedFrames struct {
 	originals originalPositions
 
 	funcOf, libOf, symbolOf []int32 // for each frame; libOf indexes the "libs" list
-	address                 column
+	address, stops          column
 	symbolNames             []int32
 
 	stacksHaveCategories bool // Some writers give categories to stacks alone.
@@ -123,6 +124,7 @@ func (b *builder) processedStacks(t *tables, libs libList) *stackMap {
 		libOf:       b.optionalIndexes(&t.frames, "lib", len(libs.ids)),
 		symbolOf:    b.optionalIndexes(&t.frames, "nativeSymbol", t.symbols.rows),
 		address:     b.numbers(&t.frames, "address"),
+		stops:       t.frames.columns[unwindnote.Column],
 		symbolNames: b.optionalIndexes(&t.symbols, "name", len(t.strings)),
 		ofStack:     b.indexes(&t.stacks, "frame", t.frames.rows),
 	}
@@ -216,6 +218,7 @@ func (f *processedFrames) convert(frame model.Frame, rows []int32, use role) mod
 	address := model.Address{
 		Value: identifier(f.address.at(int(row))), Space: note.space(),
 		Return: use == asCaller, SteppedBack: use == asCaller && f.era.steppedBack,
+		Stop: unwindnote.StopOf(f.stops.at(int(row))),
 	}
 	lib := f.libs.ids[entry]
 	if f.profile.Libs[lib].Saved == nil {

@@ -1,6 +1,8 @@
 package report
 
 import (
+	"slices"
+
 	"tokay/app"
 	"tokay/model"
 	"tokay/model/analysis"
@@ -40,11 +42,32 @@ type StackEnd struct {
 	Library string
 	// Judged is false if the library's file is not at hand, so that the stacks may yet be complete.
 	Judged bool
+	// Reason says why the unwinding stopped, if Tokay unwound the stacks itself. A library has an end for each reason.
+	Reason StopReason
 	// Share is Weight as a part of all the samples that were examined.
 	Weight, Share float64
 	// Frames selects these samples, as a query's EndsAt.
 	Frames []model.FrameID
 }
+
+// StopReason spells a model.Stop.
+type StopReason struct {
+	// Key is for programs, and never changes.
+	Key   string
+	Words string
+}
+
+var stopReasons = map[model.Stop]StopReason{
+	model.StopNotUnwound:  {"not-unwound", "not unwound yet"},
+	model.StopNoFile:      {"no-file", "no file"},
+	model.StopNoTable:     {"no-table", "no unwind table"},
+	model.StopStackBytes:  {"stack-bytes", "too few stack bytes saved"},
+	model.StopBadTable:    {"bad-table", "its unwind table leads to no caller"},
+	model.StopUnknownCode: {"unknown-code", "called from code in no file"},
+}
+
+// StopReasonOf is empty for a stack that is whole, or that Tokay did not unwind.
+func StopReasonOf(stop model.Stop) StopReason { return stopReasons[stop] }
 
 // LibraryHealth is one library's part in a Health.
 type LibraryHealth struct {
@@ -91,8 +114,7 @@ func HealthOf(found *app.Health) *Health {
 	}
 	for i := range found.Libraries {
 		lib := &found.Libraries[i]
-		health.addEnd(StackEnd{Library: lib.Name, Judged: true, Weight: lib.Broken, Frames: lib.BrokenAt})
-		health.addEnd(StackEnd{Library: lib.Name, Weight: lib.Unknown, Frames: lib.UnknownAt})
+		health.addEndsOf(lib)
 		health.Libraries = append(health.Libraries, libraryHealthOf(lib))
 		if lib.TextBytes == 0 {
 			health.Unmeasured++
@@ -114,6 +136,23 @@ func (h *Health) ThreadsCutShort() []int {
 
 func stacksOf(counts analysis.StackCounts) Stacks {
 	return Stacks{Counts: counts, Shares: app.Shares(counts)}
+}
+
+func (h *Health) addEndsOf(lib *app.LibraryHealth) {
+	broken := StackEnd{Library: lib.Name, Judged: true, Weight: lib.Broken, Frames: lib.BrokenAt}
+	for _, stop := range lib.Stops {
+		reason := StopReasonOf(stop.Reason)
+		h.addEnd(StackEnd{Library: lib.Name, Judged: true, Reason: reason, Weight: stop.Weight, Frames: stop.Frames})
+		broken.Weight -= stop.Weight
+		broken.Frames = slices.DeleteFunc(slices.Clone(broken.Frames), func(frame model.FrameID) bool {
+			_, hasReason := slices.BinarySearch(stop.Frames, frame)
+			return hasReason
+		})
+	}
+	if len(broken.Frames) > 0 {
+		h.addEnd(broken)
+	}
+	h.addEnd(StackEnd{Library: lib.Name, Weight: lib.Unknown, Frames: lib.UnknownAt})
 }
 
 func (h *Health) addEnd(end StackEnd) {

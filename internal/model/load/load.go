@@ -52,7 +52,7 @@ type Options struct {
 	// Binaries serve to unwind samples that hold stack bytes. If it is nil, they keep only their innermost frame.
 	Binaries unwind.Binaries
 	// Reopen yields the file once more, which unwinding needs. For a pipe it is nil, and Scratch makes
-	// a file for a copy, which vanishes when it is closed. Without both, nothing is unwound.
+	// a file for a copy, which the caller closes. Without both, nothing is unwound.
 	Reopen  func() (io.ReadCloser, error)
 	Scratch func() (*os.File, error)
 }

@@ -27,7 +27,6 @@ func readPerf(ctx context.Context, content *unpack.Content, options Options) (*m
 		if err != nil {
 			return nil, err
 		}
-		defer copied.Close()
 		// The reader finds out for itself that the copy is cut off.
 		_, err = io.Copy(copied, content)
 		if err != nil && !errors.Is(err, unpack.ErrCutOff) {

@@ -74,19 +74,20 @@ type Page struct {
 	// turnedToFinding is set once the user has looked at the evidence of one.
 	turnedToFinding bool
 
-	content  *fyne.Container
-	stage    *fyne.Container
-	views    *viewTabs
-	timeAxes timeaxis.Group
-	headline *headline.Strip
-	timeline *timeline.Timeline
-	filters  *filterBar
-	banners  *banners
-	sidebar  *sidebar.Sidebar
-	code     *codepanel.Panel
-	export   *exportJob
-	drops    *dropHandler
-	notes    *notes.Notes
+	content   *fyne.Container
+	stage     *fyne.Container
+	views     *viewTabs
+	timeAxes  timeaxis.Group
+	headline  *headline.Strip
+	timeline  *timeline.Timeline
+	filters   *filterBar
+	banners   *banners
+	sidebar   *sidebar.Sidebar
+	code      *codepanel.Panel
+	export    *exportJob
+	drops     *dropHandler
+	unwinding *unwindJob
+	notes     *notes.Notes
 }
 
 // New returns a page with a tab for each view. Call Start once it has a tab of its own.
@@ -111,6 +112,7 @@ func New(scope *shell.Scope, overview Overview, specs []view.Spec) *Page {
 	p.code = codepanel.New(p, p.stage)
 	p.export = newExportJob(p)
 	p.drops = newDropHandler(p)
+	p.unwinding = newUnwindJob(p)
 
 	lower := controls.Column(p.code.Object())
 	p.banners = newBanners(p, func() { controls.Relayout(lower) })
@@ -132,6 +134,15 @@ func New(scope *shell.Scope, overview Overview, specs []view.Spec) *Page {
 // Start shows the profile as it was saved, and sets symbolication going.
 func (p *Page) Start() {
 	p.banners.showWarnings()
+	if p.doc.AwaitsUnwinding() {
+		p.unwinding.opening = p.state
+		p.unwinding.start()
+	}
+	p.show()
+}
+
+// show puts the document on screen, and follows its changes from then on.
+func (p *Page) show() {
 	p.stateChanged()
 	p.compute()
 	for _, thread := range p.state.Filters.Threads {
@@ -170,6 +181,12 @@ func (p *Page) Edit(change func(*app.Document) error) {
 // OnNamesSettled has a function called whenever new names have arrived and no more are on their way.
 func (p *Page) OnNamesSettled(do func()) { p.onNamesSettled = append(p.onNamesSettled, do) }
 
+func (p *Page) namesSettled() {
+	for _, do := range p.onNamesSettled {
+		do()
+	}
+}
+
 // SetSnapshot shows a newer state of the document.
 func (p *Page) SetSnapshot(snapshot *app.Snapshot) {
 	before := p.snapshot
@@ -185,9 +202,8 @@ func (p *Page) SetSnapshot(snapshot *app.Snapshot) {
 		p.diagnose()
 	}
 	if !working && (renamed || justFinished) {
-		for _, do := range p.onNamesSettled {
-			do()
-		}
+		p.namesSettled()
+		p.unwinding.checkBinaries()
 	}
 	p.views.documentChanged()
 	p.banners.offerRightBuild()
@@ -231,7 +247,7 @@ func (p *Page) Activity() shell.Activity {
 	}
 	label, share := report.Progress(p.snapshot)
 	if label == "" {
-		return shell.Activity{}
+		return p.unwinding.activity()
 	}
 	// A share of 0 would mean that it is unknown.
 	const leastShare = 0.02

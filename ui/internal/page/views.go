@@ -36,6 +36,14 @@ func newViewTabs(p *Page, specs []view.Spec) *viewTabs {
 	return tabs
 }
 
+// renew replaces each view by a new one, because views remember nodes by the stacks of one profile.
+func (t *viewTabs) renew(p *Page) {
+	for id, tab := range t.byID {
+		tab.view = tab.spec.New(p)
+		t.byID[id] = tab
+	}
+}
+
 func (t *viewTabs) highlight(current viewstate.ViewID) {
 	for id, tab := range t.byID {
 		tab.button.SetOn(id == current)

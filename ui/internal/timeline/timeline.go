@@ -193,6 +193,18 @@ func (t *Timeline) Update() {
 	})
 }
 
+// Reload follows the host to a document that has the same threads and samples with other stacks.
+func (t *Timeline) Reload() {
+	t.preparing.Stop()
+	t.profile = t.host.Document().Profile
+	t.markers = t.host.Document().Markers
+	t.highlighted = nil
+	for _, track := range t.tracks {
+		track.data = nil
+		track.columns = trackColumns{}
+	}
+}
+
 // Highlight marks some samples under the tracks of the selected threads. Nil marks none.
 func (t *Timeline) Highlight(samples *analysis.SampleSet) {
 	t.highlighted = samples

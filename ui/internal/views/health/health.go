@@ -128,6 +128,9 @@ func (v *healthView) composeEnds(page *controls.Page) {
 		if !end.Judged {
 			name = append(name, paint.Span{Text: "   without its file, these cannot be judged", Ink: page.Dim})
 		}
+		if end.Reason.Words != "" {
+			name = append(name, paint.Span{Text: "   " + end.Reason.Words, Ink: page.Dim})
+		}
 		page.Line(controls.Line{
 			Tip:   "Show these samples in the call tree",
 			OnTap: func() { v.showSamples(end) },
