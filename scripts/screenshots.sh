@@ -20,6 +20,7 @@ started+=($!)
 cp -r testdata/cases/{forced,fat-manual,unwind-tables} "$scratch"
 cp testdata/profiles/firefox-esr-153.json.gz "$scratch/before.json.gz"
 cp testdata/profiles/firefox-157.json.gz "$scratch/after.json.gz"
+cp -r internal/app/codeview/testdata "$scratch/code"
 mkdir -p docs/images "$scratch/tokay"
 cd "$scratch"
 
@@ -83,6 +84,11 @@ key z alt+2 ctrl+5
 away && shot stack-chart
 key ctrl+6 ctrl+f && type_in Render,Reflow,LongTask,setTimeout,GC && key Down Down Down
 away && shot markers
+quit
+
+launch light code/total.json
+key ctrl+p && type_in total && key Return a h
+away && shot assembly
 quit
 
 launch light forced/profile.json --symbols forced/symbols

@@ -30,7 +30,7 @@ type Assembly struct {
 
 	// Problem says why there are no rows, and Warning why they lack names and lines.
 	Problem, Warning string
-	// IsPartial is set if a request which is not Quick may give more.
+	// IsPartial is set if more effort may give more.
 	IsPartial bool
 }
 
@@ -70,7 +70,7 @@ func (r *Reader) Assembly(ctx context.Context, request Request, copyIndex int) (
 
 	key := blockKey{request.library(), decoded[0].Address, len(decoded)}
 	described, isKnown := r.descriptions.get(key)
-	if !isKnown && key.library != nil && !request.Quick {
+	if !isKnown && key.library != nil && request.Effort > Quick {
 		described, err = describe(ctx, key.library, decoded)
 		if isFatal(ctx, err) {
 			return nil, err
@@ -81,7 +81,7 @@ func (r *Reader) Assembly(ctx context.Context, request Request, copyIndex int) (
 			r.descriptions.put(key, described)
 		}
 	}
-	assembly.IsPartial = !isKnown && request.Quick
+	assembly.IsPartial = !isKnown && request.Effort == Quick
 	assembly.annotate(decoded, described, request.function().Name)
 	assembly.HotSpots = hotSpots(len(decoded), func(row int) analysis.Weights { return decoded[row].Weights })
 	assembly.Arrows, assembly.Lanes = layOutArrows(assembly.Rows)

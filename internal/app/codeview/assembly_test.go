@@ -87,7 +87,7 @@ func TestAnInlinedFunctionIsToldFromTheCodeAroundIt(t *testing.T) {
 func TestAQuickRequestReadsNoSymbolsUntilTheyAreRemembered(t *testing.T) {
 	o := open(t, "testdata/x86_64.so", app.Options{}, 0x1334)
 	quick := o.request("total")
-	quick.Quick = true
+	quick.Effort = Quick
 	first := must(o.Assembly(t.Context(), quick, 0))
 	must(o.Assembly(t.Context(), o.request("total"), 0))
 	again := must(o.Assembly(t.Context(), quick, 0))

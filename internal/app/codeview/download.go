@@ -65,7 +65,8 @@ func (f *finder) downloaded() *file {
 	access := f.reader.document.SourceAccess()
 	downloads := access.Offered.SourceDownloads(f.source.Recorded, f.record)
 	for _, download := range downloads {
-		if found := f.judge(download.URL(), download.Cached()); found != nil {
+		found := f.judge(download.URL(), download.Cached())
+		if found != nil {
 			return found
 		}
 	}
@@ -73,7 +74,8 @@ func (f *finder) downloaded() *file {
 	var offer Offer
 	for _, download := range downloads {
 		answer := f.fetch(download, &access)
-		if found := f.judge(download.URL(), answer.content); found != nil {
+		found := f.judge(download.URL(), answer.content)
+		if found != nil {
 			return found
 		}
 		if answer.content == nil {
@@ -98,7 +100,7 @@ func (f *finder) fetch(download sources.Download, access *app.SourceAccess) repl
 	if isKnown || !f.reader.mayFetch(download, access) {
 		return answer
 	}
-	if f.request.Quick {
+	if f.request.Effort < Full {
 		f.source.IsPartial = true
 		f.source.Downloading = append(f.source.Downloading, download.Host())
 		return answer

@@ -85,7 +85,7 @@ func (f *finder) readRecord() error {
 		f.record = record
 		return nil
 	}
-	if f.request.Quick {
+	if f.request.Effort == Quick {
 		f.source.IsPartial = true
 		return nil
 	}
@@ -121,7 +121,10 @@ func (f *finder) onDisk() *file {
 		content, err := sources.ReadFile(path)
 		if err != nil {
 			f.noteFailure(&app.FileError{Name: path, Err: err})
-		} else if found := f.judge(path, content); found != nil {
+			continue
+		}
+		found := f.judge(path, content)
+		if found != nil {
 			return found
 		}
 	}

@@ -65,7 +65,7 @@ func open(t *testing.T, library string, options app.Options, addresses ...uint64
 	}
 	name := filepath.Base(library)
 	profile := fmt.Sprintf(`{"meta":{"version":27,"interval":1,"startTime":0},
-		"libs":[{"start":1048576,"end":2097152,"offset":0,"name":%q,"debugName":%q}],
+		"libs":[{"start":1048576,"end":1073741824,"offset":0,"name":%q,"debugName":%q}],
 		"threads":[{"name":"main","pid":1,"tid":1,"stringTable":[%s],
 		"samples":{"schema":{"stack":0,"time":1},"data":[%s]},
 		"stackTable":{"schema":{"prefix":0,"frame":1},"data":[%s]},
@@ -92,7 +92,7 @@ func (o *opened) request(function string) Request {
 	if at < 0 {
 		o.t.Fatalf("no function is called %s: %s", function, o.snapshot.Libraries[0].Explanation)
 	}
-	return Request{Snapshot: o.snapshot, View: o.view, Function: list[at].Func}
+	return Request{Snapshot: o.snapshot, View: o.view, Function: list[at].Func, Effort: Full}
 }
 
 func (o *opened) source(function string) *Source {

@@ -38,9 +38,21 @@ type Request struct {
 	Snapshot *app.Snapshot
 	View     *analysis.View
 	Function analysis.FuncID
-	// Quick leaves out the steps that read symbol files or contact a server. The result says if there were any.
-	Quick bool
+	Effort   Effort
 }
+
+// Effort is how far a request may go. A result says if more effort may give more.
+type Effort int
+
+// The efforts. Each includes those before it.
+const (
+	// Quick reads the source files and the code, and uses what earlier requests found.
+	Quick Effort = iota
+	// Offline reads the symbol files again, which can take seconds.
+	Offline
+	// Full makes the downloads that the user has asked for.
+	Full
+)
 
 func (r Request) function() *analysis.Function { return r.View.Functions().At(r.Function) }
 

@@ -29,9 +29,9 @@ type Source struct {
 	Warning string
 	// Offer has hosts if a download may bring the file, or a better one.
 	Offer Offer
-	// Downloading has the hosts that a request which is not Quick would contact.
+	// Downloading has the hosts that a request with Full effort would contact.
 	Downloading []string
-	// IsPartial is set if a request which is not Quick may give more.
+	// IsPartial is set if more effort may give more.
 	IsPartial bool
 }
 

@@ -124,6 +124,9 @@ func TestADownloadCanBeCancelled(t *testing.T) {
 		<-r.Context().Done()
 	})
 	o := open(t, "testdata/x86_64.so", app.Options{Symbols: symbolicate.Options{Servers: []string{server.URL}}}, squareInELF)
+	offline := o.request("total")
+	offline.Effort = Offline
+	wantText(t, must(o.Source(ctx, offline)).Problem, "Downloading total.cpp from "+server.host)
 	_, err := o.Source(ctx, o.request("total"))
 	if err == nil || !errors.Is(ctx.Err(), context.Canceled) {
 		t.Fatalf("got %v", err)

@@ -25,7 +25,8 @@ func (f *file) lookupDWARF(ctx context.Context, addresses []uint64) ([]model.Loc
 	debug.Split = func(path string) iter.Seq[*dwarf.File] { return f.splitFiles(path) }
 	var missing []string
 	debug.Supplement = func() *dwarf.File {
-		if found := f.supplement(); found != nil {
+		found := f.supplement()
+		if found != nil {
 			return found
 		}
 		path, _ := f.supplementLink()

@@ -14,7 +14,8 @@ func (f *file) SourceRecord(ctx context.Context, address uint64, path string) so
 	}
 	for _, job := range f.dealToObjects([]uint64{address}, make([]model.Location, 1)) {
 		for candidate := range f.objects(job.path) {
-			if fitting := candidate.translate(job.requests); len(fitting) > 0 {
+			fitting := candidate.translate(job.requests)
+			if len(fitting) > 0 {
 				return candidate.dwarf().SourceRecord(ctx, fitting[0].inObject, path)
 			}
 		}

@@ -170,7 +170,8 @@ func (p *Panel) Update() {
 	}
 
 	node := result.Tree.Node(result.Node)
-	p.load(codeview.Request{Snapshot: result.Snapshot, View: result.View, Function: node.Func, Quick: true}, node.Function)
+	request := codeview.Request{Snapshot: result.Snapshot, View: result.View, Function: node.Func, Effort: codeview.Quick}
+	p.load(request, node.Function)
 }
 
 func (p *Panel) copyItems() []*fyne.MenuItem {

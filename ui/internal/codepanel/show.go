@@ -26,7 +26,7 @@ type code struct {
 	assembly codeview.Assembly
 }
 
-// load shows at once what is quick to get, and then the rest.
+// load shows at once what is quick to get, and then asks again with more effort while that may give more.
 func (p *Panel) load(request codeview.Request, function *analysis.Function) {
 	loaded := code{function: function, kind: p.kind, samples: request.View}
 	copyIndex := p.copyIndex
@@ -35,7 +35,7 @@ func (p *Panel) load(request codeview.Request, function *analysis.Function) {
 		return func() {
 			p.show(loaded)
 			if loaded.source.IsPartial || loaded.assembly.IsPartial {
-				request.Quick = false
+				request.Effort++
 				p.load(request, function)
 			}
 		}, err
@@ -155,10 +155,12 @@ func (p *Panel) titleSpans(palette *theme.Palette) []paint.Span {
 	if shown.function == nil {
 		return nil
 	}
-	spans := []paint.Span{{Text: shown.function.DisplayName() + "   ", Font: paint.Bold}}
+	// A warning comes first, so that a long name cannot hide it.
+	var spans []paint.Span
 	if warning := cmp.Or(shown.source.Warning, shown.assembly.Warning); warning != "" {
 		spans = append(spans, paint.Span{Icon: paint.Warning, Text: warning + "   ", Ink: palette.Warn})
 	}
+	spans = append(spans, paint.Span{Text: shown.function.DisplayName() + "   ", Font: paint.Bold})
 	enclosing := ""
 	if assembly := &shown.assembly; len(assembly.Rows) > 0 && assembly.Copies[assembly.Copy].Name != shown.function.Name {
 		enclosing = "in " + shortname.Of(assembly.Copies[assembly.Copy].Name)

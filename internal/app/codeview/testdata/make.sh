@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Builds total.cpp in the ways that the tests need. It needs clang-19, lld-19 and llvm-19.
 # The tests put their server's port in the place of the zeros in srcsrv.txt.
+# total.json has made-up samples in embedded.so, for the guide's picture.
 set -euo pipefail
 cd "$(dirname "$0")"
 
