@@ -108,6 +108,11 @@ func TestTimelineShowsThePagesMilestones(t *testing.T) {
 	if math.Abs(float64(x-want)) > 2 {
 		t.Errorf("the line is at %v, want %v", x, want)
 	}
+	x, _, _ = r.hoverFor(&r.timeline().Surface, "Navigation began")
+	want = r.timelineAxis().X(markers[event].Start - (4044.7 - 527.7))
+	if math.Abs(float64(x-want)) > 2 {
+		t.Errorf("the navigation's line is at %v, want %v", x, want)
+	}
 }
 
 func TestMessageIsFollowedAndBackReturns(t *testing.T) {

@@ -118,7 +118,7 @@ func TestTracksShowTheirValuesAlsoAfterAnExport(t *testing.T) {
 	}
 }
 
-func TestAMessageLeadsToBothItsEnds(t *testing.T) {
+func TestAMessageLeadsToItsMarker(t *testing.T) {
 	r := newRig(t)
 	p := r.loadTracks(everyTrack)
 	r.searchTracks("ipc", "Show Matches")
@@ -131,15 +131,7 @@ func TestAMessageLeadsToBothItsEnds(t *testing.T) {
 	if p.State().View != viewstate.Markers || selected.Name != "IPCOut" || selected.Thread != 0 {
 		t.Fatalf("the click led to %+v in %s", selected, p.State().View)
 	}
-	received, _ := markers.OtherEnd(selected)
-	if received.Name != "IPCIn" || received.Thread != 1 {
-		t.Errorf("the other end is %+v", received)
-	}
-	r.wantText(markers.Label(received, marker.InTable), "Msg_Ping")
-	back, _ := markers.OtherEnd(received)
-	if back != selected {
-		t.Errorf("the way back leads to %+v", back)
-	}
+	r.wantText(markers.Label(selected, marker.InTable), "Msg_Ping")
 }
 
 func TestTheLayoutOfTracksBelongsToTheView(t *testing.T) {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -62,11 +63,34 @@ func chartPart(p *model.Profile, index *marker.Index, lane marker.Lane) int {
 // MilestoneStyle is how a kind of milestone is shown. Color is a name as categories have them.
 type MilestoneStyle struct{ Short, Title, Color string }
 
+// navigationStart is the kind of the milestones that WithNavigations adds.
+const navigationStart marker.MilestoneKind = "Navigation::Start"
+
 var milestoneStyles = map[marker.MilestoneKind]MilestoneStyle{
+	navigationStart:               {"Start", "Navigation began", "grey"},
 	marker.FirstContentfulPaint:   {"FCP", "First contentful paint", "green"},
 	marker.LargestContentfulPaint: {"LCP", "Largest contentful paint", "purple"},
 	marker.DOMContentLoaded:       {"DCL", "DOMContentLoaded event", "blue"},
 	marker.Load:                   {"Load", "Load event", "red"},
+}
+
+// WithNavigations adds to some milestones the start of each navigation that they are measured from.
+func WithNavigations(milestones []marker.Milestone) []marker.Milestone {
+	var starts []marker.Milestone
+	for _, milestone := range milestones {
+		if milestone.SinceNavigation > 0 {
+			time := milestone.Time - milestone.SinceNavigation
+			starts = append(starts, marker.Milestone{Kind: navigationStart, Time: time, Page: milestone.Page})
+		}
+	}
+	byTime := func(a, b marker.Milestone) int { return cmp.Compare(a.Time, b.Time) }
+	slices.SortStableFunc(starts, byTime)
+	// The markers of one navigation may put its start a little apart.
+	const sameStartMs = 1
+	starts = slices.CompactFunc(starts, func(a, b marker.Milestone) bool { return math.Abs(a.Time-b.Time) < sameStartMs })
+	all := append(starts, milestones...)
+	slices.SortStableFunc(all, byTime)
+	return all
 }
 
 // StyleOf returns the names and the colour of a milestone.

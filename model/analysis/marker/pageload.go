@@ -82,6 +82,9 @@ func (x *Index) findMilestones(thread int) []Milestone {
 				continue
 			}
 			page = x.pageOf(m)
+			if page == nil && len(x.profile.Pages) > 0 {
+				continue // A document that is no page, such as an SVG image, has these events too.
+			}
 			milestone.Time = m.Start
 			milestone.SinceNavigation = 0
 			start, known := startOfPage[page]

@@ -55,9 +55,7 @@ func (p *Page) StartAt(state viewstate.State) bool {
 func (p *Page) GoTo(state viewstate.State) {
 	p.history.Leave(p.state)
 	p.restore(p.withKnownView(state))
-	for _, thread := range state.Filters.Threads {
-		p.timeline.Reveal(thread)
-	}
+	p.timeline.Reveal(state.Filters.Threads...)
 }
 
 // withKnownView takes the call tree in place of a view that only another release has.

@@ -145,9 +145,7 @@ func (p *Page) Start() {
 func (p *Page) show() {
 	p.stateChanged()
 	p.compute()
-	for _, thread := range p.state.Filters.Threads {
-		p.timeline.Reveal(thread)
-	}
+	p.timeline.Reveal(p.state.Filters.Threads...)
 	onChange := p.Throttled(func() { p.SetSnapshot(p.doc.Snapshot()) })
 	p.Edit(func(doc *app.Document) error { return doc.Start(onChange) })
 }

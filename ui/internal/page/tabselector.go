@@ -108,7 +108,5 @@ func (s *tabSelector) showTracks(threads []int) {
 	} else {
 		s.page.timeline.ShowTab(threads)
 	}
-	for _, thread := range s.page.state.Filters.Threads {
-		s.page.timeline.Reveal(thread)
-	}
+	s.page.timeline.Reveal(s.page.state.Filters.Threads...)
 }

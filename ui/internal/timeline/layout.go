@@ -79,15 +79,19 @@ func (t *Timeline) setShown(one *track, shown bool) {
 	t.choose([]*track{one}, func(*track) bool { return shown })
 }
 
-// keepShown shows a thread's track, which then stays when another thread is selected.
-func (t *Timeline) keepShown(thread int) {
+// keepShown shows the tracks of some threads, which then stay when others are selected.
+func (t *Timeline) keepShown(threads []int) {
 	t.followLayout()
+	changes := map[string]bool{}
 	for _, track := range t.tracks {
-		if track.isOfThread(thread) && !track.shown {
-			t.host.Record(func(state *viewstate.State) { state.ChooseTracks(map[string]bool{track.key: true}) })
+		if track.kind == threadTrack && !track.shown && slices.Contains(threads, track.thread) {
+			changes[track.key] = true
 		}
 	}
-	t.followLayout()
+	if len(changes) > 0 {
+		t.host.Record(func(state *viewstate.State) { state.ChooseTracks(changes) })
+		t.arrange()
+	}
 }
 
 // ShowTab shows the threads of one of the browser's tabs, and hides the tracks of all others.

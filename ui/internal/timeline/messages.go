@@ -99,19 +99,24 @@ func (t *Timeline) messageItems(track *track, x, depth float32) []*fyne.MenuItem
 	if !onMessage || message.Incomplete {
 		return nil
 	}
+	isOutgoing := depth < track.height()/2
 	label := "Go to the Sender"
-	if depth < track.height()/2 {
+	if isOutgoing {
 		label = "Go to the Receiver"
 	}
 	// The other thread's markers may not have been paired yet, which takes time.
 	goToOtherEnd := func() {
 		t.findingOtherEnd.Start(func(context.Context) (func(), error) {
-			other, found := t.markers.OtherEnd(message)
-			return func() {
-				if found {
-					t.showMarker(other)
-				}
-			}, nil
+			flows := t.markers.Flows(message)
+			if len(flows) == 0 {
+				return func() {}, nil
+			}
+			steps := flows[0]
+			other := steps[0]
+			if isOutgoing {
+				other = steps[len(steps)-1]
+			}
+			return func() { t.showMarker(other.Marker) }, nil
 		})
 	}
 	return []*fyne.MenuItem{fyne.NewMenuItem(label, goToOtherEnd)}

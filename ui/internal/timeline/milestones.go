@@ -24,11 +24,12 @@ func (t *Timeline) followThreads() {
 	}
 	t.selectedThreads = threads
 	if len(threads) == 1 {
+		t.keepShown(threads)
 		t.scrollTo(threads[0])
 	}
 	t.milestones = nil
 	t.findingMilestones.Start(func(context.Context) (func(), error) {
-		milestones := t.markers.Milestones(threads...)
+		milestones := report.WithNavigations(t.markers.Milestones(threads...))
 		return func() {
 			t.milestones = milestones
 			t.Pane.Refresh()

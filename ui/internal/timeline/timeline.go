@@ -211,14 +211,16 @@ func (t *Timeline) Highlight(samples *analysis.SampleSet) {
 	t.Pane.Refresh()
 }
 
-// Reveal shows a thread's track and scrolls to it.
-func (t *Timeline) Reveal(thread int) {
-	t.scrollTo(thread)
+// Reveal shows the tracks of some threads, and scrolls to the last one's.
+func (t *Timeline) Reveal(threads ...int) {
+	t.keepShown(threads)
+	if len(threads) > 0 {
+		t.scrollTo(threads[len(threads)-1])
+	}
 	t.Update()
 }
 
 func (t *Timeline) scrollTo(thread int) {
-	t.keepShown(thread)
 	for track, area := range t.shownTracks {
 		if track.isOfThread(thread) {
 			top := t.scroll.Offset + float64(area.Y-paint.RulerHeight)

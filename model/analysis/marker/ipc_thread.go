@@ -28,27 +28,3 @@ func (x *Index) Messages(thread int) (outgoing, incoming []Marker) {
 	slices.SortStableFunc(incoming, func(a, b Marker) int { return cmp.Compare(a.End, b.End) })
 	return outgoing, incoming
 }
-
-// OtherEnd returns the receiver's marker for a message that was sent, and the sender's for one that was received.
-// It returns false for a marker of another type, and if the other end was not recorded.
-func (x *Index) OtherEnd(m Marker) (Marker, bool) {
-	if m.Incomplete || x.schemaOf(&m).Name != ipcType {
-		return Marker{}, false
-	}
-	id := rowID{m.Thread, m.last}
-	message := x.messages()[id]
-	other := message.rows[sent]
-	if other == id {
-		other = message.rows[handled]
-	}
-	// The markers at both ends span the whole message.
-	for _, candidate := range startingFrom(x.Markers(int(other.thread)), m.Start) {
-		if candidate.Start != m.Start {
-			break
-		}
-		if candidate.last == other.row {
-			return candidate, true
-		}
-	}
-	return Marker{}, false
-}
