@@ -31,7 +31,11 @@ func (w *Window) compareItems() []*fyne.MenuItem {
 		}
 	}
 	withAnother := func() {
-		w.askForProfile(func(opened *page.Page) { w.compareProfiles(current, opened) })
+		w.askForProfile(opening{
+			event:        current.Document().Profile.Meta.Event,
+			prefersEvent: true,
+			onOpened:     func(opened *page.Page) { w.compareProfiles(current, opened) },
+		})
 	}
 	hold := func() {
 		w.held = compare.Selected(current)

@@ -8,8 +8,10 @@ import (
 	"tokay/app"
 	"tokay/app/record"
 	"tokay/internal/app/report"
+	"tokay/internal/app/viewstate"
 	"tokay/internal/app/workspace"
 	"tokay/internal/crash"
+	"tokay/internal/model/unpack"
 	"tokay/model/gecko"
 	"tokay/ui/internal/dialogs"
 	"tokay/ui/internal/filedialog"
@@ -22,6 +24,12 @@ type opening struct {
 	input app.Input
 	// salvage keeps the complete threads of a file that is cut off.
 	salvage bool
+	// event chooses among the file's events. If prefersEvent is set, a file without it shows its usual one.
+	event        string
+	prefersEvent bool
+	// carried and folders are the state and the symbol folders of a page that shows another event of the file.
+	carried *viewstate.State
+	folders []string
 	// entry is nil unless the profile is one of a workspace.
 	entry *workspaceEntry
 	// onOpened, if set, gets the finished page.
@@ -32,11 +40,13 @@ type opening struct {
 func (w *Window) Open(input app.Input) { w.open(opening{input: input}) }
 
 func (w *Window) openDemo()  { w.Open(app.Input{Demo: true}) }
-func (w *Window) askToOpen() { w.askForProfile(nil) }
+func (w *Window) askToOpen() { w.askForProfile(opening{}) }
 
-func (w *Window) askForProfile(onOpened func(*page.Page)) {
+// askForProfile completes a request with the file that the user picks.
+func (w *Window) askForProfile(request opening) {
 	w.shell.Scope.AskPath(filedialog.File, "Open a Profile or Workspace", "", func(path string) {
-		w.open(opening{input: app.ParseInput(path, os.Stdin), onOpened: onOpened})
+		request.input = app.ParseInput(path, os.Stdin)
+		w.open(request)
 	})
 }
 
@@ -58,6 +68,10 @@ func (w *Window) read(placeholder *waitingPage, request opening) {
 	options.Salvage = request.salvage
 	// The notes of a workspace, and a comparison, need whole stacks from the start.
 	options.UnwindLater = request.entry == nil && request.onOpened == nil
+	options.Event = request.event
+	if request.carried != nil {
+		options.Symbols.Paths = request.folders
+	}
 	options.Progress = placeholder.progress.Set
 	var file *workspace.Workspace
 	var stored workspace.Entry
@@ -92,6 +106,11 @@ func (w *Window) read(placeholder *waitingPage, request opening) {
 		return func() {
 			keepOpen()
 			opened := page.New(w.shell.NewScope(), overview, views)
+			opened.OnEventChosen = func(event string) { w.showEvent(opened, event) }
+			if request.carried != nil {
+				opened.CarryOver(*request.carried)
+				start = startingPoint{}
+			}
 			w.shell.Replace(placeholder, opened)
 			w.startPage(opened, start, request.entry)
 			w.useWaitingDrops(opened)
@@ -106,7 +125,12 @@ func (w *Window) read(placeholder *waitingPage, request opening) {
 func (w *Window) explainFailure(request opening, err error) {
 	archive, isArchive := errors.AsType[*gecko.ArchiveError](err)
 	canReadAgain := request.input.Path != ""
+	_, lacksEvent := errors.AsType[*unpack.EventError](err)
 	switch {
+	case lacksEvent && request.prefersEvent && canReadAgain:
+		request.event = ""
+		request.prefersEvent = false
+		w.open(request)
 	case isArchive && canReadAgain:
 		dialogs.PickMember(w.shell.Overlays, request.input.Name(), archive.Names, func(member string) {
 			request.input.Member = member

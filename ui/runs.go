@@ -45,7 +45,7 @@ func (w *Window) askForRuns(kind filedialog.Kind) {
 func (w *Window) OpenAll(inputs []app.Input) {
 	openEach := func() {
 		for _, input := range inputs {
-			w.Open(input)
+			w.open(opening{input: input, event: w.startEvent})
 		}
 	}
 	if len(inputs) != 2 || inputs[0].Member != "" || inputs[1].Member != "" {
@@ -57,7 +57,11 @@ func (w *Window) OpenAll(inputs []app.Input) {
 		if !areRuns {
 			return openEach, nil
 		}
-		return func() { w.compareRuns(inputs[0], inputs[1]) }, nil
+		return func() {
+			options := w.options
+			options.Event = w.startEvent
+			compare.OpenRuns(w.shell, inputs[0], inputs[1], options)
+		}, nil
 	})
 }
 

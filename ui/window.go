@@ -39,6 +39,8 @@ type Window struct {
 	menuBar *menuBar
 	// waitingDrops are symbols and sources that were dropped before any profile was open.
 	waitingDrops []drop.Item
+	// startEvent is the event that the command line asks for. It applies only to what OpenAll opens.
+	startEvent string
 	// held is a selection that waits to be compared with another.
 	held compare.Side
 	// workspaces has the workspace of each page that belongs to one.
@@ -81,6 +83,8 @@ func (w *Window) setUp(application fyne.App, store *settings.Store, options app.
 	saved := store.Get()
 	application.Settings().SetTheme(theme.New(string(saved.Theme)))
 	w.options = options
+	w.startEvent = options.Event
+	w.options.Event = ""
 	w.options.Settings = store
 	w.options.KeepStream = true
 	w.workspaces = map[*page.Page]*openWorkspace{}

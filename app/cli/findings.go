@@ -239,7 +239,7 @@ func writeFindings(w *bufio.Writer, p *model.Profile, result *findings.Report, r
 		writeLine(w, "")
 		writeWrapped(w, strconv.Itoa(i+1)+". ", indent, row.Title)
 		place := result.Findings[i].Location()
-		moment := "at " + report.Moment(p, result.Findings[i].Range.Start)
+		moment := report.At(p, result.Findings[i].Range.Start)
 		writeLine(w, indent+report.Joined(row.Rule, place))
 		writeLine(w, indent+report.Joined(report.ThreadsLabel(p, row.Threads), moment))
 		if row.Note != "" {

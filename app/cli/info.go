@@ -31,12 +31,22 @@ type profileInfo struct {
 	Extensions []string     `json:"extensions"`
 	Threads    []threadInfo `json:"threads"`
 	Tabs       []tabInfo    `json:"tabs,omitempty"`
+	// These are set only for another profiler's file.
+	Event   string      `json:"event,omitempty"`
+	Events  []eventInfo `json:"events,omitempty"`
+	NoTimes bool        `json:"noTimes,omitzero"`
 
 	Overhead []report.Overhead `json:"overhead,omitempty"`
 
-	facts report.Info
+	facts                   report.Info
+	shownEvent, otherEvents string
 	// evidence has what tells running from waiting, for each listed thread that has samples.
 	evidence []model.CPUEvidence
+}
+
+type eventInfo struct {
+	Name string `json:"name"`
+	Unit string `json:"unit"`
 }
 
 type tabInfo struct {
@@ -102,18 +112,28 @@ func describeProfile(p *model.Profile) *profileInfo {
 	meta := &p.Meta
 	facts := report.InfoOf(p)
 	info := &profileInfo{
-		Format:    meta.Format,
-		Version:   meta.Version,
-		Product:   meta.Product,
-		BuildID:   meta.BuildID,
-		Platform:  facts.Platform,
-		StartTime: facts.StartTime,
-		Duration:  facts.Duration,
-		Size:      facts.Size,
-		Interval:  meta.Interval,
-		Features:  meta.Features,
-		Overhead:  report.Overheads(p),
-		facts:     facts,
+		Overhead:    report.Overheads(p),
+		Format:      meta.Format,
+		Version:     meta.Version,
+		Product:     meta.Product,
+		BuildID:     meta.BuildID,
+		Platform:    facts.Platform,
+		StartTime:   facts.StartTime,
+		Duration:    facts.Duration,
+		Size:        facts.Size,
+		Interval:    meta.Interval,
+		Features:    meta.Features,
+		Event:       meta.Event,
+		NoTimes:     meta.NoTimes,
+		facts:       facts,
+		shownEvent:  report.ShownEvent(p),
+		otherEvents: report.OtherEvents(p),
+	}
+	if meta.NoTimes {
+		info.Interval = 0
+	}
+	for _, event := range meta.Events {
+		info.Events = append(info.Events, eventInfo{event.Name, report.UnitName(event.Unit)})
 	}
 	for _, extension := range meta.Extensions {
 		info.Extensions = append(info.Extensions, extension.Name)
@@ -185,11 +205,16 @@ func (info *profileInfo) results() results {
 		if !info.facts.Started.IsZero() {
 			field("Recorded", info.facts.Started.UTC().Format(time.DateTime+" MST"))
 		}
-		if info.Size > 0 {
+		switch {
+		case info.Size > 0:
 			field("Size", report.Number(info.Size)+" bytes")
-		} else {
+		case info.NoTimes:
+			field("Duration", "unknown, because "+report.NoTimes)
+		default:
 			field("Duration", report.Number(info.Duration)+" ms, sampled every "+report.Number(info.Interval)+" ms")
 		}
+		field("Event", info.shownEvent)
+		field("Also has", info.otherEvents)
 		field("Features", strings.Join(info.Features, ", "))
 		field("Extensions", strings.Join(info.Extensions, ", "))
 		for _, tab := range info.Tabs {

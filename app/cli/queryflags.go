@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"tokay/app"
+	"tokay/internal/app/report"
 	"tokay/model"
 	"tokay/model/analysis"
 	"tokay/model/analysis/marker"
@@ -65,6 +66,9 @@ func (f *scopeFlags) resolve(p *model.Profile) (query analysis.Query, err error)
 	}
 	slices.Sort(query.Threads)
 	query.Threads = slices.Compact(query.Threads)
+	if f.span != nil && p.Meta.NoTimes {
+		return query, usageErrorf("there is no range to choose, because %s", report.NoTimes)
+	}
 	if f.span != nil {
 		query.Range = analysis.Range{Start: p.Meta.Start + f.span.Start, End: p.Meta.Start + f.span.End}
 	}

@@ -25,6 +25,10 @@ var fileTypes = []struct {
 	sharedExtensions []string
 }{
 	{"Tokay.Profile", "Gecko profile", []string{".sps", ".jslb"}, []string{".json", ".gz"}},
+	{
+		"Tokay.Import", "Profiler recording",
+		[]string{".cpuprofile", ".pprof", ".folded", ".collapsed", ".perf"}, []string{".data", ".pb", ".prof", ".trace"},
+	},
 	{"Tokay.Workspace", "Tokay workspace", []string{".tokay"}, nil},
 }
 

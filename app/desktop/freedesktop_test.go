@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -60,8 +61,14 @@ func mustInstall(t *testing.T, program string) []string {
 // handler asks GLib which entry a double-click on the file would start.
 func handler(t *testing.T, file string) string {
 	t.Helper()
+	return append(handlers(t, file), "")[0]
+}
+
+// handlers lists the entries that GLib offers for a file, starting with its default.
+func handlers(t *testing.T, file string) []string {
+	t.Helper()
 	_, kind, _ := strings.Cut(desktoptest.Run(t, "gio", "info", "-a", "standard::content-type", file), "content-type: ")
-	return regexp.MustCompile(`\w+\.desktop`).FindString(desktoptest.Run(t, "gio", "mime", kind))
+	return regexp.MustCompile(`\w+\.desktop`).FindAllString(desktoptest.Run(t, "gio", "mime", kind), -1)
 }
 
 func demoJSON(t *testing.T) string {
@@ -90,6 +97,11 @@ func TestProfilesGoToTokayAndOtherFilesKeepTheirHandler(t *testing.T) {
 			"a.jslb": "\xdc\xdfJSLB\x01\x00", "slabs": "\xdc\xdfJSLB\x01\x00", "no extension": raw,
 			"bug.tokay": `{"format": "tokay-workspace"}`,
 			"processed": `{"meta":{"interval":1,"preprocessedProfileVersion":70}}`,
+
+			"perf.data": "PERFILE2h\x00", "second recording": "PERFILE2h\x00", "cpu.trace": "SIMPLEPERF\x01\x00",
+			"a.cpuprofile": `{"nodes":[]}`, "a.speedscope.json": "{}", "cpu.pprof": packed, "cpu.pprof.gz": packed,
+			"out.folded": "a;b 1\n", "out.perf": "a 1 1.000000: cycles:\n",
+			"Trace-20260102T101112.json": `{"traceEvents":[]}`, "events.json": `[{"pid":1,"ph":"X"}]`,
 		},
 		"editor.desktop": {
 			"package.json": `{"name": "a", "libs": ["b"], "meta": {}}`, "profile.json": `{"user": "a"}`,
@@ -100,6 +112,18 @@ func TestProfilesGoToTokayAndOtherFilesKeepTheirHandler(t *testing.T) {
 			if got := handler(t, write(t, filepath.Join(t.TempDir(), name), content)); got != want {
 				t.Errorf("%s opens in %q, want %s", name, got, want)
 			}
+		}
+	}
+}
+
+func TestAnyGzipFileCanBeOpenedWithTokay(t *testing.T) {
+	newDesktop(t)
+	mustInstall(t, "/bin/true")
+	for _, name := range []string{"profile_0_123.json.gz", "Trace-20260102T101112.json.gz", "cpu.pb.gz"} {
+		file := write(t, filepath.Join(t.TempDir(), name), string(assets.DemoProfile))
+		offered := handlers(t, file)
+		if !slices.Contains(offered, "tokay.desktop") {
+			t.Errorf("%s can be opened only with %q", name, offered)
 		}
 	}
 }

@@ -50,6 +50,80 @@
     </magic>
   </mime-type>
 
+  <mime-type type="application/x-perf-data">
+    <comment>Recording of Linux perf</comment>
+    <icon name="tokay"/>
+    <glob weight="60" pattern="perf.data"/>
+    <glob weight="60" pattern="*.perf.data"/>
+    <magic priority="80">
+      <match type="string" offset="0" value="PERFILE2"/>
+    </magic>
+  </mime-type>
+
+  <mime-type type="application/x-tokay-import">
+    <comment>Profiler recording</comment>
+    <icon name="tokay"/>
+    <glob weight="60" pattern="*.pprof"/>
+    <magic priority="80">
+      <match type="string" offset="0" value="SIMPLEPERF"/>
+    </magic>
+  </mime-type>
+
+  <mime-type type="application/x-tokay-import+json">
+    <comment>Profiler recording (JSON)</comment>
+    <icon name="tokay"/>
+    <sub-class-of type="application/json"/>
+    <glob weight="60" pattern="*.cpuprofile"/>
+    <glob weight="60" pattern="*.speedscope.json"/>
+    <glob weight="60" pattern="*.trace.json"/>
+    <magic priority="80">
+      <match type="string" offset="0" value="{">
+        <match type="string" offset="1:2048" value="&quot;traceEvents&quot;"/>
+        <match type="string" offset="1:2048" value="speedscope.app/file-format-schema"/>
+        <match type="string" offset="1:16" value="&quot;nodes&quot;">
+          <match type="string" offset="1:256" value="&quot;callFrame&quot;"/>
+        </match>
+      </match>
+      <match type="string" offset="0" value="[">
+        <match type="string" offset="1:2048" value="&quot;ph&quot;:">
+          <match type="string" offset="1:2048" value="&quot;pid&quot;:"/>
+        </match>
+      </match>
+    </magic>
+  </mime-type>
+
+  <mime-type type="text/x-tokay-import">
+    <comment>Profiler recording (text)</comment>
+    <icon name="tokay"/>
+    <sub-class-of type="text/plain"/>
+    <glob weight="60" pattern="*.folded"/>
+    <glob weight="60" pattern="*.collapsed"/>
+    <glob weight="60" pattern="*.perf"/>
+  </mime-type>
+
+  <mime-type type="application/x-tokay-import+gzip">
+    <comment>Profiler recording (gzipped)</comment>
+    <icon name="tokay"/>
+    <sub-class-of type="application/gzip"/>
+    <glob weight="60" pattern="*.pprof.gz"/>
+    <glob weight="60" pattern="*.cpuprofile.gz"/>
+    <glob weight="60" pattern="*.speedscope.json.gz"/>
+    <glob weight="60" pattern="*.trace.json.gz"/>
+    <glob weight="60" pattern="*.folded.gz"/>
+    <glob weight="60" pattern="*.perf.gz"/>
+    <glob weight="60" pattern="perf.data.gz"/>
+  </mime-type>
+
+  <!-- No name or content tells the other gzipped profiles, such as profile_0_123.json.gz under GLib, from any
+       gzip file. So gzip gets a parent type that Tokay opens. A desktop offers the programs of a parent under
+       "Open With", but only after those of the type itself, so gzip files keep their usual program. -->
+  <mime-type type="application/x-tokay-candidate">
+    <comment>File that may hold a profile</comment>
+  </mime-type>
+  <mime-type type="application/gzip">
+    <sub-class-of type="application/x-tokay-candidate"/>
+  </mime-type>
+
   <mime-type type="application/x-tokay-workspace">
     <comment>Tokay workspace</comment>
     <icon name="tokay"/>

@@ -19,12 +19,19 @@ const nanosecondsPerMs = float64(time.Millisecond)
 // writePprof writes a location for each function, so that pprof sees the tree that we show.
 func (j *job) writePprof(ctx context.Context, w *bufio.Writer, view *analysis.View) error {
 	columns := pprofColumns(view.Unit())
+	keepsEventName := j.profile.Meta.Event != "" && j.Filters.Source == analysis.Timing && !view.Unit().IsCount()
+	if keepsEventName {
+		columns[len(columns)-1].name = j.redact.Name(j.profile.Meta.Event)
+	}
+	if view.Unit().IsCount() {
+		columns[0].name = j.redact.Name(columns[0].name)
+	}
 	out := &profile.Profile{}
 	for _, column := range columns {
 		out.SampleType = append(out.SampleType, &profile.ValueType{Type: column.name, Unit: column.unit})
 	}
 	j.setPprofTimes(out)
-	if view.Timed() && len(j.Threads) > 0 {
+	if view.Timed() && len(j.Threads) > 0 && !j.profile.Meta.NoTimes {
 		// The real interval may not be the stated one.
 		out.Period = int64(view.Analyzer().SampleTimes(j.Threads[0]).Tick * nanosecondsPerMs)
 	}
@@ -101,6 +108,9 @@ func pprofColumns(unit model.WeightUnit) []pprofColumn {
 	case model.UnitBytes:
 		return []pprofColumn{{"alloc_space", "bytes", weight}}
 	}
+	if unit.IsCount() {
+		return []pprofColumn{{unit.String(), "count", weight}}
+	}
 	return []pprofColumn{{"samples", "count", weight}, wall}
 }
 
@@ -108,10 +118,12 @@ func pprofColumns(unit model.WeightUnit) []pprofColumn {
 func (j *job) setPprofTimes(out *profile.Profile) {
 	meta := &j.profile.Meta
 	date, hasDate := j.profile.Date()
-	if meta.AxisInBytes {
+	switch {
+	case meta.NoTimes:
+	case meta.AxisInBytes:
 		out.PeriodType = &profile.ValueType{Type: "space", Unit: "bytes"}
 		out.Period = int64(meta.Interval)
-	} else {
+	default:
 		out.PeriodType = &profile.ValueType{Type: "wall", Unit: "nanoseconds"}
 		out.Period = int64(meta.Interval * nanosecondsPerMs)
 		out.DurationNanos = int64(j.span.Duration() * nanosecondsPerMs)

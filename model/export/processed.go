@@ -190,7 +190,7 @@ func appendThreadID(dst []byte, tid string) []byte {
 
 func (p *processed) addSamples(name string, s *model.Samples, unit model.WeightUnit, more ...column) {
 	first, end := p.rowsInRange(s.Time)
-	if s.Unit != "" {
+	if s.Unit != "" && !s.Unit.IsCount() {
 		unit = s.Unit
 	}
 	fixed := `,"weightType":` + string(marshal(p.redact.Name(string(unit))))

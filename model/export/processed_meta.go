@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"tokay/model"
+	"tokay/model/internal/importnote"
 	"tokay/model/internal/samplingnote"
 	"tokay/model/internal/unwindnote"
 )
@@ -45,6 +46,10 @@ func (p *processed) meta() object {
 	meta[samplingnote.Key] = samplingnote.Of(p.times, p.Threads)
 	if m.StackBytes > 0 {
 		meta[unwindnote.Key] = unwindnote.Of(p.profile)
+	}
+	note, isNeeded := importnote.Of(p.profile, p.Threads)
+	if isNeeded {
+		meta[importnote.Key] = note
 	}
 	if m.StackWalk {
 		meta["stackwalk"] = 1

@@ -95,7 +95,7 @@ func (s *speedscope) addView(ctx context.Context, view *analysis.View, threads [
 	return nil
 }
 
-// runsOf returns a thread's samples with their milliseconds or bytes. Equal neighbours are joined.
+// runsOf returns a thread's samples with their milliseconds, or else their weights. Equal neighbours are joined.
 func (s *speedscope) runsOf(thread int, inView *analysis.SampleSet) (leaves []analysis.NodeID, weights []float64) {
 	for row := range s.Filters.Source.Of(&s.profile.Threads[thread]).Stack {
 		sample := analysis.Sample{Thread: thread, Row: row}
@@ -139,8 +139,11 @@ func (s *speedscope) addThread(t *model.Thread, leaves []analysis.NodeID, weight
 	process := s.redact.Name(cmp.Or(t.ProcessName, t.ProcessType))
 	name := process + " " + s.redact.Name(t.PID) + ": " + s.redact.Name(t.Name)
 	unit := "bytes"
-	if s.tree.View().Timed() {
+	switch {
+	case s.tree.View().Timed():
 		unit = "milliseconds"
+	case s.tree.View().Unit().IsCount():
+		unit = "none"
 	}
 	s.text = rawjson.AppendString(append(s.text, `{"type":"sampled","name":`...), name)
 	s.add(`,"unit":"` + unit + `","startValue":0,"endValue":` + string(number(total)))

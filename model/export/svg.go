@@ -94,7 +94,7 @@ func (j *job) writeBox(w *bufio.Writer, view *analysis.View, box analysis.FlameB
 
 // spellTotal gives a node's duration, its weight, or both.
 func (j *job) spellTotal(view *analysis.View, node analysis.Node) string {
-	weight := strconv.FormatFloat(node.Total, 'f', -1, 64) + " " + j.redact.Name(string(view.Unit()))
+	weight := strconv.FormatFloat(node.Total, 'f', -1, 64) + " " + j.redact.Name(view.Unit().String())
 	duration := strconv.FormatFloat(math.Round(node.TotalMs*1000)/1000, 'f', -1, 64) + " ms"
 	switch {
 	case !view.Timed():

@@ -6,6 +6,7 @@ import (
 	"tokay/internal/model/location"
 	"tokay/internal/model/unpack"
 	"tokay/model"
+	"tokay/model/internal/importnote"
 	"tokay/model/internal/samplingnote"
 	"tokay/model/internal/unwindnote"
 )
@@ -99,6 +100,7 @@ func (b *builder) finish() (*model.Profile, error) {
 	restoreForcedMarks(p)
 	samplingnote.Apply(p)
 	unwindnote.Apply(p)
+	importnote.Apply(p)
 	// Tools that name a raw profile set the same flag as Firefox, but write "NAME (in LIB)".
 	if slices.ContainsFunc(p.Libs, func(lib model.Lib) bool { return lib.HasNamedFuncs || lib.Saved != nil }) {
 		p.Meta.NamedInFirefox = false

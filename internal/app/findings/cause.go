@@ -72,6 +72,9 @@ func (t *thread) runRules(ctx context.Context) ([]*cause, error) {
 		if err != nil {
 			return nil, err
 		}
+		if t.profile.Meta.NoTimes && r != &hotFunction {
+			continue
+		}
 		for _, c := range t.groupByFunction(r, t.unexplained(r, r.find(t))) {
 			isDense := r.leastPerSecond == 0 || len(bursts(c.spans, r.leastPerSecond)) > 0
 			if c.ms >= r.leastMs && c.count >= r.leastCount && isDense {

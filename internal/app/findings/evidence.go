@@ -40,6 +40,9 @@ func (f *Finding) Command(profile string, flags ...string) string {
 // scoped returns evidence that has only the cause's thread and range, with flags to follow them.
 func (c *cause) scoped(view viewstate.ViewID, name string, flags ...string) evidence {
 	span := hull(c.spans)
+	if c.thread.profile.Meta.NoTimes {
+		span = viewstate.NoRange
+	}
 	state := viewstate.New(c.thread.id)
 	state.View = view
 	state.Mark(span)
@@ -78,7 +81,7 @@ func (c *cause) inTree(label, markerSearch string) evidence {
 	e := c.scoped(viewstate.CallTree, "tree", flags...)
 	e.state.Filters.FoldUnnamed = !isUnnamed
 	e.state.Filters.Implementation = filters.Implementation
-	if len(c.spans) > 1 {
+	if len(c.spans) > 1 && !t.profile.Meta.NoTimes {
 		e.state.Push(viewstate.Step{Label: label, During: c.spans})
 	}
 	sampled := c.sampledCulprit()

@@ -52,6 +52,7 @@ type Finding struct {
 	Thread  int
 	Threads []int
 	// Spans are the times to mark on Thread's track, in order and apart. Range reaches from the first to the last.
+	// Both are empty in a profile without times.
 	Spans []analysis.Range
 	Range analysis.Range
 
@@ -90,7 +91,12 @@ func Find(ctx context.Context, snapshot *app.Snapshot, markers *marker.Index, th
 
 	result := &Report{Threads: examined}
 	for _, c := range mergeThreads(causes) {
-		result.Findings = append(result.Findings, c.finding())
+		finding := c.finding()
+		if recording.profile.Meta.NoTimes {
+			finding.Spans = nil
+			finding.Range = analysis.Range{}
+		}
+		result.Findings = append(result.Findings, finding)
 	}
 	slices.SortStableFunc(result.Findings, worstFirst)
 	result.Unchecked = recording.unchecked(result)
@@ -126,12 +132,13 @@ func (r *Report) Fired(rule string) bool {
 
 func summarize(p *model.Profile, r *Report) string {
 	if len(r.Threads) == 0 {
-		return "There is nothing to check, because no thread has recorded any time."
+		return whyNothingToCheck(p)
 	}
 	where := report.ThreadsLabel(p, r.Threads)
 	process := report.ProcessName(&p.Threads[r.Threads[0]])
 	inOtherProcess := func(index int) bool { return report.ProcessName(&p.Threads[index]) != process }
-	if len(r.Threads) > 1 && !slices.ContainsFunc(r.Threads, inOtherProcess) {
+	knowsProcess := p.Threads[r.Threads[0]].PID != "" || !p.Meta.IsImported()
+	if len(r.Threads) > 1 && knowsProcess && !slices.ContainsFunc(r.Threads, inOtherProcess) {
 		where += " of " + process
 	}
 	problems := len(r.Problems())

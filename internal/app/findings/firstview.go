@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"tokay/internal/app/report"
 	"tokay/internal/app/viewstate"
 	"tokay/internal/model/metafields"
 	"tokay/model"
@@ -18,6 +19,13 @@ func FirstView(ctx context.Context, analyzer *analysis.Analyzer) (viewstate.Stat
 	thread := WorkThread(analyzer)
 	whole := viewstate.New(thread)
 	if thread == model.None {
+		return whole, nil
+	}
+	if analyzer.Profile().Meta.NoTimes {
+		// Its threads are labels more often than threads, and there is no timeline to show that others exist.
+		omitted := analyzer.OmittedThreads(analysis.Query{})
+		all := report.ThreadsOf(analyzer.Profile(), analysis.Query{})
+		whole.Filters.Threads = slices.DeleteFunc(all, func(index int) bool { return slices.Contains(omitted, index) })
 		return whole, nil
 	}
 	whole.Filters.Threads = firstThreads(analyzer, thread)

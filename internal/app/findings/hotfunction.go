@@ -124,7 +124,11 @@ func (t *thread) strainsPage(spans []analysis.Range) bool {
 }
 
 // mayCountWaits reports whether the thread was sampled while it waited, with nothing measured to tell.
-func (t *thread) mayCountWaits() bool { return t.times.WallClock && !t.measuresWaits(t.id) }
+func (t *thread) mayCountWaits() bool {
+	// speedscope's files do not say which clock they follow, and pprof's say it by the sample type.
+	mayFollowWall := t.times.WallClock || t.profile.Meta.Format == "speedscope" || t.profile.Meta.Event == "wall"
+	return mayFollowWall && !t.measuresWaits(t.id)
+}
 
 // isAtWork rules out waiting. Without readings of the CPU, only the names on the stack can tell.
 func (t *thread) isAtWork(s *sample) bool {

@@ -23,6 +23,9 @@ func (r *recording) unchecked(result *Report) []Unchecked {
 	if len(result.Threads) == 0 {
 		return nil
 	}
+	if r.profile.Meta.NoTimes {
+		return []Unchecked{uncheckedWithoutTimes}
+	}
 	var list []Unchecked
 	add := func(applies bool, what, how string) {
 		if applies {

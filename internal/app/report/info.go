@@ -17,7 +17,7 @@ type Info struct {
 	StartTime float64
 	// Started is the same moment. It is the zero time if the profile's clock is no calendar's.
 	Started time.Time
-	// Duration is in milliseconds.
+	// Duration is in milliseconds. It is 0 if the profile has no times.
 	Duration float64
 	// Size takes the place of Duration in a profile whose axis counts bytes.
 	Size float64
@@ -34,9 +34,12 @@ func InfoOf(p *model.Profile) Info {
 		Format:   fmt.Sprintf("%s, version %d", meta.Format, meta.Version),
 		Platform: strings.TrimSpace(cmp.Or(meta.OSCPU, meta.Platform) + " " + meta.ABI),
 	}
+	if meta.IsImported() && meta.Version == 0 {
+		info.Format = meta.Format
+	}
 	if meta.AxisInBytes {
 		info.Size = meta.End - meta.Start
-	} else {
+	} else if !meta.NoTimes {
 		info.Duration = meta.End - meta.Start
 	}
 	date, known := p.Date()
@@ -61,9 +64,12 @@ func Sections(p *model.Profile) []Section {
 	meta := &p.Meta
 	info := InfoOf(p)
 	var started, duration, interval, size, cores string
-	if meta.AxisInBytes {
+	switch {
+	case meta.AxisInBytes:
 		size = ByteSize(info.Size)
-	} else {
+	case meta.NoTimes:
+		duration = "Unknown, because " + NoTimes
+	default:
 		duration = Duration(info.Duration)
 		interval = Duration(meta.Interval)
 	}
@@ -71,6 +77,9 @@ func Sections(p *model.Profile) []Section {
 		started = info.Started.Format("2 January 2006, 15:04:05 MST")
 	}
 	if meta.LogicalCPUs > 0 {
+		cores = fmt.Sprintf("%d logical", meta.LogicalCPUs)
+	}
+	if meta.LogicalCPUs > 0 && meta.PhysicalCPUs > 0 {
 		cores = fmt.Sprintf("%d physical, %d logical", meta.PhysicalCPUs, meta.LogicalCPUs)
 	}
 	holds := Joined(
@@ -88,6 +97,8 @@ func Sections(p *model.Profile) []Section {
 			{"Size", size},
 			{"Duration", duration},
 			{"Interval", interval},
+			{"Event", ShownEvent(p)},
+			{"Other events", OtherEvents(p)},
 			{"Holds", holds},
 			{"Features", strings.Join(meta.Features, ", ")},
 			{"Thread filters", strings.Join(meta.ThreadFilters, ", ")},
@@ -114,11 +125,14 @@ func Subtitle(p *model.Profile) string {
 	if p.Meta.AxisInBytes {
 		return Joined(p.Meta.Product, p.Meta.OSCPU, ByteSize(InfoOf(p).Size))
 	}
+	if p.Meta.NoTimes {
+		return Joined(p.Meta.Product, p.Meta.OSCPU, p.Meta.Format, p.Meta.Event)
+	}
 	interval := ""
 	if p.Meta.Interval > 0 {
 		interval = fmt.Sprintf("%.3g ms interval", p.Meta.Interval)
 	}
-	return Joined(p.Meta.Product, p.Meta.OSCPU, Duration(InfoOf(p).Duration), interval)
+	return Joined(p.Meta.Product, p.Meta.OSCPU, p.Meta.Event, Duration(InfoOf(p).Duration), interval)
 }
 
 // Sources lists the kinds of sample that any thread has recorded. Timing is always among them.

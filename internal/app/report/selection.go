@@ -22,6 +22,9 @@ func SummarizeView(view *analysis.View, threads []int) string {
 		duration = Duration(view.TotalMs())
 	}
 	samples := Counted(view.Samples(), "sample", "samples")
+	if view.Analyzer().Profile().Meta.NoTimes {
+		samples = "" // Each row of such a file sums up any number of samples.
+	}
 	return Joined(samples, total, duration, ThreadsLabel(view.Analyzer().Profile(), threads))
 }
 

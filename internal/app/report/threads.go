@@ -32,6 +32,9 @@ func ThreadsLabel(p *model.Profile, threads []int) string {
 		return "All threads"
 	case 1:
 		thread := &p.Threads[threads[0]]
+		if thread.PID == "" && p.Meta.IsImported() {
+			return thread.Name // The format knows no processes.
+		}
 		return thread.Name + " in " + ProcessName(thread)
 	}
 	return Counted(len(threads), "thread", "threads")

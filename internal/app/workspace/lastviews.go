@@ -99,6 +99,10 @@ func (l LastViews) pathFor(doc *app.Document) string {
 func recordingKey(profile *model.Profile) string {
 	hash := sha256.New()
 	fmt.Fprintf(hash, "%q %.0f\n", profile.Meta.Format, profile.Meta.StartTime)
+	if profile.Meta.Event != "" || profile.Meta.NoTimes {
+		// Such a file may have no date and no IDs, and each of its events has stacks of its own.
+		fmt.Fprintf(hash, "%q %d %d\n", profile.Meta.Event, len(profile.Funcs), len(profile.Libs))
+	}
 	for i := range profile.Threads {
 		thread := &profile.Threads[i]
 		fmt.Fprintf(hash, "%q %q %q %d\n", thread.Name, thread.PID, thread.TID, len(thread.Samples.Stack))

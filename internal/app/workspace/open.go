@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -115,6 +116,7 @@ func (w *Workspace) Options(entry Entry, own app.Options) (options app.Options, 
 	options = own
 	options.Workspace = w.Path
 	options.Salvage = own.Salvage || entry.Salvage
+	options.Event = cmp.Or(own.Event, entry.Event)
 	options.Symbols.Paths = slices.Clone(own.Symbols.Paths)
 	for _, location := range entry.Symbols {
 		if path := find(location); path != "" {

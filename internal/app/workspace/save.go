@@ -101,6 +101,9 @@ func (d Draft) entry(ctx context.Context, folder string) (Entry, error) {
 		View:      &d.View,
 		Notes:     d.Notes,
 	}
+	if len(snapshot.Profile.Meta.Events) > 1 {
+		entry.Event = snapshot.Profile.Meta.Event
+	}
 	for _, path := range snapshot.Folders {
 		isSame := func(old Location) bool { return old.find(oldFolder) == path }
 		movesAlong := isWithin(folder, inRealFolder(path))

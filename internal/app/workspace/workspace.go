@@ -60,6 +60,8 @@ type Entry struct {
 	Size    int64  `json:"size"`
 	SHA256  string `json:"sha256"`
 	Salvage bool   `json:"salvage,omitzero"`
+	// Event is set if the file has several events, such as pprof's sample types.
+	Event string `json:"event,omitzero"`
 
 	Symbols   []Location     `json:"symbols,omitempty"`
 	Libraries []LibraryFix   `json:"libraries,omitempty"`

@@ -146,6 +146,14 @@ func (b *Builder) Finish() (*model.Profile, error) {
 	if !p.Meta.NoTimes {
 		p.Meta.Interval = cmp.Or(p.Meta.Interval, usualInterval(p.Threads))
 	}
+	for i := range p.Threads {
+		thread := &p.Threads[i]
+		// Without a name, a process would be taken for Firefox's parent process.
+		if thread.ProcessName == "" && thread.PID != "" {
+			thread.ProcessName = "Process " + thread.PID
+		}
+		thread.ProcessName = cmp.Or(thread.ProcessName, "Program")
+	}
 	return b.Builder.Finish()
 }
 

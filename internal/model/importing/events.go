@@ -1,6 +1,7 @@
 package importing
 
 import (
+	"slices"
 	"strings"
 
 	"tokay/model"
@@ -64,4 +65,19 @@ func NameProcesses(threads []model.Thread) {
 	for i := range threads {
 		threads[i].ProcessName = names[threads[i].PID]
 	}
+}
+
+// cpuTimeEvent is in no file. It has the samples of a count of cycles. Those come at a steady
+// rate while a thread runs, so the gaps between them tell how long each lasts.
+const cpuTimeEvent = "cpu-time"
+
+// WithCPUTime adds an event that measures time, if the recorded ones count cycles and none is a clock.
+// It also returns the index of the event whose samples the added one has, or -1.
+func WithCPUTime(events []model.Event) ([]model.Event, int) {
+	hasClock := slices.ContainsFunc(events, func(event model.Event) bool { return event.Unit.IsTime() })
+	cycles := slices.IndexFunc(events, func(event model.Event) bool { return event.Unit == model.CountOf("cycles") })
+	if hasClock || cycles < 0 {
+		return events, -1
+	}
+	return append(events, model.Event{Name: cpuTimeEvent, Unit: model.UnitSamples}), cycles
 }

@@ -37,6 +37,7 @@ func parseFrame(text string) (frame, bool) {
 	if offsetAt >= 0 && isHex(name[offsetAt+len("+0x"):]) {
 		name = name[:offsetAt]
 	}
+	name = symbolVersion.ReplaceAllString(name, "")
 	if name == unknown {
 		name = ""
 	}
@@ -45,6 +46,9 @@ func parseFrame(text string) (frame, bool) {
 	}
 	return frame{address: address, name: importing.Text(name), library: importing.Text(library)}, true
 }
+
+// symbolVersion is the end of "memcpy@@GLIBC_2.14".
+var symbolVersion = regexp.MustCompile(`@@?[A-Z][A-Z0-9]*_[\w.]+$`)
 
 // libraryOffset is what -F +dsoff adds to a library.
 var libraryOffset = regexp.MustCompile(`\+0x[0-9a-f]+$`)
@@ -116,7 +120,12 @@ func (f *frame) addTo(b *importing.Builder) model.FrameID {
 	case f.name != "":
 		return b.NamedFrame(model.Func{Name: f.name, Lib: b.LibAt(f.library), File: f.file}, f.line, category)
 	case f.canBeNamed():
-		address := model.Address{Value: f.address, Space: model.FileOffset, Return: f.isCaller}
+		address := model.Address{Value: f.address, Space: model.FileOffset}
+		// perf has stepped back from a return address only if it unwound the stack itself, and the text does not
+		// say whether it did. One more byte is inside the call either way, but it is no evidence about a binary.
+		if f.isCaller && f.address > 0 {
+			address.Value--
+		}
 		return b.AddressFrame(importing.FrameIn(category), b.LibAt(f.library), address)
 	}
 	return b.UnnamedFrame(f.address, category)

@@ -147,6 +147,10 @@ func (r *reader) indexOf(f frame) int32 {
 }
 
 func (r *reader) addToChain(index int32) error {
+	if !r.isOpen && r.expectsTimes() {
+		r.builder.Warn(strayLines)
+		return nil
+	}
 	if !r.isOpen { // No field of the header was asked for.
 		r.isOpen = true
 		r.header = header{}
@@ -175,19 +179,23 @@ func (r *reader) addSource(text string) bool {
 	return true
 }
 
+const strayLines = "some lines are neither samples nor frames, and were left out"
+
+func (r *reader) expectsTimes() bool { return r.samples.hasTimes || r.header.hasTime }
+
 func (r *reader) beginSample(text string) error {
+	h := parseHeader(text)
+	// Some fields take lines of their own, and perf's messages land here if both of its outputs go to one file.
+	if !h.hasTime && h.record == "" && r.expectsTimes() {
+		r.builder.Warn(strayLines)
+		return nil
+	}
 	err := r.endSample()
 	if err != nil {
 		return err
 	}
-	h := parseHeader(text)
 	if h.record != "" {
 		r.countLost(h.record)
-		return nil
-	}
-	// perf's own messages land among the samples if both of its outputs go to one file.
-	if !h.hasTime && r.samples.hasTimes {
-		r.builder.Warn("some lines are neither samples nor frames, and were left out")
 		return nil
 	}
 	r.isOpen = true
@@ -248,6 +256,10 @@ func (r *reader) finish(wanted string) (*model.Profile, error) {
 		return nil, errors.New("perf script's text holds no samples")
 	}
 	events := r.samples.describeEvents()
+	cycles := -1
+	if r.samples.hasTimes {
+		events, cycles = importing.WithCPUTime(events)
+	}
 	chosen := 0
 	if events[0].Name != "" {
 		var err error
@@ -264,8 +276,12 @@ func (r *reader) finish(wanted string) (*model.Profile, error) {
 		r.builder.Warn("its samples have no frames; run perf script with the fields ip, sym and dso")
 	}
 	frameOf := func(index int32) model.FrameID { return r.frames[index].addTo(r.builder) }
+	unit := events[chosen].Unit
+	if chosen == len(r.samples.events) {
+		chosen = cycles
+	}
 	for _, recorded := range r.samples.events[chosen].threads {
-		thread := recorded.describe(events[chosen].Unit, r.samples.hasTimes)
+		thread := recorded.describe(unit, r.samples.hasTimes, r.samples.events[chosen].hasPeriods)
 		thread.Samples.Stack = r.stacks.Resolve(r.builder, recorded.stacks, frameOf)
 		r.builder.AddThread(thread)
 		err := r.builder.Charge(0)

@@ -95,17 +95,12 @@ func (t *sampleTable) describeEvents() []model.Event {
 		default:
 			events[i].Unit = model.CountOf("samples")
 		}
-		if !recorded.hasPeriods {
-			for _, thread := range recorded.threads {
-				thread.periods = nil
-			}
-		}
 	}
 	return events
 }
 
 // describe returns the thread with all but its stacks.
-func (t *threadSamples) describe(unit model.WeightUnit, hasTimes bool) model.Thread {
+func (t *threadSamples) describe(unit model.WeightUnit, hasTimes, hasPeriods bool) model.Thread {
 	name := importing.Text(t.name)
 	if name == "" && t.tid != "" {
 		name = "Thread " + t.tid
@@ -114,7 +109,10 @@ func (t *threadSamples) describe(unit model.WeightUnit, hasTimes bool) model.Thr
 	thread.PID = t.pid
 	thread.TID = t.tid
 	thread.IsMain = t.pid != "" && t.pid == t.tid
-	thread.Samples = model.Samples{Unit: unit, Weight: t.periods}
+	thread.Samples.Unit = unit
+	if hasPeriods && unit != model.UnitSamples {
+		thread.Samples.Weight = t.periods
+	}
 	if hasTimes {
 		thread.Samples.Time = t.times
 	}

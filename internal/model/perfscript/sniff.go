@@ -26,14 +26,25 @@ func Sniff(head []byte) bool {
 	if strings.ContainsAny(first[:1], `{[<"`) {
 		return false
 	}
+	// perf's messages come first if both of its outputs went to one file.
+	const mostMessages = 20
+	if slices.ContainsFunc(lines[:min(len(lines), mostMessages)], hasDefaultFields) {
+		return true
+	}
 	h := parseHeader(first)
 	isTimed := h.hasTime && h.tid != "" && (h.event != "" || h.record != "")
 	startsChain := isPaddedFrame(first) || len(lines) > 1 && isPaddedFrame(string(lines[1]))
-	return isTimed || startsChain || h.frame != "" && (h.hasTime || len(lines) > 1 && parseHeader(string(lines[1])).frame != "")
+	nextHasFrame := len(lines) > 1 && parseHeader(string(lines[1])).frame != ""
+	return isTimed || startsChain || h.frame != "" && (h.hasTime || nextHasFrame)
 }
 
 // isPaddedFrame recognises a frame of a call chain as perf prints it, after a tab and in a fixed width.
 func isPaddedFrame(line string) bool {
 	words := splitWords(line, nil)
 	return strings.HasPrefix(line, "\t") && len(words) > 0 && isAddress(words[0])
+}
+
+func hasDefaultFields(line []byte) bool {
+	h := parseHeader(string(line))
+	return h.tid != "" && h.hasTime && h.hasPeriod && h.event != ""
 }

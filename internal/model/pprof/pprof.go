@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 
 	"github.com/google/pprof/profile"
@@ -113,6 +114,9 @@ func measure(data []byte) (size, memory int, err error) {
 	return size, memory, err
 }
 
+// waitingTypes measure only time in which a thread did not run, as Go's block and mutex profiles do.
+var waitingTypes = []string{"delay", "off_cpu", "off-cpu"}
+
 func addSamples(b *importing.Builder, decoded *profile.Profile, column int) error {
 	unit, scale := unitOf(decoded.SampleType[column])
 	samples := slices.DeleteFunc(decoded.Sample, func(sample *profile.Sample) bool { return sample.Value[column] == 0 })
@@ -133,6 +137,9 @@ func addSamples(b *importing.Builder, decoded *profile.Profile, column int) erro
 	}
 	for _, thread := range threads.all() {
 		thread.Samples.Unit = unit
+		if slices.Contains(waitingTypes, decoded.SampleType[column].Type) {
+			thread.OffCPU = []model.OffCPUSpan{{Start: 0, End: math.MaxFloat64}}
+		}
 		b.AddThread(*thread)
 	}
 	return nil

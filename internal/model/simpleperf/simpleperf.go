@@ -35,7 +35,7 @@ func Read(content *unpack.Content, event string, salvage bool) (*model.Profile, 
 	if err != nil {
 		return nil, err
 	}
-	events := r.describeEvents()
+	events, sources := r.describeEvents()
 	chosen, err := unpack.ChooseEvent(events, event, 0)
 	if err != nil {
 		return nil, err
@@ -43,7 +43,7 @@ func Read(content *unpack.Content, event string, salvage bool) (*model.Profile, 
 	b.SetEvents(events, chosen)
 	r.describeRecording()
 	for _, recorded := range r.threads {
-		err = r.addSamplesOf(recorded, events, chosen)
+		err = r.addSamplesOf(recorded, events[chosen], sources[chosen])
 		if err != nil {
 			return nil, err
 		}
@@ -55,20 +55,26 @@ func Read(content *unpack.Content, event string, salvage bool) (*model.Profile, 
 	return b.Finish()
 }
 
-// describeEvents returns the recorded events, and after them offCPUEvent if the file tells how long threads waited.
-func (r *recording) describeEvents() []model.Event {
+// describeEvents returns the recorded events, and after them those that can be worked out from them.
+// For each it gives the index of the recorded event that has its samples.
+func (r *recording) describeEvents() (events []model.Event, sources []int) {
 	if len(r.events) == 0 {
 		r.events = []string{"events"} // The first versions of simpleperf do not say which.
 	}
-	var events []model.Event
-	for _, name := range r.events {
+	for index, name := range r.events {
 		events = append(events, importing.PerfEvent(name))
+		sources = append(sources, index)
+	}
+	events, cycles := importing.WithCPUTime(events)
+	if cycles >= 0 {
+		sources = append(sources, cycles)
 	}
 	hasSwitches := slices.ContainsFunc(r.threads, func(t *thread) bool { return len(t.switches) > 0 })
 	if hasSwitches && slices.Contains(r.events, switchEvent) {
 		events = append(events, model.Event{Name: offCPUEvent, Unit: model.UnitMilliseconds})
+		sources = append(sources, slices.Index(r.events, switchEvent))
 	}
-	return events
+	return events, sources
 }
 
 func (r *recording) describeRecording() {
@@ -88,20 +94,20 @@ func (r *recording) describeRecording() {
 }
 
 // addSamplesOf adds a thread to the profile, unless it has no sample of the chosen event.
-func (r *recording) addSamplesOf(recorded *thread, events []model.Event, chosen int) error {
+func (r *recording) addSamplesOf(recorded *thread, event model.Event, source int) error {
 	out := model.NewThread(cmp.Or(recorded.name, fmt.Sprint("Thread ", recorded.tid)))
 	out.TID = strconv.Itoa(int(recorded.tid))
 	if recorded.pid != 0 {
 		out.PID = strconv.Itoa(int(recorded.pid))
 	}
 	out.IsMain = out.PID == out.TID
-	out.Samples.Unit = events[chosen].Unit
+	out.Samples.Unit = event.Unit
 
 	var stacks []importing.PendingStack
-	if chosen < len(r.events) {
-		stacks = recorded.weighByCounts(&out, chosen)
+	if event.Name == offCPUEvent {
+		stacks = recorded.weighByWaits(&out, source)
 	} else {
-		stacks = recorded.weighByWaits(&out, slices.Index(r.events, switchEvent))
+		stacks = recorded.weighByCounts(&out, source)
 	}
 	if len(stacks) == 0 {
 		return nil
@@ -121,8 +127,11 @@ func (t *thread) weighByCounts(out *model.Thread, event int) []importing.Pending
 			out.Samples.Weight = append(out.Samples.Weight, float64(s.count))
 		}
 	}
-	if out.Samples.Unit == model.UnitMilliseconds {
+	switch out.Samples.Unit {
+	case model.UnitMilliseconds:
 		importing.WeighByClock(out)
+	case model.UnitSamples:
+		out.Samples.Weight = nil
 	}
 	return stacks
 }

@@ -33,7 +33,7 @@ var (
 		"configuration": {members: fields(anyName, "features threads")},
 	}.with(anyName, `
 		platform oscpu misc abi toolkit appBuildID updateChannel CPUName importedFrom
-		sampleUnits categories markerSchema`)}
+		sampleUnits categories markerSchema tokayImport`)}
 
 	// Library is an entry of "libs". Lib judges its names and paths.
 	Library = &Field{members: fields(symbol, "breakpadId codeId arch pdbSignature pdbAge start end offset")}

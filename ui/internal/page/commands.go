@@ -28,6 +28,7 @@ func ViewSwitches(specs []view.Spec) []command.For[*Page] {
 		commands = append(commands, command.For[*Page]{
 			Label:   spec.Title,
 			Key:     key,
+			When:    func(p *Page) bool { return p.offers(spec.ID) },
 			Run:     func(p *Page) { p.ShowView(spec.ID) },
 			Checked: func(p *Page) bool { return p.state.View == spec.ID },
 		})
@@ -66,6 +67,10 @@ func FilterCommands() []command.For[*Page] {
 		Label: "Choose a Browser Tab…",
 		When:  func(p *Page) bool { return len(p.views.selector.tabs) > 0 },
 		Run:   func(p *Page) { p.views.selector.openMenu() },
+	}, command.For[*Page]{
+		Label: "Choose an Event…",
+		When:  func(p *Page) bool { return len(p.doc.Profile.Meta.Events) > 1 },
+		Run:   func(p *Page) { p.views.eventButton.OnKey(fyne.KeySpace) },
 	})
 }
 
@@ -112,7 +117,7 @@ func NavigationCommands() []command.For[*Page] {
 func TimelineCommands(current func() any) []command.Command {
 	currentTimeline := func() any {
 		p, isPage := current().(*Page)
-		if !isPage {
+		if !isPage || !p.hasTimes() {
 			return nil
 		}
 		return p.timeline

@@ -68,6 +68,9 @@ func (p *Page) stateChanged() {
 	p.putViewOnStage()
 	p.filters.update()
 	p.timeline.Update()
+	if p.threadBar != nil {
+		p.threadBar.update()
+	}
 	p.UpdateWindow()
 }
 
@@ -84,7 +87,7 @@ func (p *Page) restore(state viewstate.State) {
 
 // ShowView goes to a view, and gives it the keyboard.
 func (p *Page) ShowView(id viewstate.ViewID) {
-	if id != p.state.View {
+	if id != p.state.View && p.offers(id) {
 		p.navigateAndReveal(func(state *viewstate.State) { state.View = id })
 	}
 	p.FocusPage()

@@ -58,9 +58,9 @@ func (p *Page) GoTo(state viewstate.State) {
 	p.timeline.Reveal(state.Filters.Threads...)
 }
 
-// withKnownView takes the call tree in place of a view that only another release has.
+// withKnownView takes the call tree in place of a view that only another release has, or that needs times.
 func (p *Page) withKnownView(state viewstate.State) viewstate.State {
-	if p.View(state.View) == nil {
+	if !p.offers(state.View) {
 		state.View = viewstate.CallTree
 	}
 	return state

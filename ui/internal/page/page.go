@@ -51,6 +51,9 @@ func Prepare(ctx context.Context, doc *app.Document) (Overview, error) {
 // Page implements shell.Page and view.Host.
 type Page struct {
 	*shell.Scope
+	// OnEventChosen is called when the user asks for another of the file's events.
+	OnEventChosen func(name string)
+
 	doc      *app.Document
 	snapshot *app.Snapshot
 	// onNamesSettled are called when new names have arrived and no more are on their way.
@@ -74,12 +77,14 @@ type Page struct {
 	// turnedToFinding is set once the user has looked at the evidence of one.
 	turnedToFinding bool
 
-	content   *fyne.Container
-	stage     *fyne.Container
-	views     *viewTabs
-	timeAxes  timeaxis.Group
-	headline  *headline.Strip
-	timeline  *timeline.Timeline
+	content  *fyne.Container
+	stage    *fyne.Container
+	views    *viewTabs
+	timeAxes timeaxis.Group
+	headline *headline.Strip
+	timeline *timeline.Timeline
+	// threadBar is nil unless the profile has no times, and then the timeline is not on screen.
+	threadBar *threadBar
 	filters   *filterBar
 	banners   *banners
 	sidebar   *sidebar.Sidebar
@@ -123,12 +128,20 @@ func New(scope *shell.Scope, overview Overview, specs []view.Spec) *Page {
 		p.banners.boxes(),
 		[]fyne.CanvasObject{p.code.Object()},
 	)
-	split := scope.Controls().Split("timeline", controls.Top, p.timeline.NaturalHeight(), p.timeline.Object, lower)
-	body := p.addNotes(split.Container, lower)
+	body := p.addNotes(p.underTimeline(lower), lower)
 	p.timeAxes.OnMoved = p.followAxis
 	p.content = controls.Column(body, p.headline.Box, body)
 	p.putViewOnStage()
 	return p
+}
+
+// underTimeline puts the timeline above the views or, in a profile without times, the bar that takes its place.
+func (p *Page) underTimeline(views *fyne.Container) *fyne.Container {
+	if p.hasTimes() {
+		return p.Controls().Split("timeline", controls.Top, p.timeline.NaturalHeight(), p.timeline.Object, views).Container
+	}
+	p.threadBar = newThreadBar(p)
+	return controls.Column(views, controls.On(controls.Content, p.threadBar.row), controls.Rule(), views)
 }
 
 // Start shows the profile as it was saved, and sets symbolication going.

@@ -22,6 +22,8 @@ type viewTabs struct {
 	byID map[viewstate.ViewID]viewTab
 	// selector stands at the end of the row, because it narrows every view.
 	selector *tabSelector
+	// eventButton does too.
+	eventButton *controls.Button
 }
 
 func newViewTabs(p *Page, specs []view.Spec) *viewTabs {
@@ -30,9 +32,12 @@ func newViewTabs(p *Page, specs []view.Spec) *viewTabs {
 	for _, spec := range specs {
 		button := p.Controls().Tab(spec.Title, func() { p.ShowView(spec.ID) })
 		tabs.byID[spec.ID] = viewTab{spec: spec, view: spec.New(p), button: button}
-		tabs.row.Objects = append(tabs.row.Objects, button)
+		if p.hasTimes() || !spec.NeedsTimes {
+			tabs.row.Objects = append(tabs.row.Objects, button)
+		}
 	}
-	tabs.row.Objects = append(tabs.row.Objects, spacer, tabs.selector.button)
+	tabs.eventButton = newEventButton(p)
+	tabs.row.Objects = append(tabs.row.Objects, spacer, tabs.selector.button, tabs.eventButton)
 	return tabs
 }
 

@@ -57,6 +57,7 @@ func (s *Shell) Pages() []Page { return slices.Clone(s.pages) }
 func (s *Shell) Current() Page { return s.current }
 
 // Label returns a page's title, with its folder in front if another tab has the same title.
+// Tabs of one file are told apart by their events.
 func (s *Shell) Label(page Page) string {
 	doc := documentOf(page)
 	if doc == nil || doc.Input.Path == "" {
@@ -65,6 +66,12 @@ func (s *Shell) Label(page Page) string {
 	hasSameTitle := func(other Page) bool { return other != page && other.Title() == page.Title() }
 	if !slices.ContainsFunc(s.pages, hasSameTitle) {
 		return page.Title()
+	}
+	showsSameFile := func(other Page) bool {
+		return other != page && documentOf(other) != nil && documentOf(other).Input == doc.Input
+	}
+	if doc.Profile.Meta.Event != "" && slices.ContainsFunc(s.pages, showsSameFile) {
+		return report.Joined(page.Title(), doc.Profile.Meta.Event)
 	}
 	folder := filepath.Dir(doc.Input.String())
 	return report.LastPart(folder) + "/" + page.Title()
@@ -103,6 +110,13 @@ func (s *Shell) Replace(old, fresh Page) {
 		s.Show(fresh)
 	}
 	s.Update()
+}
+
+// MoveInto gives a page that has a tab already the tab of another, and closes the other.
+func (s *Shell) MoveInto(old, moving Page) {
+	from, to := slices.Index(s.pages, moving), slices.Index(s.pages, old)
+	s.pages[from], s.pages[to] = old, moving
+	s.Remove(old)
 }
 
 // Remove closes a page without asking. It does nothing if the page has no tab.

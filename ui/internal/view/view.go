@@ -31,6 +31,8 @@ type Spec struct {
 	HasNodes bool
 	// ListsFunctions is set if a row stands for all calls of a function. The selected node is the heaviest.
 	ListsFunctions bool
+	// NeedsTimes is set if the view is hidden for a file that does not say when its samples were taken.
+	NeedsTimes bool
 	// Searchable is set if the view follows the search for functions. The page then adds the search box.
 	Searchable bool
 	// Invert changes the state as View › Invert should. It is nil if the view has no inverse.

@@ -102,7 +102,7 @@ func (v *findingsView) composeThreadChoice(page *controls.Page, found *findings.
 func (v *findingsView) cardOf(page *controls.Page, index int, finding *findings.Finding) controls.Card {
 	profile := v.host.Snapshot().Profile
 	where := report.Joined(report.ThreadsLabel(profile, finding.Threads),
-		"at "+report.Moment(profile, finding.Range.Start))
+		report.At(profile, finding.Range.Start))
 	return controls.Card{
 		PaintTag: func(canvas *paint.Canvas, area paint.Rect) {
 			cells.PaintFindingNumber(canvas, area, index, finding)

@@ -27,7 +27,9 @@ import (
 const viewID = viewstate.Markers
 
 // Spec describes the view.
-var Spec = view.Spec{ID: viewID, Title: "Markers", New: newMarkersView, Menu: "Markers", Commands: menuCommands}
+var Spec = view.Spec{
+	ID: viewID, Title: "Markers", NeedsTimes: true, New: newMarkersView, Menu: "Markers", Commands: menuCommands,
+}
 
 type markersView struct {
 	host    view.Host

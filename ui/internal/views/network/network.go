@@ -28,6 +28,8 @@ var Spec = view.Spec{
 	Title: "Network",
 	Key:   command.ShiftCtrl(fyne.KeyN),
 	New:   newNetworkView,
+
+	NeedsTimes: true,
 }
 
 // The keys under which the view keeps its options in the state.

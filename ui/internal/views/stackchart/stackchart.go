@@ -19,7 +19,9 @@ import (
 )
 
 // Spec describes the view.
-var Spec = view.Spec{ID: "stack-chart", Title: "Stack Chart", HasNodes: true, Searchable: true, New: newStackView}
+var Spec = view.Spec{
+	ID: "stack-chart", Title: "Stack Chart", HasNodes: true, Searchable: true, NeedsTimes: true, New: newStackView,
+}
 
 type stackView struct {
 	host   view.Host
