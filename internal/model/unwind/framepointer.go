@@ -2,28 +2,19 @@ package unwind
 
 import "tokay/model"
 
-// This file steps out of code that no table covers. A function that keeps no frame pointer leaves its caller's
-// in the register, and following that would skip the caller. So the function's code is looked at first.
+// This file steps out of code that no table covers. A function that has no frame at the moment leaves its caller's
+// frame pointer in the register, and following that would skip the caller. So the code is looked at first.
 
-// instructions recognises the few sequences of an instruction set that matter to unwinding.
+// instructions knows as much of an instruction set as unwinding needs.
 type instructions interface {
-	// atBoundary reports whether code begins with an instruction that runs while the function has no frame:
-	// its first one, a return, or a jump of a stub in the PLT.
-	atBoundary(code []byte) bool
+	// effectOf describes the instruction that code begins with.
+	effectOf(code []byte) effect
 	// setsUpFrame reports whether code has a prologue that points the frame pointer at its own saved value.
 	setsUpFrame(code []byte) bool
-	// leftFrame reports whether code ends by restoring the caller's frame pointer.
-	leftFrame(code []byte) bool
-	// callDistance returns how far the direct call at the end of code leads, counted from that end.
-	callDistance(code []byte) (distance int64, isDirect bool)
-	// returnsFromSignal reports whether code begins with the system call rt_sigreturn.
-	returnsFromSignal(code []byte) bool
-
+	// signalReturns lists the instructions with which a signal handler's caller makes the system call rt_sigreturn.
+	signalReturns() []signalReturn
 	// entryRow returns the rules at a function's first instruction.
-	entryRow() *Row
-	// prologueRow returns the rules between the saving of the frame pointer and the setting of it,
-	// or nil if the place between two runs of code is not there.
-	prologueRow(before, after []byte) *Row
+	entryRow() Row
 	// signalRow returns the rules that read the registers that the kernel saved for a signal handler.
 	signalRow() *Row
 }
@@ -31,13 +22,12 @@ type instructions interface {
 // codeFacts is what the code around an address says about its frame.
 type codeFacts struct {
 	startsThread bool
-	// exactRow is set where the instructions leave no doubt about the frame. It serves only an innermost frame.
-	exactRow *Row
-	// hasFrame is set if a prologue comes before the address, and leftFrame if an epilogue ends at it.
-	hasFrame, leftFrame bool
-	// intoFunction is the distance from the function's start, if knowsStart.
-	intoFunction uint64
-	knowsStart   bool
+	// hasFrame is set if the frame pointer is the function's own.
+	hasFrame bool
+	// row is set if the code that comes next shows where the return address is.
+	row *Row
+	// losesSP is set if the row does not give the caller's true stack pointer.
+	losesSP bool
 }
 
 // How far before an address its function's prologue is looked for, with and without a symbol.
@@ -46,35 +36,27 @@ const (
 	usualFunction   = 4 << 10
 )
 
-// examineCode looks at the code around a position. The position inside lies in the same function for certain.
-func (a *Arch) examineCode(binary Binary, position, inside uint64) codeFacts {
-	const lookAhead = 24
-	start, knowsStart := binary.FunctionStart(inside)
-	knowsStart = knowsStart && position-start <= longestFunction
-	var before []byte
+func (a *Arch) examineCode(binary Binary, key siteKey) codeFacts {
+	start, knowsStart := binary.FunctionStart(key.inside())
+	knowsStart = knowsStart && key.position-start <= longestFunction
+	before := codeBefore(binary, key.position, usualFunction)
 	if knowsStart {
-		before = binary.Code(start, position-start)
-	} else {
-		before = codeBefore(binary, position, usualFunction)
+		before = binary.Code(start, key.position-start)
 	}
-	after := binary.Code(position, lookAhead)
-	facts := codeFacts{
-		startsThread: binary.StartsThread(inside),
-		exactRow:     a.prologueRow(before, after),
-		hasFrame:     a.setsUpFrame(before),
-		leftFrame:    a.leftFrame(before),
-		intoFunction: position - start,
-		knowsStart:   knowsStart,
-	}
-	if knowsStart && position == start || a.atBoundary(after) {
-		facts.exactRow = a.entryRow()
+	facts := codeFacts{startsThread: binary.StartsThread(key.inside()), hasFrame: a.setsUpFrame(before)}
+	switch {
+	case key.isReturn: // A function that keeps a frame has it whenever it makes a call.
+	case knowsStart && key.position == start:
+		facts.row = new(a.entryRow())
+	default:
+		a.lookAhead(binary, key.position, knowsStart, &facts)
 	}
 	return facts
 }
 
 // codeBefore returns up to size bytes that end at a position, and fewer near the start of the code.
 func codeBefore(binary Binary, position, size uint64) []byte {
-	for ; size > 0; size /= 2 {
+	for ; size > 0; size = size * 3 / 4 {
 		code := binary.Code(position-size, size)
 		if uint64(len(code)) == size {
 			return code
@@ -86,66 +68,27 @@ func codeBefore(binary Binary, position, size uint64) []byte {
 // stepWithoutTable steps out of a frame whose binary is at hand.
 func (w *walker) stepWithoutTable(current *level) model.Stop {
 	code := &current.site.code
-	madeCall := current.Return
-	var row *Row
+	// The start of a program clears the frame pointer. That tells it from its neighbours in a file without symbols.
+	fp, _ := w.registers.get(w.arch.fp)
+	stop := model.StopNoTable
 	switch {
-	case code.startsThread:
-		return model.StopAtEntry
-	case !madeCall && code.exactRow != nil:
-		row = code.exactRow
-	case !madeCall && w.hasNoFrame(current):
-		row = w.arch.entryRow()
+	case code.row != nil:
+		stop = w.followRow(current, code.row)
 	case code.hasFrame:
-		return w.followFramePointer(current, model.StopNoTable)
-	default:
-		return model.StopNoTable
+		stop = w.followFramePointer(current, model.StopNoTable)
 	}
-	stop := w.followRow(current, row)
-	if stop == model.StopBadTable || stop == model.StopAtEntry {
-		return model.StopNoTable
+	if code.losesSP {
+		w.registers.forget(w.arch.sp)
 	}
-	return stop
-}
-
-// hasNoFrame reports whether an innermost function has its return address where its caller put it.
-// The proof is that the value there follows a call to this very function.
-func (w *walker) hasNoFrame(current *level) bool {
-	code := &current.site.code
-	if code.knowsStart && code.hasFrame && !code.leftFrame {
-		return false
+	switch {
+	case stop == model.NoStop:
+		return stop
+	case code.startsThread && fp == 0:
+		return model.StopAtEntry
+	case stop == model.StopStackBytes:
+		return stop
 	}
-	row := w.arch.entryRow()
-	cfa, _ := w.frameAddress(row)
-	returnAddress, _ := w.valueOf(&row.Return, cfa)
-	target, isDirect := w.callTarget(returnAddress & w.addressMask)
-	if !isDirect {
-		return false
-	}
-	distance := current.Address - target
-	if code.knowsStart {
-		return distance == code.intoFunction
-	}
-	if distance > usualFunction {
-		return false
-	}
-	binary := current.mapping.Library.open(w.binaries)
-	return code.leftFrame || !w.arch.setsUpFrame(binary.Code(current.mapping.position(target), distance))
-}
-
-// callTarget returns where the direct call before a return address leads.
-func (w *walker) callTarget(returnAddress uint64) (target uint64, isDirect bool) {
-	const longestDirectCall = 5
-	mapping := mappingAt(w.mappings, returnAddress)
-	if mapping == nil || mapping.Library == nil {
-		return 0, false
-	}
-	binary := mapping.Library.open(w.binaries)
-	if binary == nil {
-		return 0, false
-	}
-	call := binary.Code(mapping.position(returnAddress)-longestDirectCall, longestDirectCall)
-	distance, isDirect := w.arch.callDistance(call)
-	return returnAddress + uint64(distance), isDirect
+	return model.StopNoTable
 }
 
 // followFramePointer steps out by the caller's frame pointer and the return address, which lie side by side

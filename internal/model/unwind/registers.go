@@ -14,6 +14,8 @@ const wordSize = 8
 type Arch struct {
 	instructions
 	pc, sp, fp uint8
+	// link gets the return address from a call. It is noRegister where a call pushes that address.
+	link uint8
 	// preserved has a bit for each register that a call leaves as it was.
 	preserved uint64
 	// fromPerf gives the DWARF number for each of perf's numbers, or noRegister.
@@ -24,7 +26,7 @@ const noRegister = 0xff
 
 var x86 = &Arch{
 	instructions: x86Instructions{},
-	pc:           16, sp: 7, fp: 6,
+	pc:           16, sp: x86SP, fp: 6, link: noRegister,
 	preserved: 1<<3 | 1<<6 | 0xf<<12,
 	fromPerf: []uint8{
 		0, 3, 2, 1, 4, 5, 6, 7, 16,
@@ -35,7 +37,7 @@ var x86 = &Arch{
 
 var arm64 = &Arch{
 	instructions: arm64Instructions{},
-	pc:           32, sp: 31, fp: 29,
+	pc:           32, sp: arm64SP, fp: arm64FP, link: arm64Link,
 	preserved: 0xfff << 18,
 	fromPerf: []uint8{
 		0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16,

@@ -16,7 +16,7 @@ func (w *walker) followRow(current *level, row *Row) model.Stop {
 	if knowsSP && !row.Signal && (cfa < sp || cfa == sp && current.Return) {
 		return model.StopBadTable
 	}
-	returnAddress, stop := w.valueOf(&row.Return, cfa)
+	returnAddress, stop := w.savedValue(w.arch.link, &row.Return, cfa)
 	if stop != model.NoStop {
 		return stop
 	}
@@ -118,7 +118,7 @@ func (w *walker) restoreRegisters(row *Row, cfa uint64) {
 	known := w.registers.known & w.arch.preserved
 	for i := range row.Saved {
 		saved := &row.Saved[i]
-		value, stop := w.savedValue(saved, cfa)
+		value, stop := w.savedValue(saved.Register, &saved.Rule, cfa)
 		w.restored[saved.Register] = value
 		known |= 1 << saved.Register
 		if stop != model.NoStop {
@@ -135,11 +135,13 @@ func (w *walker) restoreRegisters(row *Row, cfa uint64) {
 	w.registers.known = known | 1<<w.arch.sp
 }
 
-func (w *walker) savedValue(saved *SavedRegister, cfa uint64) (uint64, model.Stop) {
-	// In an epilogue, x86 compilers leave the rule of a register that has been popped already.
-	isPopped := saved.Rule.Kind == AtOffset && cfa+uint64(saved.Rule.Offset) < w.stackStart
-	if isPopped {
-		return w.valueOf(&Rule{Kind: InRegister, Register: saved.Register}, cfa)
+// savedValue applies the rule of a register.
+func (w *walker) savedValue(register uint8, rule *Rule, cfa uint64) (uint64, model.Stop) {
+	// In an epilogue, compilers leave the rule of a register that has been loaded again, and whose place on the
+	// stack has been given up.
+	wasLoaded := rule.Kind == AtOffset && cfa+uint64(rule.Offset) < w.registers.values[w.arch.sp]
+	if wasLoaded {
+		return w.valueOf(&Rule{Kind: InRegister, Register: register}, cfa)
 	}
-	return w.valueOf(&saved.Rule, cfa)
+	return w.valueOf(rule, cfa)
 }

@@ -6,6 +6,15 @@ type siteKey struct {
 	isReturn bool
 }
 
+// inside returns a position in the instruction that is running. A call may be the last one of its function,
+// so the address that it returns to may lie in another.
+func (k siteKey) inside() uint64 {
+	if k.isReturn {
+		return k.position - 1
+	}
+	return k.position
+}
+
 // site is all that unwinding needs to know of one address. It is worked out once, and never changes.
 type site struct {
 	row         *Row // nil if no table covers the address
@@ -48,23 +57,21 @@ func (w *walker) sharedSiteAt(library *Library, key siteKey) *site {
 }
 
 func (a *Arch) examine(binary Binary, key siteKey) *site {
-	const longestSignalReturn = 9
 	// Not every C library has a table for this code, and that of arm64's vDSO leaves out most registers.
-	if a.returnsFromSignal(binary.Code(key.position, longestSignalReturn)) {
+	if a.atSignalReturn(binary, key.position, false) {
 		return &site{row: a.signalRow()}
 	}
-	// A call may be the last instruction of its function, so the rules are those of the call itself.
-	inside := key.position
-	if key.isReturn {
-		inside--
-	}
-	found := &site{row: binary.RowAt(inside)}
+	found := &site{row: binary.RowAt(key.inside())}
 	isSignal := found.row != nil && found.row.Signal
 	if key.isReturn && !isSignal {
 		found.followsCall = binary.FollowsCall(key.position)
 	}
-	if found.row == nil {
-		found.code = a.examineCode(binary, key.position, inside)
+	switch {
+	case found.row != nil:
+	case !key.isReturn && a.atSignalReturn(binary, key.position, true):
+		found.row = a.signalRow()
+	default:
+		found.code = a.examineCode(binary, key)
 	}
 	return found
 }

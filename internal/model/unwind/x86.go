@@ -2,77 +2,39 @@ package unwind
 
 import (
 	"bytes"
-	"encoding/binary"
-	"slices"
-)
 
-// Encodings of x86-64.
-const (
-	x86PushRBP = "\x55"
-	x86SetRBP  = "\x48\x89\xe5" // mov %rsp,%rbp
-	x86Call    = 0xe8
-)
-
-var (
-	x86Boundaries = []string{
-		"\xc3", "\xf3\xc3", // ret
-		"\xf3\x0f\x1e\xfa",         // endbr64
-		"\xff\x25", "\xf2\xff\x25", // jmp *OFFSET(%rip)
-		x86PushRBP + x86SetRBP,
-	}
-	x86SignalReturns = []string{
-		"\x48\xc7\xc0\x0f\x00\x00\x00\x0f\x05", // mov $15,%rax; syscall
-		"\xb8\x0f\x00\x00\x00\x0f\x05",         // mov $15,%eax; syscall
-	}
+	"golang.org/x/arch/x86/x86asm"
 )
 
 const x86SP = 7
 
+// Encodings of x86-64.
+const (
+	x86PushRBP    = "\x55"
+	x86SetRBP     = "\x48\x89\xe5" // mov %rsp,%rbp
+	x86EndBranch  = "\xf3\x0f\x1e\xfa"
+	x86SystemCall = "\x0f\x05"
+)
+
 var (
-	x86EntryRow = Row{
-		CFA:    Rule{Kind: InRegister, Register: x86SP, Offset: wordSize},
-		Return: Rule{Kind: AtOffset, Offset: -wordSize},
-	}
-	x86PrologueRow = Row{
-		CFA:    Rule{Kind: InRegister, Register: x86SP, Offset: 2 * wordSize},
-		Return: Rule{Kind: AtOffset, Offset: -wordSize},
+	x86SignalReturns = []signalReturn{
+		{"\x48\xc7\xc0\x0f\x00\x00\x00", x86SystemCall}, // mov $15,%rax
+		{"\xb8\x0f\x00\x00\x00", x86SystemCall},         // mov $15,%eax
 	}
 	// The stack pointer points to a ucontext_t, which has r8 to r15, rdi, rsi, rbp, rbx, rdx, rax, rcx, rsp and rip.
 	x86SignalRow = signalRowOf(x86SP, 40, []uint8{8, 9, 10, 11, 12, 13, 14, 15, 5, 4, 6, 3, 1, 0, 2, 7})
 )
 
-// signalRowOf describes some registers that lie in a row at an offset from the stack pointer,
-// with the program counter after them.
-func signalRowOf(sp uint8, offset int64, registers []uint8) Row {
-	row := Row{CFA: Rule{Kind: InRegister, Register: sp}, Signal: true}
-	for _, register := range registers {
-		row.Saved = append(row.Saved, SavedRegister{register, Rule{Kind: AtOffset, Offset: offset}})
-		offset += wordSize
-	}
-	row.Return = Rule{Kind: AtOffset, Offset: offset}
-	return row
-}
-
 type x86Instructions struct{}
 
-func (x86Instructions) entryRow() *Row  { return &x86EntryRow }
-func (x86Instructions) signalRow() *Row { return &x86SignalRow }
+func (x86Instructions) signalReturns() []signalReturn { return x86SignalReturns }
+func (x86Instructions) signalRow() *Row               { return &x86SignalRow }
 
-func (x86Instructions) atBoundary(code []byte) bool { return startsWithAny(code, x86Boundaries) }
-
-func (x86Instructions) returnsFromSignal(code []byte) bool {
-	return startsWithAny(code, x86SignalReturns)
-}
-
-func startsWithAny(code []byte, starts []string) bool {
-	return slices.ContainsFunc(starts, func(start string) bool { return bytes.HasPrefix(code, []byte(start)) })
-}
-
-func (x86Instructions) prologueRow(before, after []byte) *Row {
-	if bytes.HasSuffix(before, []byte(x86PushRBP)) && bytes.HasPrefix(after, []byte(x86SetRBP)) {
-		return &x86PrologueRow
+func (x86Instructions) entryRow() Row {
+	return Row{
+		CFA:    Rule{Kind: InRegister, Register: x86SP, Offset: wordSize},
+		Return: Rule{Kind: AtOffset, Offset: -wordSize},
 	}
-	return nil
 }
 
 func (x86Instructions) setsUpFrame(code []byte) bool {
@@ -90,15 +52,75 @@ func (x86Instructions) setsUpFrame(code []byte) bool {
 	}
 }
 
-func (x86Instructions) leftFrame(code []byte) bool {
-	const popRBP, leave = 0x5d, 0xc9
-	return bytes.HasSuffix(code, []byte{popRBP}) || bytes.HasSuffix(code, []byte{leave})
+func (x86Instructions) effectOf(code []byte) effect {
+	if bytes.HasPrefix(code, []byte(x86EndBranch)) { // The decoder does not know it.
+		return effect{kind: goesOn, size: len(x86EndBranch)}
+	}
+	instruction, err := x86asm.Decode(code, 64)
+	if err != nil {
+		return effect{}
+	}
+	found := effectOfX86(&instruction)
+	found.size = instruction.Len
+	return found
 }
 
-func (x86Instructions) callDistance(code []byte) (distance int64, isDirect bool) {
-	const size = 5
-	if len(code) < size || code[len(code)-size] != x86Call {
-		return 0, false
+func effectOfX86(instruction *x86asm.Inst) effect {
+	target := instruction.Args[0]
+	switch instruction.Op {
+	case 0, x86asm.UD2, x86asm.INT, x86asm.HLT:
+		return effect{}
+	case x86asm.RET:
+		return effect{kind: returns}
+	case x86asm.CALL:
+		return effect{kind: calls}
+	case x86asm.JMP:
+		return effectOfX86Jump(instruction)
+	case x86asm.LEAVE:
+		return effect{kind: restoresSP}
+	case x86asm.PUSH, x86asm.PUSHFQ:
+		return effect{kind: goesOn, moveSP: -wordSize}
+	case x86asm.POP, x86asm.POPFQ:
+		popped := effect{kind: goesOn, moveSP: wordSize}
+		if target == x86asm.RBP {
+			popped.loadsFP = new(int64)
+		}
+		return popped
+	case x86asm.CMP, x86asm.TEST:
+		return effect{kind: goesOn}
 	}
-	return int64(int32(binary.LittleEndian.Uint32(code[len(code)-4:]))), true
+	switch {
+	case target == x86asm.RSP:
+		return effectOnRSP(instruction)
+	case instruction.Op == x86asm.MOV && target == x86asm.RBP && instruction.Args[1] == x86asm.RSP:
+		return effect{kind: setsFP}
+	}
+	return effect{kind: goesOn}
+}
+
+func effectOfX86Jump(instruction *x86asm.Inst) effect {
+	switch target := instruction.Args[0].(type) {
+	case x86asm.Rel:
+		return effect{kind: jumps, target: int64(instruction.Len) + int64(target)}
+	case x86asm.Mem:
+		if target.Base == x86asm.RIP { // through the global offset table, and so to another function
+			return effect{kind: returns}
+		}
+	}
+	return effect{}
+}
+
+func effectOnRSP(instruction *x86asm.Inst) effect {
+	source := instruction.Args[1]
+	amount, isNumber := source.(x86asm.Imm)
+	memory, _ := source.(x86asm.Mem)
+	switch {
+	case instruction.Op == x86asm.ADD && isNumber:
+		return effect{kind: goesOn, moveSP: int64(amount)}
+	case instruction.Op == x86asm.SUB && isNumber:
+		return effect{kind: goesOn, moveSP: -int64(amount)}
+	case instruction.Op == x86asm.MOV && source == x86asm.RBP, instruction.Op == x86asm.LEA && memory.Base == x86asm.RBP:
+		return effect{kind: restoresSP}
+	}
+	return effect{kind: goesOn, scramblesSP: true}
 }
