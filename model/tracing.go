@@ -1,6 +1,6 @@
 package model
 
-// Tokay shows nothing of what this file declares. It is kept so that an export loses none of it.
+// Of what this file declares, Tokay shows only the traced values. The rest is kept so that an export loses none of it.
 
 // TracedValues are the arguments that Firefox's JavaScript tracer has recorded for a thread.
 // They can hold any of a page's data.

@@ -183,6 +183,7 @@ func (w *Window) viewCommands(currentTheme settings.Theme) []command.Command {
 		command.Separator,
 		command.Bind(w.currentPage, page.FindingCommands()...),
 		command.Bind(w.currentPage, page.NavigationCommands()...),
+		command.Bind(w.currentPage, page.ColorCommand()),
 		[]command.Command{
 			{Label: "Open All Rows Below", Letter: '*', When: w.canOpenAllRows, Run: w.openAllRows},
 			{Label: "Theme", Submenu: themeCommands},

@@ -94,6 +94,7 @@ var transformFlags = []struct {
 	{"focus-node", analysis.FocusSubtree,
 		"make the node at `PATH` the root; a path is names from the root, joined by ';'"},
 	{"focus-inverted-node", analysis.FocusInvertedSubtree, "keep the samples of the inverted tree's node at `PATH`"},
+	{"focus-self", analysis.FocusSelf, "keep only the self time of `FUNCTION`, and make it the root"},
 	{"focus-category", analysis.FocusCategory, "keep only the frames of `CATEGORY`"},
 	{"merge", analysis.MergeFunction, "give the time and callees of `FUNCTION` to its callers"},
 	{"merge-node", analysis.MergeNode, "the same for the one node at `PATH`"},
@@ -123,7 +124,8 @@ func (f *queryFlags) register(cmd *cobra.Command) {
 		f.cpu = addChoice(flags, "cpu", "only the time spent running (on) or waiting (off)", "all", "on", "off")
 		flags.BoolVar(&f.query.FoldUnnamed, "fold-unnamed", false,
 			"show each run of unnamed frames in one library as one")
-		f.source = addChoice(flags, "allocations", "weigh bytes instead of time", "off", "js", "native", "freed")
+		f.source = addChoice(flags, "allocations", "weigh bytes instead of time",
+			"off", "js", "native", "freed", "retained", "freed-origins")
 	})
 	addSection(cmd, "Transforms, applied in the order given", func(flags *pflag.FlagSet) {
 		for _, transform := range transformFlags {
@@ -162,6 +164,12 @@ func (f *queryFlags) resolve(ctx context.Context, p *model.Profile, markers *mar
 	query := f.sharedQuery()
 	query.Threads = scope.Threads
 	query.Range = scope.Range
+	recorded := report.Sources(p)
+	needsAddresses := query.Source == analysis.RetainedAllocations || query.Source == analysis.FreedAllocations
+	if needsAddresses && !slices.Contains(recorded, query.Source) {
+		return query, usageErrorf("--allocations %s needs native allocations with their addresses, "+
+			"and this profile has none", f.source)
+	}
 	if f.tab != "" {
 		query.Tab, err = findTab(p, f.tab)
 		if err != nil {

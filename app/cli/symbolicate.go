@@ -19,6 +19,7 @@ type exportFlags struct {
 	profileFlags
 	out      string
 	format   *choice
+	color    *choice
 	invert   bool
 	removals removalFlags
 	names    namesFlag
@@ -49,6 +50,8 @@ input is replaced, except that one whole profile may be named in place.
 	flags.format = addChoice(cmd.Flags(), "format", "what to write", formats...)
 	cmd.Flags().BoolVar(&flags.invert, "invert", false,
 		"for "+invertingFormats()+": start from where the time was spent")
+	// The words are in the order of the constants.
+	flags.color = addChoice(cmd.Flags(), "color", "for svg: what the colours stand for", "auto", "category", "library")
 	flags.names.register(cmd)
 	addSection(cmd, "Before sharing", flags.removals.register)
 	flags.register(cmd)
@@ -89,6 +92,9 @@ func (f *exportFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	if f.names.is("short") && !format.HoldsTree {
 		return usageErrorf("the %s format keeps full names; the formats that hold a tree take --names short", format.Format)
+	}
+	if cmd.Flags().Changed("color") && format.Format != export.SVG {
+		return usageErrorf("only the svg format has colours")
 	}
 	if f.invert && !format.Inverts {
 		return usageErrorf("only the %s formats can be inverted", invertingFormats())
@@ -150,5 +156,6 @@ func (f *exportFlags) optionsFor(query analysis.Query) export.Options {
 	return export.Options{
 		Format: f.chosenFormat(), Threads: query.Threads, Range: query.Range,
 		Remove: f.removals.chosen(), Filters: query, Inverted: f.invert, ShortNames: f.names.is("short"),
+		ColorBy: analysis.ColorBy(f.color.index),
 	}
 }

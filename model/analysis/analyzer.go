@@ -41,6 +41,9 @@ type recording struct {
 	sampleTimes   func() []model.SampleTimes // of each thread
 	cpuUse        func() []model.CPUUse      // of each thread
 	tracks        []func() *Track
+	libraryTracks []func() *Track
+	libraryColors func() *Colors
+	freeTimes     func() [][]float64 // of each thread's native allocations
 	summaries     func() []ThreadSummary
 }
 
@@ -57,8 +60,12 @@ func New(p *model.Profile, symbols model.Symbols) *Analyzer {
 	}
 	r.cpuUse = sync.OnceValue(func() []model.CPUUse { return p.CPUUse(r.sampleTimes()) })
 	r.summaries = sync.OnceValue(r.summarizeThreads)
+	r.freeTimes = sync.OnceValue(func() [][]float64 { return findFreeTimes(p) })
+	r.libraryColors = sync.OnceValue(r.newLibraryColors)
+	r.libraryTracks = make([]func() *Track, len(p.Threads))
 	for thread := range r.tracks {
-		r.tracks[thread] = sync.OnceValue(func() *Track { return r.newTrack(thread) })
+		r.tracks[thread] = sync.OnceValue(func() *Track { return r.newTrack(thread, nil) })
+		r.libraryTracks[thread] = sync.OnceValue(func() *Track { return r.newTrack(thread, r.libraryColors()) })
 	}
 	return r.analyzer(model.Names{Libs: symbols})
 }

@@ -157,6 +157,13 @@ func (o oracle) apply(step *plainStep, calls []plainCall) []plainCall {
 		return slices.DeleteFunc(calls, func(c plainCall) bool { return c.category != step.category })
 	case MergeFunction:
 		return slices.DeleteFunc(calls, is)
+	case FocusSelf:
+		seen, indexes := o.see(&step.query, calls)
+		if len(seen) == 0 || seen[len(seen)-1].plainFunc != target {
+			return nil
+		}
+		innermost := slices.Max(indexes[len(seen)-1])
+		return slices.DeleteFunc(calls[innermost:], func(c plainCall) bool { return is(c) && !plainShows(&step.query, c) })
 	case CollapseLibrary:
 		return o.collapseLibrary(step, calls)
 	case CollapseRecursion, CollapseDirectRecursion:

@@ -58,6 +58,10 @@ const (
 	JSAllocations
 	NativeAllocations   // the rows that allocate
 	NativeDeallocations // the rows that free, as positive sizes
+	// RetainedAllocations are the native allocations in the query's range that are not freed before its end.
+	RetainedAllocations
+	// FreedAllocations are the others in the range, so they show where the freed memory came from.
+	FreedAllocations
 )
 
 // Of returns the table that the source reads in a thread.
@@ -80,6 +84,8 @@ func (s Source) weight(samples *model.Samples, row int) (float64, bool) {
 		return 0, false
 	case s == NativeAllocations:
 		return weight, weight > 0
+	case s.pairsAllocations():
+		return weight, weight > 0 && hasAddress(samples, row)
 	case s == NativeDeallocations:
 		return -weight, weight < 0
 	}

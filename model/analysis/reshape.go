@@ -18,6 +18,8 @@ func (s *shape) apply(t *Transform) error {
 	switch t.kind {
 	case FocusFunction:
 		s.keepOnly(s.outermost(is))
+	case FocusSelf:
+		s.focusSelf(t, is)
 	case MergeFunction:
 		s.hideWhere(func(row int32) bool { return is[s.fn[row]] })
 	case CollapseFunction:
@@ -30,6 +32,22 @@ func (s *shape) apply(t *Transform) error {
 		s.collapseRecursion(t, is)
 	}
 	return nil
+}
+
+// focusSelf keeps the samples whose innermost shown frame is a function's. The frames that the filter
+// hides beneath it stay, so that another filter then shows what its self time went into.
+func (s *shape) focusSelf(t *Transform, is []bool) {
+	seen := s.viewer(t.filter).project(make([]FuncID, len(s.fn)))
+	for leaf, row := range s.tipOf {
+		owner := seen.owner(row)
+		if owner == none || !is[s.fn[owner]] {
+			s.tipOf[leaf] = none
+		}
+	}
+	// An inlined call of the function may be filtered out, and must then not become a root.
+	s.hideWhere(func(row int32) bool { return is[s.fn[row]] && seen.fn[row] == hidden })
+	s.collapseRecursion(t, is)
+	s.keepOnly(s.outermost(is))
 }
 
 func (s *shape) hide(lo, hi int32) {

@@ -60,6 +60,8 @@ var (
 		JSAllocations:       "js-allocations",
 		NativeAllocations:   "native-allocations",
 		NativeDeallocations: "native-deallocations",
+		RetainedAllocations: "retained-allocations",
+		FreedAllocations:    "freed-allocations",
 	}
 	cpuWords            = []string{AnyCPUState: "", Running: "on", Waiting: "off"}
 	implementationWords = []string{AllFrames: "", JSFrames: "js", NativeFrames: "native"}
@@ -76,6 +78,7 @@ var (
 		CollapseDirectRecursion: "collapse-direct-recursion",
 		DropFunction:            "drop",
 		KeepMatching:            "search",
+		FocusSelf:               "focus-self",
 	}
 )
 

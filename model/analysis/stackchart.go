@@ -24,6 +24,8 @@ type StackBox struct {
 	Function *Function
 	Category model.CategoryID
 	Anchor   Anchor // finds the call's node in either tree
+
+	first Sample // that is drawn in the box
 }
 
 // StackChart returns the boxes in a window, which takes the place of the query's Range. Where
@@ -58,9 +60,8 @@ func (v *View) StackChart(ctx context.Context, w ChartWindow) ([]StackBox, error
 }
 
 // draw shows a sample's stack for the parts of a span that lie in the query's During.
-// A box has no place for a part of a sample, so a sample is drawn if it is mostly in the query's CPU state.
 func (c *stackChart) draw(sample Sample, span Range, during timeSet) {
-	if c.view.tip(sample) == none || c.view.stateShare(sample) < mostly {
+	if !c.draws(sample) {
 		return
 	}
 	for _, allowed := range during.from(max(span.Start, c.window.Span.Start)) {
@@ -78,6 +79,12 @@ func (c *stackChart) draw(sample Sample, span Range, during timeSet) {
 	}
 }
 
+// draws reports whether a sample passes the filters. A box has no place for a part of a sample, so one
+// is drawn if it is mostly in the query's CPU state.
+func (c *stackChart) draws(sample Sample) bool {
+	return c.view.tip(sample) != none && c.view.stateShare(sample) >= mostly
+}
+
 type stackChart struct {
 	view       *View
 	window     ChartWindow
@@ -85,6 +92,7 @@ type stackChart struct {
 	open       []openCall // the last sample's stack, root first
 	fresh      []int32    // scratch
 	drawnUntil float64    // the end of the last sample
+	changes    int        // counts the calls that have begun or ended
 }
 
 type openCall struct {
@@ -112,14 +120,15 @@ func (c *stackChart) show(sample Sample, time float64) {
 			c.open[depth].row = row // another line of the same call
 		} else {
 			c.closeFrom(depth, time)
-			c.push(row, leaf, time)
+			c.push(row, leaf, sample, time)
 		}
 		depth++
 	}
 	c.closeFrom(depth, time)
 }
 
-func (c *stackChart) push(row int32, leaf model.StackID, time float64) {
+func (c *stackChart) push(row int32, leaf model.StackID, sample Sample, time float64) {
+	c.changes++
 	s := c.view.shape
 	depth := len(c.open)
 	call := openCall{row, none}
@@ -127,13 +136,14 @@ func (c *stackChart) push(row int32, leaf model.StackID, time float64) {
 		call.box = len(c.boxes)
 		c.boxes = append(c.boxes, StackBox{
 			Range: Range{Start: time}, Depth: depth, Function: s.functions.At(s.fn[row]),
-			Category: s.category(row), Anchor: Anchor{s.stack(row), s.inline(row), leaf},
+			Category: s.category(row), Anchor: Anchor{s.stack(row), s.inline(row), leaf}, first: sample,
 		})
 	}
 	c.open = append(c.open, call)
 }
 
 func (c *stackChart) closeFrom(depth int, time float64) {
+	c.changes += len(c.open) - depth
 	for _, call := range c.open[depth:] {
 		if call.box != none {
 			c.boxes[call.box].End = time

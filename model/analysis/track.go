@@ -1,14 +1,24 @@
 package analysis
 
-import "math"
+import (
+	"cmp"
+	"math"
+
+	"tokay/model"
+)
 
 // Track is the data of one thread's row in the timeline.
 type Track struct {
 	// Jank holds the spans in which the thread kept events waiting for 50 ms or more.
 	Jank []Range
 
-	usage      usage
+	// Colors holds the colour of each of a column's shares. That of an idle category is empty.
+	Colors []string
+
+	usage usage
+	// categories counts a column's shares, which are those of libraries if libraryOf is set.
 	categories int
+	libraryOf  []uint8 // by StackID
 	// checkpoints holds the sums before every block of samples. Those are each category's running time,
 	// followed by the time spent waiting outside idle categories.
 	checkpoints []float64
@@ -20,8 +30,24 @@ const trackBlock = 32
 // same at any zoom.
 func (a *Analyzer) Track(thread int) *Track { return a.tracks[thread]() }
 
-func (r *recording) newTrack(thread int) *Track {
-	t := &Track{usage: r.usageOf(thread), categories: len(r.profile.Categories)}
+// ColoredTrack is Track with a share for each of some colours, which need not be those of the categories.
+func (a *Analyzer) ColoredTrack(thread int, by ColorBy) *Track {
+	if by.MeansLibrary(a.profile) {
+		return a.libraryTracks[thread]()
+	}
+	return a.Track(thread)
+}
+
+// newTrack sums by category, unless it is given the colours of the libraries.
+func (r *recording) newTrack(thread int, libraries *Colors) *Track {
+	t := &Track{usage: r.usageOf(thread)}
+	if libraries == nil {
+		t.Colors = convertEach(r.profile.Categories, colorInTrack)
+	} else {
+		t.Colors = convertEach(libraries.swatches, func(swatch Swatch) string { return swatch.Color })
+		t.libraryOf = libraries.ofStack
+	}
+	t.categories = len(t.Colors)
 	sums := t.newSums()
 	for row := range t.usage.times.Len() {
 		if row%trackBlock == 0 {
@@ -33,13 +59,25 @@ func (r *recording) newTrack(thread int) *Track {
 	return t
 }
 
+func colorInTrack(category model.Category) string {
+	if category.Idle() {
+		return ""
+	}
+	return cmp.Or(category.Color, "grey")
+}
+
 func (t *Track) newSums() []float64 { return make([]float64, t.categories+1) }
 
 // addUntil adds the part of a sample that lies before a time to some sums.
 func (t *Track) addUntil(time float64, row int, sums []float64) {
 	sample := t.usage.at(row)
 	length := max(0, min(time, sample.End)-sample.Start)
-	sums[sample.category] += sample.busy * length
+	switch {
+	case t.libraryOf == nil:
+		sums[sample.category] += sample.busy * length
+	case sample.busy > 0 && !sample.isIdle:
+		sums[t.libraryOf[t.usage.samples.Stack[row]]] += sample.busy * length
+	}
 	if !sample.isIdle {
 		sums[t.categories] += sample.waiting * length
 	}

@@ -28,6 +28,7 @@ const (
 	// KeepMatching keeps the samples that a search finds. It is made by NamedTransform, whose name is the
 	// search's terms. Unlike Query.Search it comes before the later transforms, which may hide what it found.
 	KeepMatching
+	FocusSelf // keep only a function's self time, and make it the root
 )
 
 var transformTitles = [...]string{
@@ -35,6 +36,7 @@ var transformTitles = [...]string{
 	FocusCategory: "Focus category", MergeFunction: "Merge", MergeNode: "Merge node",
 	CollapseFunction: "Collapse subtree", CollapseLibrary: "Collapse", CollapseRecursion: "Collapse recursion",
 	CollapseDirectRecursion: "Collapse direct recursion", DropFunction: "Drop", KeepMatching: "Search",
+	FocusSelf: "Focus self",
 }
 
 // String returns the words that start the kind's breadcrumb.

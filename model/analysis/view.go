@@ -177,8 +177,9 @@ func (v *View) self(row int32) amount {
 
 // tip returns where a sample ends, or none if a filter other than time leaves it out.
 func (v *View) tip(sample Sample) int32 {
-	if leaf := v.shape.rows.selection.leaf(sample); leaf != none {
-		return v.tipOf[leaf]
+	leaf := v.shape.rows.selection.leaf(sample)
+	if leaf == none || !v.hasWantedFate(sample) {
+		return none
 	}
-	return none
+	return v.tipOf[leaf]
 }

@@ -193,13 +193,13 @@ func (v *View) weighLeaves(selected *selection) {
 		return // A thread allocates only while it runs.
 	}
 	for at, thread := range selected.threads {
-		whole := func(lo, hi int) { v.weighRows(selected, at, lo, hi) }
 		if !selected.timed() {
 			for lo, hi := range v.times.rows(v.samples(thread).Time) {
-				whole(lo, hi)
+				v.weighAllocations(selected, at, lo, hi)
 			}
 			continue
 		}
+		whole := func(lo, hi int) { v.weighRows(selected, at, lo, hi) }
 		times := &v.analyzer.sampleTimes()[thread]
 		v.times.cover(times, v.samples(thread).Time, whole, func(row int) { v.weighPart(selected, at, row) })
 	}

@@ -32,6 +32,8 @@ type Options struct {
 	Inverted bool
 	// ShortNames gives functions their DisplayName, in the formats that have FormatInfo.HoldsTree.
 	ShortNames bool
+	// ColorBy says what the colours of a flame graph stand for.
+	ColorBy analysis.ColorBy
 	// Scripts holds the names that source maps give. It may be nil.
 	Scripts *model.ScriptNames
 	// Source is the file that the profile was read from, at its start. See FormatInfo.NeedsSource.

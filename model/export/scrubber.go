@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"tokay/model"
+	"tokay/model/analysis"
 	"tokay/model/internal/redact"
 )
 
@@ -41,3 +42,6 @@ func (s *Scrubber) RemovesPartOf(thread int) bool {
 	return slices.ContainsFunc(recorded.Samples.Stack, s.job.hidesStack) ||
 		slices.ContainsFunc(recorded.Markers.Causes, isRemovedCause)
 }
+
+// SwatchName returns what a legend may call a category, a library or a script.
+func (s *Scrubber) SwatchName(swatch analysis.Swatch) string { return swatchName(s.job.redact, swatch) }

@@ -52,8 +52,10 @@ func (j *job) writeSVG(ctx context.Context, w *bufio.Writer, view *analysis.View
 	for _, box := range boxes {
 		rows = max(rows, box.Depth+1)
 	}
+	colors := view.Analyzer().Colors(j.ColorBy)
+	legend, legendRows := j.layOutLegend(colors.Legend(boxes))
 	// A bufio.Writer keeps its first error for Flush.
-	fmt.Fprintf(w, svgOpening, svgWidth, rows*svgRowHeight)
+	fmt.Fprintf(w, svgOpening, svgWidth, (rows+legendRows)*svgRowHeight)
 	if len(boxes) == 0 {
 		fmt.Fprintln(w, `<text x="3" y="12">No samples</text>`)
 	}
@@ -63,20 +65,24 @@ func (j *job) writeSVG(ctx context.Context, w *bufio.Writer, view *analysis.View
 		if j.Inverted {
 			row = box.Depth
 		}
-		j.writeBox(w, view, box, names[box.Function], row*svgRowHeight)
+		color := colors.Of(box.Function, box.Category).Color
+		j.writeBox(w, view, box, names[box.Function], color, row*svgRowHeight)
 	}
+	writeLegend(w, legend, rows*svgRowHeight)
 	_, err = w.WriteString("</svg>\n")
 	return err
 }
 
-func (j *job) writeBox(w *bufio.Writer, view *analysis.View, box analysis.FlameBox, name boxName, top int) {
+func (j *job) writeBox(
+	w *bufio.Writer, view *analysis.View, box analysis.FlameBox, name boxName, color string, top int,
+) {
 	percent := 100 * view.Share(box.Total, box.TotalMs)
 	tooltip := fmt.Sprintf("%s (%s, %.2f%%)", name.full, j.spellTotal(view, box.Node), percent)
 	fmt.Fprintf(w, `<g><title>%s</title>`, escapeXML(tooltip))
 
 	left := box.Left * svgWidth
 	width := (box.Right - box.Left) * svgWidth
-	fill := cmp.Or(svgFills[j.profile.Categories[box.Category].Color], svgOtherFill)
+	fill := cmp.Or(svgFills[color], svgOtherFill)
 	border := min(1, width/4)
 	fmt.Fprintf(w, `<rect x="%.2f" y="%d" width="%.2f" height="%d" fill="%s" stroke="#fff" stroke-width="%.2f"/>`,
 		left, top, width, svgRowHeight, fill, border)

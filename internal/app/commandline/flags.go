@@ -67,6 +67,8 @@ var (
 		analysis.JSAllocations:       "js",
 		analysis.NativeAllocations:   "native",
 		analysis.NativeDeallocations: "freed",
+		analysis.RetainedAllocations: "retained",
+		analysis.FreedAllocations:    "freed-origins",
 	}
 )
 

@@ -16,6 +16,7 @@ var transformKinds = map[string]analysis.TransformKind{
 	"focus":                     analysis.FocusFunction,
 	"focus-node":                analysis.FocusSubtree,
 	"focus-inverted-node":       analysis.FocusInvertedSubtree,
+	"focus-self":                analysis.FocusSelf,
 	"focus-category":            analysis.FocusCategory,
 	"merge":                     analysis.MergeFunction,
 	"merge-node":                analysis.MergeNode,

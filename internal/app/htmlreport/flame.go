@@ -24,7 +24,10 @@ type flameGraph struct {
 	Boxes  []flameBox
 	// Narrowest is the share below which calls are left out, as a percentage.
 	Narrowest string
+	Legend    []legendEntry
 }
+
+type legendEntry struct{ Name, Colour string }
 
 type flameBox struct {
 	// Left and Width are percentages of the whole width.
@@ -38,21 +41,30 @@ type flameBox struct {
 // boxDescriber returns what a box says, and its colour.
 type boxDescriber func(*analysis.FlameBox) (name, tip, colour string)
 
-func newFlameGraph(ctx context.Context, view *analysis.View, scrubber *export.Scrubber) (flameGraph, error) {
-	categories := view.Analyzer().Profile().Categories
-	return layOutFlame(ctx, view.Tree(false), func(box *analysis.FlameBox) (name, tip, colour string) {
+func newFlameGraph(
+	ctx context.Context, view *analysis.View, colorBy analysis.ColorBy, scrubber *export.Scrubber,
+) (flameGraph, error) {
+	colors := view.Analyzer().Colors(colorBy)
+	legend := analysis.Legend{}
+	graph, err := layOutFlame(ctx, view.Tree(false), func(box *analysis.FlameBox) (name, tip, colour string) {
 		name = scrubber.ShortFuncName(box.Function)
 		weight := report.DescribeWeight(view, box.Total, box.TotalMs)
 		tip = scrubber.FuncName(box.Function) + "\n" + originOf(box.Function, scrubber.TextScrubber) + "\n" + weight
-		return name, tip, knownColour(categories[box.Category].Color)
+		swatch := colors.Of(box.Function, box.Category)
+		legend[swatch] += box.Right - box.Left
+		return name, tip, knownColour(swatch.Color)
 	})
+	for _, swatch := range legend.Swatches() {
+		graph.Legend = append(graph.Legend, legendEntry{scrubber.SwatchName(swatch), knownColour(swatch.Color)})
+	}
+	return graph, err
 }
 
 // knownColour keeps a profile's text out of the class attribute.
 func knownColour(name string) string {
 	switch name {
 	case "blue", "lightblue", "brown", "green", "lightgreen", "magenta",
-		"orange", "purple", "red", "lightred", "yellow":
+		"orange", "purple", "red", "lightred", "yellow", "darkgray":
 		return name
 	}
 	return "grey"

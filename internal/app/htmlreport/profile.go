@@ -21,6 +21,8 @@ const topFunctions = 25
 
 // Profile says what a report is to show of one profile.
 type Profile struct {
+	// ColorBy says what the colours of the flame graph stand for.
+	ColorBy  analysis.ColorBy
 	Document *app.Document
 	// Query chooses the samples of the flame graph and the table.
 	Query analysis.Query
@@ -70,7 +72,7 @@ func (r *Report) AddProfile(ctx context.Context, wanted Profile) error {
 	if err != nil {
 		return err
 	}
-	err = section.addSamples(ctx, snapshot, wanted.Query, scrubber)
+	err = section.addSamples(ctx, snapshot, wanted, scrubber)
 	if err != nil {
 		return err
 	}
@@ -106,8 +108,9 @@ func describeRange(profile *model.Profile, span analysis.Range) string {
 
 // addSamples adds the flame graph and the top functions.
 func (s *profileSection) addSamples(
-	ctx context.Context, snapshot *app.Snapshot, query analysis.Query, scrubber *export.Scrubber,
+	ctx context.Context, snapshot *app.Snapshot, wanted Profile, scrubber *export.Scrubber,
 ) error {
+	query := wanted.Query
 	analyzer := snapshot.Analyzer
 	if scrubber.Profile() != snapshot.Profile {
 		analyzer = analysis.New(scrubber.Profile(), nil).WithNames(snapshot.Names())
@@ -121,7 +124,7 @@ func (s *profileSection) addSamples(
 		return err
 	}
 	s.Scope = describeScope(view, query, scrubber)
-	s.Flame, err = newFlameGraph(ctx, view, scrubber)
+	s.Flame, err = newFlameGraph(ctx, view, wanted.ColorBy, scrubber)
 	if err != nil {
 		return err
 	}

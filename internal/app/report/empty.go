@@ -35,6 +35,14 @@ var emptyRules = []struct {
 		"No sample here ran for the chosen tab. Choose All tabs, or another thread or range.",
 	},
 	{
+		func(q *analysis.Query) bool { return q.Source == analysis.RetainedAllocations },
+		"Nothing that was allocated here is left at the end of the range. Choose another thread or range.",
+	},
+	{
+		func(q *analysis.Query) bool { return q.Source == analysis.FreedAllocations },
+		"Nothing that was allocated here was freed by the end of the range. Choose another thread or a longer range.",
+	},
+	{
 		isNarrowed,
 		"No sample is left in this range or after these steps. The breadcrumbs lead back.",
 	},

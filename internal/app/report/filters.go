@@ -10,6 +10,8 @@ var filterPhrases = []struct {
 	{func(q *analysis.Query) bool { return q.Source == analysis.JSAllocations }, "JavaScript allocations"},
 	{func(q *analysis.Query) bool { return q.Source == analysis.NativeAllocations }, "native allocations"},
 	{func(q *analysis.Query) bool { return q.Source == analysis.NativeDeallocations }, "native deallocations"},
+	{func(q *analysis.Query) bool { return q.Source == analysis.RetainedAllocations }, "retained memory"},
+	{func(q *analysis.Query) bool { return q.Source == analysis.FreedAllocations }, "freed memory, where allocated"},
 	{func(q *analysis.Query) bool { return q.Tab != 0 }, "one tab"},
 	{func(q *analysis.Query) bool { return q.During != nil }, "only inside some markers"},
 	{func(q *analysis.Query) bool { return q.EndsAt != nil }, "only stacks that stop short"},

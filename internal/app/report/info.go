@@ -138,9 +138,8 @@ func Subtitle(p *model.Profile) string {
 // Sources lists the kinds of sample that any thread has recorded. Timing is always among them.
 func Sources(p *model.Profile) []analysis.Source {
 	sources := []analysis.Source{analysis.Timing}
-	allocations := []analysis.Source{analysis.JSAllocations, analysis.NativeAllocations, analysis.NativeDeallocations}
-	for _, source := range allocations {
-		isRecorded := func(thread model.Thread) bool { return len(source.Of(&thread).Stack) > 0 }
+	for source := analysis.JSAllocations; source <= analysis.FreedAllocations; source++ {
+		isRecorded := func(thread model.Thread) bool { return source.IsRecorded(&thread) }
 		if slices.ContainsFunc(p.Threads, isRecorded) {
 			sources = append(sources, source)
 		}

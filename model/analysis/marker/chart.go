@@ -51,6 +51,24 @@ func (x *Index) Lanes(markers []Marker) []Lane {
 	return lanes
 }
 
+// Nested lays out spans of any names together, each in the first lane that has room for it.
+// Of those that start at one time the longest comes first, so that it lies above those within it.
+func (x *Index) Nested(spans []Marker) []Lane {
+	spans = slices.Clone(spans)
+	slices.SortStableFunc(spans, func(a, b Marker) int {
+		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(b.End, a.End))
+	})
+	var all track
+	for i := range spans {
+		all.add(&spans[i])
+	}
+	lanes := make([]Lane, len(all.lanes))
+	for depth, markers := range all.lanes {
+		lanes[depth] = Lane{depth: depth, Markers: markers}
+	}
+	return lanes
+}
+
 // track is the lanes of one name.
 type track struct {
 	instants []Marker

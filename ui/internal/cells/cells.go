@@ -68,6 +68,11 @@ func ColorSwatch(colorName string) paint.Span {
 	return paint.Span{Icon: paint.Square, Ink: theme.Current().Category(colorName)}
 }
 
+// CallSwatch returns a square in the colour that a call has in the charts.
+func CallSwatch(colors *analysis.Colors, function *analysis.Function, category model.CategoryID) paint.Span {
+	return paint.Span{Icon: paint.Square, Ink: theme.Current().Category(colors.Of(function, category).Color)}
+}
+
 // Function shows a function's name after its category's swatch, with tags for what the user should know.
 func Function(swatch paint.Span, labels analysis.Labels, function *analysis.Function, inlined bool) table.Cell {
 	palette := theme.Current()
@@ -114,14 +119,14 @@ func nameSpans(labels analysis.Labels, function *analysis.Function, palette *the
 }
 
 // ListedFunction is Function for a row of a list of functions.
-func ListedFunction(profile *model.Profile, labels analysis.Labels, row *analysis.FuncWeights) table.Cell {
-	return Function(Swatch(profile, row.Category), labels, row.Function, false)
+func ListedFunction(colors *analysis.Colors, labels analysis.Labels, row *analysis.FuncWeights) table.Cell {
+	return Function(CallSwatch(colors, row.Function, row.Category), labels, row.Function, false)
 }
 
 // PlacedFunction is ListedFunction for a table without a column for the origin. A function that has
 // a namesake is followed by its place.
-func PlacedFunction(profile *model.Profile, labels analysis.Labels, row *analysis.FuncWeights) table.Cell {
-	cell := ListedFunction(profile, labels, row)
+func PlacedFunction(colors *analysis.Colors, labels analysis.Labels, row *analysis.FuncWeights) table.Cell {
+	cell := ListedFunction(colors, labels, row)
 	// Name is the function's own name, followed by whatever tells it apart.
 	place := labels.Name(row.Function)[len(row.Function.Name):]
 	cell.Spans = append(cell.Spans, Dim(place).Spans...)

@@ -42,6 +42,8 @@ type Flame struct {
 	// OnSelect is called when the user selects a node, and OnActivate when they press Enter on it.
 	OnSelect   func(analysis.NodeID)
 	OnActivate func()
+	// OnBoxes, if set, is given the boxes whenever others have been found.
+	OnBoxes func([]analysis.FlameBox)
 
 	data   FlameData
 	shown  analysis.Range
@@ -108,6 +110,9 @@ func (f *Flame) findBoxes() {
 		return func() {
 			f.data.Boxes = boxes
 			f.Pane.Refresh()
+			if f.OnBoxes != nil {
+				f.OnBoxes(boxes)
+			}
 		}, err
 	})
 }

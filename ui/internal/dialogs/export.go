@@ -52,6 +52,10 @@ func AskWhatToExport(host view.Host, chosen func(export.Options)) {
 	form.Add("", f.formatNote)
 	form.Add("Keep", container.NewVBox(f.onlyThreads, f.onlyRange))
 	form.Add("Remove", f.newRemovalBoxes())
+	if report.IsFromDailyBrowser(host.Snapshot().Profile) {
+		f.forSharing.SetChecked(true)
+		form.AddHint("Removal starts on for a release, beta or ESR build of Firefox.")
+	}
 	if host.Snapshot().Total > 0 {
 		form.AddHint("Names are still arriving. The export waits for them.")
 	}
@@ -132,6 +136,7 @@ func (f *exportForm) options() export.Options {
 	options := export.Options{
 		Format:   f.format.Format,
 		Filters:  query,
+		ColorBy:  f.host.State().ColorBy(),
 		Inverted: result != nil && result.Inverted,
 	}
 	for i, removal := range export.Removals() {

@@ -111,7 +111,7 @@ func (f *finder) matchCell(match *analysis.Match, column int) table.Cell {
 	case matchShareColumn:
 		return cells.Share(f.result.View.Share(match.Total, match.TotalMs))
 	case matchNameColumn:
-		swatch := cells.Swatch(f.result.Profile(), match.Category)
+		swatch := cells.CallSwatch(f.result.Colors, match.Function, match.Category)
 		cell := cells.Function(swatch, f.result.Labels(), match.Function, false)
 		variant := paint.Span{Text: cells.Variant(f.result.Labels(), match.Function), Ink: theme.Current().Dim}
 		cell.Spans = append([]paint.Span{swatch}, markMatchedLetters(match)...)

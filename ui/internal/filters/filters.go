@@ -40,6 +40,8 @@ var SourceLabels = []string{
 	analysis.JSAllocations:       "JavaScript allocations",
 	analysis.NativeAllocations:   "Native allocations",
 	analysis.NativeDeallocations: "Native deallocations",
+	analysis.RetainedAllocations: "Retained memory",
+	analysis.FreedAllocations:    "Freed memory, where allocated",
 }
 
 // Switch is a filter that is on or off.

@@ -89,6 +89,16 @@ func SourceCommands() []command.For[*Page] {
 	return commands
 }
 
+// ColorCommand chooses what the colours of the tracks and the charts stand for.
+func ColorCommand() command.For[*Page] {
+	isOn := func(p *Page) bool { return p.state.ColorBy().MeansLibrary(p.doc.Profile) }
+	return command.For[*Page]{
+		Label:   "Colour by Library",
+		Run:     func(p *Page) { p.Navigate(func(state *viewstate.State) { state.ColorByLibrary(!isOn(p)) }) },
+		Checked: isOn,
+	}
+}
+
 // NavigationCommands invert the view, and move through the history.
 func NavigationCommands() []command.For[*Page] {
 	return []command.For[*Page]{

@@ -65,6 +65,7 @@ func (p *Page) Export(path string, options export.Options) {
 	inReport := htmlreport.Profile{
 		Document:       doc,
 		Query:          options.Filters,
+		ColorBy:        options.ColorBy,
 		FindingThreads: p.findings.Chosen,
 		Notes:          p.Notes(),
 	}

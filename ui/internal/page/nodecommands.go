@@ -3,6 +3,7 @@ package page
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -26,6 +27,7 @@ var transforms = []struct {
 }{
 	{analysis.FocusFunction, "Focus on Function", 'f'},
 	{analysis.FocusSubtree, "Focus on Subtree", 'F'},
+	{analysis.FocusSelf, "Focus on Self", 'S'},
 	{analysis.FocusCategory, "Focus on Category", 'g'},
 	{analysis.MergeFunction, "Merge Function", 'm'},
 	{analysis.MergeNode, "Merge Node", 'M'},
@@ -53,6 +55,7 @@ func NodeCommands() []command.For[*Page] {
 		{Label: "Next Hot Spot", Letter: 'h', When: (*Page).hasHotSpots, Run: func(p *Page) { p.code.StepHotSpot(1) }},
 		{Label: "Previous Hot Spot", Letter: 'H', When: (*Page).hasHotSpots, Run: func(p *Page) { p.code.StepHotSpot(-1) }},
 		{Label: "Show Library", Letter: 'l', When: (*Page).hasLibraryRow, Run: (*Page).ShowLibrary},
+		{Label: "Look Up on Searchfox", When: (*Page).isOnSearchfox, Run: (*Page).openSearchfox},
 		{},
 		{Label: "Copy Function Name", When: hasNode, Run: func(p *Page) { p.Copy(p.result.Function().Name) }},
 		{Label: "Copy Stack", Key: command.ShiftCtrl(fyne.KeyC), When: hasNode, Run: (*Page).copyStack},
@@ -138,6 +141,24 @@ func (p *Page) ShowLibrary() {
 
 func (p *Page) showScript(script *app.Script) {
 	p.Jump(func(state *viewstate.State) { state.ShowScript(report.ScriptKey(script)) })
+}
+
+func (p *Page) isOnSearchfox() bool {
+	return p.hasNode() && report.SearchfoxURL(p.doc.Profile, p.result.Function()) != nil
+}
+
+// openSearchfox has the user's browser search Firefox's source for the selected function.
+func (p *Page) openSearchfox() {
+	address := report.SearchfoxURL(p.doc.Profile, p.result.Function())
+	application := fyne.CurrentApp()
+	p.Task("").Start(func(context.Context) (func(), error) {
+		err := application.OpenURL(address)
+		return func() {
+			if err != nil {
+				p.Report(fmt.Errorf("the browser could not be opened: %w", err))
+			}
+		}, nil
+	})
 }
 
 // copyStack copies the selected node's path, innermost call first.

@@ -153,13 +153,13 @@ func pixelsOf(axis paint.Axis) (span analysis.Range, width int) {
 	return analysis.Range{Start: axis.Start, End: axis.End}, max(1, int(axis.Area.W))
 }
 
-// paintActivity stacks, at each pixel, the share of the time that the thread spent in each category.
+// paintActivity stacks, at each pixel, the share of the time that the thread spent in each category or library.
 func (t *Timeline) paintActivity(canvas *paint.Canvas, track *track, axis paint.Axis) {
 	// Idle categories keep the zero colour, and are not painted.
-	inks := make([]color.NRGBA, len(t.profile.Categories))
-	for id, category := range t.profile.Categories {
-		if !category.Idle() {
-			inks[id] = canvas.Category(category.Color)
+	inks := make([]color.NRGBA, len(track.data.activity.Colors))
+	for id, name := range track.data.activity.Colors {
+		if name != "" {
+			inks[id] = canvas.Category(name)
 		}
 	}
 	area := axis.Area

@@ -169,9 +169,10 @@ func (t *Timeline) Update() {
 	t.followThreads()
 	t.host.TimeAxes().PlaceLines()
 	t.Pane.Refresh()
+	colorBy := t.host.State().ColorBy()
 	var missing []*track
 	for track, area := range t.shownTracks {
-		if track.data == nil && t.inSight(area) {
+		if !track.isPreparedFor(colorBy) && t.inSight(area) {
 			missing = append(missing, track)
 		}
 	}
@@ -182,11 +183,12 @@ func (t *Timeline) Update() {
 	t.preparing.Start(func(context.Context) (func(), error) {
 		prepared := make([]*trackData, len(missing))
 		for i, track := range missing {
-			prepared[i] = track.prepare(analyzer, t.markers)
+			prepared[i] = track.prepare(analyzer, t.markers, colorBy)
 		}
 		return func() {
 			for i, track := range missing {
 				track.data = prepared[i]
+				track.columns = trackColumns{}
 			}
 			t.Update()
 		}, nil

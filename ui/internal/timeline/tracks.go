@@ -53,6 +53,7 @@ type track struct {
 // trackData is what takes a pass over a thread or a counter to prepare.
 type trackData struct {
 	activity *analysis.Track
+	colorBy  analysis.ColorBy // of activity
 	marks    marker.Marks
 	fileIO   marker.Lane
 	// memory holds the collections, or whichever markers a counter asks for.
@@ -92,8 +93,12 @@ func (t *track) height() float32 {
 func (t *track) isOfThread(thread int) bool { return t.kind == threadTrack && t.thread == thread }
 func (t *track) leads() bool                { return t.leader == t }
 
+func (t *track) isPreparedFor(colorBy analysis.ColorBy) bool {
+	return t.data != nil && (t.kind != threadTrack || t.data.colorBy == colorBy)
+}
+
 // prepare reads all that a track shows, and so belongs on a worker.
-func (t *track) prepare(analyzer *analysis.Analyzer, markers *marker.Index) *trackData {
+func (t *track) prepare(analyzer *analysis.Analyzer, markers *marker.Index, colorBy analysis.ColorBy) *trackData {
 	profile := analyzer.Profile()
 	switch t.kind {
 	case counterTrack:
@@ -110,7 +115,8 @@ func (t *track) prepare(analyzer *analysis.Analyzer, markers *marker.Index) *tra
 		return &trackData{plots: []plot{progressPlot(t.progress, profile.Meta.End)}}
 	}
 	data := &trackData{
-		activity: analyzer.Track(t.thread),
+		activity: analyzer.ColoredTrack(t.thread, colorBy),
+		colorBy:  colorBy,
 		marks:    markers.Marks(t.thread),
 		fileIO:   markers.PlacedMarks(t.thread, marker.InFileStrip).Work,
 	}

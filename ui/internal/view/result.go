@@ -29,8 +29,9 @@ type Builder func(ctx context.Context, result *Result) (show func(), err error)
 // Result is the answer to a Request. Only Node and the labels change once it is on screen.
 type Result struct {
 	Request
-	View *analysis.View
-	Tree *analysis.Tree
+	View   *analysis.View
+	Tree   *analysis.Tree
+	Colors *analysis.Colors
 	// Node is the selected node, or analysis.Root if none is.
 	Node analysis.NodeID
 	// HeaviestLeaf is the end of the heaviest path if Node was chosen by following it, or else analysis.Root.
@@ -59,6 +60,7 @@ func Compute(ctx context.Context, request Request) (*Result, error) {
 		return nil, err
 	}
 	result := &Result{Request: request, View: samples, Tree: samples.Tree(request.Inverted)}
+	result.Colors = request.Snapshot.Analyzer.Colors(request.State.ColorBy())
 	selection := request.State.Selection
 	if selection.Anchored {
 		result.Node, _ = result.Tree.Find(selection.Anchor)

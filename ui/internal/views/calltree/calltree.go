@@ -129,7 +129,7 @@ func nodeCells(result *view.Result, waits *cells.WaitTags) table.Cells {
 		case selfColumn:
 			return cells.Figure(node.Self)
 		case functionColumn:
-			swatch := cells.Swatch(result.Profile(), node.Category)
+			swatch := cells.CallSwatch(result.Colors, node.Function, node.Category)
 			cell := cells.Function(swatch, result.Labels(), node.Function, node.Inlined)
 			return waits.Add(cell, result.View, node.Func, node.Weights())
 		case libraryColumn:

@@ -48,6 +48,8 @@ type View struct {
 
 	host         view.Host
 	invertButton *controls.Button
+	legend       *chart.Legend
+	object       fyne.CanvasObject
 	shown        *view.Result
 }
 
@@ -57,6 +59,9 @@ func newFlameView(host view.Host) view.View {
 	v.Graph.OnSelect = func(node analysis.NodeID) { host.SelectNode(v.shown, node) }
 	v.Graph.OnActivate = host.ShowSource
 	v.Graph.Pane.OnMenu = v.showMenu
+	v.legend = chart.NewLegend(host)
+	v.Graph.OnBoxes = func(boxes []analysis.FlameBox) { v.legend.Show(v.shown.Colors.Legend(boxes)) }
+	v.object = controls.Column(v.Graph.Pane, v.Graph.Pane, v.legend.Object)
 	v.invertButton = host.Controls().Toggle("Invert", "Start from the functions that spent the time (I)", func() {
 		host.Jump(invert)
 	})
@@ -64,7 +69,7 @@ func newFlameView(host view.Host) view.View {
 }
 
 // Object implements view.View.
-func (v *View) Object() fyne.CanvasObject { return v.Graph.Pane }
+func (v *View) Object() fyne.CanvasObject { return v.object }
 
 // Focus implements view.View.
 func (v *View) Focus() { v.Graph.Pane.Focus() }
@@ -101,7 +106,6 @@ func layOut(ctx context.Context, result *view.Result, viewport analysis.Viewport
 		return chart.FlameData{}, err
 	}
 	boxes, err := analysis.Flame(ctx, result.Tree, viewport)
-	categories := result.Profile().Categories
 	return chart.FlameData{
 		Tree:     result.Tree,
 		Depth:    depth,
@@ -111,7 +115,7 @@ func layOut(ctx context.Context, result *view.Result, viewport analysis.Viewport
 		Boxes:    boxes,
 		Selected: result.Node,
 		Ink: func(palette *theme.Palette, box *analysis.FlameBox) color.NRGBA {
-			return palette.Category(categories[box.Category].Color)
+			return palette.Category(result.Colors.Of(box.Function, box.Category).Color)
 		},
 		Label: func(function *analysis.Function) paint.Span { return cells.BoxLabel(result.Labels(), function) },
 		Tip:   func(box *analysis.FlameBox) string { return nodeTip(result, &box.Node) },

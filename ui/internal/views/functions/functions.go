@@ -185,7 +185,7 @@ func rowCells(result *view.Result, rows []analysis.FuncWeights, waits *cells.Wai
 		case totalColumn:
 			return cells.Figure(row.Total)
 		case functionColumn:
-			cell := cells.ListedFunction(result.Profile(), result.Labels(), row)
+			cell := cells.ListedFunction(result.Colors, result.Labels(), row)
 			return waits.Add(cell, result.View, row.Func, row.Weights)
 		case libraryColumn:
 			return cells.Origin(result.Labels(), row.Function)

@@ -95,7 +95,7 @@ func (r *relatives) show(list *table.Table, result *view.Result, rows []analysis
 		case relativeWeightColumn:
 			return cells.Figure(rows[at].Total)
 		case relativeNameColumn:
-			return cells.PlacedFunction(result.Profile(), result.Labels(), &rows[at])
+			return cells.PlacedFunction(result.Colors, result.Labels(), &rows[at])
 		}
 		return table.Cell{}
 	}

@@ -140,7 +140,7 @@ func (r listedRows) functionCell(row *analysis.FuncWeights, column int) table.Ce
 	if column != nameColumn {
 		return r.weightCell(row.Weights, column)
 	}
-	cell := cells.PlacedFunction(r.result.Profile(), r.result.Labels(), row)
+	cell := cells.PlacedFunction(r.result.Colors, r.result.Labels(), row)
 	cell.RunsOn = true
 	return cell
 }
