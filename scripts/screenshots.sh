@@ -89,6 +89,7 @@ quit
 launch light code/total.json
 key ctrl+p && type_in total && key Return a h
 away && shot assembly
+mogrify -crop 1360x276+0+520 +repage -strip "$root/docs/images/assembly.png" # the panel alone
 quit
 
 launch light forced/profile.json --symbols forced/symbols

@@ -48,7 +48,7 @@ func (t *lineTable) sourceRecord(path string) sources.Record {
 
 // embeddedText reads a source, which may be far longer than the limit for names.
 func (t *lineTable) embeddedText(v value) string {
-	text := ""
+	var text string
 	if v.form == formLineStrp {
 		c := t.unit.lineStr.at(v.number, sources.MaxSize)
 		text = c.text()

@@ -21,7 +21,8 @@ func (f *file) Slots(addresses []uint64) map[uint64]object.Slot {
 		}
 	}
 	for _, name := range []string{".rela.dyn", ".rela.plt"} {
-		if s := f.named(name); s.stored() && s.kind == elf.SHT_RELA && len(slots) > 0 {
+		// Android's packed relocations have another type.
+		if s := f.named(name); s.stored() && s.kind < elf.SHT_LOOS && len(slots) > 0 {
 			f.relocateSlots(s, slots)
 		}
 	}

@@ -18,7 +18,7 @@ var indexes = []struct {
 	{
 		name: "as Firefox writes it",
 		index: indexOf("HGSERVER=https://hg.example.test/central\nHG_TARGET=%hgserver%/raw-file/%var4%/%var3%\nSRCSRVTRG=%fnvar%(%var2%)",
-			`C:\src\other.c*HG_TARGET*other.c*1`+"\n"+`c:\SRC\a.c*HG_TARGET*dom/a.c*f00d`),
+			`C:\src\b.c*HG_TARGET*b.c*1`+"\n"+`c:\SRC\a.c*HG_TARGET*dom/a.c*f00d`),
 		url: "https://hg.example.test/central/raw-file/f00d/dom/a.c",
 	},
 	{
