@@ -137,7 +137,7 @@ func (s *search) explainMissing() string {
 		return "This system library lies inside the dyld shared cache, and no cache with it was found. " +
 			"Add the folder that holds the recording machine's dyld_shared_cache files, or download its symbols."
 	case s.adviceOnKernel() != "":
-		return "No symbols of this build of the kernel were found. " + s.adviceOnKernel()
+		return "No symbols were found that are known to be this kernel's. " + s.adviceOnKernel()
 	case s.module.IsVDSO():
 		return "The kernel supplies this code, and no copy of the recorded build was found. " +
 			"Add the vdso file from the kernel's debug package, or from ~/.debug on the recording machine."

@@ -76,18 +76,14 @@ func (s *search) chosenModule(path string) string {
 	return locate.Member(path, module)
 }
 
-const (
-	kernelAdvice = "Add the kernel's vmlinux, or a copy of /proc/kallsyms that root made in the boot that was recorded."
-	moduleAdvice = "Add the module's .ko file, or a copy of /proc/kallsyms that root made in the boot that was recorded."
-)
-
 // adviceOnKernel says which file would name the kernel or a module of it. It is empty for other libraries.
 func (s *search) adviceOnKernel() string {
+	const orCopy = ", or a copy of /proc/kallsyms that root made in the boot that was recorded."
 	switch {
 	case s.module.IsKernel():
-		return kernelAdvice
+		return "Add the kernel's vmlinux" + orCopy
 	case s.module.KernelModule() != "":
-		return moduleAdvice
+		return "Add the module's .ko file" + orCopy
 	}
 	return ""
 }

@@ -14,7 +14,8 @@ import (
 	"tokay/symbolicate/internal/object"
 )
 
-var errWhichLibrary = errors.New("it is a dyld shared cache: name one of its libraries, as in CACHE!/usr/lib/libc++.1.dylib")
+var errWhichLibrary = errors.New(
+	"it is a dyld shared cache: name one of its libraries, as in CACHE!/usr/lib/libc++.1.dylib")
 
 // Member returns the path of a library inside a file.
 func Member(file, member string) string { return file + memberMark + member }

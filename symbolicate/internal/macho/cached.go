@@ -87,7 +87,9 @@ func (c *cache) localSymbols(address, pointerSize uint64) (symbolTable, error) {
 	for row := range chunk.Slice(chunk.U32(16), libraryCount*rowSize).Rows(int(rowSize)) {
 		distance := row.U32(0) | row[:distanceSize].U32(4)<<32
 		if distance == address-c.main.base() {
-			table.entries = entries.Slice(row.U32(distanceSize)*table.entrySize, row.U32(distanceSize+4)*table.entrySize)
+			first := row.U32(distanceSize)
+			count := row.U32(distanceSize + 4)
+			table.entries = entries.Slice(first*table.entrySize, count*table.entrySize)
 			table.names = chunk.Slice(chunk.U32(8), chunk.U32(12))
 			break
 		}

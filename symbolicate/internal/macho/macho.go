@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 
 	"tokay/model"
@@ -92,7 +93,7 @@ func (f *file) Lookup(ctx context.Context, addresses []uint64) (object.Answer, e
 		return object.Answer{}, err
 	}
 	answer, err := f.table().Answer(ctx, addresses, debug)
-	answer.Problems = append(problems, f.problems...)
+	answer.Problems = slices.Concat(problems, f.problems)
 	return answer, err
 }
 

@@ -80,7 +80,8 @@ func (f *file) functionSymbols(table symbolTable) (symbols []object.Symbol) {
 			name = ""
 		}
 		if !strings.HasPrefix(name, "ltmp") { // the assembler's label for the start of a section
-			symbols = append(symbols, object.Symbol{Address: address - f.base, Name: sourceName(name), Binding: binding})
+			symbol := object.Symbol{Address: address - f.base, Name: sourceName(name), Binding: binding}
+			symbols = append(symbols, symbol)
 		}
 	}
 	return symbols

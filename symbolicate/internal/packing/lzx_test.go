@@ -85,7 +85,7 @@ func TestDamagedLZX(t *testing.T) {
 	const firstBlockAt, headerSize = 62, 8
 	whole := lzxCabinet(codeLike(3000), 15, 0, aligned)
 	frame := whole[firstBlockAt+headerSize:]
-	for size := range len(frame) {
+	for size := range frame {
 		_, err := unpacked(cabinetOfFrames([][]byte{frame[:size]}, 3000, cabinetLZX|15<<8))
 		if !errors.Is(err, errCabinet) {
 			t.Fatalf("with the frame cut to %d bytes: %v", size, err)

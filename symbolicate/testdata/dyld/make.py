@@ -206,7 +206,9 @@ def split_cache(layout: Layout, binaries: list[bytes]) -> dict[str, bytes]:
         for path, data, start in zip(PATHS.values(), binaries, starts, strict=False)
     ]
     suffixes = ("", *layout.suffixes)
-    pages = [header_page(layout, suffix, [(start, 2 * PAGE, 0)]) for suffix, start in zip(suffixes, starts, strict=True)]
+    pages = [
+        header_page(layout, suffix, [(start, 2 * PAGE, 0)]) for suffix, start in zip(suffixes, starts, strict=True)
+    ]
     main = pages[0]
     list_libraries(main, layout, libraries)
     list_libraries(pages[1], layout, libraries)  # Apple repeats the list in the subcaches for x86-64.
@@ -219,7 +221,7 @@ def split_cache(layout: Layout, binaries: list[bytes]) -> dict[str, bytes]:
     struct.pack_into("<Q", main, 232, LINKEDIT + PAGE - BASE)
     struct.pack_into("<II16s", main, 392, 0x800, len(layout.suffixes), uuid_of(layout, ".symbols"))
 
-    bodies = (libraries[0].text, libraries[1].text, padded(tables, PAGE))
+    bodies = (bytes(libraries[0].text), bytes(libraries[1].text), padded(tables, PAGE))
     files = {suffix: bytes(page + body) for suffix, page, body in zip(suffixes, pages, bodies, strict=True)}
     symbols = header_page(layout, ".symbols", [(0, PAGE, 0)])
     chunk = local_symbols(libraries, "<QII")
