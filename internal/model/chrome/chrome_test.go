@@ -169,6 +169,7 @@ const eventTrace = `{"otherData":{"a":[1]},"traceEvents":[
 {"ph":"B","name":"unended","pid":1,"tid":1,"ts":9000},
 {"ph":"i","name":"Screenshot","pid":1,"tid":1,"ts":10000,"args":{"snapshot":5}},
 {"ph":"s","name":"flow","id":1,"pid":1,"tid":1,"ts":1000},
+{"ph":"O","name":"Screenshot","pid":1,"tid":1,"ts":1000,"args":{"snapshot":"UklGRg=="}},
 {}]}`
 
 func TestEventsBecomeMarkers(t *testing.T) {
@@ -176,7 +177,8 @@ func TestEventsBecomeMarkers(t *testing.T) {
 	equal(t, markersOf(p), "1 outer 1-4 n=2 m=0", "io whole 1.5-1.75 Type=x cpuTimeUs=7 category=c", "1 inner 2-3",
 		"1 load 5-7", "1 load 6-8", "1 ready 8.5-8.5 name=ready entryType=mark", "1 unended 9-10 incomplete",
 		"1 Screenshot 10-10 snapshot=5")
-	equal(t, p.Warnings, "events without a time (1) are left out")
+	equal(t, p.Warnings, "some screenshots are left out, because they are no JPEG or PNG images",
+		"events without a time (1) are left out")
 }
 
 func TestSourceMapsAndDate(t *testing.T) {

@@ -190,7 +190,7 @@ func (t *trace) addHalf(e *event, on *thread, r row, isStart, isAsync bool) erro
 	added.used = milliseconds(e.get(cpuClockField))
 	added.text = slices.Concat(e.args(), e.get(categoryField))
 	own.halves = append(own.halves, added)
-	const halfMemory = 400
+	const halfMemory = 250
 	return t.budget.Spend(halfMemory + len(t.scratch) + 2*len(added.text))
 }
 

@@ -51,9 +51,14 @@ func (t *trace) readScreenshot(e *event, on *thread, time float64) (bool, error)
 		Snapshot string `json:"snapshot"`
 	}
 	_ = e.decodeArgs(&args) // What is no text is no image either.
+	if args.Snapshot == "" {
+		return false, nil
+	}
 	size, format, err := image.DecodeConfig(base64.NewDecoder(base64.StdEncoding, strings.NewReader(args.Snapshot)))
 	if err != nil {
-		return false, nil
+		// As a plain marker, it would survive the removal of screenshots.
+		t.builder.Warn("some screenshots are left out, because they are no JPEG or PNG images")
+		return true, nil
 	}
 	url := "data:image/" + format + ";base64," + args.Snapshot
 	on.addDerived(derived{

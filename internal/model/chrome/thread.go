@@ -49,11 +49,12 @@ const (
 
 // The schemas of events list no fields, so that a marker shows whatever arguments its event has.
 var schemas = []model.MarkerSchema{
-	{Name: eventType, Display: []string{"marker-chart", "marker-table", "timeline-overview"}},
-	{Name: asyncEventType, Display: []string{"marker-chart", "marker-table"}},
+	{Name: eventType, Display: []string{"marker-chart", "marker-table", "timeline-overview"}, ChartLabel: "{marker.name}"},
+	{Name: asyncEventType, Display: []string{"marker-chart", "marker-table"}, ChartLabel: "{marker.name}"},
 	{
-		Name: longTaskType, Display: []string{"marker-chart", "marker-table"},
-		Fields: []model.MarkerField{{Key: cpuTimeKey, Label: "CPU time", Format: "microseconds"}},
+		Name: longTaskType, Display: []string{"marker-chart", "marker-table"}, ChartLabel: "{marker.name}",
+		TableLabel: "{marker.data.cpuTimeUs ? 'CPU time' : ''} {marker.data.cpuTimeUs}",
+		Fields:     []model.MarkerField{{Key: cpuTimeKey, Label: "CPU time", Format: "microseconds"}},
 	},
 }
 
