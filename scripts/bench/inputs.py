@@ -67,6 +67,7 @@ class Inputs:
     def chrome_trace(self, megabytes: int) -> Path:
         size = self.scaled(megabytes * 10**6)
         return written(self.folder / f"trace-{size}.json", traces.copies(TRACE, size))
+
     def long_processed(self, megabytes: int) -> Path:
         size = self.scaled(megabytes * 10**6)
         return written(self.folder / f"processed-{size}.json", profiles.long_processed(PROCESSED_RECORDING, size))

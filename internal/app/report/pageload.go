@@ -91,7 +91,8 @@ func mainThreadsOf(p *model.Profile, query analysis.Query) []int {
 }
 
 func isPageOfTab(p *model.Profile, url string, tab uint64) bool {
-	return tab == 0 || slices.ContainsFunc(p.Pages, func(page model.Page) bool { return page.TabID == tab && page.URL == url })
+	isThatPage := func(page model.Page) bool { return page.TabID == tab && page.URL == url }
+	return tab == 0 || slices.ContainsFunc(p.Pages, isThatPage)
 }
 
 // groupMilestones makes one load of the milestones of each page and navigation.
@@ -182,7 +183,8 @@ func (l *PageLoad) addFreezes(ctx context.Context, analyzer *analysis.Analyzer, 
 }
 
 func (f *Freeze) findFunction(ctx context.Context, analyzer *analysis.Analyzer, thread int) error {
-	view, err := analyzer.View(ctx, analysis.Query{Threads: []int{thread}, Range: f.Range, Implementation: analysis.JSFrames})
+	query := analysis.Query{Threads: []int{thread}, Range: f.Range, Implementation: analysis.JSFrames}
+	view, err := analyzer.View(ctx, query)
 	if err != nil {
 		return err
 	}

@@ -5,7 +5,7 @@ import "slices"
 // markerColors are those that a payload may choose.
 var markerColors = []string{"blue", "green", "grey", "ink", "magenta", "orange", "purple", "red", "teal", "yellow"}
 
-// Color returns the name of a marker's colour. That is its category's, unless its schema names a field that chooses one.
+// Color returns the name of a marker's colour. That is its category's, unless its schema lets a field choose.
 func (x *Index) Color(m Marker) string {
 	key := x.schemaOf(&m).colorKey
 	if key != "" {

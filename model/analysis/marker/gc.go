@@ -47,7 +47,8 @@ func (x *Index) gcSummary(m *Marker) []Field {
 	add("notIncremental", "Not incremental", stats.textExcept("nonincremental_reason", "None"))
 	add("states", "State", joinBoth(stats.text("initial_state"), " → ", stats.text("final_state")))
 	add("trigger", "Trigger", joinBoth(stats.size("trigger_amount"), ", of a limit of ", stats.size("trigger_threshold")))
-	add("mallocHeap", "Malloc heap", joinBoth(stats.size("pre_malloc_heap_size"), " → ", stats.size("post_malloc_heap_size")))
+	add("mallocHeap", "Malloc heap",
+		joinBoth(stats.size("pre_malloc_heap_size"), " → ", stats.size("post_malloc_heap_size")))
 	add("nursery", "Nursery", joinBoth(stats.size("cur_capacity"), " → ", stats.size("new_capacity")))
 	add("cells", "Cells survived", joinBoth(stats.count("cells_tenured"), " of ", stats.count("cells_allocated_nursery")))
 	add("slices", "Slices", stats.count("slices"))
