@@ -12,11 +12,17 @@ type Lib struct {
 
 	// Addresses are those that some frame holds. One may appear twice.
 	Addresses []Address
+	// SampledAt says when each of Addresses was sampled. It is nil except for JIT code, where one function
+	// can take the place of another. An export stores the outcome, and not these times.
+	SampledAt []ClockSpan
 	// Saved are the names that the profile itself carries for Addresses, or nil.
 	Saved *LibNames
 	// HasNamedFuncs is set if some Func names code in this library without an address.
 	HasNamedFuncs bool
 }
+
+// ClockSpan holds two readings of Linux's CLOCK_MONOTONIC, in nanoseconds.
+type ClockSpan struct{ First, Last uint64 }
 
 // LibKey is equal for two descriptions of the same library.
 type LibKey struct{ id, path, codeID string }

@@ -122,6 +122,10 @@ func (s *search) saved() *model.LibNames { return cmp.Or(s.lib.Saved, &model.Lib
 
 // resolveAddresses settles the addresses with the best headers among the files in use.
 func (s *search) resolveAddresses() {
+	if s.placesJITCode() {
+		s.placeJITCode()
+		return
+	}
 	for _, c := range slices.Backward(s.files) {
 		if c.hasLayout() {
 			s.inspect(c, func(_ object.Image, resolved []resolvedAddress) { s.resolved = resolved })

@@ -85,6 +85,8 @@ func (s *search) explainDetail(r *Result) string {
 	switch {
 	case s.keepsSavedNames():
 		return "The profile's own names tell more than this file, so they are kept."
+	case s.placesJITCode():
+		return explainGaps(r)
 	case slices.ContainsFunc(s.resolved, func(p resolvedAddress) bool { return !p.known }) && s.binary() == nil:
 		return "The profile records positions in the binary, which a symbol file alone cannot turn into addresses. " +
 			"Add the binary itself."
@@ -141,6 +143,9 @@ func (s *search) explainMissing() string {
 	case s.module.IsVDSO():
 		return "The kernel supplies this code, and no copy of the recorded build was found. " +
 			"Add the vdso file from the kernel's debug package, or from ~/.debug on the recording machine."
+	case isJIT(s.lib):
+		return "This is code that the program generated while it ran, and only its runtime knows the names. " +
+			"Add this file, or record again with the runtime's option to write it, such as node --perf-prof."
 	case strings.HasPrefix(name, "["):
 		return "The kernel supplies this code, so there is no file for it. Add a copy from the kernel's debug package."
 	case !s.module.HasID():

@@ -121,6 +121,9 @@ func (s *search) names() *model.LibNames {
 
 // settled reports whether the resolved addresses are the same that the binary would give.
 func (s *search) settled() bool {
+	if s.placesJITCode() {
+		return true
+	}
 	hasHeaders := len(s.images()) > 0
 	for i, a := range s.lib.Addresses {
 		switch {

@@ -8,15 +8,13 @@ import (
 	"slices"
 	"strconv"
 
+	"tokay/internal/model/importing"
 	"tokay/internal/model/unpack"
 	"tokay/model"
 )
 
-// These labels end the stack of a wait.
-const (
-	preemptedLabel = "(waiting for a CPU)"
-	noStackLabel   = "(waiting, with no stack recorded)"
-)
+// noStackLabel is the whole stack of a wait before which no sample was taken.
+const noStackLabel = "(waiting, with no stack recorded)"
 
 // profileMaker turns the replayed threads into a profile.
 type profileMaker struct {
@@ -42,6 +40,9 @@ func (r *recording) build(ctx context.Context, threads []*thread, shown *choice)
 	}
 	if len(r.builder.Profile().Threads) == 0 {
 		return nil, errNoSamples
+	}
+	if r.events[0].isMonotonic {
+		m.noteWhenJITCodeRan()
 	}
 	r.losses.kernelAddresses = m.stacks.unplacedKernel
 	r.warnOfLosses()
@@ -235,7 +236,7 @@ func (m *profileMaker) stackOfWait(w wait) model.StackID {
 	}
 	switch {
 	case w.preempted:
-		return m.stacks.withLabel(stack, preemptedLabel)
+		return m.stacks.withLabel(stack, importing.PreemptedLabel)
 	case stack == model.None:
 		m.losses.bareWaits++
 		return m.stacks.withLabel(stack, noStackLabel)

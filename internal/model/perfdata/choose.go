@@ -3,8 +3,8 @@ package perfdata
 import (
 	"errors"
 	"slices"
-	"strings"
 
+	"tokay/internal/model/importing"
 	"tokay/internal/model/unpack"
 	"tokay/model"
 )
@@ -123,7 +123,10 @@ func (r *recording) newChoice(index int, periods []uint64) *choice {
 		c.tick = 1000 / float64(e.rate)
 		c.msPerCount = c.tick / usual
 	default:
-		c.Unit = model.CountOf(nounOf(c.Name))
+		c.Unit = importing.PerfEvent(c.Name).Unit
+		if c.Unit.IsTime() { // Only its name is that of a clock.
+			c.Unit = model.CountOf("events")
+		}
 	}
 	return c
 }
@@ -143,14 +146,4 @@ func usualPeriod(ascending []uint64) uint64 {
 		}
 	}
 	return 0
-}
-
-// nounOf returns what an event counts. Most are named by a plural, such as "page-faults:u".
-func nounOf(eventName string) string {
-	name, _, _ := strings.Cut(eventName, ":")
-	isTracepoint := strings.Contains(eventName, "_") && strings.Contains(eventName, ":")
-	if isTracepoint || !strings.HasSuffix(name, "s") {
-		return "events"
-	}
-	return name
 }

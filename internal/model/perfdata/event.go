@@ -7,7 +7,9 @@ import (
 	"regexp"
 	"strings"
 
+	"tokay/internal/model/importing"
 	"tokay/internal/model/unpack"
+	"tokay/model"
 )
 
 const (
@@ -50,11 +52,14 @@ type event struct {
 	stackBytes                             uint32 // the most that a sample saves
 	// hasTrailer is set if records other than samples end with some of a sample's fields.
 	hasTrailer bool
+	// isMonotonic is set if its times are those of CLOCK_MONOTONIC, like those of a jitdump file.
+	isMonotonic bool
 }
 
 // parseEvent reads a perf_event_attr. Older ones are shorter, and what they lack is 0.
 func parseEvent(attributes, ids []byte) *event {
-	const frequencyFlag, trailerFlag = 1 << 10, 1 << 18
+	const frequencyFlag, trailerFlag, clockFlag = 1 << 10, 1 << 18, 1 << 25
+	const monotonicClock = 1
 	f := fields{rest: attributes}
 	e := &event{ids: ids}
 	e.source = f.u32()
@@ -68,6 +73,8 @@ func parseEvent(attributes, ids []byte) *event {
 	e.branchFields = f.u64()
 	e.userRegisters = f.u64()
 	e.stackBytes = f.u32()
+	clock := f.u32()
+	e.isMonotonic = flags&clockFlag != 0 && clock == monotonicClock
 	e.byFrequency = flags&frequencyFlag != 0
 	e.hasTrailer = flags&trailerFlag != 0
 	return e
@@ -113,8 +120,7 @@ func (e *event) countsNanoseconds() bool {
 
 // countsCycles reports whether the event's period grows with the time that a thread runs.
 func (e *event) countsCycles() bool {
-	name, _, _ := strings.Cut(e.shownName(), ":")
-	return e.standardName() == "cycles" || name == "cycles" || name == "cpu-cycles" || name == "cpu_cycles"
+	return e.standardName() == "cycles" || importing.PerfEvent(e.shownName()).Unit == model.CountOf("cycles")
 }
 
 // marksSwitches reports whether the event's samples give the stack with which a thread leaves the CPU.

@@ -52,6 +52,8 @@ type sample struct {
 	hasStackBytes bool
 	// The replay sets these to the mappings at the sample's time.
 	kernelSpace, userSpace *addressSpace
+	// stack is set once the sample is in the profile.
+	stack model.StackID
 }
 
 // change is a record that changes a thread or a process.
@@ -191,7 +193,7 @@ func (r *recording) addSample(rec record) error {
 		return unpack.OverLimit(maxSamples, "samples")
 	}
 	r.split.fill(&parsed, rec.misc&miscMode)
-	s := sample{origin: parsed.origin, period: parsed.period, event: uint16(index)}
+	s := sample{origin: parsed.origin, period: parsed.period, event: uint16(index), stack: model.None}
 	s.hasStackBytes = e.canUnwind(&parsed) && len(r.split.user) <= 1
 	if len(r.split.user) == 0 {
 		pc, found := e.userPC(&parsed)

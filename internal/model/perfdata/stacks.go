@@ -56,7 +56,14 @@ func newStackMaker(builder *model.Builder, links []link) *stackMaker {
 	}
 }
 
+// stackOf also notes the stack in the sample.
 func (m *stackMaker) stackOf(s *sample) model.StackID {
+	s.stack = m.join(s)
+	return s.stack
+}
+
+// join puts the kernel's frames on top of the user's.
+func (m *stackMaker) join(s *sample) model.StackID {
 	user := m.extend(model.None, s.user, s.userSpace)
 	if s.kernel == noChain {
 		return user

@@ -32,12 +32,18 @@ const (
 	recordHeaderSize = 16
 
 	recordCodeLoad  = 0
+	recordCodeMove  = 1
 	recordDebugInfo = 2
 
 	// Where the fields of a record start. A load ends with its name and then its code.
+	timeAt         = 8
 	loadAddressAt  = 32
 	loadSizeAt     = 40
+	loadNumberAt   = 48
 	loadNameAt     = 56
+	moveAddressAt  = 40
+	moveNumberAt   = 56
+	moveSize       = 64
 	debugAddressAt = 16
 	debugCountAt   = 24
 	debugEntriesAt = 32
@@ -53,6 +59,8 @@ type dumpHeader struct {
 	machine, pid uint32
 	timestamp    uint64
 	fromV8       bool
+	// hasCPUTimestamps is set if its times count the processor's cycles, and not nanoseconds.
+	hasCPUTimestamps bool
 }
 
 func readDumpHeader(data []byte) (dumpHeader, error) {
@@ -77,6 +85,7 @@ func readDumpHeader(data []byte) (dumpHeader, error) {
 		pid:       order.Uint32(data[20:]),
 		timestamp: order.Uint64(data[24:]),
 	}
+	h.hasCPUTimestamps = order.Uint64(data[32:])&1 != 0
 	if h.size < dumpHeaderSize {
 		return dumpHeader{}, errors.New("the jitdump file's header is damaged")
 	}
@@ -149,8 +158,15 @@ type function struct {
 	debugInfo  le.Bytes // the record of its lines, if it has one
 }
 
+// arrival is a function's coming to a run-time address, by a load or by a move.
+type arrival struct {
+	function      int // in dumpIndex.functions
+	address, time uint64
+}
+
 type dumpIndex struct {
 	functions []function // ascending
+	arrivals  []arrival  // in the order of the file
 	problems  []string
 	// lineShift is how far the addresses of lines lie past the code that they describe.
 	lineShift uint64
@@ -161,8 +177,9 @@ func (d *dump) readIndex() dumpIndex {
 	var index dumpIndex
 	var start uint64
 	var debugInfo le.Bytes
+	byNumber := map[uint64]int{}
 	rest := d.data.From(d.size)
-	for len(rest) >= recordHeaderSize && len(index.functions) < maxFunctions {
+	for len(rest) >= recordHeaderSize && len(index.arrivals) < maxFunctions {
 		size := uint64(d.order.Uint32(rest[4:]))
 		if size < recordHeaderSize || size > uint64(len(rest)) {
 			break
@@ -172,6 +189,13 @@ func (d *dump) readIndex() dumpIndex {
 		if kind == recordDebugInfo && size >= debugEntriesAt {
 			debugInfo = record
 		}
+		time := d.order.Uint64(record[timeAt:])
+		if kind == recordCodeMove && size >= moveSize {
+			moved, isKnown := byNumber[d.order.Uint64(record[moveNumberAt:])]
+			if isKnown {
+				index.arrivals = append(index.arrivals, arrival{moved, d.order.Uint64(record[moveAddressAt:]), time})
+			}
+		}
 		if kind == recordCodeLoad {
 			loaded, ok := d.readLoad(record, debugInfo)
 			if !ok {
@@ -179,6 +203,9 @@ func (d *dump) readIndex() dumpIndex {
 			}
 			loaded.start = start
 			start += uint64(len(loaded.code))
+			added := len(index.functions)
+			byNumber[d.order.Uint64(record[loadNumberAt:])] = added
+			index.arrivals = append(index.arrivals, arrival{added, d.order.Uint64(record[loadAddressAt:]), time})
 			index.functions = append(index.functions, loaded)
 			debugInfo = nil
 		}
