@@ -43,7 +43,6 @@ func (p *processed) meta() object {
 		// Without this the Firefox Profiler asks its server for names, and replaces ours.
 		"symbolicated": p.tables.hasNames,
 	})
-	meta[samplingnote.Key] = samplingnote.Of(p.times, p.Threads)
 	if m.StackBytes > 0 {
 		meta[unwindnote.Key] = unwindnote.Of(p.profile)
 	}
@@ -51,6 +50,9 @@ func (p *processed) meta() object {
 	if isNeeded {
 		meta[importnote.Key] = note
 	}
+	sampling := samplingnote.Of(p.times, p.Threads)
+	sampling.AddOffCPU(p.profile, p.Threads, p.kept.Start, p.kept.End)
+	meta[samplingnote.Key] = sampling
 	if m.StackWalk {
 		meta["stackwalk"] = 1
 	}

@@ -7,6 +7,7 @@ package samplingnote
 
 import (
 	"encoding/json"
+	"slices"
 
 	"tokay/model"
 )
@@ -21,6 +22,8 @@ type Note struct {
 	Version int `json:"version"`
 	// Threads has one entry for each thread of the file, in order.
 	Threads []model.Sampling `json:"threads"`
+	// OffCPU has each thread's spans as start, end, start and so on, or null if its switches were not recorded.
+	OffCPU []*[]float64 `json:"offCPU,omitempty"`
 }
 
 // Of returns the note for an export of some threads, given the times of all.
@@ -32,7 +35,39 @@ func Of(times []model.SampleTimes, threads []int) Note {
 	return note
 }
 
-// Apply gives a profile's threads the Sampling in its note. A note is ignored if it is damaged, or if
+// AddOffCPU adds the spans of the same threads, as far as they touch the time from start to end.
+func (n *Note) AddOffCPU(p *model.Profile, threads []int, start, end float64) {
+	for i, thread := range threads {
+		spans := p.Threads[thread].OffCPU
+		if spans == nil {
+			continue
+		}
+		if n.OffCPU == nil {
+			n.OffCPU = make([]*[]float64, len(threads))
+		}
+		bounds := []float64{}
+		for _, span := range spans {
+			if span.End >= start && span.Start <= end {
+				bounds = append(bounds, span.Start, span.End)
+			}
+		}
+		n.OffCPU[i] = &bounds
+	}
+}
+
+// spansOf returns nil for bounds that are missing or damaged.
+func spansOf(bounds *[]float64) []model.OffCPUSpan {
+	if bounds == nil || len(*bounds)%2 != 0 || !slices.IsSorted(*bounds) {
+		return nil
+	}
+	spans := []model.OffCPUSpan{}
+	for pair := range slices.Chunk(*bounds, 2) {
+		spans = append(spans, model.OffCPUSpan{Start: pair[0], End: pair[1]})
+	}
+	return spans
+}
+
+// Apply gives a profile's threads the Sampling and the OffCPU in its note. A note is ignored if it is damaged, or if
 // another tool has since removed threads. The sampling is then inferred, as for any other file.
 func Apply(p *model.Profile) {
 	var note Note
@@ -42,5 +77,8 @@ func Apply(p *model.Profile) {
 	}
 	for i, sampling := range note.Threads {
 		p.Threads[i].Sampling = sampling
+		if len(note.OffCPU) == len(note.Threads) {
+			p.Threads[i].OffCPU = spansOf(note.OffCPU[i])
+		}
 	}
 }
