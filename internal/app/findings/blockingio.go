@@ -14,6 +14,9 @@ var blockingIO = rule{
 	leastMs:   50,
 	namesFile: true,
 	title: func(c *cause) string {
+		if !c.thread.hasFileMarkers(c.thread.id) {
+			return fmt.Sprintf("%s blocked the main thread for %s while it waited for files.", c.who("File I/O"), c.cost())
+		}
 		operations := report.Counted(c.count, "file operation", "file operations")
 		if c.detail != "" {
 			operations += ", the longest on " + c.detail
@@ -22,6 +25,9 @@ var blockingIO = rule{
 	},
 	advice: "Move the reading and writing off the main thread.",
 	evidence: func(c *cause) evidence {
+		if !c.thread.hasFileMarkers(c.thread.id) {
+			return c.inTree("While waiting for files", "").onlyWaiting()
+		}
 		return c.inMarkers(nameSearch(fileMarker), "--sort", "duration", "--limit", "20")
 	},
 	effect: countedAs("blocking file operation", "blocking file operations"),
@@ -31,9 +37,18 @@ var blockingIO = rule{
 const fileMarker = "FileIO"
 
 func findBlockingIO(t *thread) []incident {
-	if !t.IsMain || !t.hasFileMarkers(t.id) {
+	switch {
+	case !t.IsMain:
 		return nil
+	case t.hasFileMarkers(t.id):
+		return findFileOperations(t)
+	case t.hasSwitchEvents(t.id):
+		return t.runsOf(func(s *sample) bool { return s.waits() && s.traits.has(usesFile) && !s.traits.has(awaitsCPU) })
 	}
+	return nil
+}
+
+func findFileOperations(t *thread) []incident {
 	var incidents []incident
 	previousEnd := allTime.Start
 	for _, operation := range t.intervals(fileMarker) {

@@ -30,7 +30,7 @@ func findLockWaits(t *thread) []incident {
 	}
 	waits := t.runsOf(func(s *sample) bool {
 		// A condition variable takes its mutex again when it wakes, and the profiler has locks of its own.
-		if !s.traits.has(takesLock) || s.traits.has(awaitsWork|inProfiler) || !s.waits() {
+		if !s.traits.has(takesLock) || s.traits.has(awaitsWork|inProfiler|awaitsCPU) || !s.waits() {
 			return false
 		}
 		// Firefox says when it is between tasks. Other profilers may call any wait idle.

@@ -39,6 +39,11 @@ func (r *recording) measuresWaits(id int) bool {
 	return r.analyzer.CPUEvidence(id) > model.IdleCategory
 }
 
+// hasSwitchEvents reports whether the scheduler told when a thread waited, and why.
+func (r *recording) hasSwitchEvents(id int) bool {
+	return r.analyzer.CPUEvidence(id) == model.SwitchEvents
+}
+
 // subject names the thread in a sentence.
 func (t *thread) subject() string {
 	if t.isPage && t.IsMain {

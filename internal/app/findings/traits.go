@@ -2,9 +2,11 @@ package findings
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
+	"tokay/internal/model/importing"
 	"tokay/model"
 	"tokay/model/analysis"
 )
@@ -23,6 +25,8 @@ const (
 	showsDialog                        // it waits for the user's answer
 	inProfiler                         // it belongs to Firefox's profiler
 	collectsGarbage                    // V8's collector
+	usesFile                           // if it blocks, it does so for a file, and not for a pipe or a socket
+	awaitsCPU                          // the thread was preempted, so it did not block
 
 	anyScript = pageScript | browserScript | extensionScript
 )
@@ -49,14 +53,23 @@ var (
 	profilerWords = []string{"profiler_", "baseprofiler::", "PSAutoLock", "ProfileChunkedBuffer"}
 )
 
+// fileFunction matches the functions of the C library that take only files, and those in which Linux waits for one.
+var fileFunction = regexp.MustCompile(`^_*(GI_+)?(libc_)?(` + strings.Join([]string{
+	`fsync|fdatasync|syncfs|sync_file_range|msync|pread(64)?|pwrite(64)?`,
+	`io_schedule(_timeout)?|vfs_fsync(_range)?|\w+_sync_file|\w+_file_fsync|ksys_sync|sync_filesystem`,
+	`filemap_(read|fault)|iomap_dio_rw|balance_dirty_pages|jbd2_log_wait_commit|(ext4|xfs|nfs|fuse)_file_\w+`,
+}, "|") + `)$`)
+
 // blockingWords occur, in lower case, in the names of calls that block, in any language. They also occur
 // in other names, so they count only for a stack's last function, and only if nothing was measured.
 var blockingWords = []string{
 	"sleep", "wait", "poll", "select", "recv", "accept", "join", "park", "futex", "mach_msg", "getmessage",
 }
 
-// labelTraits holds the labels that Firefox puts on the stack for calls of the DOM, and V8 for its collector.
+// labelTraits holds the labels that Firefox puts on the stack for calls of the DOM, V8 for its collector,
+// and the reader of perf.data for a thread that was preempted.
 var labelTraits = map[string]traits{
+	importing.PreemptedLabel:  awaitsCPU,
 	"(garbage collector)":     collectsGarbage,
 	"XMLHttpRequest.send":     sendsXHR,
 	"Window.fetch":            sendsFetch,
@@ -83,6 +96,8 @@ func traitsOf(fn *analysis.Function, own bool) traits {
 		return awaitsWork
 	case containsAny(name, lockWords):
 		return takesLock
+	case fileFunction.MatchString(name):
+		return usesFile
 	case !own && containsAny(name, profilerWords):
 		return inProfiler
 	}
@@ -126,7 +141,7 @@ var plumbingNames = []string{
 func rankOf(fn *analysis.Function, t traits, own bool) rank {
 	isPlumbing := func(start string) bool { return strings.HasPrefix(fn.Name, start) }
 	switch {
-	case t.has(takesLock | awaitsWork | inProfiler):
+	case t.has(takesLock | awaitsWork | inProfiler | usesFile):
 		return blameless
 	case own:
 		return ownCode

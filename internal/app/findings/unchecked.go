@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"tokay/internal/app/report"
+	"tokay/internal/model/perfdata"
 	"tokay/model"
 	"tokay/model/analysis"
 )
@@ -55,6 +56,9 @@ func (r *recording) unchecked(result *Report) []Unchecked {
 	case !r.isFirefox && slices.ContainsFunc(r.profile.Funcs, isCollector):
 		add(true, "Tasks, interactions, reflows, files and requests were not checked.",
 			"They need a browser's recording of a page, with its markers or trace events.")
+	case !r.isFirefox && anyThread(r.hasSwitchEvents):
+		add(true, "Tasks, interactions, reflows, garbage collection and requests were not checked.",
+			"They need the markers that Firefox's own profiler records.")
 	case !r.isFirefox:
 		add(true, "Tasks, interactions, reflows, garbage collection, files and requests were not checked.",
 			"They need the markers that Firefox's own profiler records.")
@@ -64,13 +68,22 @@ func (r *recording) unchecked(result *Report) []Unchecked {
 		"Hot functions may have been missed, because no sample has a named function of your own.",
 		"Supply the program's symbols.")
 	add(lacks("js"), "No script can be blamed, because scripts were not sampled.", turnOn("js"))
-	add(r.isFirefox && !hasFeature("mainthreadio", "fileio", "fileioall") && !anyThread(r.hasFileMarkers),
+	add(r.isFirefox && !hasFeature("mainthreadio", "fileio", "fileioall") && !anyThread(r.hasFileMarkers) &&
+		!anyThread(r.hasSwitchEvents),
 		"Blocking file I/O was not checked.", turnOn("mainthreadio"))
 
 	seesWaits := anyThread(r.measuresWaits)
+	isPerf := r.profile.Meta.Format == perfdata.Format
+	locks := func(fn *analysis.Function, of rank) bool { return traitsOf(fn, of == ownCode).has(takesLock) }
 	switch {
 	case lacks("stackwalk"):
 		add(true, "Waits for locks were not checked, because there are no native stacks.", turnOn("stackwalk"))
+	case !seesWaits && isPerf:
+		add(true, "Waits for locks and for files were not checked, because the samples show only running threads.",
+			"Add --switch-events -e context-switches/period=1/ to perf record, and look at the event wall-time.")
+	case isPerf && r.profile.Meta.StackBytes == 0 && !r.sawFunction(locks):
+		add(true, "Waits for locks may have been missed, because frame pointers often skip the function that locks.",
+			"Record with --call-graph dwarf.")
 	case !seesWaits:
 		add(true, "Waits for locks were not checked, because the recording does not tell waiting from running.",
 			"Record with a current Firefox, or with samply, which note each sample's use of the CPU.")
