@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"tokay/internal/model/perfdata"
 	"tokay/model"
 	"tokay/model/analysis"
 	"tokay/symbolicate"
@@ -74,8 +75,11 @@ func firstThatApplies(rows []verdictRow) string {
 }
 
 func adviseOnRecording(p *model.Profile) (advice []string) {
+	switch {
+	case !p.Meta.StackWalk && p.Meta.Format == perfdata.Format:
+		advice = append(advice, "perf recorded no callers: record again with --call-graph dwarf.")
 	// Other tools record neither the flag nor the features, and yet walk the stack.
-	if !p.Meta.StackWalk && (len(p.Meta.Features) > 0 || !hasNativeCallers(p)) {
+	case !p.Meta.StackWalk && (len(p.Meta.Features) > 0 || !hasNativeCallers(p)):
 		advice = append(advice, "This profile was recorded without the stackwalk feature, "+
 			"so it has no native callers: record again with it.")
 	}
@@ -107,6 +111,20 @@ func adviseOnLibrary(
 			"entry point: add its symbols.")
 	}
 	return without(advice, "")
+}
+
+// followsFramePointers reports whether perf found the callers, which it does without unwind tables.
+func followsFramePointers(p *model.Profile) bool {
+	return p.Meta.Format == perfdata.Format && p.Meta.StackBytes == 0
+}
+
+func adviseOnFramePointers(p *model.Profile, lib *LibraryHealth, all analysis.StackCounts) []string {
+	share := sharesOf(lib.StackCounts, all)
+	if !p.Meta.StackWalk || share.Broken+share.Unknown < notableShare {
+		return nil
+	}
+	return []string{"Stacks end here. perf followed frame pointers, which this code or its caller may not keep: " +
+		"record with --call-graph dwarf, or build with -fno-omit-frame-pointer."}
 }
 
 func adviseOnTables(h *symbolicate.Health, result *symbolicate.Result, breaksStacks bool) string {

@@ -25,6 +25,8 @@ type Analyzer struct {
 	symbols   model.Symbols
 	scripts   *model.ScriptNames
 	functions func() *Functions
+	// stackEnds holds the frame by which each stack is judged to be complete or broken.
+	stackEnds func() []model.FrameID
 	rows      memo[*selection, *rows]
 	shapes    memo[shapeKey, *shape]
 }
@@ -82,6 +84,7 @@ func (a *Analyzer) WithSymbols(symbols model.Symbols) *Analyzer {
 func (r *recording) analyzer(names model.Names) *Analyzer {
 	a := &Analyzer{recording: r, symbols: names.Libs, scripts: names.Scripts}
 	a.functions = sync.OnceValue(a.newFunctions)
+	a.stackEnds = sync.OnceValue(a.findStackEnds)
 	return a
 }
 

@@ -31,7 +31,7 @@ func (a *Analyzer) filter(s *shape, q *Query) []int32 {
 		}
 		if q.EndsAt != nil {
 			ends := slices.Sorted(slices.Values(q.EndsAt))
-			outermost := a.outermost()
+			outermost := a.stackEnds()
 			keep(func(leaf int) bool {
 				_, ok := slices.BinarySearch(ends, outermost[selected.stack[selected.leafRow[leaf]]])
 				return ok

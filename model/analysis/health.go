@@ -86,7 +86,7 @@ func (a *Analyzer) Health(
 		return nil, err
 	}
 	p := a.profile
-	outermost := a.outermost()
+	outermost := a.stackEnds()
 	times := unite(q.During, q.Range)
 	health := &Health{Threads: make([]StackCounts, len(p.Threads))}
 	health.Lags = a.findLags(threads, times)

@@ -110,6 +110,32 @@ func outermostLibFrames(p *model.Profile) []model.FrameID {
 	return outermost
 }
 
+// findStackEnds returns each stack's outermost frame in a library. glibc calls main with a frame pointer that
+// leads to one false caller more, so a root that seems to call glibc's start-up code is passed over.
+func (a *Analyzer) findStackEnds() []model.FrameID {
+	stacks := &a.profile.Stacks
+	outermost := a.outermost()
+	if len(a.profile.Meta.Features) > 0 { // Firefox has an unwinder of its own.
+		return outermost
+	}
+	functions := a.functions()
+	ends := slices.Clone(outermost)
+	for stack, parent := range stacks.Parent {
+		if parent == none || outermost[parent] == none {
+			continue
+		}
+		ends[stack] = ends[parent]
+		frame := stacks.Frame[stack]
+		if stacks.Parent[parent] == none && libOfFrame(a.profile, frame) != none {
+			name := functions.At(functions.appendChain(nil, frame)[0]).ShortName()
+			if name == "__libc_start_call_main" {
+				ends[stack] = frame
+			}
+		}
+	}
+	return ends
+}
+
 // unwoundLibs says for each library whether its frames come from an unwinder. An interpreter's profiler may
 // file functions under a "library" that is only a name, such as Python's "<frozen runpy>". Such libraries
 // count only if one of them holds a native thread root, which shows that an unwinder ran.
