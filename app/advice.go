@@ -104,6 +104,9 @@ func adviseOnLibrary(
 	if p.Meta.StackBytes > 0 {
 		return adviseOnStops(p, lib, result, all)
 	}
+	if p.Meta.Format == perfdata.Format {
+		return adviseOnFramePointers(p, lib, all)
+	}
 	share := sharesOf(lib.StackCounts, all)
 	advice := []string{adviseOnTables(lib.Health, result, share.Broken >= notableShare), adviseOnReturns(lib.Evidence)}
 	if share.Unknown >= notableShare {
@@ -113,11 +116,7 @@ func adviseOnLibrary(
 	return without(advice, "")
 }
 
-// followsFramePointers reports whether perf found the callers, which it does without unwind tables.
-func followsFramePointers(p *model.Profile) bool {
-	return p.Meta.Format == perfdata.Format && p.Meta.StackBytes == 0
-}
-
+// adviseOnFramePointers is for the callers that perf found itself, which it does without unwind tables.
 func adviseOnFramePointers(p *model.Profile, lib *LibraryHealth, all analysis.StackCounts) []string {
 	share := sharesOf(lib.StackCounts, all)
 	if !p.Meta.StackWalk || share.Broken+share.Unknown < notableShare {

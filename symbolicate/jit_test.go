@@ -3,6 +3,8 @@ package symbolicate
 import (
 	"os"
 	"testing"
+
+	"tokay/model"
 )
 
 var jitNames = []string{"JS:*formatRow /opt/demo/cart.js:11:19", "JS:*sumPrices /opt/demo/cart.js:3:19"}
@@ -32,4 +34,18 @@ func TestPerfMapNeverMakesThingsWorse(t *testing.T) {
 	wantStatus(t, find(t, lib, "testdata/perfmap"), Unverified, "")
 	lib.Saved = nil
 	wantEqual(t, chains(find(t, lib, "testdata/perfmap")), jitNames)
+}
+
+func TestPerfMapNamesTheAddressesThatPerfRecords(t *testing.T) {
+	lib := &model.Lib{Name: "perf-7.map"}
+	for _, pc := range []uint64{0x7f0010, 0x7f1010, 0x7f2010} {
+		lib.Addresses = append(lib.Addresses, model.Address{Value: pc, Space: model.FileOffset})
+	}
+	wantStatus(t, find(t, lib, t.TempDir()), Missing, "generated while it ran")
+
+	text := "7f1000 20 draw\n7f0000 20 sum\n7f2000 20 old\n7f2000 20 new\n"
+	r := find(t, lib, folder(t, map[string][]byte{lib.Name: []byte(text)}))
+	locations := r.Names.Locations
+	wantEqual(t, []string{locations[0].Calls[0].Name, locations[1].Calls[0].Name}, []string{"sum", "draw"})
+	wantEqual(t, []any{locations[2].Placeholder(), len(r.Problems), r.Names.Settled}, []any{"0x7f2010", 1, true})
 }

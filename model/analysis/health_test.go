@@ -73,3 +73,7 @@ func TestStacksThatNoUnwinderMadeAreNotJudged(t *testing.T) {
 	expect(t, "an interpreter", countsOf(t, named("_find_and_load;start")), "{0 0 0}")
 	expect(t, "names without addresses", countsOf(t, named("start_thread;f", "g;f")), "{1 1 0}")
 }
+
+func TestFalseCallerOfGlibcsStartIsPassedOver(t *testing.T) {
+	expect(t, "frame pointers", countsOf(t, sketch("lib!junk;lib!__libc_start_call_main;lib!main", "lib!junk;lib!main")), "{1 1 0}")
+}

@@ -74,15 +74,15 @@ func (r *recording) unchecked(result *Report) []Unchecked {
 
 	seesWaits := anyThread(r.measuresWaits)
 	isPerf := r.profile.Meta.Format == perfdata.Format
-	locks := func(fn *analysis.Function, of rank) bool { return traitsOf(fn, of == ownCode).has(takesLock) }
+	isLockWait := func(f Finding) bool { return f.Rule == lockWait.name && f.Function != nil }
 	switch {
 	case lacks("stackwalk"):
 		add(true, "Waits for locks were not checked, because there are no native stacks.", turnOn("stackwalk"))
 	case !seesWaits && isPerf:
 		add(true, "Waits for locks and for files were not checked, because the samples show only running threads.",
 			"Add --switch-events -e context-switches/period=1/ to perf record, and look at the event wall-time.")
-	case isPerf && r.profile.Meta.StackBytes == 0 && !r.sawFunction(locks):
-		add(true, "Waits for locks may have been missed, because frame pointers often skip the function that locks.",
+	case isPerf && r.profile.Meta.StackBytes == 0 && !slices.ContainsFunc(result.Findings, isLockWait):
+		add(true, "Waits for locks, or who waited, may have been missed, because frame pointers skip some callers.",
 			"Record with --call-graph dwarf.")
 	case !seesWaits:
 		add(true, "Waits for locks were not checked, because the recording does not tell waiting from running.",

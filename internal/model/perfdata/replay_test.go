@@ -73,12 +73,12 @@ func TestKernelFrames(t *testing.T) {
 
 	p := mustRead(t, w.file(), Options{})
 	wantListing(t, p,
-		"0/0.0 swapper/0: [kernel.kallsyms]+60 1",
-		"5/5 cat: cat+50 cat+40 [kernel.kallsyms]+30 ext4.ko+20 bpf_prog_filter 1")
+		"5/5 cat: cat+50 cat+40 [kernel.kallsyms]+30 ext4.ko+20 bpf_prog_filter 1",
+		"0/0.0 swapper/0: [kernel.kallsyms]+60 1")
 	if p.Libs[0].CodeID != "303132333435363738396162636465666768696a" || p.Libs[1].CodeID != "3132333435363738" {
 		t.Errorf("the kernel has the ID %s, and its module %s", p.Libs[0].CodeID, p.Libs[1].CodeID)
 	}
-	idle := p.Frames[p.Stacks.Frame[p.Threads[0].Samples.Stack[0]]]
+	idle := p.Frames[p.Stacks.Frame[p.Threads[1].Samples.Stack[0]]]
 	if !p.Categories[idle.Category].Idle() {
 		t.Error("the idle thread is not idle")
 	}

@@ -28,8 +28,10 @@ func (b oneBinary) RowAt(position uint64) *unwind.Row {
 	return row
 }
 
-func (oneBinary) FollowsCall(uint64) bool { return true }
-func (oneBinary) Code(uint64, uint64) []byte { return nil }
+func (oneBinary) FunctionStart(uint64) (uint64, bool) { return 0, false }
+func (oneBinary) StartsThread(uint64) bool            { return false }
+func (oneBinary) FollowsCall(uint64) bool             { return true }
+func (oneBinary) Code(uint64, uint64) []byte          { return nil }
 
 // withStackBytes returns a recording of one sample in the kernel. sp and pc are places among its registers.
 func withStackBytes(registers uint64, sp, pc int) *writer {

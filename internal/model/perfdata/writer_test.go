@@ -3,7 +3,9 @@ package perfdata
 import (
 	"bytes"
 	"encoding/binary"
+	"flag"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +15,11 @@ import (
 	"tokay/internal/model/unpack"
 	"tokay/model"
 )
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // The command line may still choose another.
+	os.Exit(m.Run())
+}
 
 // pack writes numbers in little-endian order, and texts with their zero bytes up to a multiple of 8.
 func pack(values ...any) []byte {

@@ -34,8 +34,8 @@ type Placed struct {
 	Reused bool
 }
 
-// load is a function that was put at an address.
-type load struct {
+// span is the addresses at which a function was put.
+type span struct {
 	address, size, relative uint64
 	name                    le.Bytes
 	time                    uint64 // 0 if unknown
@@ -45,7 +45,7 @@ type load struct {
 const maxSteps = 1 << 28
 
 // place goes through the loads in the order in which they happened.
-func place(ctx context.Context, loads iter.Seq[load], sampled []Sampled) []Placed {
+func place(ctx context.Context, loads iter.Seq[span], sampled []Sampled) []Placed {
 	order := make([]int, len(sampled))
 	for i := range order {
 		order[i] = i
@@ -85,14 +85,14 @@ func place(ctx context.Context, loads iter.Seq[load], sampled []Sampled) []Place
 }
 
 func (m perfMap) Place(ctx context.Context, sampled []Sampled) []Placed {
-	loads := func(yield func(load) bool) {
+	loads := func(yield func(span) bool) {
 		var start uint64
 		for text := range bytes.Lines(m.text) {
 			entry, ok := parseMapEntry(text)
 			if !ok {
 				continue
 			}
-			l := load{address: entry.address, size: entry.size, relative: start, name: entry.name}
+			l := span{address: entry.address, size: entry.size, relative: start, name: entry.name}
 			if start+entry.size < start || !yield(l) {
 				return
 			}
@@ -104,10 +104,10 @@ func (m perfMap) Place(ctx context.Context, sampled []Sampled) []Placed {
 
 func (d *dump) Place(ctx context.Context, sampled []Sampled) []Placed {
 	index := d.index()
-	loads := func(yield func(load) bool) {
+	loads := func(yield func(span) bool) {
 		for _, arrived := range index.arrivals {
 			f := &index.functions[arrived.function]
-			l := load{address: arrived.address, size: uint64(len(f.code)), relative: f.start, name: f.name}
+			l := span{address: arrived.address, size: uint64(len(f.code)), relative: f.start, name: f.name}
 			if !d.hasCPUTimestamps {
 				l.time = arrived.time
 			}
