@@ -323,7 +323,7 @@ func (o outcome) checkCommand(t *testing.T, f findings.Finding) {
 	code := cli.Main(args, cli.Stdio{Out: &out, Err: &messages}, nil)
 	wanted, hasOwn := evidenceOf[f.Rule]
 	switch {
-	case hasOwn:
+	case hasOwn && f.Show.View != viewstate.CallTree:
 	case f.Show.View == viewstate.Markers:
 		wanted = "GCSlice"
 	case f.Function != nil:
