@@ -25,7 +25,7 @@ func EachLine(text *bufio.Reader, visit func(line []byte, hasEnd bool) error) er
 		case isLast && line[len(line)-1] == 0:
 			err = unpack.ErrCutOff // A crash leaves zeros where the rest of a file was to be.
 		case isLast || err == nil:
-			err = visit(bytes.TrimRight(line, "\r\n"), !isLast)
+			err = visitParts(line, visit)
 		}
 		if err != nil {
 			return fmt.Errorf("line %d: %w", number, err)
@@ -33,6 +33,20 @@ func EachLine(text *bufio.Reader, visit func(line []byte, hasEnd bool) error) er
 		if isLast {
 			return nil
 		}
+	}
+}
+
+// visitParts splits a line again, since a lone carriage return ends a line too.
+func visitParts(line []byte, visit func(line []byte, hasEnd bool) error) error {
+	rest := bytes.TrimRight(line, "\r\n")
+	hasEnd := len(rest) < len(line)
+	for {
+		part, after, found := bytes.Cut(rest, []byte("\r"))
+		err := visit(part, found || hasEnd)
+		if err != nil || !found {
+			return err
+		}
+		rest = after
 	}
 }
 
@@ -54,16 +68,11 @@ func readLine(text *bufio.Reader) ([]byte, error) {
 	}
 }
 
-// HeadLines splits the head of a file into its lines, without their ends. The rest is a last line
-// that may go on after the head.
+// HeadLines splits the head of a file into its lines that are not empty, without their ends. The rest is
+// a last line that may go on after the head.
 func HeadLines(head []byte) (lines [][]byte, rest []byte) {
-	for line := range bytes.Lines(head) {
-		if !bytes.HasSuffix(line, []byte("\n")) {
-			return lines, line
-		}
-		lines = append(lines, bytes.TrimRight(line, "\r\n"))
-	}
-	return lines, nil
+	end := bytes.LastIndexAny(head, "\r\n") + 1
+	return bytes.FieldsFunc(head[:end], func(r rune) bool { return r == '\r' || r == '\n' }), head[end:]
 }
 
 // IsText reports whether a file's head is free of the control characters that binary files are full of.

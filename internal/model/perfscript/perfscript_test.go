@@ -135,6 +135,7 @@ func TestEditedTextReadsAlike(t *testing.T) {
 	want := importtest.Stacks(importtest.MustRead(t, text, reading("", false)), 0)
 	for edit, edited := range map[string][]byte{
 		"CRLF":           bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n")),
+		"CR":             bytes.ReplaceAll(text, []byte("\n"), []byte("\r")),
 		"spaces":         bytes.ReplaceAll(text, []byte("\t"), []byte("    ")),
 		"no last end":    bytes.TrimSpace(text),
 		"no blank lines": bytes.ReplaceAll(text, []byte("\n\n"), []byte("\n")),

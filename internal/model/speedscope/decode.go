@@ -24,6 +24,7 @@ type file struct {
 
 	exporter     string
 	frames       []frame
+	beganFrames  bool
 	hasFrames    bool
 	profiles     []*profile
 	stacks       importing.PendingStacks // whose frames are indexes into frames
@@ -171,6 +172,7 @@ func (f *file) sharedMember(key string) error {
 	if key != "frames" {
 		return f.decoder.SkipValue()
 	}
+	f.beganFrames = true
 	err := f.eachElement(func() error {
 		var next frame
 		err := json.UnmarshalDecode(f.decoder, &next)

@@ -38,7 +38,7 @@ func Read(content *unpack.Content, salvage bool) (*model.Profile, error) {
 		return nil, fmt.Errorf("%w, and the names of its frames came after the cut", err)
 	case salvaging:
 		b.Warn(unpack.SalvageWarning(err, len(f.profiles)))
-	case errors.Is(err, errWrongKind) && !f.hasFrames && f.stacks.Len() == 0:
+	case errors.Is(err, errWrongKind) && !f.beganFrames && f.stacks.Len() == 0:
 		return nil, fmt.Errorf("%w: it has a key of speedscope's, but %w", unpack.ErrNotProfile, err)
 	case err != nil:
 		return nil, err
@@ -86,6 +86,9 @@ func (p *profile) weightUnit() model.WeightUnit {
 
 // complete gives each stack both a beginning and a weight.
 func (p *profile) complete() error {
+	if !p.isTimed() && !slices.Contains([]string{"bytes", "none", ""}, p.unit) {
+		return fmt.Errorf("its unit is %.20q, which speedscope's format does not have", p.unit)
+	}
 	switch {
 	case p.kind == "sampled" && p.begins == nil:
 		if len(p.weights) != len(p.stacks) {

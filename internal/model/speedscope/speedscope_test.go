@@ -73,6 +73,7 @@ func TestDamage(t *testing.T) {
 		`{"type":"sampled","samples":[[0]],"weights":[]}`:      "1 samples, but 0 weights",
 		`{"type":"sampled","samples":[[0]],"weights":[1e300]}`: "too large",
 		`{"type":"sampled","samples":[["a"]]}`:                 `"/profiles/0/samples/0/0" is of the wrong kind`,
+		`{"type":"sampled","unit":"ms"}`:                       `its unit is "ms"`,
 		evented(`{"type":"C","at":1,"frame":0}`):               "comes after a later one",
 		evented(`{"type":"C","at":3,"frame":1}`):               "closes frame 1, but frame 0 was opened last",
 	} {
