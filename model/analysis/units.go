@@ -46,6 +46,9 @@ func (r *recording) mainUnit(source Source) model.WeightUnit {
 	return commonest
 }
 
+// MainUnit returns the unit of the threads that a query adds up if it names none.
+func (a *Analyzer) MainUnit() model.WeightUnit { return a.mainUnit(Timing) }
+
 // OmittedThreads returns the threads that a query leaves out although it names none, because their
 // weights are in another unit than the rest. The user should be told of them.
 func (a *Analyzer) OmittedThreads(q Query) []int {

@@ -22,7 +22,7 @@ type Unchecked struct {
 // unchecked lists the gaps in a report.
 func (r *recording) unchecked(result *Report) []Unchecked {
 	if len(result.Threads) == 0 {
-		return nil
+		return uncheckedWithoutDurations(r.profile)
 	}
 	if r.profile.Meta.NoTimes {
 		return []Unchecked{uncheckedWithoutTimes}

@@ -121,6 +121,15 @@ func ByteSize(bytes float64) string {
 	return fmt.Sprintf("%.1f TB", bytes)
 }
 
+// ShortCount spells a count in a narrow column. A large one keeps three digits, as in "1.25 G".
+func ShortCount(count float64) string {
+	const largestInFull = 99_999_999
+	if math.Abs(count) <= largestInFull {
+		return Figure(count)
+	}
+	return strings.TrimSuffix(ByteSize(count), "B")
+}
+
 // Weight spells a weight with its unit.
 func Weight(value float64, unit model.WeightUnit) string {
 	switch {

@@ -79,7 +79,12 @@ func DescribeRuns(comparison *runs.Comparison, sources RunSources) *RunCompariso
 
 // VerdictTitle returns the words that Sentence starts with, before its colon.
 func (c *RunComparison) VerdictTitle() string {
-	if !c.Unit.IsTime() {
+	switch {
+	case c.Unit.IsCount() && c.Verdict == runs.Slower:
+		return "More " + c.Unit.String()
+	case c.Unit.IsCount() && c.Verdict == runs.Faster:
+		return "Fewer " + c.Unit.String()
+	case !c.Unit.IsTime():
 		return verdictStyles[c.Verdict].ofBytes
 	}
 	return verdictStyles[c.Verdict].ofTime

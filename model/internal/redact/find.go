@@ -28,6 +28,9 @@ var (
 
 // search returns text with a stand-in for everything in it that is to be removed.
 func (r *Redactor) search(text string, where textKind) string {
+	if r.sampleLabels != nil && where != inCode {
+		text = r.sampleLabels.Replace(text)
+	}
 	if !r.ChangesText() {
 		return text
 	}

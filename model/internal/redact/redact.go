@@ -72,11 +72,12 @@ type Redactor struct {
 	removed topic
 
 	// What the profile says about itself. Each is filled in only if an option needs it.
-	payloads   map[string]*Field // by the payload's type
-	hosts      hostSet           // those that are removed wherever they stand
-	addOns     addOns
-	private    privateBrowsing
-	labelWords map[string]bool // nil if the labels are not Gecko's
+	payloads     map[string]*Field // by the payload's type
+	hosts        hostSet           // those that are removed wherever they stand
+	addOns       addOns
+	private      privateBrowsing
+	labelWords   map[string]bool   // nil if the labels are not Gecko's
+	sampleLabels *strings.Replacer // nil if no thread is named by labels
 
 	mu    sync.Mutex
 	files map[string]string // the stand-in of each file that was removed
@@ -91,6 +92,9 @@ func New(p *model.Profile, opts Options) *Redactor {
 	r.payloads = describePayloads(p.Schemas)
 	r.addOns = addOnsOf(p)
 	r.labelWords = labelWordsOf(p)
+	if opts.FreeText {
+		r.sampleLabels = sampleLabelsOf(p)
+	}
 	if opts.Private {
 		r.private = privateBrowsingOf(p)
 		r.hosts = r.private.hosts

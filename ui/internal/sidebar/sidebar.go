@@ -265,6 +265,10 @@ func (d *details) addWeight(page *controls.Page, label []paint.Span, weight, ms,
 		line.Tip = report.DescribeWeight(samples, weight, ms)
 		amount = report.Duration(ms)
 	}
+	if samples.Unit().IsCount() {
+		line.Tip = amount
+		amount = report.ShortCount(weight)
+	}
 	line.Fields = []controls.Field{
 		{Spans: label},
 		{Spans: paint.Plain(amount), Width: 84, Right: true},

@@ -34,6 +34,8 @@ type healthView struct {
 	// verdict and figures are nil until the first result has arrived.
 	verdict *app.Health
 	figures *report.Health
+	// unit is that of the figures' weights.
+	unit model.WeightUnit
 }
 
 func newHealthView(host view.Host) view.View {
@@ -51,13 +53,15 @@ func (v *healthView) Summary() string           { return "All threads" }
 func (v *healthView) Plan(request *view.Request) view.Builder {
 	doc := v.host.Document()
 	everyThread := analysis.Query{Range: request.Query.Range}
-	return func(ctx context.Context, _ *view.Result) (func(), error) {
+	return func(ctx context.Context, result *view.Result) (func(), error) {
 		verdict, err := doc.Health(ctx, everyThread)
 		if err != nil {
 			return nil, err
 		}
 		figures := report.HealthOf(verdict)
+		unit := result.Snapshot.Analyzer.MainUnit()
 		return func() {
+			v.unit = unit
 			v.verdict = verdict
 			v.figures = figures
 			v.sheet.Refresh()
@@ -136,7 +140,7 @@ func (v *healthView) composeEnds(page *controls.Page) {
 			OnTap: func() { v.showSamples(end) },
 			Fields: []controls.Field{
 				{Spans: name},
-				figureField(report.Weight(end.Weight, model.UnitSamples), 130),
+				figureField(report.Weight(end.Weight, v.unit), 130),
 				shareField(end.Share),
 			},
 		})
