@@ -59,15 +59,25 @@ func (n *numbers) UnmarshalJSON(text []byte) error {
 	cells := bytes.TrimSpace(text[1 : len(text)-1])
 	*n = make(numbers, 0, bytes.Count(cells, []byte(","))+1)
 	for start := 0; start < len(cells); {
+		// Nearly every cell is a small whole number.
+		const longestWhole = 9
+		whole := 0
 		end := start
-		for end < len(cells) && cells[end] != ',' {
+		for end < min(len(cells), start+longestWhole) && isDigit(cells[end]) {
+			whole = whole*10 + int(cells[end]-'0')
 			end++
 		}
-		err := n.add(bytes.TrimSpace(cells[start:end]))
+		if byteAt(cells, end) == ',' {
+			*n = append(*n, float64(whole))
+			start = end + 1
+			continue
+		}
+		cell, _, _ := bytes.Cut(cells[start:], []byte(","))
+		err := n.add(bytes.TrimSpace(cell))
 		if err != nil {
 			return err
 		}
-		start = end + 1
+		start += len(cell) + 1
 	}
 	return nil
 }

@@ -18,6 +18,12 @@ type sample struct {
 // addSamples gives a thread the samples of its profiles. Where two profiles overlap, the earlier one counts.
 func addSamples(builder *model.Builder, thread *model.Thread, profiles []*cpuProfile) error {
 	slices.SortStableFunc(profiles, func(a, b *cpuProfile) int { return cmp.Compare(a.StartTime, b.StartTime) })
+	total := 0
+	for _, profile := range profiles {
+		total += len(profile.Samples)
+	}
+	thread.Samples.Time = slices.Grow(thread.Samples.Time, total)
+	thread.Samples.Stack = slices.Grow(thread.Samples.Stack, total)
 	for _, profile := range profiles {
 		if len(profile.Samples) != len(profile.TimeDeltas) {
 			return fmt.Errorf("the profile has %d samples, but times for %d", len(profile.Samples), len(profile.TimeDeltas))
@@ -58,18 +64,26 @@ func (p *cpuProfile) inOrder() []sample {
 
 func (p *cpuProfile) appendSamples(builder *model.Builder, to *model.Samples, samples []sample) error {
 	type position struct {
-		leaf         *call
+		node         int64
 		line, column int32
 	}
 	tree := newCallTree(builder, p.Nodes)
 	stacks := map[position]model.StackID{}
 	// V8 records no stack during a collection. It belongs to the script that was running, which asked for memory.
 	running := model.StackID(model.None)
-	to.Time = slices.Grow(to.Time, len(samples))
-	to.Stack = slices.Grow(to.Stack, len(samples))
+	// Most samples repeat the one before, which spares looking them up.
+	var previous position
+	isRepeatable := false
 	for _, s := range samples {
 		to.Time = append(to.Time, s.time)
-		leaf := tree.byID[int64(p.Samples[s.row])]
+		at := position{int64(p.Samples[s.row]), p.lines.positionAt(s.row), p.columns.positionAt(s.row)}
+		if isRepeatable && at == previous {
+			to.Stack = append(to.Stack, to.Stack[len(to.Stack)-1])
+			continue
+		}
+		leaf := tree.byID[at.node]
+		previous = at
+		isRepeatable = leaf == nil || leaf.lines == nil
 		if leaf == nil {
 			builder.Warn("some samples have no stack, because the file lacks their nodes")
 			to.Stack = append(to.Stack, model.None)
@@ -84,7 +98,6 @@ func (p *cpuProfile) appendSamples(builder *model.Builder, to *model.Samples, sa
 			to.Stack = append(to.Stack, builder.Stack(running, leaf.frame))
 			continue
 		}
-		at := position{leaf, p.lines.positionAt(s.row), p.columns.positionAt(s.row)}
 		stack, isKnown := stacks[at]
 		if !isKnown || leaf.lines != nil {
 			stack = tree.stackAt(leaf, at.line, at.column)
@@ -131,7 +144,10 @@ type clockReading struct{ time, used float64 }
 // Between two readings the use is taken to be even, and outside all readings it is unknown.
 func cpuUse(times []float64, readings []clockReading) []float64 {
 	slices.SortFunc(readings, func(a, b clockReading) int {
-		return cmp.Or(cmp.Compare(a.time, b.time), cmp.Compare(a.used, b.used))
+		if a.time != b.time {
+			return cmp.Compare(a.time, b.time)
+		}
+		return cmp.Compare(a.used, b.used)
 	})
 	use := make([]float64, len(times))
 	previous := math.NaN()
