@@ -25,6 +25,7 @@ class Contest:
     time_limit: float
     memory_limit: float | None = None
     file_megabytes: float | None = None  # if set, memory is held against this instead of the peer's
+    unjudged: tuple[str, ...] = ()  # peers that do less of the work, and are only shown
     command: str = ""  # set if older builds of Tokay lack the command that is measured
 
     def runs_on(self, tokay: Path) -> bool:
@@ -36,10 +37,11 @@ class Contest:
         # Taking turns spreads the machine's moods over all of them.
         rounds = [[program() for program in programs] for _ in range(runs)]
         ours, *theirs = (sorted(costs)[runs // 2] for costs in zip(*rounds, strict=True))
-        time = ours.seconds / min(theirs).seconds
+        fastest = min(cost for name, cost in zip(self.peers, theirs, strict=True) if name not in self.unjudged)
+        time = ours.seconds / fastest.seconds
         passed, memory_text = time <= self.time_limit, ""
         if self.memory_limit:
-            memory = ours.megabytes / (self.file_megabytes or min(theirs).megabytes)
+            memory = ours.megabytes / (self.file_megabytes or fastest.megabytes)
             passed &= memory <= self.memory_limit
             memory_text = f"{memory:.2f} of the {'file' if self.file_megabytes else 'peer'}"
             memory_text += f" (target {self.memory_limit:.3g})"
@@ -117,6 +119,19 @@ def open_chrome(inputs: Inputs) -> Contest:
         partial(measure.tokay_open, trace),
         {"profiler-cli": partial(measure.profiler_cli, trace)},
         time_limit=1 / 8,
+    )
+
+
+def unwind(inputs: Inputs) -> Contest:
+    recording = inputs.perf_dwarf(500)
+    unnamed = "samply import, which names nothing"
+    return Contest(
+        f"Unwind a perf.data of {megabytes(inputs, 500)}, list functions",
+        partial(measure.tokay_unwind, recording),
+        {"perf report": partial(measure.perf_report, recording), unnamed: partial(measure.samply_import, recording)},
+        time_limit=1 / 3,
+        memory_limit=1 / 3,
+        unjudged=(unnamed,),
     )
 
 
@@ -218,6 +233,7 @@ CONTESTS: dict[str, Callable[[Inputs], Contest]] = {
     "gzip": open_gzipped,
     "huge": open_huge,
     "chrome": open_chrome,
+    "unwind": unwind,
     "mid": partial(name_dwarf, "mid"),
     "large": partial(name_dwarf, "large"),
     "breakpad": name_breakpad,

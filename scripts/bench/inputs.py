@@ -11,6 +11,7 @@ from pathlib import Path
 
 import libraries
 import profiles
+import recordings
 import sourcemaps
 import traces
 
@@ -71,6 +72,10 @@ class Inputs:
     def long_processed(self, megabytes: int) -> Path:
         size = self.scaled(megabytes * 10**6)
         return written(self.folder / f"processed-{size}.json", profiles.long_processed(PROCESSED_RECORDING, size))
+
+    def perf_dwarf(self, megabytes: int) -> Path:
+        size = self.scaled(megabytes * 10**6)
+        return made(self.folder / f"dwarf-{size}.data", lambda to: recordings.compiling(size, to))
 
     def gzipped(self, plain: Path) -> Path:
         def pack(to: Path) -> None:

@@ -101,6 +101,20 @@ def tokay_map(profile: Path, source_map: Path, functions: int, tokay: Word) -> C
     return run(*argv, expect=NAME_PREFIX, times=functions)
 
 
+def tokay_unwind(recording: Path, tokay: Word) -> Cost:
+    """Only unwinding brings the compiler's main function into the list."""
+    return run(tokay, "functions", recording, "--no-inlines", "--csv", expect="toplev::main")
+
+
+def perf_report(recording: Path) -> Cost:
+    return run("perf", "report", "--stdio", "--no-inline", "--input", recording, expect="toplev::main")
+
+
+def samply_import(recording: Path) -> Cost:
+    with tempfile.TemporaryDirectory(dir=recording.parent) as folder:
+        return run("samply", "import", recording, "--save-only", "--output", Path(folder, "out.json"))
+
+
 def read_headers(folder: Path) -> Cost:
     return run("sh", "-c", 'find "$0" -type f -print0 | xargs -0 head -c 4096', folder)
 

@@ -57,21 +57,17 @@ func (w *walker) sharedSiteAt(library *Library, key siteKey) *site {
 }
 
 func (a *Arch) examine(binary Binary, key siteKey) *site {
+	row := binary.RowAt(key.inside())
+	isPlain := row != nil && !row.Signal
+	if isPlain && (!key.isReturn || binary.FollowsCall(key.position)) {
+		return &site{row: row, followsCall: key.isReturn}
+	}
 	// Not every C library has a table for this code, and that of arm64's vDSO leaves out most registers.
-	if a.atSignalReturn(binary, key.position, false) {
+	if a.atSignalReturn(binary, key.position, false) || !key.isReturn && a.atSignalReturn(binary, key.position, true) {
 		return &site{row: a.signalRow()}
 	}
-	found := &site{row: binary.RowAt(key.inside())}
-	isSignal := found.row != nil && found.row.Signal
-	if key.isReturn && !isSignal {
-		found.followsCall = binary.FollowsCall(key.position)
+	if row != nil {
+		return &site{row: row}
 	}
-	switch {
-	case found.row != nil:
-	case !key.isReturn && a.atSignalReturn(binary, key.position, true):
-		found.row = a.signalRow()
-	default:
-		found.code = a.examineCode(binary, key)
-	}
-	return found
+	return &site{code: a.examineCode(binary, key), followsCall: key.isReturn && binary.FollowsCall(key.position)}
 }

@@ -22,7 +22,7 @@ type FrameIndex struct {
 
 	cies sync.Map // of offset to *cie
 	// rows holds each distinct row once. Most addresses share theirs with thousands of others.
-	rows sync.Map // of frameState to *unwind.Row
+	rows sync.Map // of frameState.key to *unwind.Row
 }
 
 // Loaded is a section with its link-time address.
@@ -105,9 +105,10 @@ func (x *FrameIndex) RowAt(address uint64) *unwind.Row {
 	if !ok {
 		return &unwind.Row{}
 	}
-	row, found := x.rows.Load(state)
+	key := state.key()
+	row, found := x.rows.Load(key)
 	if !found {
-		row, _ = x.rows.LoadOrStore(state, state.row())
+		row, _ = x.rows.LoadOrStore(key, state.row())
 	}
 	return row.(*unwind.Row)
 }

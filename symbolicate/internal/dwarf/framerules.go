@@ -1,6 +1,11 @@
 package dwarf
 
-import "tokay/internal/model/unwind"
+import (
+	"encoding/binary"
+	"strconv"
+
+	"tokay/internal/model/unwind"
+)
 
 // Limits of one entry of an unwind table. An entry beyond them counts as damaged.
 const (
@@ -48,6 +53,26 @@ type frameState struct {
 	registers      [unwind.MaxRegisters]unwind.Rule
 	returnRegister uint8
 	signal         bool
+}
+
+// key is equal for equal states. It is far shorter than the state, and so quicker to hash.
+func (s *frameState) key() string {
+	key := make([]byte, 0, 128)
+	key = strconv.AppendBool(append(key, s.returnRegister), s.signal)
+	key = appendRule(key, &s.cfa)
+	for register := range s.registers {
+		if s.registers[register].Kind != unwind.SameValue {
+			key = appendRule(append(key, byte(register)), &s.registers[register])
+		}
+	}
+	return string(key)
+}
+
+func appendRule(key []byte, rule *unwind.Rule) []byte {
+	key = append(key, byte(rule.Kind), rule.Register)
+	key = binary.AppendVarint(key, rule.Offset)
+	key = binary.AppendUvarint(key, uint64(len(rule.Expression)))
+	return append(key, rule.Expression...)
 }
 
 func (s *frameState) row() *unwind.Row {
