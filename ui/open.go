@@ -66,8 +66,8 @@ func (w *Window) open(request opening) {
 func (w *Window) read(placeholder *waitingPage, request opening) {
 	options := w.options
 	options.Salvage = request.salvage
-	// The notes of a workspace, and a comparison, need whole stacks from the start.
-	options.UnwindLater = request.entry == nil && request.onOpened == nil
+	// The notes of a workspace, a comparison and a view that is carried over need whole stacks from the start.
+	options.UnwindLater = request.entry == nil && request.onOpened == nil && request.carried == nil
 	options.Event = request.event
 	if request.carried != nil {
 		options.Symbols.Paths = request.folders

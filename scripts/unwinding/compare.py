@@ -114,7 +114,20 @@ def compare(tokay: Path, build: str, folder: Path) -> bool:
     program = folder / build
     recording = folder / f"{build}.data"
     subprocess.run([*BUILDS[build].split(), "-o", program], cwd=HERE, check=True)
-    run("perf", "record", "-e", "cpu-clock", "--call-graph", "dwarf", "-m", "4096", "-o", recording, program, home=folder)
+    run(
+        "perf",
+        "record",
+        "-e",
+        "cpu-clock",
+        "--call-graph",
+        "dwarf",
+        "-m",
+        "4096",
+        "-o",
+        recording,
+        program,
+        home=folder,
+    )
     ours = tokay_stacks(tokay, recording)
     outcomes: Counter[str] = Counter()
     for thread, stacks in perf_stacks(recording).items():

@@ -87,6 +87,7 @@ func (m *profileMaker) describe(threads []*thread) {
 		meta.StartTime = float64(m.clockStart+m.zero) / nsPerMs
 	}
 	meta.StackBytes = m.stackBytes(m.shown)
+	meta.StackWalk = meta.StackBytes > 0
 	for index, e := range m.events {
 		if m.shown.needs(index, e) {
 			meta.StackWalk = meta.StackWalk || e.sampleFields&fieldChain != 0

@@ -1,0 +1,98 @@
+package ui
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"fyne.io/fyne/v2"
+
+	"tokay/app"
+	"tokay/internal/app/viewstate"
+	"tokay/model/analysis"
+	"tokay/ui/internal/page"
+)
+
+// copyStepped copies a file of the program whose every instruction is a sample to a folder of its own.
+func (r *rig) copyStepped(name string) string {
+	content, err := os.ReadFile(filepath.Join("..", "symbolicate", "testdata", "unwind", name))
+	r.must(err)
+	copied := filepath.Join(r.TempDir(), name)
+	r.must(os.WriteFile(copied, content, 0o600))
+	return copied
+}
+
+func selectedPath(p *page.Page) (names []string) {
+	result := p.Result()
+	for _, node := range analysis.Path(result.Tree, result.Node) {
+		names = append(names, result.Tree.Node(node).Function.Name)
+	}
+	return names
+}
+
+func TestDroppingTheMissingBinaryUnwindsAgainAndKeepsTheView(t *testing.T) {
+	r := newRig(t)
+	p := r.load(r.copyStepped("arm64-gcc.data.gz"))
+	r.choose("View", "Health")
+	r.wantText(p.SelectionText(), "no file", "its binary was not found")
+
+	// These samples lie in the first call of leaf and in its callers.
+	marked := analysis.Range{Start: p.Snapshot().Profile.Meta.Start + 40, End: p.Snapshot().Profile.Meta.Start + 90}
+	r.choose("View", "Call Tree")
+	p.Navigate(func(state *viewstate.State) { state.Mark(marked) })
+	r.settle()
+	r.drop(r.copyStepped("arm64-gcc"))
+
+	if r.profile() != p || p.State().Marked != marked {
+		t.Errorf("the range is now %v", p.State().Marked)
+	}
+	r.goToFunction("leaf")
+	want := []string{"_start", "run", "aligned", "varying", "recurse", "recurse", "recurse", "leaf"}
+	if got := selectedPath(p); !slices.Equal(got, want) {
+		t.Errorf("the stack is %v", got)
+	}
+	r.choose("View", "Health")
+	r.wantText(p.SelectionText(), "100.0% reach their thread's entry point")
+}
+
+func TestThePageOpensBeforeUnwindingAndKeepsWhatWasPicked(t *testing.T) {
+	r := newRig(t)
+	r.options.Symbols.Paths = []string{r.copyStepped("arm64-gcc")}
+	recording := r.copyStepped("arm64-gcc.data.gz")
+	r.Open(app.Input{Path: recording})
+	for r.profile() == nil {
+		r.step()
+	}
+	p := r.profile()
+	if !p.AwaitsUnwinding() || r.canExport() {
+		t.Fatal("the page waited for the unwinding, or offers to export stacks without callers")
+	}
+	// An open dialog holds the page at its first document.
+	dialog := r.shell.Overlays.ShowDialog("Wait", fyne.NewSize(99, 99), p.Controls().Hint(""))
+	for p.Result() == nil || p.Snapshot().Symbols == nil || p.Result().Snapshot.Analyzer != p.Snapshot().Analyzer {
+		r.step()
+	}
+	result := p.Result()
+	for _, node := range result.Tree.Children(analysis.Root) {
+		if result.Tree.Node(node).Function.Name == "varying" {
+			p.SelectNode(result, node)
+		}
+	}
+	dialog.Close()
+	r.settle()
+
+	want := []string{"_start", "run", "aligned", "varying"}
+	if got := selectedPath(p); !slices.Equal(got, want) {
+		t.Errorf("after unwinding, %v is selected", got)
+	}
+
+	// This node has no samples of its own in a stack without callers, so it can be found only after unwinding.
+	r.press(fyne.KeyLeft, fyne.KeyLeft)
+	want = selectedPath(p)
+	again := r.restart()
+	again.options.Symbols.Paths = r.options.Symbols.Paths
+	if got := selectedPath(again.load(recording)); !slices.Equal(got, want) {
+		t.Errorf("after a restart, %v is selected, want %v", got, want)
+	}
+}
