@@ -97,7 +97,7 @@ func (s *stepped) run(t *testing.T, binaries *Binaries, stackBytes int, check fu
 		queue.Add(each.Frames, &unwind.Sample{
 			Registers: unwind.ArchOfPerfMask(mask).PerfRegisters(mask, each.Registers),
 			Stack:     each.Stack[:min(len(each.Stack), stackBytes)],
-			Mappings:  []unwind.Mapping{code},
+			Mappings:  &oneMapping{code},
 		})
 	}
 	for _, err := range []error{queue.Finish(), binaries.Close()} {
@@ -180,4 +180,16 @@ func TestAnotherBuildIsNotUsedEvenIfChosen(t *testing.T) {
 	if stops[model.StopAtEntry] != len(s.steps) {
 		t.Errorf("beside the right build, of %d stacks, these stopped: %v", len(s.steps), stops)
 	}
+}
+
+// oneMapping is a process that has nothing else mapped.
+type oneMapping struct{ unwind.Mapping }
+
+func (m *oneMapping) Highest() uint64 { return m.End - 1 }
+
+func (m *oneMapping) At(address uint64) *unwind.Mapping {
+	if address < m.Start || address >= m.End {
+		return nil
+	}
+	return &m.Mapping
 }

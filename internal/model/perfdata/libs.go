@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"tokay/internal/model/unwind"
 	"tokay/model"
 )
 
@@ -32,10 +33,14 @@ type libraries struct {
 	buildIDs map[string][]byte
 	// jitDumps holds the path of each process's jitdump file. A runtime maps that file to make it known.
 	jitDumps map[int32]string
+	binaries map[model.LibID]*unwind.Library
 }
 
 func (r *recording) newLibraries() *libraries {
-	l := &libraries{builder: r.builder, arch: archName(r.arch), buildIDs: r.buildIDs, jitDumps: map[int32]string{}}
+	l := &libraries{
+		builder: r.builder, arch: archName(r.arch), buildIDs: r.buildIDs,
+		jitDumps: map[int32]string{}, binaries: map[model.LibID]*unwind.Library{},
+	}
 	for i := range r.changes {
 		c := &r.changes[i]
 		if c.mapped != nil && jitDumpName.MatchString(path.Base(c.mapped.path)) {
@@ -76,6 +81,11 @@ func (l *libraries) userMapping(pid int32, request *mapRequest) *mapping {
 	}
 	lib.Mappings = []model.Mapping{{PID: strconv.Itoa(int(pid)), Start: m.start, End: m.end, Offset: m.offset}}
 	m.lib = l.builder.Lib(lib)
+	if l.binaries[m.lib] == nil {
+		l.binaries[m.lib] = &unwind.Library{}
+	}
+	m.binary = l.binaries[m.lib]
+	m.binary.Lib = l.builder.Profile().Libs[m.lib]
 	return m
 }
 

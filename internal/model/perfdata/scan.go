@@ -21,7 +21,7 @@ const (
 	sampleMemory  = 160
 	linkMemory    = 80
 	changeMemory  = 120
-	mappingMemory = 1500
+	mappingMemory = 2500
 	frameMemory   = 150
 	threadMemory  = 1000
 )

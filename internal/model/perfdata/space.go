@@ -3,6 +3,7 @@ package perfdata
 import (
 	"math/rand/v2"
 
+	"tokay/internal/model/unwind"
 	"tokay/model"
 )
 
@@ -16,6 +17,8 @@ type mapping struct {
 	// name is set in place of lib for a function that the kernel generated, such as a BPF program.
 	name  string
 	isJIT bool
+	// binary is lib for the unwinder. It is nil for the kernel and for JIT code.
+	binary *unwind.Library
 }
 
 // addressSpace is the code that a process has mapped at one moment. It never changes, so each sample
@@ -24,25 +27,52 @@ type mapping struct {
 // It is a treap: a search tree by address, which random priorities keep shallow. A change copies only
 // the nodes on one path.
 type addressSpace struct {
-	start, end  uint64 // what later mappings have left of this one
 	mapping     *mapping
+	part        unwind.Mapping // what later mappings have left of it
 	priority    uint32
 	left, right *addressSpace
 }
 
-// find returns nil for an address at which nothing is mapped.
-func (s *addressSpace) find(pc uint64) *mapping {
+// nodeAt returns nil for an address at which nothing is mapped.
+func (s *addressSpace) nodeAt(pc uint64) *addressSpace {
 	for s != nil {
 		switch {
-		case pc < s.start:
+		case pc < s.part.Start:
 			s = s.left
-		case pc >= s.end:
+		case pc >= s.part.End:
 			s = s.right
 		default:
-			return s.mapping
+			return s
 		}
 	}
 	return nil
+}
+
+// find returns the mapping that holds an address, or nil.
+func (s *addressSpace) find(pc uint64) *mapping {
+	node := s.nodeAt(pc)
+	if node == nil {
+		return nil
+	}
+	return node.mapping
+}
+
+// At is find for the unwinder.
+func (s *addressSpace) At(pc uint64) *unwind.Mapping {
+	node := s.nodeAt(pc)
+	if node == nil {
+		return nil
+	}
+	return &node.part
+}
+
+// Highest returns the highest address that is mapped, or 0 if none is.
+func (s *addressSpace) Highest() uint64 {
+	highest := uint64(0)
+	for ; s != nil; s = s.right {
+		highest = s.part.End - 1
+	}
+	return highest
 }
 
 // with returns a space in which a mapping replaces whatever was at its addresses.
@@ -50,7 +80,7 @@ func (s *addressSpace) with(m *mapping) *addressSpace {
 	if m.start >= m.end {
 		return s
 	}
-	added := &addressSpace{start: m.start, end: m.end, mapping: m, priority: rand.Uint32()}
+	added := m.node(m.start, m.end)
 	return join(join(s.below(m.start), added), s.from(m.end))
 }
 
@@ -59,10 +89,10 @@ func (s *addressSpace) below(address uint64) *addressSpace {
 	switch {
 	case s == nil:
 		return nil
-	case s.start >= address:
+	case s.part.Start >= address:
 		return s.left.below(address)
-	case s.end > address:
-		return join(s.left, s.cutTo(s.start, address))
+	case s.part.End > address:
+		return join(s.left, s.mapping.node(s.part.Start, address))
 	}
 	root := *s
 	root.right = nil
@@ -74,19 +104,21 @@ func (s *addressSpace) from(address uint64) *addressSpace {
 	switch {
 	case s == nil:
 		return nil
-	case s.end <= address:
+	case s.part.End <= address:
 		return s.right.from(address)
-	case s.start < address:
-		return join(s.cutTo(address, s.end), s.right)
+	case s.part.Start < address:
+		return join(s.mapping.node(address, s.part.End), s.right)
 	}
 	root := *s
 	root.left = nil
 	return join(s.left.from(address), &root)
 }
 
-// cutTo returns a piece of this node alone. Pieces with equal priorities would make the tree deep.
-func (s *addressSpace) cutTo(start, end uint64) *addressSpace {
-	return &addressSpace{start: start, end: end, mapping: s.mapping, priority: rand.Uint32()}
+// node returns a space that holds only a part of the mapping. Each part has a priority of its own,
+// since equal ones would make the tree deep.
+func (m *mapping) node(start, end uint64) *addressSpace {
+	part := unwind.Mapping{Start: start, End: end, Offset: start - m.base + m.offset, Library: m.binary}
+	return &addressSpace{mapping: m, part: part, priority: rand.Uint32()}
 }
 
 // join returns the union of two spaces, of which the first lies wholly below the second.

@@ -15,21 +15,12 @@ var errChanged = errors.New("the file has changed while it was read")
 // unwinding is the second reading of a recording, which gives the samples with stack bytes their callers.
 type unwinding struct {
 	*recording
-	wanted    []bool // for each event
-	queue     *unwind.Queue[int]
-	libraries []unwind.Library // for each of the profile's
-	// listed holds the mappings that each process had last.
-	listed map[int32]listedSpace
+	wanted []bool // for each event
+	queue  *unwind.Queue[int]
 
 	next   int // the index of the next sample
 	frames []link
 	err    error // the first from deliver
-}
-
-// listedSpace is an address space in the form that the unwinder takes.
-type listedSpace struct {
-	space    *addressSpace
-	mappings []unwind.Mapping
 }
 
 // needs reports whether a choice shows the stacks of an event.
@@ -56,11 +47,7 @@ func (r *recording) unwind(ctx context.Context, shown *choice, options Options) 
 	if err != nil {
 		return err
 	}
-	libs := r.builder.Profile().Libs
-	u := &unwinding{recording: r, libraries: make([]unwind.Library, len(libs)), listed: map[int32]listedSpace{}}
-	for id := range libs {
-		u.libraries[id].Lib = libs[id]
-	}
+	u := &unwinding{recording: r}
 	for index, e := range r.events {
 		u.wanted = append(u.wanted, shown.needs(index, e))
 	}
@@ -114,31 +101,9 @@ func (u *unwinding) addSample(index int, body []byte) error {
 	u.queue.Add(index, &unwind.Sample{
 		Registers: unwind.ArchOfPerfMask(e.userRegisters).PerfRegisters(e.userRegisters, parsed.registers),
 		Stack:     parsed.stack,
-		Mappings:  u.mappingsOf(s),
+		Mappings:  s.userSpace,
 	})
 	return nil
-}
-
-func (u *unwinding) mappingsOf(s *sample) []unwind.Mapping {
-	last := u.listed[s.pid]
-	if last.space != s.userSpace {
-		last = listedSpace{s.userSpace, u.appendMappings(nil, s.userSpace)}
-		u.listed[s.pid] = last
-	}
-	return last.mappings
-}
-
-func (u *unwinding) appendMappings(list []unwind.Mapping, node *addressSpace) []unwind.Mapping {
-	if node == nil {
-		return list
-	}
-	list = u.appendMappings(list, node.left)
-	m := node.mapping
-	listed := unwind.Mapping{Start: node.start, End: node.end, Offset: node.start - m.base + m.offset}
-	if !m.isJIT {
-		listed.Library = &u.libraries[m.lib]
-	}
-	return u.appendMappings(append(list, listed), node.right)
 }
 
 func (u *unwinding) deliver(index int, frames []unwind.Frame) {

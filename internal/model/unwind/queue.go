@@ -51,7 +51,7 @@ func (q *Queue[T]) newBatch() *batch[T] {
 	return &batch[T]{walker: walker{binaries: q.binaries}, done: make(chan error, 1)}
 }
 
-// Add queues a sample. It copies the stack bytes, but the mappings must stay as they are until it is delivered.
+// Add queues a sample. It copies the stack bytes.
 func (q *Queue[T]) Add(tag T, sample *Sample) {
 	b := q.filling
 	start := len(b.stacks)

@@ -7,7 +7,6 @@
 package unwind
 
 import (
-	"sort"
 	"sync"
 
 	"tokay/model"
@@ -17,9 +16,16 @@ import (
 type Sample struct {
 	Registers Registers
 	// Stack is the thread's memory from the stack pointer upwards.
-	Stack []byte
-	// Mappings are the executable parts of the thread's process, ascending and apart.
-	Mappings []Mapping
+	Stack    []byte
+	Mappings Mappings
+}
+
+// Mappings are the executable parts of a process at one moment. They never change.
+type Mappings interface {
+	// At returns the mapping that holds an address, or nil.
+	At(address uint64) *Mapping
+	// Highest returns the highest address that is mapped, or 0 if none is.
+	Highest() uint64
 }
 
 // Frame is one level of an unwound stack.
@@ -51,15 +57,6 @@ type Library struct {
 func (l *Library) open(binaries Binaries) Binary {
 	l.opened.Do(func() { l.binary = binaries.Open(&l.Lib) })
 	return l.binary
-}
-
-// mappingAt returns the mapping that holds an address, or nil.
-func mappingAt(mappings []Mapping, address uint64) *Mapping {
-	i := sort.Search(len(mappings), func(i int) bool { return mappings[i].End > address })
-	if i == len(mappings) || mappings[i].Start > address {
-		return nil
-	}
-	return &mappings[i]
 }
 
 // position returns where an address lies in the library's file.

@@ -15,7 +15,7 @@ type walker struct {
 
 	// The rest describes the sample at hand.
 	arch       *Arch
-	mappings   []Mapping
+	mappings   Mappings
 	mapping    *Mapping // the one that was last found
 	stack      []byte
 	stackStart uint64
@@ -78,16 +78,16 @@ func (w *walker) begin(sample *Sample) {
 	w.stack = sample.Stack
 	w.stackStart, _ = w.registers.get(w.arch.sp)
 	w.addressMask = math.MaxUint64
-	if w.arch == arm64 && len(w.mappings) > 0 {
+	if w.arch == arm64 {
 		// The code takes the bits that addresses do not, and how many those are depends on the kernel.
-		highest := max(w.stackStart, w.mappings[len(w.mappings)-1].End-1)
+		highest := max(w.stackStart, w.mappings.Highest())
 		w.addressMask = 1<<bits.Len64(highest) - 1
 	}
 }
 
 func (w *walker) levelAt(address uint64, isReturn bool) level {
 	if w.mapping == nil || address < w.mapping.Start || address >= w.mapping.End {
-		w.mapping = mappingAt(w.mappings, address)
+		w.mapping = w.mappings.At(address)
 	}
 	found := level{Frame: Frame{Address: address, Return: isReturn}, mapping: w.mapping}
 	if found.inLibrary() {
