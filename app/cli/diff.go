@@ -191,6 +191,9 @@ func (f *diffFlags) ownQueries() [2]queryFlags {
 // sideQueries makes the threads of AFTER the partners of those of BEFORE, unless the user has paired them.
 func (f *diffFlags) sideQueries(cmd *cobra.Command, before, after *app.Snapshot) ([2]queryFlags, error) {
 	queries := f.ownQueries()
+	for _, warning := range report.EventWarnings(before.Profile, after.Profile) {
+		warnf(cmd, "%s", warning)
+	}
 	pairedByUser := f.sides[1].scope.threads != nil
 	comparesAll := queries[0].threads == nil && !f.paired
 	if pairedByUser || comparesAll {

@@ -47,6 +47,16 @@ func NumberedThread(p *model.Profile, index int) string {
 	return fmt.Sprintf("thread %d (%s)", index, p.Threads[index].Name)
 }
 
+// EventWarnings tells of two sides that show different events, as when only one recorded its waiting.
+func EventWarnings(before, after *model.Profile) []string {
+	first, second := before.Meta.Event, after.Meta.Event
+	if first == "" || second == "" || first == second {
+		return nil
+	}
+	return []string{fmt.Sprintf("“Before” measures %s and “After” %s, so a change may come from that alone. "+
+		"Choose the same event for both.", first, second)}
+}
+
 // SideWarnings tells of the threads that make two sides of a comparison unlike: those of the first that have
 // no partner in another profile, and those that a side leaves out because their unit is not the others'.
 // It also tells of a side without samples, beside which every function looks new or gone.
@@ -57,6 +67,7 @@ func SideWarnings(views [2]*analysis.View, queries [2]analysis.Query) []string {
 	if pairing.Warning != "" && len(queries[0].Threads) != len(queries[1].Threads) {
 		warnings = append(warnings, pairing.Warning)
 	}
+	warnings = append(warnings, EventWarnings(before.Profile(), after.Profile())...)
 	sideNames := [2]string{"Before", "After"}
 	for side, view := range views {
 		if view.Empty() {
