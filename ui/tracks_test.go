@@ -15,6 +15,7 @@ import (
 	"tokay/internal/app/viewstate"
 	"tokay/model/analysis"
 	"tokay/model/analysis/marker"
+	"tokay/ui/internal/controls"
 	"tokay/ui/internal/page"
 	"tokay/ui/internal/paint"
 	"tokay/ui/internal/view"
@@ -118,7 +119,7 @@ func TestTracksShowTheirValuesAlsoAfterAnExport(t *testing.T) {
 	}
 }
 
-func TestAMessageLeadsToItsMarker(t *testing.T) {
+func TestAMessageLeadsToBothItsEnds(t *testing.T) {
 	r := newRig(t)
 	p := r.loadTracks(everyTrack)
 	r.searchTracks("ipc", "Show Matches")
@@ -132,6 +133,15 @@ func TestAMessageLeadsToItsMarker(t *testing.T) {
 		t.Fatalf("the click led to %+v in %s", selected, p.State().View)
 	}
 	r.wantText(markers.Label(selected, marker.InTable), "Msg_Ping")
+
+	// The first item of a message's menu leads to the other thread.
+	r.choose("View", "Back")
+	r.timeline().OnMenu(controls.Press{X: r.timelineAxis().X(20), Y: sent}, fyne.NewPos(100, 100))
+	r.press(fyne.KeyDown, fyne.KeyReturn)
+	received := markers.Find(p.State().Option(viewstate.SelectedMarker))
+	if received.Name != "IPCIn" || received.End != 26 || !slices.Equal(p.State().Filters.Threads, []int{1}) {
+		t.Errorf("the menu led to %+v", received)
+	}
 }
 
 func TestTheLayoutOfTracksBelongsToTheView(t *testing.T) {

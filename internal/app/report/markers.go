@@ -88,7 +88,7 @@ func WithNavigations(milestones []marker.Milestone) []marker.Milestone {
 	// The markers of one navigation may put its start a little apart.
 	const sameStartMs = 1
 	starts = slices.CompactFunc(starts, func(a, b marker.Milestone) bool { return math.Abs(a.Time-b.Time) < sameStartMs })
-	all := append(starts, milestones...)
+	all := slices.Concat(starts, milestones)
 	slices.SortStableFunc(all, byTime)
 	return all
 }

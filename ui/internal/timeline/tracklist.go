@@ -68,7 +68,7 @@ func (t *Timeline) showTrackList() {
 	)
 	dialog.Leave.SetText("Close") // What was shown or hidden stays so, which "Cancel" would deny.
 	l.search("")
-	factory.Host.Canvas.Focus(searchBox)
+	factory.Canvas.Focus(searchBox)
 }
 
 // search lists the tracks that match any of the terms between commas, or all if there is no term.
@@ -121,7 +121,7 @@ func (l *trackList) searchedText(track *track) string {
 func (l *trackList) steer(key fyne.KeyName) bool {
 	switch key {
 	case fyne.KeyUp, fyne.KeyDown, fyne.KeyPageUp, fyne.KeyPageDown, fyne.KeyReturn, fyne.KeyEscape:
-		l.table.Pane.TypedKey(&fyne.KeyEvent{Name: key})
+		l.table.TypedKey(&fyne.KeyEvent{Name: key})
 		return true
 	}
 	return false
