@@ -28,6 +28,8 @@ type stepped struct {
 	lib   model.Lib
 	code  unwind.Mapping
 	steps []step
+	// elsewhere, unless it is empty, is a part of the code that is mapped as if it were in no file.
+	elsewhere unwind.Mapping
 }
 
 func readStepped(t *testing.T, name string) *stepped {
@@ -92,12 +94,20 @@ func (s *stepped) run(t *testing.T, binaries *Binaries, stackBytes int, check fu
 	mask := map[string]uint64{"x86_64": 0xff0fff, "arm64": 1<<33 - 1}[s.lib.Arch]
 	code := s.code
 	code.Library = &unwind.Library{Lib: s.lib}
+	mappings := mappingList{code}
+	if s.elsewhere.End != 0 {
+		rest := code
+		rest.Start = s.elsewhere.End
+		rest.Offset += rest.Start - code.Start
+		code.End = s.elsewhere.Start
+		mappings = mappingList{code, s.elsewhere, rest}
+	}
 	queue := unwind.NewQueue(t.Context(), binaries, check)
 	for _, each := range s.steps {
 		queue.Add(each.Frames, &unwind.Sample{
 			Registers: unwind.ArchOfPerfMask(mask).PerfRegisters(mask, each.Registers),
 			Stack:     each.Stack[:min(len(each.Stack), stackBytes)],
-			Mappings:  &oneMapping{code},
+			Mappings:  mappings,
 		})
 	}
 	for _, err := range []error{queue.Finish(), binaries.Close()} {
@@ -152,6 +162,35 @@ func TestAShortCopyOfTheStackIsBlamed(t *testing.T) {
 	})
 }
 
+// moveOut maps a function as if it were in no file, and leaves out the steps within it.
+func (s *stepped) moveOut(t *testing.T, function string) {
+	t.Helper()
+	binary, err := elf.Open(filepath.Join("testdata", "unwind", s.name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer binary.Close()
+	symbols, _ := binary.Symbols()
+	symbol := symbols[slices.IndexFunc(symbols, func(symbol elf.Symbol) bool { return symbol.Name == function })]
+	s.elsewhere = unwind.Mapping{Start: symbol.Value, End: symbol.Value + symbol.Size}
+	s.steps = slices.DeleteFunc(s.steps, func(each step) bool { return each.Frames[0]-symbol.Value < symbol.Size })
+}
+
+func TestStacksLeadThroughCodeInNoFile(t *testing.T) {
+	// The first is like JIT code that keeps a frame pointer, and the second like a vDSO that is not at hand.
+	forEachArch(t, func(t *testing.T, arch string) {
+		functions := map[string][]string{"x86_64": {"varying"}, "arm64": {"varying", "return_from_signal"}}
+		for _, function := range functions[arch] {
+			s := readStepped(t, arch+"-gcc")
+			s.moveOut(t, function)
+			stops := s.unwind(t, NewBinaries(searchIn(t, Fix{}, "testdata/unwind")), wholeStack)
+			if stops[model.StopAtEntry] != len(s.steps) {
+				t.Errorf("%s: of %d stacks, these stopped: %v", function, len(s.steps), stops)
+			}
+		}
+	})
+}
+
 // underName returns a folder that holds one of the builds under another's name.
 func underName(t *testing.T, build, name string) string {
 	t.Helper()
@@ -182,14 +221,16 @@ func TestAnotherBuildIsNotUsedEvenIfChosen(t *testing.T) {
 	}
 }
 
-// oneMapping is a process that has nothing else mapped.
-type oneMapping struct{ unwind.Mapping }
+// mappingList is a process's mappings, ascending.
+type mappingList []unwind.Mapping
 
-func (m *oneMapping) Highest() uint64 { return m.End - 1 }
+func (l mappingList) Highest() uint64 { return l[len(l)-1].End - 1 }
 
-func (m *oneMapping) At(address uint64) *unwind.Mapping {
-	if address < m.Start || address >= m.End {
-		return nil
+func (l mappingList) At(address uint64) *unwind.Mapping {
+	for i := range l {
+		if address >= l[i].Start && address < l[i].End {
+			return &l[i]
+		}
 	}
-	return &m.Mapping
+	return nil
 }
