@@ -233,7 +233,11 @@ func (m *profileMaker) addWaits(added *model.Thread, waits []wait) error {
 func (m *profileMaker) stackOfWait(w wait) model.StackID {
 	stack := model.StackID(model.None)
 	if w.sample != noSample {
-		stack = m.stacks.stackOf(&m.samples[w.sample])
+		s := &m.samples[w.sample]
+		if w.preempted && s.user != noChain {
+			s.kernel = noChain // It shows only which interrupt happened to come.
+		}
+		stack = m.stacks.stackOf(s)
 	}
 	switch {
 	case w.preempted:

@@ -108,7 +108,7 @@ func TestWaits(t *testing.T) {
 	in(31)
 	out(32, 0) // The sample before the last wait is not this one's.
 	in(35)
-	w.sample(at{36, 5, 5}, 0, 0x3)
+	w.rawSample(at{36, 5, 5}, 0, modeKernel, 0xff00, []uint64{4, contextKernel, 0xff00, contextUser, 0x3})
 	out(36, miscPreempted)
 	in(40)
 	out(41, 0) // Its switch back is lost.
