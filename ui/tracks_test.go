@@ -186,3 +186,9 @@ func TestAProfileChoosesItsFirstThreads(t *testing.T) {
 		}
 	}
 }
+
+func TestThreadsThatMostlyWaitHaveTracksIfTheirSwitchesWereRecorded(t *testing.T) {
+	r := newRig(t)
+	r.loadTracks("../internal/model/perfdata/testdata/switches.data.gz")
+	r.wantShownThreads(0, 1, 2)
+}

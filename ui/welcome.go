@@ -61,7 +61,7 @@ func paintDropTarget(canvas *paint.Canvas) {
 	canvas.Text(line, "Tokay", paint.Display, canvas.Palette.Text)
 	line.Y = line.Bottom() + 6
 	line.H = 22
-	canvas.Text(line, "Drop a Firefox profile here.", paint.Title, canvas.AccentText)
+	canvas.Text(line, "Drop a profile from Firefox, Chrome or perf here.", paint.Title, canvas.AccentText)
 	line.Y = line.Bottom()
 	canvas.Text(line, "Then drop its source maps, symbols or binaries, and names arrive.", paint.Regular, canvas.Dim)
 }
@@ -87,6 +87,8 @@ func (p *welcomePage) compose(page *controls.Page) {
 		"Press Ctrl+Shift+1 to start and Ctrl+Shift+2 to capture, then save the profile to a file.")
 	page.Fact("From a script", "Run “tokay record -o profile.json”, or start Firefox with "+
 		"MOZ_PROFILER_STARTUP=1 and MOZ_PROFILER_SHUTDOWN=profile.json.")
+	page.Fact("With Linux's perf", "Run “perf record -e cpu-clock --call-graph dwarf PROGRAM”. "+
+		"To see its waits too, add “--switch-events -e context-switches/period=1/”.")
 }
 
 func (p *welcomePage) Title() string             { return "" }

@@ -77,7 +77,7 @@ func (p *Page) turnTo(index int) *findings.Finding {
 func (p *Page) ShowFinding(index int) {
 	finding := p.turnTo(index)
 	evidence := finding.Show
-	jump := func() { p.Jump(func(state *viewstate.State) { *state = evidence }) }
+	jump := func() { p.jumpToEvidence(evidence, finding.Thread) }
 	if evidence.View != viewstate.CallTree || finding.Function == nil {
 		jump()
 		return
@@ -87,6 +87,12 @@ func (p *Page) ShowFinding(index int) {
 		evidence.Selection = cmp.Or(heaviest, evidence.Selection)
 		jump()
 	})
+}
+
+// jumpToEvidence also shows the thread's track, which the new state may hide although the thread stays selected.
+func (p *Page) jumpToEvidence(evidence viewstate.State, thread int) {
+	p.Jump(func(state *viewstate.State) { *state = evidence })
+	p.timeline.Reveal(thread)
 }
 
 // ShowFindingSource implements view.Host.
@@ -106,7 +112,7 @@ func (p *Page) ShowFindingSource(index int) {
 			return
 		}
 		tree.Selection = heaviest
-		p.Jump(func(state *viewstate.State) { *state = tree })
+		p.jumpToEvidence(tree, finding.Thread)
 		p.code.OpenAt(finding.Function, finding.Place)
 	})
 }

@@ -18,6 +18,9 @@ import (
 // graphsAtFirst is how many of a thread's marker graphs are shown until the user asks for more.
 const graphsAtFirst = 2
 
+// fewThreads is how many there may be for those that mostly wait to be shown too, if their switches were recorded.
+const fewThreads = 8
+
 // Tracks are the rows of a profile's timeline.
 type Tracks struct{ list []*track }
 
@@ -85,7 +88,8 @@ func listThreadTracks(analyzer *analysis.Analyzer, busiest int) (pids []string, 
 		if thread.IsMain {
 			position = 0
 		}
-		shown := !summary.Idle || i == busiest
+		showsWaits := thread.OffCPU != nil && len(analyzer.Threads()) <= fewThreads
+		shown := !summary.Idle || i == busiest || showsWaits
 		if len(visible) > 0 {
 			_, shown = slices.BinarySearch(visible, i)
 		}
