@@ -5,6 +5,7 @@ package folded
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
@@ -34,6 +35,10 @@ func Read(content *unpack.Content, salvage bool) (*model.Profile, error) {
 	if err != nil {
 		return nil, err
 	}
+	if r.strayLines > 0 {
+		r.builder.Warn(fmt.Sprintf("lines that do not end in a space and a count are left out: %d, starting with line %d",
+			r.strayLines, r.firstStray))
+	}
 	r.builder.Profile().Meta.NoTimes = true
 	r.thread.IsMain = true
 	r.thread.Samples.Unit = model.CountOf("samples")
@@ -46,9 +51,13 @@ type reader struct {
 	frames  map[string]model.FrameID // by their text
 	rows    map[model.StackID]int
 	thread  model.Thread
+
+	lines, strayLines int
+	firstStray        int // the number of its line
 }
 
 func (r *reader) addLine(line []byte, hasEnd bool) error {
+	r.lines++
 	frames, count, found := cutCount(line)
 	switch {
 	case found:
@@ -58,9 +67,10 @@ func (r *reader) addLine(line []byte, hasEnd bool) error {
 	case !hasEnd:
 		return unpack.ErrCutOff
 	}
-	const mostShown = 40
-	return fmt.Errorf("a folded stack must end in a space and a count, but this one ends in %q",
-		line[max(0, len(line)-mostShown):])
+	// A profiler's messages often land among its stacks.
+	r.strayLines++
+	r.firstStray = cmp.Or(r.firstStray, r.lines)
+	return nil
 }
 
 // cutCount splits a line at its last space.
@@ -117,7 +127,7 @@ func (r *reader) frame(text []byte) model.FrameID {
 	if inKernel {
 		library, category = importing.KernelPath, importing.CategoryKernel
 	}
-	id = r.builder.NamedFrame(model.Func{Name: name, Lib: r.builder.LibAt(library)}, 0, category)
+	id = r.builder.NamedFrame(model.Func{Name: importing.FunctionName(name), Lib: r.builder.LibAt(library)}, 0, category)
 	r.frames[string(text)] = id
 	return id
 }

@@ -55,15 +55,13 @@ func TestDamage(t *testing.T) {
 	if len(p.Warnings) != 1 || len(p.Threads[0].Samples.Stack) != 1 {
 		t.Errorf("salvage gives %v with the warnings %q", importtest.Stacks(p, 0), p.Warnings)
 	}
-	for text, want := range map[string]string{
-		"a;b 1\na;c\na 1\n":                     "line 2: a folded stack must end in a space and a count",
-		"a 1e999\n":                             "line 1: a folded stack must end",
-		strings.Repeat("a;", 1_000_000) + "a 1": "over the limit of 1000000 frames",
-	} {
-		_, err = importtest.Read(t, []byte(text), reading(true))
-		if err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%.20q gives the error %v", text, err)
-		}
+	p = importtest.MustRead(t, []byte("a;b 1\nDone.\na 1e999\na 1\n"), reading(false))
+	if len(p.Threads[0].Samples.Stack) != 2 || !strings.HasSuffix(p.Warnings[0], "2, starting with line 2") {
+		t.Errorf("stray lines give %v with the warnings %q", importtest.Stacks(p, 0), p.Warnings)
+	}
+	_, err = importtest.Read(t, []byte(strings.Repeat("a;", 1_000_000)+"a 1"), reading(true))
+	if err == nil || !strings.Contains(err.Error(), "line 1: over the limit of 1000000 frames") {
+		t.Errorf("a stack that is too deep gives the error %v", err)
 	}
 }
 

@@ -8,31 +8,33 @@ import (
 	"tokay/internal/model/importing"
 )
 
-// symbolLine matches the start of a line of a perf map or of a Breakpad file, whose names may end in numbers.
-var symbolLine = regexp.MustCompile(`^(?:(?:0x)?[0-9a-f]{4,} (?:0x)?[0-9a-f]+ \S|MODULE )`)
+// symbolLine matches the start of a line of a perf map, whose names may end in numbers.
+var symbolLine = regexp.MustCompile(`^(?:0x)?[0-9a-f]{4,} (?:0x)?[0-9a-f]+ \S`)
 
-// Sniff reports whether content that begins with head may be in this format. Only its first lines
-// must be right, so that Read can say what is wrong with a later one.
+// Sniff reports whether content that begins with head may be in this format. Most of its lines must be stacks.
 func Sniff(head []byte) bool {
-	const mostExamined = 3
-	lines, rest := importing.HeadLines(head)
-	lines = slices.DeleteFunc(lines, isBlankOrComment)
 	if !importing.IsText(head) {
 		return false
 	}
+	lines, rest := importing.HeadLines(head)
+	lines = slices.DeleteFunc(lines, isBlankOrComment)
 	if len(lines) == 0 {
 		return isStack(rest) || startsLongStack(rest)
 	}
-	for _, line := range lines[:min(len(lines), mostExamined)] {
-		if !isStack(line) {
-			return false
+	stacks := 0
+	for _, line := range lines {
+		if isStack(line) {
+			stacks++
 		}
 	}
-	return true
+	return 3*stacks >= 2*len(lines) && !bytes.HasPrefix(head, []byte("MODULE "))
 }
 
 // SniffStrictly is like Sniff, but passes over a table of names and numbers in which nothing calls anything.
-func SniffStrictly(head []byte) bool { return Sniff(head) && bytes.Contains(head, []byte(";")) }
+func SniffStrictly(head []byte) bool { return call.Match(head) && Sniff(head) }
+
+// call matches a caller with its callee. In prose and in code, a space or a line end follows a semicolon.
+var call = regexp.MustCompile(`\S;\S`)
 
 func isStack(line []byte) bool {
 	_, _, hasCount := cutCount(line)

@@ -44,7 +44,7 @@ func parseFrame(text string) (frame, bool) {
 	if library == unknown || library == "inlined" {
 		library = ""
 	}
-	return frame{address: address, name: importing.Text(name), library: importing.Text(library)}, true
+	return frame{address: address, name: importing.FunctionName(name), library: importing.Text(library)}, true
 }
 
 // symbolVersion is the end of "memcpy@@GLIBC_2.14".

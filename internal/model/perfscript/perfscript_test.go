@@ -73,6 +73,7 @@ func TestFrames(t *testing.T) {
 		"1f std::function<void (int)>::operator()(int) const+0x1c (/opt/a (1)/lib.so (deleted))": {
 			address: 0x1f, name: "std::function<void (int)>::operator()(int) const", library: "/opt/a (1)/lib.so",
 		},
+		"1f _ZN2ns4drawEi+0x4":                   {address: 0x1f, name: "ns::draw(int)"},
 		"1f draw(int)":                           {address: 0x1f, name: "draw(int)"},
 		"1f mix+0x2 (inlined)":                   {address: 0x1f, name: "mix"},
 		"1f [unknown] ([unknown])":               {address: 0x1f},
@@ -153,6 +154,7 @@ func TestOtherTextIsNotTaken(t *testing.T) {
 		"0000000000001139 T main\n0000000000001149 T spin\n",
 		"# tracer: nop\n  bash-12 [000] .... 1.000000: sched_switch: a\n",
 		"[    0.000000] Linux version 6.1\n",
+		"f 240 554889e58d047f83\ng 250 554889e541565389\n",
 		"all:\n\tcc a.c\n",
 	} {
 		if Sniff([]byte(text)) {

@@ -34,8 +34,16 @@ func Sniff(head []byte) bool {
 	h := parseHeader(first)
 	isTimed := h.hasTime && h.tid != "" && (h.event != "" || h.record != "")
 	startsChain := isPaddedFrame(first) || len(lines) > 1 && isPaddedFrame(string(lines[1]))
-	nextHasFrame := len(lines) > 1 && parseHeader(string(lines[1])).frame != ""
-	return isTimed || startsChain || h.frame != "" && (h.hasTime || nextHasFrame)
+	startsList := endsInFrame(first) && (h.hasTime || len(lines) > 1 && endsInFrame(string(lines[1])))
+	return isTimed || startsChain || startsList
+}
+
+// endsInFrame recognises a sample of a recording without call chains. An address has padding unless it is the
+// kernel's, which tells it from any other sixteen digits.
+func endsInFrame(line string) bool {
+	const fullWidth = 16
+	address, _, _ := strings.Cut(parseHeader(line).frame, " ")
+	return address != "" && (len(address) < fullWidth || strings.HasPrefix(address, "ffff"))
 }
 
 // isPaddedFrame recognises a frame of a call chain as perf prints it, after a tab and in a fixed width.

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/google/pprof/profile"
-	"github.com/ianlancetaylor/demangle"
 
 	"tokay/internal/model/importing"
 	"tokay/internal/model/location"
@@ -104,12 +103,7 @@ func (t *frameTable) nameOf(function *profile.Function) string {
 	if found {
 		return name
 	}
-	const longestMangled, longestResultAsPowerOf2 = 4096, 16
-	name = cmp.Or(function.Name, function.SystemName)
-	if len(name) <= longestMangled {
-		name = demangle.Filter(name, demangle.NoClones, demangle.MaxLength(longestResultAsPowerOf2))
-	}
-	name = importing.Text(name)
+	name = importing.FunctionName(cmp.Or(function.Name, function.SystemName))
 	t.names[function] = name
 	return name
 }
