@@ -81,7 +81,8 @@ func cutLibrary(text string) (name, library string) {
 
 // sourceLine matches the line that -F +srcline prints under a frame. Without debug information it holds
 // a library and an offset, a function and an offset, or question marks.
-var sourceLine = regexp.MustCompile(`^  (\S.*:\d+|\S.*\[[0-9a-f]+\]|\S.*\+\d+|:0|\?\?:\?)( \(discriminator \d+\))?( \(inlined\))?$`)
+var sourceLine = regexp.MustCompile(`^  (\S.*:\d+|\S.*\[[0-9a-f]+\]|\S.*\+\d+|:0|\?\?:\?)` +
+	`( \(discriminator \d+\))?( \(inlined\))?$`)
 
 // setSource reports false if the line is not one of those.
 func (f *frame) setSource(line string) bool {

@@ -49,7 +49,7 @@ func TestEveryCutIsNoticed(t *testing.T) {
 			t.Fatalf("the first %d bytes give the error %v", size, err)
 		}
 	}
-	beforeNames := file[:bytes.Index(file, []byte("libdraw"))]
+	beforeNames, _, _ := bytes.Cut(file, []byte("libdraw"))
 	got := importtest.Stacks(importtest.MustRead(t, beforeNames, reading("", true)), 0)
 	if !maps.Equal(got, map[string]float64{"0x100;0x2010": 2.5, "0x100": 1}) {
 		t.Errorf("salvage gives %v", got)

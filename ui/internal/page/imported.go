@@ -90,8 +90,8 @@ func (b *threadBar) items() []*fyne.MenuItem {
 		items = append(items, item(report.Joined(b.label([]int{thread}), weight), []int{thread}))
 	}
 	if len(heaviest) > mostListed {
-		rest := heaviest[mostListed:]
-		items = append(items, item("The other "+report.Counted(len(rest), "thread", "threads"), slices.Sorted(slices.Values(rest))))
+		rest := slices.Sorted(slices.Values(heaviest[mostListed:]))
+		items = append(items, item("The other "+report.Counted(len(rest), "thread", "threads"), rest))
 	}
 	return items
 }
