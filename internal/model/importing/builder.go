@@ -53,7 +53,7 @@ const (
 
 var categories = []model.Category{
 	CategoryOther:      {Name: "Other", Color: "grey"},
-	CategoryUser:       {Name: "User", Color: "yellow"},
+	CategoryUser:       {Name: "User", Color: "blue"},
 	CategoryKernel:     {Name: "Kernel", Color: "orange"},
 	CategoryJava:       {Name: "Java", Color: "green"},
 	CategoryJavaScript: {Name: "JavaScript", Color: "yellow"},
