@@ -5,21 +5,18 @@ import (
 	"sort"
 )
 
-// Steps holds the times at which the stack changes, followed by the end of the last stack.
-// A chart on which they lie evenly gives every stack the same width.
-type Steps []float64
+// Steps holds the times of some stacks, in order. A chart gives each of them the same width, and
+// none to the time between them.
+type Steps []Range
 
 // Share returns where a time lies on such a chart, from 0 to 1.
 func (s Steps) Share(time float64) float64 {
-	next := sort.Search(len(s), func(i int) bool { return s[i] > time })
-	switch next {
-	case 0:
-		return 0
-	case len(s):
+	step := sort.Search(len(s), func(i int) bool { return s[i].End > time })
+	if step == len(s) {
 		return 1
 	}
-	within := (time - s[next-1]) / (s[next] - s[next-1])
-	return (float64(next-1) + within) / float64(len(s)-1)
+	within := max(0, time-s[step].Start) / s[step].Duration()
+	return (float64(step) + within) / float64(len(s))
 }
 
 // EvenStackChart is StackChart for a chart in which every stack has the same width, however long it lasted.
@@ -29,60 +26,54 @@ func (v *View) EvenStackChart(ctx context.Context, w ChartWindow) ([]StackBox, S
 	if w.Width <= 0 || w.Span.Duration() <= 0 {
 		return nil, nil, nil
 	}
-	changes, end, err := v.findChanges(ctx, w)
-	if err != nil || len(changes) == 0 {
+	runs, err := v.findRuns(ctx, w)
+	if err != nil || len(runs) == 0 {
 		return nil, nil, err
 	}
-	times := v.timesOf(w.Thread)
-	count := min(len(changes), w.Width)
-	rowOf := func(step int) int { return changes[step*len(changes)/count] }
-	steps := make(Steps, count+1)
-	for step := range count {
-		steps[step] = times.At(rowOf(step)).Start
-	}
-	steps[count] = end
-
 	chart := stackChart{view: v, window: w}
+	// A sample that is stamped in the window gets its width, even if its time reaches past the edge.
+	chart.window.Span = allTime
 	during := unite(v.query.During, allTime)
-	for step := range count {
-		chart.draw(Sample{w.Thread, rowOf(step)}, Range{steps[step], steps[step+1]}, during)
+	steps := make(Steps, min(len(runs), w.Width))
+	for step := range steps {
+		inStep := runs[step*len(runs)/len(steps) : (step+1)*len(runs)/len(steps)]
+		steps[step] = Range{inStep[0].Start, inStep[len(inStep)-1].End}
+		chart.draw(Sample{w.Thread, inStep[0].row}, steps[step], during)
 	}
 	chart.closeFrom(0, chart.drawnUntil)
 	return chart.boxes, steps, nil
 }
 
-// findChanges returns the rows in a window whose calls differ from those of the row before, and when the last
-// drawn row ends. A stretch in which nothing is drawn counts as one stack.
-func (v *View) findChanges(ctx context.Context, w ChartWindow) (changes []int, end float64, err error) {
+// stackRun is some samples that have the same calls and no gap between them. Its row is that of the first.
+type stackRun struct {
+	Range
+	row int
+}
+
+// findRuns returns the runs of the samples that are drawn in a window.
+func (v *View) findRuns(ctx context.Context, w ChartWindow) ([]stackRun, error) {
 	const rowsPerCheck = 1 << 12
 	times := v.timesOf(w.Thread)
 	during := unite(v.query.During, allTime)
 	// No depth lies in this chart's window, so it follows the stacks and makes no boxes.
-	follower := stackChart{view: v, window: ChartWindow{MinDepth: 1}}
+	follower := stackChart{view: v, window: ChartWindow{Span: allTime, MinDepth: 1}}
 	first, after := times.Rows(w.Span.Start, w.Span.End)
-	throughLastDrawn := 0
+	var runs []stackRun
 	for row := first; row < after; row++ {
 		if row%rowsPerCheck == 0 && ctx.Err() != nil {
-			return nil, 0, ctx.Err()
+			return nil, ctx.Err()
 		}
-		sample := Sample{w.Thread, row}
 		time := times.At(row)
-		before := follower.changes
-		isDrawn := follower.draws(sample) && during.overlap(Range{time.Start, time.End}) > 0
-		if isDrawn {
-			follower.show(sample, time.Start)
-		} else {
-			follower.closeFrom(0, time.Start)
+		changesBefore := follower.changes
+		follower.draw(Sample{w.Thread, row}, Range{time.Start, time.End}, during)
+		if follower.changes != changesBefore {
+			runs = append(runs, stackRun{Range{Start: time.Start}, row})
 		}
-		if follower.changes != before {
-			changes = append(changes, row)
-		}
-		if isDrawn {
-			end = time.End
-			throughLastDrawn = len(changes)
+		if len(runs) > 0 {
+			runs[len(runs)-1].End = follower.drawnUntil
 		}
 	}
-	return changes[:throughLastDrawn], end, nil
+	return runs, nil
 }
 
 // Entry returns the sample that was taken as a box's call began, with that call innermost. A tracer takes

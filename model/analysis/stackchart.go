@@ -60,8 +60,9 @@ func (v *View) StackChart(ctx context.Context, w ChartWindow) ([]StackBox, error
 }
 
 // draw shows a sample's stack for the parts of a span that lie in the query's During.
+// A box has no place for a part of a sample, so a sample is drawn if it is mostly in the query's CPU state.
 func (c *stackChart) draw(sample Sample, span Range, during timeSet) {
-	if !c.draws(sample) {
+	if c.view.tip(sample) == none || c.view.stateShare(sample) < mostly {
 		return
 	}
 	for _, allowed := range during.from(max(span.Start, c.window.Span.Start)) {
@@ -77,12 +78,6 @@ func (c *stackChart) draw(sample Sample, span Range, during timeSet) {
 		c.show(sample, part.Start)
 		c.drawnUntil = part.End
 	}
-}
-
-// draws reports whether a sample passes the filters. A box has no place for a part of a sample, so one
-// is drawn if it is mostly in the query's CPU state.
-func (c *stackChart) draws(sample Sample) bool {
-	return c.view.tip(sample) != none && c.view.stateShare(sample) >= mostly
 }
 
 type stackChart struct {
