@@ -21,11 +21,16 @@ func (j *job) boxNames(boxes []analysis.FlameBox) map[*analysis.Function]boxName
 		written[box.Function] = &fn
 		functions = append(functions, &fn)
 	}
-	labels := analysis.NewLabels(functions)
+	labels := analysis.NewLabels(functions).WithVariants()
 	names := make(map[*analysis.Function]boxName, len(written))
 	for recorded, fn := range written {
 		full := labels.Name(fn)
-		names[recorded] = boxName{Printable(full), Printable(fn.DisplayName() + full[len(fn.Name):])}
+		short := fn.DisplayName()
+		variant := labels.Variant(fn)
+		if variant != "" {
+			short += " · " + variant
+		}
+		names[recorded] = boxName{Printable(full), Printable(short + full[len(fn.Name):])}
 	}
 	return names
 }
