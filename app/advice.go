@@ -75,6 +75,9 @@ func firstThatApplies(rows []verdictRow) string {
 }
 
 func adviseOnRecording(p *model.Profile) (advice []string) {
+	if p.Meta.Format == perfdata.Format {
+		advice = slices.Clone(p.Warnings) // They tell of what perf lost.
+	}
 	switch {
 	case !p.Meta.StackWalk && p.Meta.Format == perfdata.Format:
 		advice = append(advice, "perf recorded no callers: record again with --call-graph dwarf.")

@@ -9,6 +9,20 @@ import (
 	"tokay/symbolicate"
 )
 
+func TestAdviceOnPerfRecordings(t *testing.T) {
+	p := &model.Profile{Meta: model.Meta{Format: "perf"}, Warnings: []string{"perf lost 3 records."}}
+	got := strings.Join(adviseOnRecording(p), " ")
+	if !strings.HasPrefix(got, "perf lost 3 records. perf recorded no callers") {
+		t.Errorf("without -g, the advice is %q", got)
+	}
+	p.Meta.StackWalk = true
+	lib := LibraryHealth{LibEnds: analysis.LibEnds{StackCounts: analysis.StackCounts{Broken: 50}}}
+	got = strings.Join(adviseOnLibrary(p, &lib, nil, analysis.StackCounts{Complete: 50, Broken: 50}), " ")
+	if !strings.Contains(got, "perf followed frame pointers") {
+		t.Errorf("with -g, the advice is %q", got)
+	}
+}
+
 func TestAdviceFollowsFromTheFacts(t *testing.T) {
 	windows := symbolicate.Result{Arch: "x86", Candidates: []symbolicate.Candidate{{Format: "PE", Verdict: symbolicate.Used}}}
 	strays := func(count int) symbolicate.Health {

@@ -102,7 +102,7 @@ func (f *symbolFlags) withNextStep(input app.Input, err error) error {
 	case input.Member == "" && isDir(input.Path):
 		return fmt.Errorf("%w; name one profile in it", err)
 	case errors.Is(err, gecko.ErrCutOff) && !f.options.Salvage:
-		return fmt.Errorf("%w; --salvage opens its complete threads", err)
+		return fmt.Errorf("%w; --salvage opens what is complete of it", err)
 	case errors.As(err, &archive) && input.Path != "":
 		return fmt.Errorf("%w; name one, as in '%s'", err, app.Input{Path: input.Path, Member: archive.Names[0]})
 	case input.Member == "" && exists(input.Path) && scripts.IsMap(input.Path):

@@ -63,7 +63,12 @@ func (r *recording) earliestTime(threads []*thread) uint64 {
 	return earliest
 }
 
-func (m *profileMaker) ms(time uint64) float64 { return float64(int64(time-m.zero)) / nsPerMs }
+func (m *profileMaker) ms(time uint64) float64 {
+	if time < m.zero {
+		return -float64(m.zero-time) / nsPerMs
+	}
+	return float64(time-m.zero) / nsPerMs
+}
 
 func (m *profileMaker) describe(threads []*thread) {
 	listed := categories[:categoryIdle]

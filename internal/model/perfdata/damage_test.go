@@ -60,7 +60,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 	copy(folder[featuresAt:], pack(1<<featureFolder))
 	for want, data := range map[string][]byte{
 		"big-endian":                    pack([]byte(bigEndianMagic), fileHeaderSize),
-		"perf inject":                   folder,
+		"record --threads":              folder,
 		"holds no samples":              newWriter(clockEvent).pipe(),
 		"smaller than its own header":   withRecords(pack(uint32(recordSample), uint32(0))),
 		"shorter than its fields":       withRecords(packRecord(recordSample, 0, 1, 2, 3, 4, 5, 1<<61)),

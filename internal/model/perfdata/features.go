@@ -27,7 +27,7 @@ var usedFeatures = []uint64{
 }
 
 var errFolder = errors.New("it is one part of a recording that perf record --threads made; " +
-	"join the parts with perf inject -i FOLDER -o FILE")
+	"open the output of perf script -i FOLDER instead")
 
 // features holds those that the reader uses.
 type features struct {

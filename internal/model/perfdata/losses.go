@@ -17,8 +17,8 @@ func (r *recording) warnOfLosses() {
 	// Newer versions of perf count the lost samples once more at the end, so the two figures are not added.
 	lost := max(r.losses.records, r.losses.samples)
 	if lost > 0 {
-		r.builder.Warn(fmt.Sprintf("perf lost %d records and kept %d samples, so some times are too low. "+
-			"Record with a larger buffer (-m 1024) or a lower frequency (-F).", lost, len(r.samples)))
+		r.builder.Warn(fmt.Sprintf("perf lost %d records and kept %d samples, so some times are too low "+
+			"and a library may be unknown. Record with a larger buffer (-m 1024) or a lower frequency (-F).", lost, len(r.samples)))
 	}
 	if r.losses.throttles > 0 {
 		r.builder.Warn("The kernel paused the sampling because it cost too much, so some times are too low. " +
