@@ -7,6 +7,7 @@ package crash
 import (
 	"errors"
 	"fmt"
+	"os"
 	"runtime/debug"
 	"sync"
 )
@@ -31,12 +32,18 @@ func (e *Error) Report() string {
 
 // FromPanic wraps a value that recover returned. Call it from the deferred function, while the stack
 // still shows where the panic began. A panic that a Group passed on keeps its first stack.
+//
+// If TOKAY_LOG_PANICS is set, it also prints the report. A script that drives the window cannot read its banners.
 func FromPanic(cause any) *Error {
 	passedOn, ok := cause.(*Error)
 	if ok {
 		return passedOn
 	}
-	return &Error{Cause: cause, Stack: string(debug.Stack())}
+	bug := &Error{Cause: cause, Stack: string(debug.Stack())}
+	if os.Getenv("TOKAY_LOG_PANICS") != "" {
+		fmt.Fprintln(os.Stderr, bug.Report())
+	}
+	return bug
 }
 
 // Find returns the recovered panic that err is or wraps, or nil if there is none.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -53,5 +54,28 @@ func TestAGroupPassesAPanicToItsWaiterWithTheFirstStack(t *testing.T) {
 	}
 	if !finished.Load() {
 		t.Error("Wait ended before the other job did")
+	}
+}
+
+func TestAPanicIsPrintedOnlyOnRequest(t *testing.T) {
+	for value, wanted := range map[string]bool{"": false, "1": true} {
+		t.Setenv("TOKAY_LOG_PANICS", value)
+		reader, writer, err := os.Pipe()
+		if err != nil {
+			t.Fatal(err)
+		}
+		stderr := os.Stderr
+		os.Stderr = writer
+		_ = Catch(func() error {
+			writeToNilMap()
+			return nil
+		})
+		os.Stderr = stderr
+		writer.Close()
+		printed, _ := io.ReadAll(reader)
+		reader.Close()
+		if strings.Contains(string(printed), "writeToNilMap") != wanted {
+			t.Errorf("with TOKAY_LOG_PANICS=%q, it printed %q", value, printed)
+		}
 	}
 }
