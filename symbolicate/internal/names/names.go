@@ -10,6 +10,7 @@ import (
 	"github.com/ianlancetaylor/demangle"
 
 	"tokay/symbolicate/internal/dlang"
+	"tokay/symbolicate/internal/itanium"
 	"tokay/symbolicate/internal/msvc"
 )
 
@@ -59,6 +60,9 @@ func demangled(symbol string) string {
 	if isD(symbol) {
 		readable, _ := dlang.Demangle(symbol)
 		return cmp.Or(readable, symbol)
+	}
+	if readable, ok := itanium.Demangle(symbol); ok && len(readable) <= 1<<lengthBits {
+		return readable
 	}
 	return demangledByLibrary(symbol)
 }
