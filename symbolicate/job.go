@@ -24,9 +24,11 @@ type job struct {
 }
 
 func newJob(ctx context.Context, r *run, group []int) *job {
+	files := newOpenFiles(ctx)
+	files.nameCache = r.keptNames
 	return &job{
 		run:       r,
-		openFiles: newOpenFiles(ctx),
+		openFiles: files,
 		downloads: newDownloads(ctx, r, group),
 		broken:    map[source]error{},
 	}

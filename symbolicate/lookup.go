@@ -17,11 +17,19 @@ import (
 func Lookup(
 	ctx context.Context, file, arch string, addresses []uint64,
 ) (locations []model.Location, problems []string, err error) {
+	return Options{}.Lookup(ctx, file, arch, addresses)
+}
+
+// Lookup is the function of that name, with the cache of names in CacheDir. No other option counts.
+func (o Options) Lookup(
+	ctx context.Context, file, arch string, addresses []uint64,
+) (locations []model.Location, problems []string, err error) {
 	lib := &model.Lib{Addresses: make([]model.Address, len(addresses))}
 	for i, address := range addresses {
 		lib.Addresses[i].Value = address
 	}
 	r := &run{catalog: new(locate.Catalog), requests: []Request{{Lib: lib, Fix: Fix{File: file, Arch: arch}}}}
+	r.keptNames = o.nameCache()
 	j := newJob(ctx, r, []int{0})
 	defer j.close()
 	searches, err := j.work(nil)

@@ -7,6 +7,7 @@ import (
 	"tokay/symbolicate/internal/formats"
 	"tokay/symbolicate/internal/kallsyms"
 	"tokay/symbolicate/internal/locate"
+	"tokay/symbolicate/internal/namecache"
 	"tokay/symbolicate/internal/object"
 )
 
@@ -32,6 +33,7 @@ type openFiles struct {
 	loader     locate.Loader
 	identified map[string]identity
 	images     map[source]object.Image
+	nameCache  namecache.Cache // keeps nothing unless it is set
 }
 
 type identity struct {
@@ -87,12 +89,19 @@ func (f *openFiles) openSymbolList(file source) (*kallsyms.File, error) {
 }
 
 // lookup names addresses, which ascend and differ, from one file and those that it refers to.
-func (f *openFiles) lookup(file source, finder *locate.Finder, addresses []uint64) (answer object.Answer, err error) {
-	err = f.read(file, finder, func(opened object.File) (err error) {
-		answer, err = opened.Lookup(f.ctx, addresses)
-		return err
-	})
-	return answer, err
+func (f *openFiles) lookup(file source, finder *locate.Finder, addresses []uint64) (object.Answer, error) {
+	loaded, err := finder.Source(f.ctx, file.path)
+	if err != nil {
+		return object.Answer{}, err
+	}
+	read := func(loaded object.Source, addresses []uint64) (answer object.Answer, err error) {
+		err = f.readLoaded(file, loaded, func(opened object.File) (err error) {
+			answer, err = opened.Lookup(f.ctx, addresses)
+			return err
+		})
+		return answer, cmp.Or(err, f.ctx.Err())
+	}
+	return f.nameCache.Lookup(loaded, file.info, addresses, read)
 }
 
 // read calls use, under guard, with an open file. It fails if the file changes meanwhile.
@@ -101,6 +110,10 @@ func (f *openFiles) read(file source, finder *locate.Finder, use func(object.Fil
 	if err != nil {
 		return err
 	}
+	return f.readLoaded(file, loaded, use)
+}
+
+func (f *openFiles) readLoaded(file source, loaded object.Source, use func(object.File) error) error {
 	opened, err := formats.Open(file.info, loaded)
 	if err == nil {
 		err = object.Guard(func() error { return use(opened) })

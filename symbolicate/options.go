@@ -5,8 +5,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"testing"
 
 	"tokay/model"
+	"tokay/symbolicate/internal/namecache"
 	"tokay/symbolicate/internal/server"
 )
 
@@ -24,7 +26,8 @@ type Options struct {
 	// Servers are asked before the usual ones, whether or not Download is set. Each is a
 	// debuginfod server, a Breakpad or Microsoft store, or a URL ending in /symbolicate/v5.
 	Servers []string
-	// CacheDir holds downloads. If empty, it is a folder in the user's cache folder.
+	// CacheDir holds downloads, and the names that large files gave. If empty,
+	// it is a folder in the user's cache folder.
 	CacheDir string
 }
 
@@ -76,11 +79,30 @@ func (o Options) cache() server.Cache {
 	return cache
 }
 
+// These bound the cache of names. A smaller file is read in a few hundredths of a second.
+const (
+	nameCacheLimit     = 1 << 30
+	smallestCachedFile = 16 << 20
+)
+
+func (o Options) nameCache() namecache.Cache {
+	// Any lookup may write to the cache, and a test that names no folder must leave the user's alone.
+	if o.CacheDir == "" && testing.Testing() {
+		return namecache.Cache{}
+	}
+	return namecache.Cache{
+		Dir: o.cache().Dir, Limit: nameCacheLimit, SmallestFile: smallestCachedFile, Program: namecache.ThisProgram,
+	}
+}
+
+// NameCacheSize returns how many bytes the cache holds of the names that large files gave.
+func (o Options) NameCacheSize() (int64, error) { return o.nameCache().Size() }
+
 // CacheSize returns how many bytes of downloads the cache holds.
 func (o Options) CacheSize() (int64, error) { return o.cache().Size() }
 
-// ClearCache deletes the downloads, and nothing else that the folder holds.
-func (o Options) ClearCache() error { return o.cache().Clear() }
+// ClearCache deletes the downloads and the names, and nothing else that the folder holds.
+func (o Options) ClearCache() error { return cmp.Or(o.cache().Clear(), o.nameCache().Clear()) }
 
 // absolute makes a path fit to be remembered, and to be used from another folder.
 func absolute(path string) string {

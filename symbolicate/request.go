@@ -1,7 +1,7 @@
 // Package symbolicate finds the files that describe a profile's libraries and names the
 // sampled addresses from them. It takes libraries, not profiles, so one Run can serve a batch.
 //
-// It reads files, and changes none but its own temporary files and downloads. It opens connections only to the
+// It reads files, and changes none but its own temporary files and its cache. It opens connections only to the
 // servers that its Options allow.
 package symbolicate
 

@@ -12,6 +12,7 @@ import (
 	"tokay/internal/crash"
 	"tokay/model"
 	"tokay/symbolicate/internal/locate"
+	"tokay/symbolicate/internal/namecache"
 	"tokay/symbolicate/internal/server"
 )
 
@@ -34,6 +35,7 @@ type run struct {
 	paths     []string
 	onlyPaths bool
 	cache     server.Cache
+	keptNames namecache.Cache
 	servers   []server.Server
 	client    *server.Client // nil without servers
 	requests  []Request
@@ -45,6 +47,7 @@ type run struct {
 
 func (s *Session) newRun(options Options, requests []Request) *run {
 	r := &run{catalog: &s.catalog, cache: options.cache(), requests: requests, onlyPaths: options.OnlyPaths}
+	r.keptNames = options.nameCache()
 	for _, path := range options.Paths {
 		r.paths = append(r.paths, absolute(path))
 	}

@@ -13,7 +13,7 @@ func newCacheCommand() *cobra.Command {
 	var empty bool
 	cmd := &cobra.Command{
 		Use:   "cache",
-		Short: "Show the size of the downloaded symbols, or clear them",
+		Short: "Show the size of the downloaded symbols and the kept names, or clear them",
 		Example: `  tokay cache
   tokay cache --clear`,
 		Args: wantArgs(0, 0),
@@ -22,18 +22,22 @@ func newCacheCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			message := "The cache holds %.1f MB of downloads.\n"
+			names, err := options.NameCacheSize()
+			if err != nil {
+				return err
+			}
+			message := "The cache holds %.1f MB of downloads.\nIt holds %.1f MB of names from large symbol files.\n"
 			if empty {
 				if err := options.ClearCache(); err != nil {
 					return err
 				}
-				message = "Deleted %.1f MB of downloads.\n"
+				message = "Deleted %.1f MB of downloads.\nDeleted %.1f MB of names from large symbol files.\n"
 			}
-			_, err = fmt.Fprintf(cmd.OutOrStdout(), message, float64(size)/1e6)
+			_, err = fmt.Fprintf(cmd.OutOrStdout(), message, float64(size)/1e6, float64(names)/1e6)
 			return err
 		},
 	}
-	cmd.Flags().BoolVar(&empty, "clear", false, "delete the downloads")
+	cmd.Flags().BoolVar(&empty, "clear", false, "delete the downloads and the names")
 	registerCacheDir(cmd.Flags(), &options.CacheDir)
 	return cmd
 }

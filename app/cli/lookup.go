@@ -22,6 +22,7 @@ import (
 func newLookupCommand() *cobra.Command {
 	var arch string
 	var asJSON bool
+	var options symbolicate.Options
 	cmd := &cobra.Command{
 		Use:   "lookup FILE [ADDRESS...]",
 		Short: "Name addresses in a binary or symbol file, or positions in a source map",
@@ -43,7 +44,7 @@ For a source map, give positions in the generated script as LINE:COLUMN, counted
 			if err != nil {
 				return err
 			}
-			locations, problems, err := symbolicate.Lookup(cmd.Context(), app.LocalPath(args[0]), arch, addresses)
+			locations, problems, err := options.Lookup(cmd.Context(), app.LocalPath(args[0]), arch, addresses)
 			if err != nil {
 				return err
 			}
@@ -61,6 +62,7 @@ For a source map, give positions in the generated script as LINE:COLUMN, counted
 	}
 	cmd.Flags().StringVar(&arch, "arch", "", "use this slice of a fat Mach-O, such as `arm64`")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one line of JSON for each address")
+	registerCacheDir(cmd.Flags(), &options.CacheDir)
 	return cmd
 }
 

@@ -35,7 +35,7 @@ func (f *symbolFlags) register(flags *pflag.FlagSet) {
 }
 
 func registerCacheDir(flags *pflag.FlagSet, dir *string) {
-	flags.StringVar(dir, "cache-dir", "", "keep downloads in `DIR` instead of the user's cache folder")
+	flags.StringVar(dir, "cache-dir", "", "keep downloads and names in `DIR` instead of the user's cache folder")
 }
 
 // registerFiles adds the flags that each side of a comparison can have for itself.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/edsrzf/mmap-go"
 
+	"tokay/symbolicate/internal/filestamp"
 	"tokay/symbolicate/internal/object"
 	"tokay/symbolicate/internal/tempfile"
 )
@@ -28,6 +29,7 @@ type loaded struct {
 	err     error
 	data    []byte
 	stat    fs.FileInfo // of the file on disk when it was opened
+	stamp   string      // likewise
 	mapping mmap.MMap
 
 	checksum func() (uint32, error)
@@ -99,6 +101,7 @@ func (f *loaded) open(ctx context.Context, path string) (err error) {
 	}
 	defer s.file.Close()
 	f.stat = s.stat
+	f.stamp = filestamp.Of(s.file)
 	head, err := s.head(make([]byte, headSize))
 	if err != nil {
 		return err

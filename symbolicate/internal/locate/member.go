@@ -47,8 +47,8 @@ func (l *Loader) Source(ctx context.Context, path string) (object.Source, error)
 		data, err := l.Load(ctx, filepath.Join(filepath.Dir(file), name))
 		return data, Cause(err)
 	}
-	data, err := l.Load(ctx, file)
-	return object.Source{Path: file, Data: data, Member: member, Beside: beside}, err
+	loaded := l.load(ctx, file)
+	return object.Source{Path: file, Data: loaded.data, Stamp: loaded.stamp, Member: member, Beside: beside}, loaded.err
 }
 
 func (l *Loader) identifyMember(ctx context.Context, path string) ([]object.Info, error) {

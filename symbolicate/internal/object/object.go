@@ -67,7 +67,9 @@ type Source struct {
 	Path string
 	// Data is usually mapped. It is valid until the File is dropped, so results must not
 	// point into it, and reading it can fault, so goroutines read it under Guard.
-	Data   []byte
+	Data []byte
+	// Stamp changes whenever the file does. It is empty if that cannot be told.
+	Stamp  string
 	Slice  int
 	Finder Finder // may be nil
 	// Member names one library if several share the file, as in a dyld shared cache.
