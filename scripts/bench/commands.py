@@ -166,8 +166,42 @@ def name_dwarf(size: str, inputs: Inputs) -> Contest:
             "llvm-symbolizer": partial(measure.llvm_symbolizer, library),
             "samply": partial(measure.samply, library, "--symbol-dir", library.file.parent),
         },
-        time_limit=1 / 2,
+        time_limit=1 / 3,
         memory_limit=1,
+    )
+
+
+def name_again(size: str, inputs: Inputs) -> Contest:
+    library = inputs.ceph(size)
+    return Contest(
+        f"Name {len(library.addresses):,} addresses in {library.name} again, in a new process",
+        partial(measure.tokay_lookup_again, library),
+        {"Tokay's first time": partial(measure.tokay_lookup, library, measure.TOKAY)},
+        time_limit=1 / 10,
+    )
+
+
+def name_pdb(inputs: Inputs) -> Contest:
+    library = inputs.pdb()
+    return Contest(
+        f"Name {len(library.addresses):,} addresses in a PDB of {library.file.stat().st_size / 1e6:,.0f} MB",
+        partial(measure.tokay_lookup, library),
+        {
+            "llvm-symbolizer": partial(measure.llvm_symbolizer, library),
+            "samply": partial(measure.samply, library, "--symbol-dir", library.file.parent),
+        },
+        time_limit=1 / 2,
+    )
+
+
+def symbolicate_batch(inputs: Inputs) -> Contest:
+    library, count = inputs.ceph("mid"), 50
+    folder = inputs.batch(library, count)
+    return Contest(
+        f"Symbolicate {count} profiles of {library.name}",
+        partial(measure.tokay_symbolicate, library, folder),
+        {"Tokay on one of them": partial(measure.tokay_symbolicate, library, folder / "run0.json")},
+        time_limit=2,
     )
 
 
@@ -236,6 +270,10 @@ CONTESTS: dict[str, Callable[[Inputs], Contest]] = {
     "unwind": unwind,
     "mid": partial(name_dwarf, "mid"),
     "large": partial(name_dwarf, "large"),
+    "mid-again": partial(name_again, "mid"),
+    "large-again": partial(name_again, "large"),
+    "pdb": name_pdb,
+    "batch": symbolicate_batch,
     "breakpad": name_breakpad,
     "folder": find_library,
     "export": export,

@@ -14,6 +14,7 @@ import profiles
 import recordings
 import sourcemaps
 import traces
+import windows
 
 ROOT = Path(__file__).resolve().parents[2]
 RECORDING = ROOT / "testdata/profiles/firefox-esr-153.json.gz"
@@ -108,6 +109,25 @@ class Inputs:
         file = self.folder / f"breakpad-{size}" / name / libraries.BREAKPAD_ID / f"{name}.sym"
         written(file, libraries.breakpad(name, size))
         return self.library(file, name, libraries.BREAKPAD_ID, libraries.breakpad_functions(file))
+
+    def pdb(self) -> Library:
+        size = self.scaled(200 * 10**6)
+        folder = made(self.folder / f"pdb-{size}", lambda to: windows.link("engine", size, to))
+        dll = windows.Dll(folder / "engine.dll")
+        return self.library(folder / "engine.pdb", "engine.pdb", dll.breakpad_id(), [(dll.code_start, dll.code_size)])
+
+    def batch(self, library: Library, count: int) -> Path:
+        """A folder of profiles, each of which samples another half of a library's addresses."""
+
+        def fill(folder: Path) -> None:
+            folder.mkdir(exist_ok=True)
+            for number in range(count):
+                draw = random.Random(number).random
+                addresses = [address for address in library.addresses if draw() < 0.5]
+                pieces = profiles.sampling(library.name, library.breakpad_id, addresses)
+                (folder / f"run{number}.json").write_bytes(b"".join(pieces))
+
+        return made(self.folder / f"batch-{count}-{library.profile.stem}", fill)
 
     def source_map(self) -> tuple[Path, Path, int]:
         """A map, a profile of its script, and how many functions that samples."""

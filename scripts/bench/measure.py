@@ -18,6 +18,7 @@ from typing import Any
 from inputs import ROOT, Library
 from libraries import Elf
 from sourcemaps import NAME_PREFIX
+from windows import Dll
 
 TOKAY = os.environ.get("TOKAY_BENCH_PROGRAM", ROOT / "tokay")
 Word = str | Path
@@ -53,9 +54,11 @@ class Child:
         return Cost(time.monotonic() - self.started, usage.ru_maxrss * 1024 / 1e6)
 
 
-def run(*argv: Word, stdin: str = "", expect: str = "", times: int = 1) -> Cost:
+def run(*argv: Word, stdin: str = "", expect: str = "", times: int = 1, cache: str = "") -> Cost:
     """The output has to match the pattern expect that many times. With no pattern it is thrown away."""
     with fresh_environment() as env, tempfile.TemporaryFile("w+") as question, tempfile.TemporaryFile("w+") as answer:
+        if cache:
+            env["XDG_CACHE_HOME"] = cache
         question.write(stdin)
         question.seek(0)
         child = Child(list(argv), env, stdin=question, stdout=answer if expect else subprocess.DEVNULL)
@@ -87,9 +90,23 @@ def tokay_export(profile: Path, tokay: Word) -> Cost:
         return run(tokay, "symbolicate", profile, "--no-symbols", "-o", Path(folder, "out.json"))
 
 
-def tokay_lookup(library: Library, tokay: Word) -> Cost:
+def tokay_lookup(library: Library, tokay: Word, cache: str = "") -> Cost:
     asked = "".join(f"{address:#x}\n" for address in library.addresses)
-    return run(tokay, "lookup", library.file, "--json", stdin=asked, expect='"line": ?[1-9]', times=most_of(library))
+    argv: list[Word] = [tokay, "lookup", library.file, "--json"]
+    return run(*argv, stdin=asked, expect='"line": ?[1-9]', times=most_of(library), cache=cache)
+
+
+def tokay_lookup_again(library: Library, tokay: Word) -> Cost:
+    """The second of two processes that share a cache."""
+    with tempfile.TemporaryDirectory() as cache:
+        tokay_lookup(library, tokay, cache)
+        return tokay_lookup(library, tokay, cache)
+
+
+def tokay_symbolicate(library: Library, inputs: Path, tokay: Word = TOKAY) -> Cost:
+    """Exports a profile or a folder of them. The output is new, since replacing a file waits for the disk."""
+    with tempfile.TemporaryDirectory(dir=library.profile.parent) as folder:
+        return run(tokay, "symbolicate", inputs, "--symbols", library.file.parent, "--strict", "-o", f"{folder}/")
 
 
 def tokay_find(library: Library, folder: Path, tokay: Word) -> Cost:
@@ -120,9 +137,10 @@ def read_headers(folder: Path) -> Cost:
 
 
 def llvm_symbolizer(library: Library) -> Cost:
-    base = Elf(library.file).base
+    binary = library.file.with_suffix(".dll") if library.file.suffix == ".pdb" else library.file
+    base = Dll(binary).base if binary.suffix == ".dll" else Elf(binary).base
     asked = "".join(f"{base + address:#x}\n" for address in library.addresses)
-    argv = ["llvm-symbolizer-19", f"--obj={library.file}", "--inlines", "--demangle", "--no-debuginfod"]
+    argv = ["llvm-symbolizer-19", f"--obj={binary}", "--inlines", "--demangle", "--no-debuginfod"]
     return run(*argv, stdin=asked, expect=r":[1-9]\d*:\d+$", times=most_of(library))
 
 
