@@ -7,11 +7,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/klauspost/compress/zip"
 
 	"tokay/internal/model/load"
+	"tokay/internal/pathname"
 	"tokay/model/export"
 )
 
@@ -143,7 +145,10 @@ func zipPlace(name string) string { return absolute(strings.TrimSuffix(name, fil
 
 // memberPlace roots a member's name in its zip, so that no ".." leads out of it.
 func memberPlace(member Input) string {
-	rooted := path.Clean("/" + strings.ReplaceAll(member.Member, `\`, "/"))
+	rooted := path.Clean("/" + withSlashes(member.Member))
+	if runtime.GOOS == "windows" {
+		rooted = pathname.PathForWindows(rooted)
+	}
 	return filepath.Join(zipPlace(member.Path), filepath.FromSlash(rooted))
 }
 

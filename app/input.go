@@ -7,10 +7,9 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
-)
 
-// memberSeparator joins a zip's path to a member's, as Android spells it.
-const memberSeparator = "!/"
+	"tokay/internal/pathname"
+)
 
 // Input says where a profile comes from: a file, the demo, or standard input if
 // ParseInput says so.
@@ -27,17 +26,20 @@ func ParseInput(argument string, stdin io.Reader) Input {
 	if argument == "-" && stdin != nil {
 		return Input{stdin: stdin}
 	}
-	name := LocalPath(argument)
-	if archive, member, ok := strings.Cut(name, memberSeparator); ok && isRegular(archive) {
-		return Input{Path: archive, Member: member}
-	}
-	return Input{Path: name}
+	path, member := pathname.SplitMember(LocalPath(argument))
+	return Input{Path: path, Member: member}
 }
 
 // LocalPath turns a file:// URI into a path, and leaves anything else as it is.
 func LocalPath(argument string) string {
 	uri, err := url.Parse(argument)
-	if err != nil || uri.Scheme != "file" || uri.Path == "" || (uri.Host != "" && uri.Host != "localhost") {
+	if err != nil || uri.Scheme != "file" || uri.Path == "" {
+		return argument
+	}
+	if strings.HasSuffix(uri.Host, ":") && filepath.VolumeName(uri.Host) != "" { // file://C:/profile.json
+		return filepath.FromSlash(uri.Host + uri.Path)
+	}
+	if uri.Host != "" && uri.Host != "localhost" {
 		return argument
 	}
 	if filepath.VolumeName(uri.Path[1:]) != "" { // file:///C:/profile.json
@@ -54,7 +56,7 @@ func (in Input) String() string {
 	case in.stdin != nil:
 		return "standard input"
 	case in.Member != "":
-		return in.Path + memberSeparator + in.Member
+		return in.Path + pathname.MemberMark + in.Member
 	}
 	return in.Path
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -18,6 +19,7 @@ import (
 
 // zipArchive is an open zip whose members can each be named. A zip may hold one name several times,
 // so each repeat is called by the name with a number: "profile.json", "profile-2.json" and so on.
+// A backslash in a name counts as a slash, since some archivers on Windows store those.
 type zipArchive struct {
 	path   string
 	reader *zip.ReadCloser
@@ -49,6 +51,7 @@ func (a *zipArchive) nameMembers() {
 	a.byName = make(map[string]*zip.File, len(a.reader.File))
 	a.namesakes = make(map[string][]*zip.File, len(a.reader.File))
 	for _, member := range a.reader.File {
+		member.Name = withSlashes(member.Name)
 		a.namesakes[member.Name] = append(a.namesakes[member.Name], member)
 	}
 	lastNumber := map[string]int{}
@@ -65,6 +68,8 @@ func (a *zipArchive) nameMembers() {
 	}
 }
 
+func withSlashes(name string) string { return strings.ReplaceAll(name, `\`, "/") }
+
 // release closes the zip once its last user has let go of it.
 func (a *zipArchive) release() error {
 	if a.users.Add(-1) > 0 {
@@ -78,7 +83,7 @@ func (a *zipArchive) release() error {
 // A deflated member is handed over still compressed, framed as gzip (RFC 1952), which holds the same data.
 // The reader then sees the true size on disk, so its limit on expansion covers the zip and all layers inside it.
 func (a *zipArchive) openProfile(name string) (io.Reader, int64, error) {
-	member := a.byName[name]
+	member := a.byName[withSlashes(name)]
 	if member == nil {
 		return nil, 0, fs.ErrNotExist
 	}
@@ -100,7 +105,7 @@ func (a *zipArchive) openProfile(name string) (io.Reader, int64, error) {
 
 // openText opens a member as it was before it was zipped.
 func (a *zipArchive) openText(name string) (io.Reader, int64, error) {
-	member := a.byName[name]
+	member := a.byName[withSlashes(name)]
 	if member == nil {
 		return nil, 0, fs.ErrNotExist
 	}
@@ -110,7 +115,7 @@ func (a *zipArchive) openText(name string) (io.Reader, int64, error) {
 
 // openSidecar opens samply's names for a member. Namesakes pair with their sidecars in the zip's order.
 func (a *zipArchive) openSidecar(name string) (io.Reader, int64, error) {
-	member := a.byName[name]
+	member := a.byName[withSlashes(name)]
 	if member == nil {
 		return nil, 0, fs.ErrNotExist
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
@@ -63,6 +64,9 @@ func Main(args []string, stdio Stdio, window func(WindowRequest) error) int {
 	root.SetIn(stdio.In)
 	root.SetOut(stdio.Out)
 	root.SetErr(stdio.Err)
+	if runtime.GOOS == "windows" {
+		expandWildcards(root)
+	}
 	markFailures(root)
 	return execute(root)
 }

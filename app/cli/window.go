@@ -49,7 +49,7 @@ func runWindow(cmd *cobra.Command, window func(WindowRequest) error, request Win
 
 // mistypedCommand tells "tokay fuctions x.json" from a profile that does not exist.
 func mistypedCommand(cmd *cobra.Command, args []string) error {
-	if len(args) == 0 || args[0] == "-" || strings.ContainsAny(args[0], `./\`) || exists(args[0]) {
+	if len(args) == 0 || args[0] == "-" || strings.ContainsAny(args[0], `./\`+wildcards) || exists(args[0]) {
 		return nil
 	}
 	if similar := cmd.SuggestionsFor(args[0]); len(similar) > 0 {

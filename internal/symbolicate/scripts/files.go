@@ -18,11 +18,12 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zip"
 
+	"tokay/internal/pathname"
 	"tokay/internal/symbolicate/sourcemap"
 )
 
 const (
-	memberSeparator = "!/"
+	memberSeparator = pathname.MemberMark
 	// maxEntries bounds the walk of one folder. Firefox's checkout has about 400,000 files.
 	maxEntries = 2_000_000
 )
@@ -43,8 +44,8 @@ type file struct {
 
 // fileAt understands a path and "archive.zip!/member".
 func fileAt(name string) *file {
-	archive, member, ok := strings.Cut(name, memberSeparator)
-	if ok && isRegular(archive) {
+	archive, member := pathname.SplitMember(name)
+	if member != "" && isRegular(archive) {
 		return &file{path: name, archive: archive, member: member}
 	}
 	return &file{path: name}

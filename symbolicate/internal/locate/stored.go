@@ -11,16 +11,16 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 	"syscall"
 
 	"github.com/klauspost/compress/flate"
 
+	"tokay/internal/pathname"
 	"tokay/symbolicate/internal/packing"
 )
 
-const memberMark = "!/"
+const memberMark = pathname.MemberMark
 
 var (
 	errFolder     = errors.New("it is a folder without binaries or symbol files")
@@ -40,20 +40,7 @@ func IsAbsent(err error) bool {
 }
 
 // SplitMember parts a path into its archive and member. A plain path has no member.
-func SplitMember(path string) (file, member string) {
-	// A folder's name may end in "!" too, so the archive is the first part that is a file.
-	slashed := filepath.ToSlash(path)
-	for at := 0; ; at += len(memberMark) {
-		next := strings.Index(slashed[at:], memberMark)
-		if next < 0 {
-			return path, ""
-		}
-		at += next
-		if stat, err := os.Stat(path[:at]); err == nil && !stat.IsDir() {
-			return path[:at], slashed[at+len(memberMark):]
-		}
-	}
-}
+func SplitMember(path string) (file, member string) { return pathname.SplitMember(path) }
 
 // stored is a file's bytes as they lie on disk: a whole file, or one member of an archive.
 type stored struct {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/natefinch/atomic"
 
+	"tokay/internal/pathname"
 	"tokay/symbolicate/internal/formats"
 	"tokay/symbolicate/internal/locate"
 	"tokay/symbolicate/internal/tempfile"
@@ -51,7 +52,7 @@ func (c Cache) pathOf(m locate.Module, name string) (path string, ok bool) {
 	if !locate.IsID(id) {
 		id = m.CodeID
 	}
-	if !portableName.MatchString(name) {
+	if !portableName.MatchString(name) || pathname.ForWindows(name) != name {
 		digest := sha256.Sum256([]byte(name))
 		name = fmt.Sprintf("%x", digest[:8])
 	}
@@ -125,7 +126,9 @@ func (c Cache) keep(m locate.Module, name string, file *download) error {
 	if !ok {
 		return errNoCache
 	}
-	if err := c.save(file, path); err != nil {
+	err := c.save(file, path)
+	// Windows does not replace a file that another copy of the program has just saved, and is reading.
+	if err != nil && !isWhole(path) {
 		return err
 	}
 	os.Remove(path + unconfirmedSuffix)

@@ -95,3 +95,25 @@ func TestRunningDownloadHasNoFileToLeaveBehind(t *testing.T) {
 		t.Errorf("kept %d files", len(contents(cache)))
 	}
 }
+
+func TestNamesOfDevicesAreKeptEvenWhileTheyAreRead(t *testing.T) {
+	const path = cases + "pe-pdb/symbols/xul.pdb"
+	module := moduleOfFile(t, "aux.dll", path)
+	cache := newCache(t)
+	file := &download{File: must(cache.createTemporary())}
+	defer file.Close()
+	must(file.Write(must(os.ReadFile(path))))
+	for _, name := range []string{"aux.pdb", "NUL", "xul.pdb."} {
+		kept, _ := cache.pathOf(module, name)
+		if filepath.Base(kept) == name {
+			t.Errorf("Windows would not take %s for a file", kept)
+		}
+		must(0, cache.keep(module, name, file))
+		reader := must(os.Open(kept))
+		err := cache.keep(module, name, file)
+		reader.Close()
+		if err != nil || !cache.holds(module, name) {
+			t.Errorf("%s was not kept: %v", name, err)
+		}
+	}
+}
