@@ -91,6 +91,8 @@ func (s *source) decode(ctx context.Context, options Options, binaries unwind.Bi
 	switch {
 	case info != nil && info.Mode().IsRegular():
 		s.file = info
+		// Windows learns which file this is only at its first comparison, by when the path may lead to another.
+		os.SameFile(info, info)
 		reading.Sidecar = s.openSidecar
 	case wasRead || s.input.Demo:
 	case options.KeepStream || options.UnwindLater:

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -115,18 +116,22 @@ func TestFileRewrittenWhileItIsRead(t *testing.T) {
 	for name, rewritten := range map[string][]byte{"emptied": nil, "another build": content("c-names", "libxul.so"), "grown": append(bytes.Clone(binary), 0)} {
 		t.Run(name, func(t *testing.T) {
 			dir := folder(t, map[string][]byte{"a": binary, "b": binary})
+			var refusal error
 			rewrite := func(p Progress) {
 				if p.Stage == Reading {
-					if os.WriteFile(filepath.Join(dir, "a"), rewritten, 0o666) != nil {
-						t.Log("this system does not let a mapped file change")
-					}
+					refusal = os.WriteFile(filepath.Join(dir, "a"), rewritten, 0o666)
 				}
 			}
 			var r *Result
 			requests := []Request{{Lib: library(t, "vaddr-offset", "libxul.so")}}
 			must(0, new(Session).Run(t.Context(), Options{Paths: []string{dir}, CacheDir: t.TempDir()}, requests, rewrite, func(_ int, result *Result) { r = result }))
-			wantEqual(t, verdicts(r, byName), map[string]Verdict{"a": Unreadable, "b": Used})
 			wantCaseNames(t, r, "vaddr-offset")
+			if refusal != nil && runtime.GOOS == "windows" {
+				// A mapped file cannot change there, but the next build must be able to replace it.
+				must(0, os.WriteFile(filepath.Join(dir, "a"), rewritten, 0o666))
+				return
+			}
+			wantEqual(t, verdicts(r, byName), map[string]Verdict{"a": Unreadable, "b": Used})
 		})
 	}
 }

@@ -8,15 +8,16 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"syscall"
 
-	"github.com/natefinch/atomic"
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // Write replaces the file at path with what fill writes. If fill or the disk fails, or the
 // process dies, the old file stays as it was.
 //
-// It behaves as a shell's ">" does in every other way, which atomic.WriteFile does not: a
+// It behaves as a shell's ">" does in every other way: a
 // new file gets the umask's permissions, a symlink stays one, a read-only file is refused,
 // and a pipe or device is written to instead of being replaced.
 func Write(path string, fill func(io.Writer) error) error {
@@ -95,5 +96,16 @@ func replace(path string, old fs.FileInfo, fill func(io.Writer) error) error {
 	if err := draft.finish(); err != nil {
 		return err
 	}
-	return atomic.ReplaceFile(draft.path, path)
+	return rename(draft.path, path)
+}
+
+var errInUse = errors.New("it cannot be replaced; close any program that has it open")
+
+// rename tries for a moment, since Windows replaces no file that is open, and a virus scanner opens every new one.
+func rename(from, to string) error {
+	err := robustio.Rename(from, to)
+	if runtime.GOOS == "windows" && robustio.IsEphemeralError(err) {
+		return errInUse
+	}
+	return err
 }
