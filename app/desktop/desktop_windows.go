@@ -5,15 +5,21 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/sys/windows"
 	"golang.org/x/sys/windows/registry"
 )
 
-const classes = `Software\Classes\`
+// The places in which Tokay registers itself. Tests move them.
+var (
+	classes   = `Software\Classes\`
+	startMenu = func() (string, error) {
+		return windows.KnownFolderPath(windows.FOLDERID_Programs, windows.KF_FLAG_CREATE)
+	}
+)
 
 // fileTypes are the kinds of file that Tokay opens.
 var fileTypes = []struct {
@@ -66,9 +72,15 @@ func extensionValues() []value {
 
 func (v value) String() string { return `HKEY_CURRENT_USER\` + classes + v.key }
 
-// current returns what the value holds for this user, or else for the whole machine.
-func (v value) current() (data string, exists bool) {
-	key, err := registry.OpenKey(registry.CLASSES_ROOT, v.key, registry.QUERY_VALUE)
+// isTaken reports whether the value holds something, for this user or for the whole machine.
+func (v value) isTaken() bool {
+	forUser, _ := v.read(registry.CURRENT_USER)
+	forMachine, _ := v.read(registry.LOCAL_MACHINE)
+	return forUser != "" || forMachine != ""
+}
+
+func (v value) read(root registry.Key) (data string, exists bool) {
+	key, err := registry.OpenKey(root, classes+v.key, registry.QUERY_VALUE)
 	if err != nil {
 		return "", false
 	}
@@ -88,7 +100,8 @@ func (v value) set() error {
 
 // unset removes the value unless another program has changed it since.
 func (v value) unset() error {
-	if data, exists := v.current(); !exists || data != v.data {
+	data, exists := v.read(registry.CURRENT_USER)
+	if !exists || data != v.data {
 		return fs.ErrNotExist
 	}
 	key, err := registry.OpenKey(registry.CURRENT_USER, classes+v.key, registry.SET_VALUE)
@@ -99,12 +112,25 @@ func (v value) unset() error {
 	return key.DeleteValue(v.name)
 }
 
+// deleteIfEmpty removes a key that no program has a use for any more.
+func deleteIfEmpty(path string) {
+	key, err := registry.OpenKey(registry.CURRENT_USER, classes+path, registry.QUERY_VALUE)
+	if err != nil {
+		return
+	}
+	info, err := key.Stat()
+	key.Close()
+	if err == nil && info.SubKeyCount == 0 && info.ValueCount == 0 {
+		_ = registry.DeleteKey(registry.CURRENT_USER, classes+path) // An empty key does no harm.
+	}
+}
+
 func install(program string) (written []string, err error) {
 	defer tellExplorer()
 	values := programValues(program)
 	for _, v := range extensionValues() {
 		// An extension that has a handler keeps it: .sps is also SPSS's.
-		if handler, _ := v.current(); handler == "" {
+		if !v.isTaken() {
 			values = append(values, v)
 		}
 	}
@@ -140,6 +166,9 @@ func uninstall() (removed []string, err error) {
 	note(shortcut, os.Remove(shortcut))
 	for _, v := range extensionValues() {
 		note(v.String(), v.unset())
+		extension, _, _ := strings.Cut(v.key, `\`)
+		deleteIfEmpty(v.key)
+		deleteIfEmpty(extension)
 	}
 	for _, v := range slices.Backward(programValues("")) {
 		note(v.String(), registry.DeleteKey(registry.CURRENT_USER, classes+v.key))
@@ -148,17 +177,8 @@ func uninstall() (removed []string, err error) {
 }
 
 func shortcutPath() (string, error) {
-	menu, err := windows.KnownFolderPath(windows.FOLDERID_Programs, 0)
+	menu, err := startMenu()
 	return filepath.Join(menu, "Tokay.lnk"), err
-}
-
-// makeShortcut passes the paths in the environment, where they need no quoting.
-func makeShortcut(shortcut, program string) error {
-	tool := exec.Command("powershell.exe", "-NoProfile", "-NonInteractive", "-Command",
-		`$link = (New-Object -ComObject WScript.Shell).CreateShortcut($env:TOKAY_SHORTCUT); $link.TargetPath = $env:TOKAY_PROGRAM; $link.Save()`)
-	tool.Env = append(os.Environ(), "TOKAY_SHORTCUT="+shortcut, "TOKAY_PROGRAM="+program)
-	tool.SysProcAttr = &windows.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
-	return run(tool)
 }
 
 func tellExplorer() {
