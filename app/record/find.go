@@ -12,7 +12,7 @@ var errNoFirefox = errors.New("found no Firefox: install it, or give the path of
 
 // findInstalled returns the program of an installed Firefox.
 func findInstalled() (string, error) {
-	for _, candidate := range usualPrograms(runtime.GOOS) {
+	for _, candidate := range append(usualPrograms(runtime.GOOS), registeredPrograms()...) {
 		if program, err := exec.LookPath(candidate); err == nil {
 			return program, nil
 		}
@@ -31,6 +31,9 @@ func usualPrograms(goos string) []string {
 			}
 		case "windows":
 			for _, root := range []string{"ProgramFiles", "ProgramFiles(x86)", "LocalAppData"} {
+				if os.Getenv(root) == "" {
+					continue
+				}
 				programs = append(programs,
 					filepath.Join(os.Getenv(root), "Mozilla "+edition, "firefox.exe"),
 					filepath.Join(os.Getenv(root), edition, "firefox.exe"))
