@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Builds the files of a release in dist. The Makefile runs it.
 #
-#     dist.sh [linux] [windows] [macos] [commands]
+#     dist.sh [linux] [windows] [macos] [commands] [commands-SYSTEM-ARCH...]
 set -euo pipefail
 umask 022
 
@@ -10,7 +10,7 @@ dist=$PWD/dist
 notices=$dist/tokay-$VERSION-licences.txt
 arch=$(go env GOHOSTARCH)
 scratch=$(mktemp -d)
-resources=icon_windows_amd64.syso # the go tool links in what lies beside main.go
+resources=resources_windows_amd64.syso # the go tool links in what lies beside main.go
 trap 'rm -rf "$scratch" "$resources"' EXIT
 
 # compile OUT [LINKER FLAG]
@@ -24,6 +24,16 @@ with_manual() {
 	cp -R LICENSE README.md docs "$scratch/$1"
 	cp "$notices" "$scratch/$1/third-party-licences.txt"
 	echo "$scratch/$1"
+}
+
+# pack NAME SYSTEM makes an archive of a folder that with_manual gave, in the form that the system opens by itself.
+pack() {
+	if [ "$2" = windows ]; then
+		rm -f "$dist/$1.zip"
+		(cd "$scratch" && zip -qr "$dist/$1.zip" "$1")
+	else
+		tar --owner=0 --group=0 -C "$scratch" -czf "$dist/$1.tar.gz" "$1"
+	fi
 }
 
 deb() {
@@ -61,18 +71,19 @@ linux() {
 	for shell in bash fish zsh; do
 		"$folder/tokay" completion "$shell" >"$folder/completions/tokay.$shell"
 	done
-	tar --owner=0 --group=0 -C "$scratch" -czf "$dist/$name.tar.gz" "$name"
+	pack "$name" linux
 	if [ -e /etc/debian_version ]; then deb "$folder/tokay"; else echo "The .deb needs Debian or Ubuntu." >&2; fi
 }
 
 windows() {
 	local name=tokay-$VERSION-windows-amd64 folder
 	folder=$(with_manual "$name")
-	echo 'GLFW_ICON ICON "assets/icon.ico"' | x86_64-w64-mingw32-windres --output-format=coff --output="$resources"
-	# As a windowed program it gets no console on a double-click.
-	CGO_ENABLED=1 GOOS=windows GOARCH=amd64 CC=x86_64-w64-mingw32-gcc compile "$folder/tokay.exe" -H=windowsgui
-	rm -f "$dist/$name.zip"
-	(cd "$scratch" && zip -qr "$dist/$name.zip" "$name")
+	sed "s/@VERSION@/$VERSION/; s/@NUMBERS@/${VERSION//./,},0/" "$here/tokay.rc" |
+		x86_64-w64-mingw32-windres --output-format=coff --output="$resources"
+	# GCC takes minutes longer than Clang over the OpenGL bindings. A windowed program gets no console on a double-click.
+	CGO_ENABLED=1 GOOS=windows GOARCH=amd64 CC='clang-19 --target=x86_64-w64-mingw32' \
+		compile "$folder/tokay.exe" -H=windowsgui
+	pack "$name" windows
 }
 
 macos() {
@@ -81,12 +92,21 @@ macos() {
 	ditto -c -k --keepParent "$scratch/Tokay.app" "$dist/tokay-$VERSION-macos-$arch.zip"
 }
 
-commands() (
-	for platform in linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64 freebsd-amd64; do
-		export CGO_ENABLED=0 GOOS=${platform%-*} GOARCH=${platform#*-}
-		compile "$dist/tokay-commands-$VERSION-$platform$(go env GOEXE)"
-	done
+# commands_for SYSTEM-ARCH
+commands_for() (
+	local name=tokay-commands-$VERSION-$1 folder
+	folder=$(with_manual "$name")
+	export CGO_ENABLED=0 GOOS=${1%-*} GOARCH=${1#*-}
+	compile "$folder/tokay$(go env GOEXE)"
+	pack "$name" "$GOOS"
 )
+
+commands() {
+	local platform
+	for platform in linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64 freebsd-amd64; do
+		commands_for "$platform"
+	done
+}
 
 if [ $# = 0 ]; then
 	if [ "$(uname)" = Darwin ]; then set -- macos commands; else set -- linux windows commands; fi
@@ -100,6 +120,7 @@ for part; do
 	windows) windows ;;
 	macos) macos ;;
 	commands) commands ;;
+	commands-*) commands_for "${part#commands-}" ;;
 	*)
 		echo "No such part: $part" >&2
 		exit 2
