@@ -8,7 +8,7 @@ RELEASE_LDFLAGS := -X tokay/app/cli.version=$(VERSION)
 export PREFIX DESTDIR VERSION RELEASE_TAGS RELEASE_LDFLAGS
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: run build test lint api cross fuzz bench install uninstall dist clean
+.PHONY: run build test test-windows test-arm64 lint api cross fuzz bench install uninstall dist clean
 
 run: build
 	./tokay --demo
@@ -23,6 +23,12 @@ test:
 	@scripts/install-packages.sh build test
 	go test -timeout 30m ./...
 	go test -timeout 30m -race $$(go list ./internal/... ./model/... ./symbolicate/... ./app/... ./ui/... | grep -vx tokay/ui/desktop)
+
+# The tests under Wine and under qemu-user. For some packages: make test-windows PACKAGES='./app ./app/cli'
+PACKAGES := ./...
+test-windows test-arm64: test-%:
+	@scripts/install-packages.sh $*
+	scripts/other-system.sh $* go test -vet=off -timeout 60m $(PACKAGES)
 
 lint:
 	@scripts/install-packages.sh build lint
@@ -39,10 +45,12 @@ api:
 	@scripts/install-tools.sh apidiff
 	scripts/check-api.sh
 
-# Checks the code of the other systems, as far as that needs no C compiler for them. Only on Windows does ui need none.
+# Compiles the code that only Windows has, and vets that which only macOS has, as far as that needs no C compiler.
+# The rest is the same as on Linux or Windows, and make dist compiles all of it for each system.
 cross:
-	for system in darwin freebsd; do CGO_ENABLED=0 GOOS=$$system go vet $$(go list ./... | grep -v '^tokay/ui') || exit; done
-	CGO_ENABLED=0 GOOS=windows go vet ./...
+	CGO_ENABLED=0 GOOS=windows go build . ./ui/internal/filedialog ./ui/internal/pictureclip
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go vet ./app/desktop ./symbolicate/internal/tempfile
+	python3 -c 'import plistlib, sys; plistlib.loads(sys.stdin.buffer.read())' <scripts/package/Info.plist
 
 # Ten minutes for each family of parsers. For less: make fuzz FUZZ='elf profiles' FUZZ_SECONDS=60 FUZZ_WORKERS=1
 fuzz:

@@ -14,6 +14,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"tokay/internal/needtest"
 )
 
 func TestMain(m *testing.M) {
@@ -41,6 +43,7 @@ func describeRequest(request WindowRequest) error {
 //	            6       main;walk
 //	            7-9     Wait (idle)
 func TestScripts(t *testing.T) {
+	needtest.Restart(t)
 	cases, err := filepath.Abs(casesDir)
 	if err != nil {
 		t.Fatal(err)

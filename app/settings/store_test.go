@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"tokay/internal/needtest"
 )
 
 func fileHolding(t *testing.T, text string) string {
@@ -145,6 +147,7 @@ func TestFullDiskLeavesTheOldFile(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("needs ulimit")
 	}
+	needtest.Restart(t)
 	const old = `{"version": 1, "recent": ["a"]}`
 	path := fileHolding(t, old)
 	t.Setenv("SETTINGS_ON_FULL_DISK", path)

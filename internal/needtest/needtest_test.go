@@ -27,8 +27,12 @@ func TestAMissingProgramFailsOnlyInCI(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	inCI := "failed"
+	if runtime.GOOS == "windows" {
+		inCI = "skipped"
+	}
 	for _, test := range []struct{ ci, program, want string }{
-		{"true", "no-such-program", "failed"},
+		{"true", "no-such-program", inCI},
 		{"false", "no-such-program", "skipped"},
 		{"", "no-such-program", "skipped"},
 		{"true", present, "ran"},

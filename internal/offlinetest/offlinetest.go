@@ -39,6 +39,7 @@ func Run(t *testing.T, body func(*testing.T)) {
 		body(t)
 		return
 	}
+	needtest.Restart(t)
 	words := append(Command(t), os.Args[0], "-test.v", "-test.timeout=5m", "-test.run=^"+t.Name()+"$")
 	command := exec.CommandContext(t.Context(), words[0], words[1:]...)
 	command.Env = append(os.Environ(), restarted+"=1")
