@@ -2,12 +2,16 @@ package ui
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"runtime"
+	"slices"
+	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2"
 
+	"tokay/app"
 	"tokay/internal/app/report"
 	"tokay/internal/app/viewstate"
 	"tokay/model"
@@ -28,9 +32,13 @@ func BenchmarkWindow(b *testing.B) {
 		b.Run(input[0], func(b *testing.B) {
 			r := newRig(b)
 			p := r.load(path)
+			benchmarkSelection(b, r, p, "show_a_thread")
 			// Every thread together makes the largest tree that a profile has.
 			p.SelectThreads(report.ThreadsOf(p.Snapshot().Profile, analysis.Query{}))
 			r.settle()
+			if len(p.State().Filters.Threads) > 1 {
+				benchmarkSelection(b, r, p, "merge_all_threads")
+			}
 			benchmarkChanges(b, r, p)
 			benchmarkNewNames(b, r, p)
 			benchmarkFlameGraph(b, r, p)
@@ -47,11 +55,15 @@ func (r *rig) measure(b *testing.B, name string, action func(round int), panes .
 		runtime.GC()
 		for round := 0; b.Loop(); round++ {
 			action(round)
-			for _, pane := range panes {
-				pane.Render(int(pane.Size().Width), int(pane.Size().Height))
-			}
+			render(panes...)
 		}
 	})
+}
+
+func render(panes ...*controls.Pane) {
+	for _, pane := range panes {
+		pane.Render(int(pane.Size().Width), int(pane.Size().Height))
+	}
 }
 
 func benchmarkRows(b *testing.B, r *rig, p *page.Page) {
@@ -121,33 +133,93 @@ func benchmarkChanges(b *testing.B, r *rig, p *page.Page) {
 	r.must(err)
 	name := func(round int) string { return functions[round%len(functions)].Function.ShortName() }
 	r.measure(b, "search", ask(func(round int, state *viewstate.State) { state.Filters.Search = name(round) }), list.Pane)
-	r.measure(b, "transform", ask(func(round int, state *viewstate.State) {
-		merge := analysis.NamedTransform(analysis.MergeFunction, name(round))
-		state.Push(viewstate.Step{Transform: &merge})
-	}), list.Pane)
 	goToStart(0)
+	transforms := transformsToMeasure(p.Result().View)
+	for _, title := range slices.Sorted(maps.Keys(transforms)) {
+		r.measure(b, "transform:_"+title, ask(func(round int, state *viewstate.State) {
+			state.Push(viewstate.Step{Transform: &transforms[title][round%variants]})
+		}), list.Pane)
+	}
+	goToStart(0)
+}
+
+// variants is more than the results that a cache keeps.
+const variants = 3
+
+// transformsToMeasure returns variants of each transform. They act on the functions with the most self time,
+// which recurse most, or on nodes near the root of the heaviest path, which have the most below them.
+func transformsToMeasure(samples *analysis.View) map[string][]analysis.Transform {
+	tree, inverted := samples.Tree(false), samples.Tree(true)
+	path := analysis.Path(tree, tree.Heaviest(tree.Children(analysis.Root)[0]))
+	transforms := map[string][]analysis.Transform{}
+	for kind := range analysis.FocusSelf + 1 {
+		from, nodes := inverted, inverted.Children(analysis.Root)
+		title := strings.ToLower(kind.String())
+		switch kind {
+		case analysis.FocusSubtree, analysis.MergeNode:
+			from, nodes = tree, path
+		case analysis.FocusInvertedSubtree:
+			title += ", inverted"
+		}
+		for _, node := range nodes {
+			transform, applies := from.Transform(kind, node)
+			if kind == analysis.KeepMatching {
+				transform, applies = analysis.NamedTransform(kind, from.Node(node).Function.ShortName()), true
+			}
+			if applies && len(transforms[title]) < variants {
+				transforms[title] = append(transforms[title], transform)
+			}
+		}
+	}
+	return transforms
+}
+
+// showSnapshot waits for the view, but not for the sidebar and the findings.
+func (r *rig) showSnapshot(p *page.Page, snapshot *app.Snapshot) {
+	p.Record(func(state *viewstate.State) { state.Selection = viewstate.Selection{} })
+	p.SetSnapshot(snapshot)
+	for p.Computing() {
+		r.step()
+	}
+}
+
+// benchmarkSelection gives each round an analyzer that has shown nothing of the threads, so no cache can answer it.
+func benchmarkSelection(b *testing.B, r *rig, p *page.Page, name string) {
+	b.Run(name, func(b *testing.B) {
+		r.settle()
+		for b.Loop() {
+			b.StopTimer()
+			fresh := *p.Document().Snapshot()
+			fresh.Analyzer = analysis.New(fresh.Profile, nil).WithNames(fresh.Names())
+			// An earlier view has listed the functions, as it would have in the window.
+			_, err := fresh.Analyzer.View(b.Context(), analysis.Query{Source: analysis.JSAllocations})
+			r.must(err)
+			b.StartTimer()
+			r.showSnapshot(p, &fresh)
+			render(r.currentTable().Pane, r.timeline())
+		}
+		p.SetSnapshot(p.Document().Snapshot())
+	})
 }
 
 // benchmarkNewNames hands the page snapshots of its own making, because no file holds names for the generated profiles.
 func benchmarkNewNames(b *testing.B, r *rig, p *page.Page) {
-	lib, names := namesForLargestLibrary(p.Snapshot().Profile)
-	r.measure(b, "apply_one_library's_names", func(int) {
+	// The inlined calls change places in each round, so that rows move.
+	lib, evenNames := namesForLargestLibrary(p.Snapshot().Profile, 0)
+	_, oddNames := namesForLargestLibrary(p.Snapshot().Profile, 1)
+	r.measure(b, "apply_one_library's_names", func(round int) {
 		renamed := *p.Snapshot()
-		freshNames := *names
+		freshNames := *[]*model.LibNames{evenNames, oddNames}[round%2]
 		renamed.Symbols = renamed.Symbols.With(lib, &freshNames)
 		renamed.Analyzer = renamed.Analyzer.WithSymbols(renamed.Symbols)
-		p.Record(func(state *viewstate.State) { state.Selection = viewstate.Selection{} })
-		p.SetSnapshot(&renamed)
-		for p.Computing() {
-			r.step()
-		}
+		r.showSnapshot(p, &renamed)
 	}, r.currentTable().Pane)
 	p.SetSnapshot(p.Document().Snapshot())
 	r.settle()
 }
 
 // namesForLargestLibrary stands in for a debug file: every other address has an inlined call.
-func namesForLargestLibrary(p *model.Profile) (model.LibID, *model.LibNames) {
+func namesForLargestLibrary(p *model.Profile, parity int) (model.LibID, *model.LibNames) {
 	var largest model.LibID
 	for id := range p.Libs {
 		if len(p.Libs[id].Addresses) > len(p.Libs[largest].Addresses) {
@@ -157,7 +229,7 @@ func namesForLargestLibrary(p *model.Profile) (model.LibID, *model.LibNames) {
 	names := &model.LibNames{Settled: true}
 	for i, address := range p.Libs[largest].Addresses {
 		calls := []model.Call{{Name: fmt.Sprintf("engine::Function%x()", address.Value>>8)}}
-		if i%2 == 1 {
+		if i%2 == parity {
 			calls = append(calls, model.Call{Name: fmt.Sprint("inlined", i%500)})
 		}
 		names.Locations = append(names.Locations, model.Location{Address: address.Guess(), Calls: calls})

@@ -120,7 +120,7 @@ func (t *Tree) findForward(row int32) (NodeID, bool) {
 	s := t.view.shape
 	at := foundNode{Root, true}
 	var path []int32
-	for ; row != none; row = s.caller[row] {
+	for ; row != none; row = s.caller(row) {
 		if known, ok := t.found.ofRow[row]; ok {
 			at = known
 			break
@@ -149,9 +149,9 @@ func (t *Tree) findInverted(row, end int32) (NodeID, bool) {
 	if len(climb) > 0 {
 		last := climb[len(climb)-1]
 		id = last.id
-		next = s.caller[last.row]
+		next = s.caller(last.row)
 	}
-	for ; exact && next >= row; next = s.caller[next] {
+	for ; exact && next >= row; next = s.caller(next) {
 		id, exact = t.child(id, s.fn[next])
 		if exact {
 			climb = append(climb, climbed{next, id})

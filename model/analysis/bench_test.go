@@ -115,8 +115,13 @@ func BenchmarkAction(b *testing.B) {
 		})
 	}
 	run("select threads", func(q Query) { a.selections.entries = nil; show(a, q) })
-	run("invert", func(Query) { newTree(v, true).Heaviest(Root) })
-	run("range", func(q Query) { q.Range = Range{1, 1e9}; show(a, q) })
+	selected := func() *selection { return a.selections.entries[0].value }
+	run("invert", func(Query) { newTree(v, true) })
+	run("range", func(q Query) {
+		selected().lastLoad.Store(nil)
+		q.Range = Range{1, 1e9}
+		show(a, q)
+	})
 	run("search", func(q Query) {
 		a.shapes.entries[0].value.filters.entries, q.Search = nil, "layer, paint"
 		show(a, q)
@@ -136,7 +141,10 @@ func BenchmarkAction(b *testing.B) {
 	lib := must(v.Libraries(background))[0].Lib
 	for inlined, name := range []string{"apply names", "apply names with inlined calls"} {
 		names := madeUpNames(a.profile, lib, inlined)
-		run(name, func(q Query) { show(a.WithSymbols(a.symbols.With(lib, new(*names))), q) })
+		run(name, func(q Query) {
+			selected().lastRows.Store(nil)
+			show(a.WithSymbols(a.symbols.With(lib, new(*names))), q)
+		})
 	}
 	run("function list", func(Query) { must(v.FunctionList(background)) })
 	run("select a node", func(Query) { tree.Samples(path[len(path)/4]).Categories() })

@@ -12,9 +12,10 @@ import (
 
 // Finder finds functions by a few letters of their short names.
 type Finder struct {
-	list    []FuncWeights // heaviest first
-	names   [][]byte      // in lower case
-	letters []uint64      // which bytes each name holds, modulo 64
+	list      []FuncWeights // heaviest first
+	names     [][]byte      // in lower case
+	lastParts []int32       // where each name's last part starts
+	letters   []uint64      // which bytes each name holds, modulo 64
 
 	mu   sync.Mutex
 	last narrowing
@@ -37,12 +38,14 @@ type Match struct {
 // NewFinder prepares to search a View's FunctionList.
 func NewFinder(list []FuncWeights) *Finder {
 	f := &Finder{list: slices.Clone(list), names: make([][]byte, len(list)), letters: make([]uint64, len(list))}
+	f.lastParts = make([]int32, len(list))
 	slices.SortStableFunc(f.list, func(a, b FuncWeights) int { return ByTotal(a.Weights, b.Weights) })
 	inParallel(len(list), func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			name := f.list[i].Function.DisplayName()
 			f.names[i] = appendLower(make([]byte, 0, len(name)), name)
 			f.letters[i] = lettersOf(f.names[i])
+			f.lastParts[i] = int32(bytes.LastIndexAny(f.names[i], scopeSeparators) + 1)
 		}
 	})
 	return f
@@ -109,21 +112,22 @@ const (
 
 const scopeSeparators = ":. "
 
-// fit is given the pattern twice: as a phrase with single spaces, and as its letters alone.
-func fit(name, phrase, letters []byte) uint8 {
-	rest := name
+// holdsInOrder reports whether a name has some letters, with or without others between them.
+func holdsInOrder(name, letters []byte) bool {
 	for _, b := range letters {
-		at := bytes.IndexByte(rest, b)
+		at := bytes.IndexByte(name, b)
 		if at < 0 {
-			return fitsNot
+			return false
 		}
-		rest = rest[at+1:]
+		name = name[at+1:]
 	}
-	if !bytes.Contains(name, phrase) && !bytes.Contains(name, letters) {
-		return fitsScattered
-	}
+	return true
+}
+
+// fitAtEdge returns how a pattern fits the start or the end of a name, or else fitsNot. It is given the
+// pattern twice: as a phrase with single spaces, and as its letters alone.
+func fitAtEdge(name, lastPart, phrase, letters []byte) int {
 	scope, endsWithPhrase := bytes.CutSuffix(name, phrase)
-	lastPart := name[bytes.LastIndexAny(name, scopeSeparators)+1:]
 	switch {
 	case endsWithPhrase && len(scope) == 0:
 		return fitsWhole
@@ -132,10 +136,17 @@ func fit(name, phrase, letters []byte) uint8 {
 	case bytes.HasPrefix(name, phrase) || bytes.HasPrefix(lastPart, letters):
 		return fitsStart
 	}
-	return fitsPiece
+	return fitsNot
 }
 
-// rank returns the heaviest names, up to a limit, for each way of fitting a pattern.
+// ranking is what a search has found among some of the names.
+type ranking struct {
+	// best holds the heaviest names, up to a limit, for each way of fitting.
+	best [fitsNot][]int32
+	all  []int32
+}
+
+// rank returns, for each way of fitting a pattern, the heaviest names that can be among a limited number of matches.
 func (f *Finder) rank(phrase, letters []byte, limit int) (ranks [fitsNot][]int32) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -145,27 +156,49 @@ func (f *Finder) rank(phrase, letters []byte, limit int) (ranks [fitsNot][]int32
 		candidates = f.last.indexes
 		count = len(candidates)
 	}
-	fits := make([]uint8, count)
-	needed := lettersOf(letters)
-	inParallel(count, func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			index := candidates.at(int32(i))
-			fits[i] = fitsNot
-			if f.letters[index]&needed == needed {
-				fits[i] = fit(f.names[index], phrase, letters)
-			}
-		}
+	bounds := splits(count)
+	shares := make([]ranking, len(bounds)-1)
+	eachShare(bounds, func(share, lo, hi int) {
+		shares[share] = f.rankSome(candidates, lo, hi, phrase, letters, limit)
 	})
 	f.last = narrowing{pattern: letters}
-	for i, rank := range fits {
-		if rank == fitsNot {
-			continue
-		}
-		index := candidates.at(int32(i))
-		f.last.indexes = append(f.last.indexes, index)
-		if len(ranks[rank]) < limit {
-			ranks[rank] = append(ranks[rank], index)
+	for _, share := range shares {
+		f.last.indexes = append(f.last.indexes, share.all...)
+		for fit, best := range share.best {
+			ranks[fit] = append(ranks[fit], best...)
 		}
 	}
 	return ranks
+}
+
+func (f *Finder) rankSome(candidates mapping, lo, hi int, phrase, letters []byte, limit int) ranking {
+	found := ranking{all: make([]int32, 0, hi-lo)}
+	needed := lettersOf(letters)
+	hasSpaces := len(phrase) > len(letters)
+	inOnePiece := 0
+	for i := lo; i < hi; i++ {
+		index := candidates.at(int32(i))
+		if f.letters[index]&needed != needed || !holdsInOrder(f.names[index], letters) {
+			continue
+		}
+		found.all = append(found.all, index)
+		name := f.names[index]
+		fit := fitAtEdge(name, name[f.lastParts[index]:], phrase, letters)
+		switch {
+		case fit != fitsNot:
+		case inOnePiece >= limit:
+			continue // Enough names come before this one, so the slow search inside it is spared.
+		case bytes.Contains(name, letters) || hasSpaces && bytes.Contains(name, phrase):
+			fit = fitsPiece
+		default:
+			fit = fitsScattered
+		}
+		if fit != fitsScattered {
+			inOnePiece++
+		}
+		if len(found.best[fit]) < limit {
+			found.best[fit] = append(found.best[fit], index)
+		}
+	}
+	return found
 }

@@ -28,29 +28,33 @@ func (f *forest) ancestors(row int32) (rows []int32) {
 	return rows
 }
 
-// layOut puts nodes whose parents precede them in preorder, and returns the row of each.
-func layOut(parents []int32) (f forest, rowOf []int32) {
-	n := len(parents)
-	// A node's cell counts its descendants until it is placed, and then holds its next child's row.
-	cells := make([]int32, n)
-	for node := n - 1; node >= 0; node-- {
-		if parent := parents[node]; parent != none {
-			cells[parent] += cells[node] + 1
+func newForest(rows int) forest { return forest{parent: make([]int32, rows), end: make([]int32, rows)} }
+
+// layOut fills the forest with nodes whose parents precede them, and writes the row of each into rowOf,
+// which must hold zeros. It needs no other memory, since fresh memory costs as much as the work itself.
+func (f *forest) layOut(parents, rowOf []int32) {
+	// Until a node is placed, its cell counts its descendants.
+	for node := len(parents) - 1; node >= 0; node-- {
+		parent := parents[node]
+		if parent != none {
+			rowOf[parent] += rowOf[node] + 1
 		}
 	}
-	f, rowOf = forest{parent: make([]int32, n), end: make([]int32, n)}, make([]int32, n)
+	// A row's end grows with each child, and so is where the next child goes.
+	above, ends := f.parent, f.end
 	var nextRoot int32
 	for node, parent := range parents {
 		next, parentRow := &nextRoot, int32(none)
 		if parent != none {
-			next, parentRow = &cells[parent], rowOf[parent]
+			parentRow = rowOf[parent]
+			next = &ends[parentRow]
 		}
 		row := *next
-		*next += cells[node] + 1
-		rowOf[node], f.parent[row], f.end[row] = row, parentRow, *next
-		cells[node] = row + 1
+		*next += rowOf[node] + 1
+		rowOf[node] = row
+		above[row] = parentRow
+		ends[row] = row + 1
 	}
-	return f, rowOf
 }
 
 // mapping takes one numbering of rows to another. A nil mapping changes nothing.
@@ -63,13 +67,14 @@ func (m mapping) at(i int32) int32 {
 	return m[i]
 }
 
-// filled returns the same mapping as a slice of n cells.
-func (m mapping) filled(n int32) mapping {
-	if m == nil {
-		m = make(mapping, n)
-		for i := range n {
-			m[i] = i
-		}
+// shifts is a mapping that holds how far each row has moved, so that zeros change nothing. So does nil.
+type shifts []int32
+
+func (s shifts) at(row int32) int32 {
+	if s == nil {
+		return row
 	}
-	return m
+	return row + s[row]
 }
+
+func (s shifts) set(row, to int32) { s[row] = to - row }

@@ -6,8 +6,8 @@ import (
 	"tokay/model"
 )
 
-// A row that is not shown has one of these in place of a function. Its samples go to the
-// nearest row above that is shown, and vanish if there is none.
+// A viewer sees one of these in place of the function of a row that is not shown, and a transform writes the
+// first. The row's samples go to the nearest row above that is shown, and vanish if there is none.
 const (
 	hidden FuncID = -1
 	joined FuncID = -2 // continues its caller's run of unnamed frames, or of other code
@@ -53,16 +53,32 @@ func (f frameFilter) rename(functions *Functions, id FuncID) FuncID {
 
 // projection is a shape's rows as seen through a frame filter.
 type projection struct {
-	fn     []FuncID
-	caller []int32 // the nearest row above that is shown, or none
+	// fn holds the function of each row that is shown. Any other row holds a number below zero that gives
+	// its owner (see ownedBy). That saves a column, whose fresh memory would cost more than all the work.
+	fn      []FuncID
+	parents []int32
 }
+
+// ownedBy returns what a row holds if its samples go to another, which may be none.
+func ownedBy(owner int32) FuncID { return FuncID(-2 - owner) }
 
 // owner returns the row itself if it is shown, and otherwise its caller.
 func (p *projection) owner(row int32) int32 {
 	if row == none || p.fn[row] >= 0 {
 		return row
 	}
-	return p.caller[row]
+	return -2 - int32(p.fn[row])
+}
+
+// caller returns the nearest row above that is shown, or none.
+func (p *projection) caller(row int32) int32 { return p.owner(p.parents[row]) }
+
+// shownAt returns the function of a shown row, or hidden for none.
+func (p *projection) shownAt(row int32) FuncID {
+	if row == none {
+		return hidden
+	}
+	return p.fn[row]
 }
 
 // viewer looks at a shape's rows through a frame filter.
@@ -135,23 +151,25 @@ func (v *viewer) pathTo(row int32) (path []FuncID) {
 
 // project writes what is seen of each row into a column, which may be the shape's own.
 func (v *viewer) project(into []FuncID) projection {
-	callers := make([]int32, len(into))
+	seen := projection{into, v.parent}
 	v.topDown(func(lo, hi int32) {
-		for i, caller := range v.parent[lo:hi] {
-			row := lo + int32(i)
-			above := hidden
-			if caller != none {
-				// Reading ahead of the test lets it compile without a branch to mispredict.
-				if next := callers[caller]; into[caller] < 0 {
-					caller = next
-				}
+		fns, seenAs, folds, skipped := v.fn, v.seenAs, v.folds, v.skipped
+		for row := lo; row < hi; row++ {
+			fn := seenAs[fns[row]+1]
+			// Most rows are shown whatever calls them, and need no look at their callers.
+			if fn >= 0 && !folds[fn+1] && !skipped.has(row) {
+				into[row] = fn
+				continue
 			}
-			if caller != none {
-				above = into[caller]
+			caller := seen.caller(row)
+			if fn >= 0 {
+				fn = v.see(row, seen.shownAt(caller))
 			}
-			into[row] = v.see(row, above)
-			callers[row] = caller
+			if fn < 0 {
+				fn = ownedBy(caller)
+			}
+			into[row] = fn
 		}
 	})
-	return projection{into, callers}
+	return seen
 }

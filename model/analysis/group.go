@@ -90,7 +90,7 @@ func (t *Tree) weigh(children []node) {
 			ending = v.self(c.at)
 		} else {
 			total = v.atTip(c.tip)
-			if v.shape.caller[c.at] == none {
+			if v.shape.caller(c.at) == none {
 				ending = total
 			}
 		}
@@ -110,22 +110,55 @@ func (t *Tree) sorted(first NodeID, nodes []node) []NodeID {
 	}
 	type key struct {
 		size int64
-		name string
 		id   NodeID
 	}
 	keys := make([]key, len(nodes))
 	for i := range nodes {
-		keys[i] = key{nodes[i].total.magnitude(), t.view.shape.functions.At(nodes[i].fn).Name, first + NodeID(i)}
+		keys[i] = key{nodes[i].total.magnitude(), first + NodeID(i)}
 	}
-	slices.SortFunc(keys, func(a, b key) int {
-		if a.size != b.size {
-			return cmp.Compare(b.size, a.size)
-		}
-		return cmp.Or(strings.Compare(a.name, b.name), cmp.Compare(a.id, b.id))
-	})
+	slices.SortFunc(keys, func(a, b key) int { return cmp.Compare(b.size, a.size) })
 	ids := make([]NodeID, len(keys))
+	var ties [][]NodeID
+	start := 0
 	for i := range keys {
 		ids[i] = keys[i].id
+		if i+1 < len(keys) && keys[i+1].size == keys[i].size {
+			continue
+		}
+		if i > start {
+			ties = append(ties, ids[start:i+1])
+		}
+		start = i + 1
 	}
+	t.sortTies(ties, len(ids))
 	return ids
+}
+
+// sortTies orders each run of equally heavy nodes by name. Comparing names is the slow part of sorting,
+// and most of the thousands of rows at the top of an inverted tree are tied, so the cores take turns at the runs.
+func (t *Tree) sortTies(ties [][]NodeID, nodes int) {
+	type key struct {
+		name string
+		id   NodeID
+	}
+	if len(ties) == 0 {
+		return
+	}
+	functions := t.view.shape.functions
+	bounds := splits(nodes)
+	eachShare(bounds, func(share, _, _ int) {
+		var keys []key
+		for at := share; at < len(ties); at += len(bounds) - 1 {
+			keys = keys[:0]
+			for _, id := range ties[at] {
+				keys = append(keys, key{functions.At(t.nodes[id].fn).Name, id})
+			}
+			slices.SortFunc(keys, func(a, b key) int {
+				return cmp.Or(strings.Compare(a.name, b.name), cmp.Compare(a.id, b.id))
+			})
+			for i := range keys {
+				ties[at][i] = keys[i].id
+			}
+		}
+	})
 }

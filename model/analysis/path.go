@@ -93,7 +93,7 @@ func (v *viewer) focusInverted(t *Transform) (found bool) {
 	seen := v.project(make([]FuncID, len(v.fn)))
 	path := v.pathOf(t, func(top int32) (path []FuncID) {
 		top = seen.owner(top)
-		for row := seen.owner(v.endSoFar(t.at.leaf)); top != none && row >= top; row = seen.caller[row] {
+		for row := seen.owner(v.endSoFar(t.at.leaf)); top != none && row >= top; row = seen.caller(row) {
 			path = append(path, seen.fn[row])
 		}
 		return path
@@ -103,7 +103,7 @@ func (v *viewer) focusInverted(t *Transform) (found bool) {
 	}
 	for leaf, end := range v.tipOf {
 		v.tipOf[leaf] = none
-		for depth, row := 0, seen.owner(end); row != none && path.matches(depth, seen.fn[row]); row = seen.caller[row] {
+		for depth, row := 0, seen.owner(end); row != none && path.matches(depth, seen.fn[row]); row = seen.caller(row) {
 			depth++
 			if depth == path.length {
 				v.tipOf[leaf], found = row, true

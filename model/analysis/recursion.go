@@ -17,36 +17,34 @@ func (s *shape) collapseRecursion(t *Transform, is []bool) {
 	if len(outermost) == 0 {
 		return
 	}
-	breaksRun := func(int32) bool { return false }
+	var breaksRun func(int32) bool
 	if t.kind == CollapseDirectRecursion {
 		breaksRun = s.viewer(t.filter).shows
 	}
-	together(
-		func() { s.parent, s.source = slices.Clone(s.parent), s.source.filled(s.rows.len()) },
-		func() { s.end, s.movedTo = slices.Clone(s.end), s.movedTo.filled(s.rows.len()) },
-	)
-	for leaf, row := range s.tipOf {
-		if row != none {
-			s.tipOf[leaf] = s.source[row]
-		}
+	wasMoved := s.source != nil
+	if wasMoved {
+		s.moveEnds(s.source.at)
+	} else {
+		// The forest is still that of the rows, which other shapes share.
+		together(
+			func() { s.parent, s.source = slices.Clone(s.parent), make(shifts, len(s.fn)) },
+			func() { s.end, s.movedTo = slices.Clone(s.end), make(shifts, len(s.fn)) },
+		)
 	}
 	inParallel(len(s.fn), func(lo, hi int) {
 		from, _ := slices.BinarySearch(outermost, int32(lo))
 		to, _ := slices.BinarySearch(outermost, int32(hi))
 		var runs []recursionRun
+		var scratch spanScratch
 		for _, outer := range outermost[from:to] {
 			var lifted bool
 			runs, lifted = s.liftInnerCalls(outer, is, breaksRun, runs[:0])
 			if lifted {
-				s.rearrange(outer)
+				s.rearrange(outer, &scratch)
 			}
 		}
 	})
-	for leaf, row := range s.tipOf {
-		if row != none {
-			s.tipOf[leaf] = s.movedTo[row]
-		}
-	}
+	s.moveEnds(s.movedTo.at)
 }
 
 // recursionRun is the subtree of a call that is not recursive, or of a row that ends a
@@ -54,16 +52,22 @@ func (s *shape) collapseRecursion(t *Transform, is []bool) {
 type recursionRun struct{ end, first int32 }
 
 // liftInnerCalls changes the parents under an outermost call. It returns its scratch slice.
+// breaksRun is nil if no row ends a recursion.
 func (s *shape) liftInnerCalls(
 	outer int32, is []bool, breaksRun func(int32) bool, runs []recursionRun,
 ) (_ []recursionRun, lifted bool) {
 	runs = append(runs, recursionRun{s.end[outer], outer})
-	for row := outer + 1; row < s.end[outer]; row++ {
+	fns := s.fn[:s.end[outer]]
+	for row := outer + 1; int(row) < len(fns); row++ {
+		calls := fns[row] >= 0 && is[fns[row]]
+		if !calls && breaksRun == nil {
+			continue
+		}
 		for runs[len(runs)-1].end <= row {
 			runs = runs[:len(runs)-1]
 		}
 		first := runs[len(runs)-1].first
-		switch calls := s.fn[row] >= 0 && is[s.fn[row]]; {
+		switch {
 		case calls && first == none:
 			runs = append(runs, recursionRun{s.end[row], row})
 		case calls:
@@ -75,25 +79,37 @@ func (s *shape) liftInnerCalls(
 	return runs, lifted
 }
 
+// spanScratch holds a span's columns as they were before it was rearranged. It serves one span after another.
+type spanScratch struct {
+	parents, sources, rowOf []int32
+	fns                     []FuncID
+}
+
 // rearrange puts the span that starts at a row back in preorder.
-func (s *shape) rearrange(lo int32) {
+func (s *shape) rearrange(lo int32, old *spanScratch) {
 	hi, above := s.end[lo], s.parent[lo]
-	parents := s.parent[lo:hi]
-	for i, parent := range parents {
-		parents[i] = max(none, parent-lo)
+	old.fns = append(old.fns[:0], s.fn[lo:hi]...)
+	old.sources = append(old.sources[:0], s.source[lo:hi]...)
+	old.parents = append(old.parents[:0], s.parent[lo:hi]...)
+	old.rowOf = append(old.rowOf[:0], make([]int32, hi-lo)...)
+	for i, parent := range old.parents {
+		old.parents[i] = max(none, parent-lo)
 	}
-	f, moved := layOut(parents)
-	fns := slices.Clone(s.fn[lo:hi])
-	sources := slices.Clone(s.source[lo:hi])
-	for from, to := range moved {
-		row := lo + to
-		s.parent[row] = above
-		if f.parent[to] != none {
-			s.parent[row] = lo + f.parent[to]
+	span := forest{s.parent[lo:hi], s.end[lo:hi]}
+	span.layOut(old.parents, old.rowOf)
+	// The span's rows are numbered from 0 so far.
+	for i, parent := range span.parent {
+		span.end[i] += lo
+		span.parent[i] += lo
+		if parent == none {
+			span.parent[i] = above
 		}
-		s.end[row] = lo + f.end[to]
-		s.fn[row] = fns[from]
-		s.source[row] = sources[from]
-		s.movedTo[sources[from]] = row
+	}
+	for from, to := range old.rowOf {
+		row := lo + to
+		source := lo + int32(from) + old.sources[from]
+		s.fn[row] = old.fns[from]
+		s.source.set(row, source)
+		s.movedTo.set(source, row)
 	}
 }

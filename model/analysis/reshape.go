@@ -21,7 +21,7 @@ func (s *shape) apply(t *Transform) error {
 	case FocusSelf:
 		s.focusSelf(t, is)
 	case MergeFunction:
-		s.hideWhere(func(row int32) bool { return is[s.fn[row]] })
+		s.eachCall(is, func(row int32) { s.fn[row] = hidden })
 	case CollapseFunction:
 		for _, row := range s.outermost(is) {
 			s.hide(row+1, s.end[row])
@@ -37,15 +37,21 @@ func (s *shape) apply(t *Transform) error {
 // focusSelf keeps the samples whose innermost shown frame is a function's. The frames that the filter
 // hides beneath it stay, so that another filter then shows what its self time went into.
 func (s *shape) focusSelf(t *Transform, is []bool) {
-	seen := s.viewer(t.filter).project(make([]FuncID, len(s.fn)))
-	for leaf, row := range s.tipOf {
+	viewer := s.viewer(t.filter)
+	seen := viewer.project(make([]FuncID, len(s.fn)))
+	s.moveEnds(func(row int32) int32 {
 		owner := seen.owner(row)
 		if owner == none || !is[s.fn[owner]] {
-			s.tipOf[leaf] = none
+			return none
 		}
-	}
+		return row
+	})
 	// An inlined call of the function may be filtered out, and must then not become a root.
-	s.hideWhere(func(row int32) bool { return is[s.fn[row]] && seen.fn[row] == hidden })
+	s.eachCall(is, func(row int32) {
+		if viewer.see(row, seen.shownAt(seen.caller(row))) == hidden {
+			s.fn[row] = hidden
+		}
+	})
 	s.collapseRecursion(t, is)
 	s.keepOnly(s.outermost(is))
 }
@@ -56,11 +62,12 @@ func (s *shape) hide(lo, hi int32) {
 	}
 }
 
-func (s *shape) hideWhere(unwanted func(row int32) bool) {
+// eachCall visits the rows of some functions, on several goroutines.
+func (s *shape) eachCall(is []bool, visit func(row int32)) {
 	inParallel(len(s.fn), func(lo, hi int) {
-		for row := int32(lo); row < int32(hi); row++ {
-			if s.fn[row] >= 0 && unwanted(row) {
-				s.fn[row] = hidden
+		for i, fn := range s.fn[lo:hi] {
+			if fn >= 0 && is[fn] {
+				visit(int32(lo + i))
 			}
 		}
 	})
@@ -116,10 +123,22 @@ func (s *shape) keepMatching(t *Transform) error {
 
 func (s *shape) focusCategory(t *Transform) error {
 	category, err := s.categoryOf(t)
-	if err == nil {
-		s.hideWhere(func(row int32) bool { return s.category(row) != category })
+	if err != nil {
+		return err
 	}
-	return err
+	stacks := s.rows.selection.stack
+	inParallel(len(stacks), func(lo, hi int) {
+		fns, categories, first, movedTo := s.fn, s.categories, s.rows.first, s.movedTo
+		for stack := int32(lo); stack < int32(hi); stack++ {
+			if categories[stacks[stack]] == category {
+				continue
+			}
+			for row := first.at(stack); row < first.at(stack+1); row++ {
+				fns[movedTo.at(row)] = hidden
+			}
+		}
+	})
+	return nil
 }
 
 func (s *shape) collapseLibrary(t *Transform) error {
@@ -132,21 +151,23 @@ func (s *shape) collapseLibrary(t *Transform) error {
 		inside[id] = s.functions.whole(FuncID(id)) == whole
 	}
 	breaksRun := s.viewer(t.filter).shows
-	inRun := newBitset(len(s.fn))
-	for i, fn := range s.fn {
-		row := int32(i)
-		parent := s.parent[i]
-		continues := parent != none && inRun.has(parent)
-		switch {
-		case fn >= 0 && inside[fn]:
-			inRun.add(row)
-			s.fn[row] = whole
-			if continues {
-				s.fn[row] = hidden
+	inRun := make([]bool, len(s.fn))
+	s.topDown(func(lo, hi int32) {
+		fns, parents := s.fn, s.parent
+		for row := lo; row < hi; row++ {
+			fn, parent := fns[row], parents[row]
+			continues := parent != none && inRun[parent]
+			switch {
+			case fn >= 0 && inside[fn]:
+				inRun[row] = true
+				fns[row] = whole
+				if continues {
+					fns[row] = hidden
+				}
+			case continues && !breaksRun(row):
+				inRun[row] = true
 			}
-		case continues && !breaksRun(row):
-			inRun.add(row)
 		}
-	}
+	})
 	return nil
 }

@@ -1,6 +1,10 @@
 package analysis
 
-import "tokay/model"
+import (
+	"slices"
+
+	"tokay/model"
+)
 
 // rows is a selection in which each stack has become one row for its function, followed
 // by one for each inlined call. Where nothing is inlined it shares the selection's columns.
@@ -18,53 +22,70 @@ func newRows(s *selection, functions *Functions) *rows {
 		r.chains.funcs = functions.appendChain(r.chains.funcs, model.FrameID(frame))
 		r.chains.finish()
 	}
-	if len(r.chains.funcs) > len(s.frames) {
+	last := s.lastRows.Swap(nil)
+	switch {
+	case last != nil && slices.Equal(last.chains.starts, r.chains.starts):
+		// Names that change no frame's number of calls move no row.
+		r.forest, r.first, r.inlined = last.forest, last.first, last.inlined
+	case len(r.chains.funcs) > len(s.frames):
 		r.addInlinedCalls()
-	} else {
+	default:
 		r.inlined = newBitset(len(s.frame)).ranked()
 	}
+	s.lastRows.Store(r)
 	return r
 }
 
 func (r *rows) addInlinedCalls() {
-	s, starts := r.selection, r.chains.starts
-	first, count := make([]int32, s.len()+1), int32(0)
-	for stack, frame := range s.frame {
-		count += starts[frame+1] - starts[frame]
-		first[stack+1] = count
-	}
-	var parent, end []int32
+	s := r.selection
+	first := r.numberRows()
+	count := int(first[s.len()])
+	r.first = first
 	together(
-		func() { parent = inlinedParents(s.parent, first) },
-		func() { end, r.inlined = inlinedEnds(s.end, first) },
+		func() { r.parent = make([]int32, count) },
+		func() { r.end = make([]int32, count) },
 	)
-	r.forest, r.first = forest{parent, end}, first
+	inlined := fillInParallel(len(s.frame), count, func(inlined bitset, lo, hi int) {
+		parents, ends := r.parent, r.end
+		stackParents := s.parent[lo:hi]
+		row := first[lo]
+		for i, stackEnd := range s.end[lo:hi] {
+			// The row before a stack's successor is its innermost; before the first comes none.
+			parents[row] = first[stackParents[i]+1] - 1
+			end := first[stackEnd]
+			ends[row] = end
+			next := first[lo+i+1]
+			for row++; row < next; row++ {
+				parents[row] = row - 1
+				ends[row] = end
+				inlined.add(row)
+			}
+		}
+	})
+	r.inlined = inlined.ranked()
 }
 
-func inlinedParents(parents, first []int32) []int32 {
-	column := make([]int32, first[len(parents)])
-	for row := range column {
-		column[row] = int32(row - 1)
-	}
-	for stack, parent := range parents {
-		// The row before a stack's successor is its innermost; before the first comes none.
-		column[first[stack]] = first[parent+1] - 1
-	}
-	return column
-}
-
-func inlinedEnds(ends, first []int32) (column []int32, inlined rankedSet) {
-	column = make([]int32, first[len(ends)])
-	inner := newBitset(len(column))
-	for stack, end := range ends {
-		row, after := first[stack], first[end]
-		column[row] = after
-		for row++; row < first[stack+1]; row++ {
-			column[row] = after
-			inner.add(row)
+// numberRows returns the first row of each of the selection's, and then the number of rows.
+func (r *rows) numberRows() mapping {
+	frames, starts := r.selection.frame, r.chains.starts
+	first := make(mapping, len(frames)+1)
+	bounds := splits(len(frames))
+	eachShare(bounds, func(_, lo, hi int) {
+		count := int32(0)
+		for i, frame := range frames[lo:hi] {
+			count += starts[frame+1] - starts[frame]
+			first[lo+i+1] = count
+		}
+	})
+	// Each share has counted from 0.
+	for share := 1; share < len(bounds)-1; share++ {
+		earlier := first[bounds[share]]
+		cells := first[bounds[share]+1 : bounds[share+1]+1]
+		for i := range cells {
+			cells[i] += earlier
 		}
 	}
-	return column, inner.ranked()
+	return first
 }
 
 // origin returns the selection's row for a row.
@@ -93,12 +114,14 @@ func (r *rows) functions() []FuncID {
 			}
 			return
 		}
-		row := r.first[lo]
-		for _, frame := range frames[lo:hi] {
-			for _, fn := range r.chains.at(frame) {
-				column[row] = fn
-				row++
-			}
+		starts, inlined := r.chains.starts, r.inlined.bitset
+		stack := lo - 1
+		// Going by rows, with no inner loop over a chain, leaves no branch to mispredict.
+		for row := r.first[lo]; row < r.first[hi]; row++ {
+			isInlined := int32(inlined[row>>6] >> (row & 63) & 1)
+			stack += int(1 - isInlined)
+			site := starts[frames[stack]] + row - r.first[stack]
+			column[row] = funcs[site]
 		}
 	})
 	return column

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"tokay/model"
 )
@@ -14,6 +15,7 @@ type selection struct {
 	source  Source
 	threads []int // sorted
 	unit    model.WeightUnit
+	samples sampleRun
 
 	members rankedSet // of StackIDs
 	rowOf   []int32   // by rank in members
@@ -27,6 +29,10 @@ type selection struct {
 	leafOf       [][]int32 // for each of threads and each of its samples; none if it does not count
 
 	scales
+
+	// These spare a query the work that the one before it did. See weighLeavesOnce and newRows.
+	lastLoad atomic.Pointer[keptLoad]
+	lastRows atomic.Pointer[rows]
 }
 
 // selectionFor returns the stacks of a query's threads, and those that its transforms point at.
@@ -68,70 +74,94 @@ func (s *selection) row(stack model.StackID) int32 {
 
 func (r *recording) newSelection(threads []int, source Source, foreign []model.StackID) *selection {
 	s := &selection{source: source, threads: threads, unit: r.commonUnit(threads, source)}
-	table := &r.profile.Stacks
-	used := newBitset(len(table.Parent))
-	use := func(stacks []model.StackID) {
+	s.samples = newSampleRun(r.profile, threads, source)
+	s.findMembers(r.profile.Stacks.Parent, foreign)
+	// Most of the layout is work for one core, so the others do meanwhile what does not depend on it.
+	together(
+		func() { s.layOutStacks(r.profile) },
+		func() { r.categories() },
+		func() { s.chooseScales(r, s.totalWeight()) },
+	)
+	together(
+		func() { s.findLeaves(r) },
+		func() { s.findFrames(r.profile) },
+	)
+	return s
+}
+
+func (s *selection) findMembers(parents, foreign []model.StackID) {
+	addWithCallers := func(used bitset, stacks []model.StackID) {
 		for _, stack := range stacks {
-			for ; stack != none && !used.has(int32(stack)); stack = table.Parent[stack] {
+			for ; stack != none && !used.has(int32(stack)); stack = parents[stack] {
 				used.add(int32(stack))
 			}
 		}
 	}
-	use(foreign)
-	for _, thread := range threads {
-		use(source.Of(&r.profile.Threads[thread]).Stack)
-	}
+	used := fillInParallel(s.samples.len(), len(parents), func(used bitset, lo, hi int) {
+		for at, span := range s.samples.spans(lo, hi) {
+			addWithCallers(used, s.samples.tables[at].Stack[span.lo:span.hi])
+		}
+	})
+	addWithCallers(used, foreign)
 	s.members = used.ranked()
-	together(func() { s.layOutStacks(r.profile) }, func() { r.categories() })
-	s.findLeaves(r)
-	return s
 }
 
 func (s *selection) layOutStacks(p *model.Profile) {
-	stacks := s.members.members()
-	parents := make([]int32, len(stacks))
-	inParallel(len(stacks), func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			parents[i] = int32(p.Stacks.Parent[stacks[i]])
-			if parents[i] != none {
-				parents[i] = s.members.rank(parents[i])
+	members := &s.members
+	words := len(members.bitset)
+	parents := make([]int32, members.size)
+	inParallel(words, func(lo, hi int) {
+		for member, stack := range members.inWords(lo, hi) {
+			parent := int32(p.Stacks.Parent[stack])
+			if parent != none {
+				parent = members.rank(parent)
 			}
+			parents[member] = parent
 		}
 	})
-	s.forest, s.rowOf = layOut(parents)
-	s.stack = make([]model.StackID, len(stacks))
-	s.frame = parents
-	inParallel(len(stacks), func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			row := s.rowOf[i]
-			s.stack[row] = model.StackID(stacks[i])
-			s.frame[row] = int32(p.Stacks.Frame[stacks[i]])
+	s.forest = newForest(members.size)
+	s.rowOf = make([]int32, members.size)
+	s.layOut(parents, s.rowOf)
+
+	s.stack = make([]model.StackID, members.size)
+	s.frame = parents // They have served, so their memory is used again.
+	inParallel(words, func(lo, hi int) {
+		for member, stack := range members.inWords(lo, hi) {
+			row := s.rowOf[member]
+			s.stack[row] = model.StackID(stack)
+			s.frame[row] = int32(p.Stacks.Frame[stack])
 		}
 	})
+}
+
+// findFrames replaces each row's FrameID by its index among the distinct ones.
+func (s *selection) findFrames(p *model.Profile) {
 	frames := renumber(s.frame, len(p.Frames))
 	s.frames = frames.members()
 }
 
-func (s *selection) findLeaves(r *recording) {
-	count := 0
-	for _, thread := range s.threads {
-		count += len(s.source.Of(&r.profile.Threads[thread]).Stack)
-	}
-	all := make([]int32, 0, count)
-	magnitude := 0.0
-	for _, thread := range s.threads {
-		samples := s.source.Of(&r.profile.Threads[thread])
-		first := len(all)
-		for i, stack := range samples.Stack {
-			row := int32(none)
-			if weight, counts := s.source.weight(samples, i); counts {
-				row = s.row(stack)
-				magnitude += math.Abs(weight)
+// totalWeight sums the magnitudes of the weights that count.
+func (s *selection) totalWeight() float64 {
+	total := 0.0
+	for _, samples := range s.samples.tables {
+		for row := range samples.Stack {
+			weight, counts := s.source.weight(samples, row)
+			if counts {
+				total += math.Abs(weight)
 			}
-			all = append(all, row)
 		}
-		s.leafOf = append(s.leafOf, all[first:])
 	}
+	return total
+}
+
+func (s *selection) findLeaves(r *recording) {
+	all := make([]int32, s.samples.len())
+	s.leafOf = byThread(&s.samples, all)
+	inParallel(len(all), func(lo, hi int) {
+		for at, span := range s.samples.spans(lo, hi) {
+			s.findRowsOfSamples(at, span)
+		}
+	})
 	leaves := renumber(all, int(s.len()))
 	s.leafRow = leaves.members()
 	s.leafCategory = make([]model.CategoryID, len(s.leafRow))
@@ -139,7 +169,19 @@ func (s *selection) findLeaves(r *recording) {
 	for leaf, row := range s.leafRow {
 		s.leafCategory[leaf] = categories[s.stack[row]]
 	}
-	s.chooseScales(r, magnitude)
+}
+
+// findRowsOfSamples writes into leafOf the row of each of some samples of the selection's thread number at.
+func (s *selection) findRowsOfSamples(at int, span rowSpan) {
+	samples := s.samples.tables[at]
+	rows := s.leafOf[at]
+	for i := span.lo; i < span.hi; i++ {
+		rows[i] = none
+		_, counts := s.source.weight(samples, i)
+		if counts {
+			rows[i] = s.rowOf[s.members.rank(int32(samples.Stack[i]))]
+		}
+	}
 }
 
 // leaf returns the leaf at which a sample was taken, or none.

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"fmt"
+	"slices"
 
 	"tokay/model"
 )
@@ -17,7 +18,7 @@ type shape struct {
 	categories []model.CategoryID // of the profile's stacks
 
 	// Collapsing recursion moves rows. These map a row to its number in rows, and back.
-	source, movedTo mapping
+	source, movedTo shifts
 
 	// A tip is a shown row at which some leaf's samples end. Tips are numbered in the order
 	// of their rows, so those of a subtree are a span.
@@ -54,23 +55,34 @@ func (a *Analyzer) shapeFor(selected *selection, q *Query) *shape {
 
 func (a *Analyzer) newShape(r *rows) *shape {
 	s := &shape{forest: r.forest, rows: r, functions: a.functions(), profile: a.profile, categories: a.categories()}
-	s.fn = r.functions()
-	s.tipOf = make([]int32, len(r.selection.leafRow))
-	for leaf, stack := range r.selection.leafRow {
-		s.tipOf[leaf] = r.innermost(stack)
+	findEnds := func() {
+		ends := make([]int32, len(r.selection.leafRow))
+		for leaf, stack := range r.selection.leafRow {
+			ends[leaf] = r.innermost(stack)
+		}
+		s.tipOf = ends
 	}
+	together(func() { s.fn = r.functions() }, findEnds)
 	return s
 }
 
 func (s *shape) finish(filter frameFilter) {
 	s.projection = s.viewer(filter).project(s.fn)
-	inParallel(len(s.tipOf), func(lo, hi int) {
-		for leaf := lo; leaf < hi; leaf++ {
-			s.tipOf[leaf] = s.owner(s.tipOf[leaf])
-		}
-	})
+	s.moveEnds(s.owner)
 	s.tips = renumber(s.tipOf, len(s.fn))
 	s.tipRow = s.tips.members()
+}
+
+// moveEnds gives each leaf that still counts another row, or none, while the shape is unfinished.
+func (s *shape) moveEnds(move func(row int32) int32) {
+	inParallel(len(s.tipOf), func(lo, hi int) {
+		ends := s.tipOf[lo:hi]
+		for i, row := range ends {
+			if row != none {
+				ends[i] = move(row)
+			}
+		}
+	})
 }
 
 // tipsUnder returns the span of the tips in a row's subtree, the row's own included.
@@ -105,12 +117,28 @@ func (s *shape) rowAt(stack model.StackID, inline int32) int32 {
 
 // outermost returns the rows of some functions that lie under no other such row.
 func (s *shape) outermost(is []bool) []int32 {
-	var found []int32
-	for fns, row := s.fn, 0; row < len(fns); row++ {
-		if fn := fns[row]; fn >= 0 && is[fn] {
-			found = append(found, int32(row))
-			row = int(s.end[row]) - 1
+	fns := s.fn
+	bounds := splits(len(fns))
+	shares := make([][]int32, len(bounds)-1)
+	eachShare(bounds, func(share, lo, hi int) {
+		row := int32(lo)
+		if lo > 0 {
+			// An earlier share finds the rows above this one's first.
+			for _, above := range s.ancestors(row) {
+				if fns[above] >= 0 && is[fns[above]] {
+					row = s.end[above]
+				}
+			}
 		}
-	}
-	return found
+		var found []int32
+		for ; row < int32(hi); row++ {
+			fn := fns[row]
+			if fn >= 0 && is[fn] {
+				found = append(found, row)
+				row = s.end[row] - 1
+			}
+		}
+		shares[share] = found
+	})
+	return slices.Concat(shares...)
 }

@@ -141,7 +141,7 @@ func (v *View) Addresses(ctx context.Context, fn FuncID) ([]AddressWeights, erro
 // executes reports whether a row is a call of a function, or is inlined into one.
 func (s *shape) executes(row int32, fn FuncID) bool {
 	for s.fn[row] != fn {
-		caller := s.caller[row]
+		caller := s.caller(row)
 		if !s.inlined(row) || caller == none || s.stack(caller) != s.stack(row) {
 			return false
 		}

@@ -105,7 +105,7 @@ func (c *stackChart) show(sample Sample, time float64) {
 		shared = c.open[depth-1].row
 	}
 	c.fresh = c.fresh[:0]
-	for row := tip; row != shared; row = s.caller[row] {
+	for row := tip; row != shared; row = s.caller(row) {
 		c.fresh = append(c.fresh, row)
 	}
 	selected := s.rows.selection

@@ -129,14 +129,14 @@ func (v *View) Callers(ctx context.Context, fn FuncID) ([]FuncWeights, error) {
 		if v.shape.fn[row] != fn {
 			return none
 		}
-		return v.shape.caller[row]
+		return v.shape.caller(row)
 	})
 }
 
 // Callees lists what a function calls, by total, with their weights when called from it.
 func (v *View) Callees(ctx context.Context, fn FuncID) ([]FuncWeights, error) {
 	return v.listFunctions(ctx, ByTotal, func(row int32) int32 {
-		if caller := v.shape.caller[row]; caller == none || v.shape.fn[caller] != fn {
+		if caller := v.shape.caller(row); caller == none || v.shape.fn[caller] != fn {
 			return none
 		}
 		return row

@@ -176,7 +176,7 @@ func (t *Tree) climb(id NodeID) (lo, hi int32) {
 	span := t.span(id)
 	moved := int32(0)
 	for i, c := range span {
-		c.at = s.caller[c.at]
+		c.at = s.caller(c.at)
 		if c.at != none {
 			span[i], span[moved] = span[moved], c
 			moved++

@@ -50,7 +50,7 @@ func (a *Analyzer) View(ctx context.Context, q Query) (*View, error) {
 	v := &View{analyzer: a, query: q, times: unite(q.During, q.Range)}
 	for _, stage := range []func(){
 		func() {
-			together(func() { v.shape = a.shapeFor(selected, &q) }, func() { v.weighLeaves(selected) })
+			together(func() { v.shape = a.shapeFor(selected, &q) }, func() { v.weighLeavesOnce(selected) })
 			err = v.shape.err
 		},
 		func() { v.tipOf = a.filter(v.shape, &q) },

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"math"
+	"slices"
 
 	"tokay/model"
 )
@@ -120,16 +121,15 @@ func (s *selection) chooseScales(r *recording, totalWeight float64) {
 	}
 	s.unitMs = 1
 	s.perSize = exactScale(totalMs)
-	s.sizes = make([][]int64, len(s.threads))
-	for at, thread := range s.threads {
-		sizes := make([]int64, times[thread].Len())
-		inParallel(len(sizes), func(lo, hi int) {
-			for row := lo; row < hi; row++ {
-				sizes[row] = s.sizeOf(times[thread].At(row).Ms)
+	s.sizes = byThread(&s.samples, make([]int64, s.samples.len()))
+	inParallel(s.samples.len(), func(lo, hi int) {
+		for at, span := range s.samples.spans(lo, hi) {
+			sizes, ofThread := s.sizes[at], &times[s.threads[at]]
+			for row := span.lo; row < span.hi; row++ {
+				sizes[row] = s.sizeOf(ofThread.At(row).Ms)
 			}
-		})
-		s.sizes[at] = sizes
-	}
+		}
+	})
 }
 
 // mostMs bounds the sum of the magnitudes of a thread's durations. Each follows a gap or a weight.
@@ -180,6 +180,28 @@ func roundMs(ms float64) float64 {
 		return ms
 	}
 	return math.Round(ms*nanoseconds) / nanoseconds
+}
+
+// keptLoad is the outcome of weighLeaves, with all of a query that it depends on.
+type keptLoad struct {
+	span     Range
+	times    timeSet
+	cpu      CPUState
+	load     amounts
+	timeOnly []int32
+}
+
+// weighLeavesOnce is weighLeaves, unless the selection's last view had the same samples. A search,
+// a transform and new names all leave them as they are.
+func (v *View) weighLeavesOnce(selected *selection) {
+	last := selected.lastLoad.Load()
+	if last != nil && last.span == v.query.Range && last.cpu == v.query.CPU && slices.Equal(last.times, v.times) {
+		v.load = last.load
+		v.timeOnly = last.timeOnly
+		return
+	}
+	v.weighLeaves(selected)
+	selected.lastLoad.Store(&keptLoad{v.query.Range, v.times, v.query.CPU, v.load, v.timeOnly})
 }
 
 // weighLeaves sums the samples in the view's times by their leaves.
