@@ -47,6 +47,10 @@ type Options struct {
 	// UnwindLater lets Open return sooner for a recording whose samples hold stack bytes. Its stacks then have
 	// no callers, and Document.Unwind gives a document in which they do.
 	UnwindLater bool
+	// OnPartial, unless nil, gets a document of the first process while Open still reads the others, if the format
+	// allows that. It is called at most once, from another goroutine, and must be quick. The document looks for no
+	// symbols, stores nothing and refuses to export. Its indexes are those that the whole profile will have.
+	OnPartial func(*Document)
 }
 
 // Document is one open profile. All its methods may be called from any goroutine, and
@@ -58,6 +62,7 @@ type Document struct {
 
 	options    Options
 	source     *source
+	isPartial  bool
 	mapSession scripts.Session
 	heat       func() *analysis.Heat
 	unwinding  sync.Map // of LibID to *inspection
@@ -105,6 +110,7 @@ func Open(ctx context.Context, input Input, options Options) (*Document, error) 
 func newDocument(source *source, profile *model.Profile, options Options) *Document {
 	input := source.input
 	options.Progress = nil
+	options.OnPartial = nil
 	if input.Demo {
 		addDemoSources(profile)
 		options.Symbols.OnlyPaths = true

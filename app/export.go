@@ -47,6 +47,9 @@ func (d *Document) ExportTo(ctx context.Context, w io.Writer, options export.Opt
 
 // export runs a job that Close cancels and waits for, so that it leaves no temporary file.
 func (d *Document) export(ctx context.Context, job func(context.Context, namedProfile) error) error {
+	if d.isPartial {
+		return &FileError{d.Input.String(), errPartial}
+	}
 	d.mu.Lock()
 	closed := d.ctx.Err()
 	if closed == nil {

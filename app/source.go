@@ -86,6 +86,7 @@ func (s *source) decode(ctx context.Context, options Options, binaries unwind.Bi
 	defer in.Close()
 
 	reading := load.Options{Salvage: options.Salvage, Event: options.Event, Binaries: binaries}
+	reading.OnFirstProcess = partialReceiver(s.input, options)
 	reading.Reopen = func() (io.ReadCloser, error) { return s.reopen() }
 	info := statPath(s.input.Path)
 	switch {

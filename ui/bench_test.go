@@ -31,6 +31,9 @@ func BenchmarkWindow(b *testing.B) {
 		}
 		b.Run(input[0], func(b *testing.B) {
 			r := newRig(b)
+			if input[0] == "large" {
+				benchmarkFirstRows(b, r, path)
+			}
 			p := r.load(path)
 			benchmarkSelection(b, r, p, "show_a_thread")
 			// Every thread together makes the largest tree that a profile has.
@@ -64,6 +67,24 @@ func render(panes ...*controls.Pane) {
 	for _, pane := range panes {
 		pane.Render(int(pane.Size().Width), int(pane.Size().Height))
 	}
+}
+
+// benchmarkFirstRows opens a file as far as the rows of its first process.
+func benchmarkFirstRows(b *testing.B, r *rig, path string) {
+	b.Run("first_rows_of_the_file", func(b *testing.B) {
+		for b.Loop() {
+			r.Open(app.Input{Path: path})
+			r.awaitRows()
+			render(r.currentTable().Pane, r.timeline())
+			b.StopTimer()
+			if !r.profile().IsPartial() {
+				b.Skip("the file is read too quickly for its first process to be shown")
+			}
+			r.closeAll()
+			b.StartTimer()
+		}
+	})
+	r.closeAll()
 }
 
 func benchmarkRows(b *testing.B, r *rig, p *page.Page) {

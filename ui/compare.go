@@ -24,7 +24,7 @@ func (w *Window) compareItems() []*fyne.MenuItem {
 		}))
 	}
 	for _, other := range w.profiles() {
-		if other != current {
+		if other != current && !other.IsPartial() {
 			items = append(items, fyne.NewMenuItem("With "+w.shell.Label(other), func() {
 				w.compareProfiles(other, current)
 			}))

@@ -25,10 +25,10 @@ import (
 func (w *Window) copyCommands() []command.Command {
 	hasData := func() bool {
 		_, hasData := w.shell.Current().(dataPage)
-		return hasData
+		return hasData && !w.showsPart()
 	}
-	hasTable := func() bool { return w.currentTable() != nil }
-	hasProfile := func() bool { return w.profile() != nil }
+	hasTable := func() bool { return w.currentTable() != nil && !w.showsPart() }
+	hasProfile := w.showsWholeProfile
 	return []command.Command{
 		{Label: "Copy View as Picture", Key: command.ShiftCtrl(fyne.KeyP), When: hasData, Run: w.copyPicture},
 		{Label: "Copy View as Markdown", Key: command.ShiftCtrl(fyne.KeyM), When: hasTable, Run: w.copyMarkdown},

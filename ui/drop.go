@@ -30,7 +30,10 @@ func (w *Window) dropped(at fyne.Position, uris []fyne.URI) {
 	w.identify(paths, func(profiles, others []drop.Item) {
 		switch {
 		case len(profiles) > 0:
-			useOthers := func(opened *page.Page) { opened.UseDropped(others, nil) }
+			var useOthers func(*page.Page)
+			if len(others) > 0 {
+				useOthers = func(opened *page.Page) { opened.UseDropped(others, nil) }
+			}
 			for _, profile := range profiles {
 				w.open(opening{input: app.Input{Path: profile.Path}, onOpened: useOthers})
 			}

@@ -15,7 +15,7 @@ import (
 // canExport reports whether askToExport has something to offer for the tab on screen.
 func (w *Window) canExport() bool {
 	if w.profile() != nil {
-		return !w.profile().Exporting() && !w.profile().AwaitsUnwinding()
+		return !w.showsPart() && !w.profile().Exporting() && !w.profile().AwaitsUnwinding()
 	}
 	return w.showsRuns() || w.currentTable() != nil
 }

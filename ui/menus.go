@@ -69,8 +69,8 @@ func (w *Window) fileCommands(recentPaths []string) []command.Command {
 		recent = append(recent, command.Command{Label: path, Run: func() { w.Open(app.ParseInput(path, nil)) }})
 	}
 	hasRecent := func() bool { return len(recent) > 0 }
-	hasProfile := func() bool { return w.profile() != nil }
-	hasTable := func() bool { return w.currentTable() != nil }
+	hasProfile := w.showsWholeProfile
+	hasTable := func() bool { return w.currentTable() != nil && !w.showsPart() }
 	hasTabs := func() bool { return len(w.shell.Pages()) > 0 }
 	closeTab := func() { w.shell.CloseTab(w.shell.Current()) }
 	return []command.Command{

@@ -66,8 +66,13 @@ func (w *Window) open(request opening) {
 func (w *Window) read(placeholder *waitingPage, request opening) {
 	options := w.options
 	options.Salvage = request.salvage
-	// The notes of a workspace, a comparison and a view that is carried over need whole stacks from the start.
-	options.UnwindLater = request.entry == nil && request.onOpened == nil && request.carried == nil
+	// The notes of a workspace, a comparison and a view that is carried over need the whole profile from the start.
+	mayComeInParts := request.entry == nil && request.onOpened == nil && request.carried == nil
+	options.UnwindLater = mayComeInParts
+	early := newFirstRows(w, placeholder)
+	if mayComeInParts {
+		options.OnPartial = early.await()
+	}
 	options.Event = request.event
 	if request.carried != nil {
 		options.Symbols.Paths = request.folders
@@ -80,7 +85,7 @@ func (w *Window) read(placeholder *waitingPage, request opening) {
 		stored = request.entry.stored()
 	}
 
-	placeholder.work.Start(func(ctx context.Context) (func(), error) {
+	early.whileReading(func(ctx context.Context) (func(), error) {
 		var missingSymbols string
 		if file != nil {
 			options, missingSymbols = file.Options(stored, options)
@@ -91,6 +96,7 @@ func (w *Window) read(placeholder *waitingPage, request opening) {
 		}
 		if err != nil {
 			return func() {
+				early.withdraw()
 				w.shell.Remove(placeholder)
 				w.explainFailure(request, err)
 			}, nil
@@ -105,13 +111,14 @@ func (w *Window) read(placeholder *waitingPage, request opening) {
 		start.warning = report.Joined(missingSymbols, start.warning)
 		return func() {
 			keepOpen()
-			opened := page.New(w.shell.NewScope(), overview, views)
+			opened, keptView := early.showWhole(overview)
 			opened.OnEventChosen = func(event string) { w.showEvent(opened, event) }
 			if request.carried != nil {
 				opened.CarryOver(*request.carried)
+			}
+			if keptView || request.carried != nil {
 				start = startingPoint{}
 			}
-			w.shell.Replace(placeholder, opened)
 			w.startPage(opened, start, request.entry)
 			w.useWaitingDrops(opened)
 			if request.onOpened != nil {

@@ -47,7 +47,7 @@ func (t *toolbar) titleSpans(palette *theme.Palette) []paint.Span {
 func (t *toolbar) update() {
 	profile := t.window.profile()
 	t.symbolsButton.SetEnabled(profile != nil)
-	t.compareButton.SetEnabled(profile != nil)
+	t.compareButton.SetEnabled(t.window.showsWholeProfile())
 	t.exportButton.SetEnabled(t.window.canExport())
 	t.title.Update()
 }

@@ -24,6 +24,8 @@ type waitingPage struct {
 	progress task.Progress
 	message  *controls.Surface
 	remove   func()
+	// worksOnWithoutTab is set while the profile's first process has the tab.
+	worksOnWithoutTab bool
 
 	// problem says why the work has stopped, or is empty. The buttons offer the ways on.
 	problem string
@@ -68,6 +70,13 @@ func (p *waitingPage) Subtitle() string          { return "" }
 func (p *waitingPage) Summary() string           { return "" }
 func (p *waitingPage) Object() fyne.CanvasObject { return p.content }
 func (p *waitingPage) Focus()                    {}
+
+// Close is called when the page loses its tab.
+func (p *waitingPage) Close() {
+	if !p.worksOnWithoutTab {
+		p.Scope.Close()
+	}
+}
 
 func (p *waitingPage) Activity() shell.Activity {
 	if p.Failed() || p.problem != "" {

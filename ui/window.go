@@ -150,6 +150,12 @@ func (w *Window) profile() *page.Page {
 	return current
 }
 
+// showsPart reports whether the tab on screen has only the first process of a file that is still being read.
+func (w *Window) showsPart() bool { return w.profile() != nil && w.profile().IsPartial() }
+
+// showsWholeProfile reports whether a profile is on screen, and all of it has been read.
+func (w *Window) showsWholeProfile() bool { return w.profile() != nil && !w.showsPart() }
+
 // profiles returns the open profiles, in the order of their tabs.
 func (w *Window) profiles() []*page.Page {
 	var profiles []*page.Page

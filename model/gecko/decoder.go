@@ -278,10 +278,15 @@ func hasThreads(object []byte) (found bool) {
 
 func (d *decoder) children(p *process) {
 	due := p.complete["threads"] && d.queue.canStart(p)
+	// Before version 5, some children stand among the threads.
+	isAlone := len(p.children) == 0
 	if due {
 		d.queue.addProcess(p)
 	}
 	for range d.elements() {
+		if due && isAlone {
+			d.queue.offerFirstProcess(p)
+		}
 		d.maybeQuoted(func() {
 			if d.require('{', "a process") {
 				p.children = append(p.children, d.process(due))

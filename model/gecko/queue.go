@@ -7,6 +7,7 @@ import (
 
 	"tokay/internal/crash"
 	"tokay/internal/model/unpack"
+	"tokay/model"
 )
 
 // jobsPerCore bounds how many threads wait for the builder, and with it their memory.
@@ -23,6 +24,8 @@ type buildQueue struct {
 	top       *meta     // of the outermost process
 	converter converter // which each thread gets a copy of
 	symbols   map[string]string
+
+	onFirstProcess func(*model.Profile) // nil once it has been queued
 
 	start *processStart // of the raw process that was begun last
 }

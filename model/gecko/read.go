@@ -30,6 +30,10 @@ type Options struct {
 	// Sidecar opens the file at SidecarPath, in which samply keeps a profile's names.
 	// It may be nil. An error that is fs.ErrNotExist is ignored, and any other is a warning.
 	Sidecar func() (io.ReadCloser, error)
+	// OnFirstProcess, unless nil, gets a profile of a raw file's outermost process when others follow it. That profile
+	// lacks counters. Its threads, libraries, frames and stacks have the indexes that they will have in the whole.
+	// It is called at most once, on a goroutine that the reading waits for.
+	OnFirstProcess func(*model.Profile)
 }
 
 // Read reads a profile, which may be gzipped or the only one in a zip. Its errors do not
@@ -52,6 +56,7 @@ func Read(ctx context.Context, r io.Reader, opts Options) (*model.Profile, error
 
 func readJSON(ctx context.Context, text *unpack.Content, opts Options) (*model.Profile, error) {
 	queue := newBuildQueue(ctx, text.Budget(), text.Stop)
+	queue.onFirstProcess = opts.OnFirstProcess
 	var parseErr error
 	var salvaging bool
 	panicked := crash.Catch(func() error {

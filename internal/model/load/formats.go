@@ -98,7 +98,11 @@ var formats = []Format{
 		Sniff:         gecko.Sniff,
 		SniffStrictly: gecko.SniffStrictly,
 		Read: func(ctx context.Context, content *unpack.Content, options Options) (*model.Profile, error) {
-			return gecko.Read(ctx, content, gecko.Options{Salvage: options.Salvage, Sidecar: options.Sidecar})
+			return gecko.Read(ctx, content, gecko.Options{
+				Salvage:        options.Salvage,
+				Sidecar:        options.Sidecar,
+				OnFirstProcess: options.OnFirstProcess,
+			})
 		},
 	},
 }

@@ -49,6 +49,8 @@ type Options struct {
 	Event string
 	// Sidecar opens the file of names that samply keeps beside a profile. It may be nil.
 	Sidecar func() (io.ReadCloser, error)
+	// OnFirstProcess is as in gecko.Options.
+	OnFirstProcess func(*model.Profile)
 	// Binaries serve to unwind samples that hold stack bytes. If it is nil, they keep only their innermost frame.
 	Binaries unwind.Binaries
 	// Reopen yields the file once more, which unwinding needs. For a pipe it is nil, and Scratch makes

@@ -114,6 +114,9 @@ func (p *Panel) makeHeader() {
 // Object returns the content with the panel under it.
 func (p *Panel) Object() fyne.CanvasObject { return p.split.Container }
 
+// Reload follows the host to another document.
+func (p *Panel) Reload() { p.reader = codeview.NewReader(p.host.Document()) }
+
 // IsOpen reports whether the user has opened the panel. It shows only under a view that has nodes.
 func (p *Panel) IsOpen() bool { return p.isOpen }
 

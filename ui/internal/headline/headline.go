@@ -29,6 +29,8 @@ const (
 type Host interface {
 	view.Host
 	ShowView(viewstate.ViewID)
+	// IsPartial reports whether only the first process is on screen. The strip then says that, and cannot be closed.
+	IsPartial() bool
 }
 
 // Strip keeps its height from the start, so that nothing moves when the findings arrive.
@@ -42,6 +44,7 @@ type Strip struct {
 	evidenceButton *controls.Button
 	sourceButton   *controls.Button
 	listButton     *controls.Button
+	closeButton    *controls.Button
 }
 
 // New returns the strip of a page. It calls dismiss when the user closes it.
@@ -56,9 +59,9 @@ func New(host Host, dismiss func()) *Strip {
 		s.showEvidence)
 	s.sourceButton = factory.Button("Show Source", "Open the line to change", s.showSource)
 	s.listButton = factory.Button("", "", func() { host.ShowView(viewstate.Findings) })
-	closeButton := factory.IconButton(paint.Cross, "Hide this strip. The Findings view keeps its content.", dismiss)
+	s.closeButton = factory.IconButton(paint.Cross, "Hide this strip. The Findings view keeps its content.", dismiss)
 
-	s.row = controls.Row(height, s.words, s.words, s.evidenceButton, s.sourceButton, s.listButton, closeButton)
+	s.row = controls.Row(height, s.words, s.words, s.evidenceButton, s.sourceButton, s.listButton, s.closeButton)
 	s.Box = controls.On(s.background, controls.Column(nil, s.row, controls.Rule()))
 	s.Update()
 	return s
@@ -71,6 +74,7 @@ func (s *Strip) Update() {
 	controls.SetShown(s.evidenceButton, finding != nil)
 	controls.SetShown(s.sourceButton, finding != nil && finding.HasSource())
 	controls.SetShown(s.listButton, found.Report != nil)
+	controls.SetShown(s.closeButton, !s.host.IsPartial())
 	s.listButton.SetText("Details")
 	if found.Report != nil && len(found.Report.Findings) > 1 {
 		s.listButton.SetText("All Findings")
@@ -89,6 +93,9 @@ func (s *Strip) lines(palette *theme.Palette) (title string, detail []paint.Span
 	found := s.host.Findings()
 	finding := found.CurrentFinding()
 	switch {
+	case s.host.IsPartial():
+		return "This is only the first process. The rest of the file is still being read.",
+			paint.Plain("Its other threads, the symbols and the findings will follow, and the figures may change.")
 	case found.Report == nil:
 		return "Looking for what made it slow…", nil
 	case finding == nil:
@@ -113,6 +120,9 @@ func describeGaps(result *findings.Report) string {
 }
 
 func (s *Strip) background(palette *theme.Palette) color.NRGBA {
+	if s.host.IsPartial() {
+		return palette.Notice
+	}
 	if s.host.Findings().CurrentFinding() == nil {
 		return palette.Sidebar
 	}
@@ -123,13 +133,15 @@ func (s *Strip) paint(canvas *paint.Canvas) {
 	all := canvas.Bounds()
 	found := s.host.Findings()
 	title, detail := s.lines(canvas.Palette)
-	if found.Report == nil {
+	if found.Report == nil && !s.host.IsPartial() {
 		canvas.Text(all.From(textInset), title, paint.Regular, canvas.Dim)
 		return
 	}
 	tag := paint.Rect{Y: (all.H - tagSize) / 2, W: tagSize, H: tagSize}
 	finding := found.CurrentFinding()
 	switch {
+	case s.host.IsPartial():
+		canvas.Rounded(tag.Inset(6, 6), 5, canvas.Warn)
 	case finding != nil:
 		cells.PaintFindingNumber(canvas, tag, found.Current, finding)
 	case len(found.Report.Unchecked) > 0: // Green would claim more than was checked.

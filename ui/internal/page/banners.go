@@ -77,7 +77,7 @@ func (b *banners) checkNames() {
 	if isOffered {
 		return
 	}
-	if !b.page.ViewSpec().HasNodes || b.minified.Dismissed && b.unnamed.Dismissed {
+	if b.page.IsPartial() || !b.page.ViewSpec().HasNodes || b.minified.Dismissed && b.unnamed.Dismissed {
 		b.checking.Stop()
 		b.minified.Hide()
 		b.unnamed.Hide()

@@ -60,10 +60,12 @@ func (p *Page) present(result *view.Result, show func()) {
 		return
 	}
 	// The rules wait for the first result, so that they never delay it.
-	if p.result == nil {
-		p.diagnose()
-	}
+	isFirst := p.result == nil || p.IsPartial()
 	p.result = result
+	if isFirst {
+		p.diagnose()
+		p.headline.Update()
+	}
 	if result.Reveal {
 		p.reveal = false
 	}

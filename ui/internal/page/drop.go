@@ -53,6 +53,11 @@ func (p *Page) UseDropped(items []drop.Item, useInView view.DropUse) {
 	if len(items) == 0 {
 		return
 	}
+	if p.doc.IsPartial() {
+		p.banners.answer.ShowGoodNews(report.DescribeAllDropped(items) + " It will be used once the profile has been read.")
+		p.partial.waiting = append(p.partial.waiting, func() { p.UseDropped(items, nil) })
+		return
+	}
 	var symbolPaths, sourceRoots []string
 	for _, item := range items {
 		if item.HasSymbols() {

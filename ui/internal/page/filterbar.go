@@ -38,11 +38,10 @@ type filterBar struct {
 
 func newFilterBar(p *Page, sources []analysis.Source) *filterBar {
 	factory := p.Controls()
-	b := &filterBar{page: p, sources: sources, breadcrumbs: newBreadcrumbs(p)}
+	b := &filterBar{page: p, breadcrumbs: newBreadcrumbs(p)}
 	b.sourceButton = factory.DropDown("What to weigh: time or bytes", b.sourceItems)
-	if len(sources) > 1 {
-		b.frameFilters = append(b.frameFilters, b.sourceButton)
-	}
+	b.frameFilters = append(b.frameFilters, b.sourceButton)
+	b.setSources(sources)
 	b.implementationButton = factory.DropDown(filters.ImplementationTip, func() []*fyne.MenuItem {
 		return filters.ImplementationItems(p.state.Filters.Implementation, p.setImplementation)
 	})
@@ -63,6 +62,11 @@ func newFilterBar(p *Page, sources []analysis.Source) *filterBar {
 	b.searchField = controls.Wide(widgets.SearchWidth, b.searchBox)
 	b.row = controls.Row(34, b.breadcrumbs.strip)
 	return b
+}
+
+func (b *filterBar) setSources(sources []analysis.Source) {
+	b.sources = sources
+	controls.SetShown(b.sourceButton, len(sources) > 1)
 }
 
 func (b *filterBar) sourceItems() []*fyne.MenuItem {

@@ -29,6 +29,9 @@ func (p *Page) CheckThreads(threads []int) {
 // diagnose runs the rules with the newest names. It lets a run finish first, so that names which
 // arrive in quick succession still put findings on screen.
 func (p *Page) diagnose() {
+	if p.doc.IsPartial() {
+		return
+	}
 	if p.AwaitsUnwinding() { // The rules would blame whatever the stacks end in.
 		return
 	}

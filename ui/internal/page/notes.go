@@ -14,8 +14,9 @@ import (
 
 // NoteCommands add a note, and show the list of notes.
 func NoteCommands() []command.For[*Page] {
+	isWhole := func(p *Page) bool { return !p.IsPartial() }
 	return []command.For[*Page]{
-		{Label: "Add a Note…", Letter: 'n', Run: func(p *Page) { p.notes.AskToAdd() }},
+		{Label: "Add a Note…", Letter: 'n', When: isWhole, Run: func(p *Page) { p.notes.AskToAdd() }},
 		{
 			Label:   "Show the Notes",
 			Letter:  'N',

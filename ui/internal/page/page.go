@@ -92,6 +92,7 @@ type Page struct {
 	export    *exportJob
 	drops     *dropHandler
 	unwinding *unwindJob
+	partial   partialState
 	notes     *notes.Notes
 }
 
@@ -152,6 +153,7 @@ func (p *Page) Start() {
 		p.unwinding.start()
 	}
 	p.show()
+	p.finishWaiting()
 }
 
 // show puts the document on screen, and follows its changes from then on.
@@ -253,6 +255,9 @@ func (p *Page) Summary() string {
 
 // Activity implements shell.Page.
 func (p *Page) Activity() shell.Activity {
+	if p.doc.IsPartial() && p.partial.reading != nil {
+		return p.partial.reading()
+	}
 	if p.Exporting() {
 		return p.export.activity()
 	}

@@ -27,20 +27,27 @@ type tabSelector struct {
 	narrowing *task.Task
 
 	// shown is the ID of the tab that the button and the timeline show, or 0.
-	shown uint64
+	shown      uint64
+	isOutdated bool
 }
 
 func newTabSelector(p *Page) *tabSelector {
 	s := &tabSelector{
 		page:      p,
-		tabs:      analysis.Tabs(p.doc.Profile),
 		choosing:  p.Task("Finding the tab's threads"),
 		narrowing: p.Task(""),
 	}
 	s.button = p.Controls().DropDown("Show only what one tab of the browser did", s.items)
 	s.button.SetText(allTabs)
-	controls.SetShown(s.button, len(s.tabs) > 0)
+	s.setTabs(analysis.Tabs(p.doc.Profile))
 	return s
+}
+
+// setTabs has the next update find the threads of the state's tab anew.
+func (s *tabSelector) setTabs(tabs []analysis.Tab) {
+	s.tabs = tabs
+	s.isOutdated = s.shown != 0
+	controls.SetShown(s.button, len(tabs) > 0)
 }
 
 // openMenu does what Space does on the button.
@@ -81,9 +88,10 @@ func (s *tabSelector) choose(tab uint64) {
 func (s *tabSelector) update() {
 	const widestLabel = 190
 	id := s.page.state.Filters.Tab
-	if id == s.shown {
+	if id == s.shown && !s.isOutdated {
 		return
 	}
+	s.isOutdated = false
 	s.shown = id
 	label := allTabs
 	for _, tab := range s.tabs {

@@ -154,6 +154,7 @@ func (u *unwindJob) moveTo(next unwound, state viewstate.State, history viewstat
 	p.views.renew(p)
 	p.state = p.withKnownView(state)
 	p.timeline.Reload()
+	p.code.Reload()
 	p.setFindings(view.Findings{Current: view.NoFinding, Chosen: p.findings.Chosen})
 	p.selectionChanged()
 	p.show()

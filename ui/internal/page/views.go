@@ -31,7 +31,7 @@ func newViewTabs(p *Page, specs []view.Spec) *viewTabs {
 	tabs := &viewTabs{row: controls.Row(30, spacer), byID: map[viewstate.ViewID]viewTab{}, selector: newTabSelector(p)}
 	for _, spec := range specs {
 		button := p.Controls().Tab(spec.Title, func() { p.ShowView(spec.ID) })
-		tabs.byID[spec.ID] = viewTab{spec: spec, view: spec.New(p), button: button}
+		tabs.byID[spec.ID] = viewTab{spec: spec, view: p.newView(spec), button: button}
 		if p.hasTimes() || !spec.NeedsTimes {
 			tabs.row.Objects = append(tabs.row.Objects, button)
 		}
@@ -41,11 +41,22 @@ func newViewTabs(p *Page, specs []view.Spec) *viewTabs {
 	return tabs
 }
 
+func (p *Page) newView(spec view.Spec) view.View {
+	if spec.NeedsWhole && p.doc.IsPartial() {
+		return newPendingView(p, spec)
+	}
+	return spec.New(p)
+}
+
 // renew replaces each view by a new one, because views remember nodes by the stacks of one profile.
-func (t *viewTabs) renew(p *Page) {
+func (t *viewTabs) renew(p *Page) { t.renewWhere(p, func(view.Spec) bool { return true }) }
+
+func (t *viewTabs) renewWhere(p *Page, isOutdated func(view.Spec) bool) {
 	for id, tab := range t.byID {
-		tab.view = tab.spec.New(p)
-		t.byID[id] = tab
+		if isOutdated(tab.spec) {
+			tab.view = p.newView(tab.spec)
+			t.byID[id] = tab
+		}
 	}
 }
 

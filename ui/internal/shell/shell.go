@@ -159,7 +159,8 @@ func (s *Shell) SaveSettings(change func(*settings.Settings)) {
 func (s *Shell) EditDocuments(change func(*app.Document) error) {
 	for _, page := range slices.Clone(s.pages) {
 		doc := documentOf(page)
-		if doc != nil {
+		// The whole document of a partial one will start from the settings.
+		if doc != nil && !doc.IsPartial() {
 			page.scope().InBackground(func() error { return change(doc) })
 		}
 	}

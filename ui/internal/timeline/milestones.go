@@ -28,8 +28,9 @@ func (t *Timeline) followThreads() {
 		t.scrollTo(threads[0])
 	}
 	t.milestones = nil
+	markers := t.markers
 	t.findingMilestones.Start(func(context.Context) (func(), error) {
-		milestones := report.WithNavigations(t.markers.Milestones(threads...))
+		milestones := report.WithNavigations(markers.Milestones(threads...))
 		return func() {
 			t.milestones = milestones
 			t.Pane.Refresh()

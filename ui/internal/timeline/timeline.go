@@ -207,6 +207,17 @@ func (t *Timeline) Reload() {
 	}
 }
 
+// Replace follows the host to a document that has more threads.
+func (t *Timeline) Replace(tracks Tracks) {
+	t.Reload()
+	t.listed = tracks.list
+	t.move = nil
+	t.selectedThreads = nil
+	t.film.decoding.Stop()
+	t.film = newFilmStrip(t.markers, t.film.decoding, t.Pane.Refresh)
+	t.arrange()
+}
+
 // Highlight marks some samples under the tracks of the selected threads. Nil marks none.
 func (t *Timeline) Highlight(samples *analysis.SampleSet) {
 	t.highlighted = samples

@@ -33,6 +33,8 @@ type Spec struct {
 	ListsFunctions bool
 	// NeedsTimes is set if the view is hidden for a file that does not say when its samples were taken.
 	NeedsTimes bool
+	// NeedsWhole is set if the view passes verdicts or describes the file, and so waits until all of it is read.
+	NeedsWhole bool
 	// Searchable is set if the view follows the search for functions. The page then adds the search box.
 	Searchable bool
 	// Invert changes the state as View › Invert should. It is nil if the view has no inverse.

@@ -20,7 +20,9 @@ import (
 )
 
 // Spec describes the view.
-var Spec = view.Spec{ID: viewstate.Findings, Title: "Findings", Key: command.ShiftCtrl(fyne.KeyF), New: newFindingsView}
+var Spec = view.Spec{
+	ID: viewstate.Findings, Title: "Findings", Key: command.ShiftCtrl(fyne.KeyF), NeedsWhole: true, New: newFindingsView,
+}
 
 // mostCards keeps the list quick to lay out. The command prints all findings.
 const mostCards = 100

@@ -20,7 +20,7 @@ import (
 )
 
 // Spec describes the view.
-var Spec = view.Spec{ID: "health", Title: "Health", New: newHealthView}
+var Spec = view.Spec{ID: "health", Title: "Health", NeedsWhole: true, New: newHealthView}
 
 const (
 	wideColumn   = 104

@@ -13,7 +13,7 @@ import (
 )
 
 // Spec describes the view.
-var Spec = view.Spec{ID: "info", Title: "Info", New: newInfoView}
+var Spec = view.Spec{ID: "info", Title: "Info", NeedsWhole: true, New: newInfoView}
 
 type infoView struct {
 	host  view.Host

@@ -28,6 +28,7 @@ import (
 var Spec = view.Spec{
 	ID:         viewstate.Libraries,
 	Title:      "Libraries",
+	NeedsWhole: true,
 	Searchable: true,
 	New:        newLibrariesView,
 	Menu:       "Symbols",
