@@ -15,12 +15,13 @@ import sys
 from pathlib import Path
 
 import commands
+import startup
 import window
 from inputs import ROOT, Inputs
 from measure import Failure
 from sharing import Sharing
 
-ROWS = [*commands.CONTESTS, "sharing", "window"]
+ROWS = [*commands.CONTESTS, "sharing", "window", "startup"]
 
 
 def go_offline() -> None:
@@ -79,6 +80,9 @@ def main() -> None:
     if "sharing" in options.rows and not options.baseline:
         sharing = Sharing(f"Busiest goroutine in opening {commands.megabytes(inputs, 300)}", inputs.copies(300))
     window_profiles = (inputs.wide(), inputs.copies(1000)) if "window" in options.rows else None
+    starting = None
+    if "startup" in options.rows and not options.baseline:
+        starting = (inputs.copies(10), startup.build_empty_window(inputs.folder / "emptywindow"))
     go_offline()
 
     baseline = options.baseline
@@ -95,6 +99,9 @@ def main() -> None:
         rows = window.baseline_rows(*window_profiles, baseline.parent) if baseline else window.rows(*window_profiles)
         for row in rows:
             print_row(row)
+    if starting:
+        print_headings(startup.HEADINGS)
+        print_row(startup.row(*starting, options.runs))
 
 
 try:

@@ -11,9 +11,11 @@ from measure import Failure
 
 # Milliseconds allowed, by a word in the action's name. The first that fits applies.
 TARGETS = {
-    "fuzzy": 100,
+    "fuzzy|show a thread": 100,
+    "invert|range|search|transform|names": 50,
     "scroll|expand|select|hover|pan|zoom": 16,
-    "invert|range|search|transform|names|symbols": 150,
+    # The benchmark itself checks that these rows come before the rest of the file. This is how soon.
+    "first rows": 500,
 }
 PROFILES = {"wide": "Many call nodes", "large": "Many threads"}
 HEADINGS = ["Action", *PROFILES.values(), "Target", "Result"]
