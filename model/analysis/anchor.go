@@ -165,12 +165,13 @@ func (t *Tree) findInverted(row, end int32) (NodeID, bool) {
 func (t *Tree) child(parent NodeID, fn FuncID) (NodeID, bool) {
 	const few = 32
 	children := t.children(parent)
-	if len(children) <= few {
-		for _, id := range children {
-			if t.nodes[id].fn == fn {
-				return id, true
-			}
+	// What the user looks at is mostly among the heaviest, which spares the index.
+	for _, id := range children[:min(few, len(children))] {
+		if t.nodes[id].fn == fn {
+			return id, true
 		}
+	}
+	if len(children) <= few {
 		return parent, false
 	}
 	if _, indexed := t.found.byFunc[nodeFunc{parent, t.nodes[children[0]].fn}]; !indexed {

@@ -84,7 +84,8 @@ func (p *projection) shownAt(row int32) FuncID {
 // viewer looks at a shape's rows through a frame filter.
 type viewer struct {
 	*shape
-	skipped bitset // rows
+	skipped   bitset // rows
+	skipsRows bool
 	// These are indexed by FuncID + 1, so that hidden rows need no branch.
 	seenAs []FuncID
 	folds  []bool // whether the function stands for a run
@@ -110,6 +111,7 @@ func (s *shape) viewer(f frameFilter) *viewer {
 	if f.noInlines {
 		for _, row := range s.rows.inlined.members() {
 			v.skipped.add(s.movedTo.at(row))
+			v.skipsRows = true
 		}
 	}
 	return v
@@ -152,23 +154,26 @@ func (v *viewer) pathTo(row int32) (path []FuncID) {
 // project writes what is seen of each row into a column, which may be the shape's own.
 func (v *viewer) project(into []FuncID) projection {
 	seen := projection{into, v.parent}
+	// Most functions are shown whatever calls them, so their rows need no look at their callers.
+	alwaysSeenAs := slices.Clone(v.seenAs)
+	for i, fn := range alwaysSeenAs {
+		if v.folds[fn+1] || v.skipsRows {
+			alwaysSeenAs[i] = hidden
+		}
+	}
 	v.topDown(func(lo, hi int32) {
-		fns, seenAs, folds, skipped := v.fn, v.seenAs, v.folds, v.skipped
-		for row := lo; row < hi; row++ {
-			fn := seenAs[fns[row]+1]
-			// Most rows are shown whatever calls them, and need no look at their callers.
-			if fn >= 0 && !folds[fn+1] && !skipped.has(row) {
-				into[row] = fn
-				continue
-			}
-			caller := seen.caller(row)
-			if fn >= 0 {
-				fn = v.see(row, seen.shownAt(caller))
-			}
+		shown := into[lo:hi]
+		for i, own := range v.fn[lo:hi] {
+			fn := alwaysSeenAs[own+1]
 			if fn < 0 {
-				fn = ownedBy(caller)
+				row := lo + int32(i)
+				caller := seen.caller(row)
+				fn = v.see(row, seen.shownAt(caller))
+				if fn < 0 {
+					fn = ownedBy(caller)
+				}
 			}
-			into[row] = fn
+			shown[i] = fn
 		}
 	})
 	return seen

@@ -69,3 +69,11 @@ func (f *forest) topDown(work func(lo, hi int32)) {
 		work(from, int32(hi))
 	})
 }
+
+// newSums returns a column of zeros for a pass that reads each cell before it writes it. The system would map
+// each fresh page twice for such a pass, once to read and once to write. Writing first takes half the time.
+func newSums[T any](n int) []T {
+	column := make([]T, n)
+	clear(column)
+	return column
+}

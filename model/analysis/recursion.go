@@ -27,8 +27,8 @@ func (s *shape) collapseRecursion(t *Transform, is []bool) {
 	} else {
 		// The forest is still that of the rows, which other shapes share.
 		together(
-			func() { s.parent, s.source = slices.Clone(s.parent), make(shifts, len(s.fn)) },
-			func() { s.end, s.movedTo = slices.Clone(s.end), make(shifts, len(s.fn)) },
+			func() { s.parent, s.source = slices.Clone(s.parent), newSums[int32](len(s.fn)) },
+			func() { s.end, s.movedTo = slices.Clone(s.end), newSums[int32](len(s.fn)) },
 		)
 	}
 	inParallel(len(s.fn), func(lo, hi int) {

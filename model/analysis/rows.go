@@ -109,8 +109,9 @@ func (r *rows) functions() []FuncID {
 	column, frames, funcs := make([]FuncID, r.len()), r.selection.frame, r.chains.funcs
 	inParallel(len(frames), func(lo, hi int) {
 		if r.first == nil {
+			cells, funcs := column[lo:hi], funcs
 			for i, frame := range frames[lo:hi] {
-				column[lo+i] = funcs[frame]
+				cells[i] = funcs[frame]
 			}
 			return
 		}

@@ -53,6 +53,11 @@ func (t *searchTerm) matchesDisplayName(fn *Function, scratch *[]byte) bool {
 	if isOneWord || !fn.hasSignature() {
 		return false
 	}
+	// Shortening is slow, and only leaves out letters.
+	*scratch = appendLower((*scratch)[:0], fn.Name)
+	if t.expression == nil && !holdsInOrder(*scratch, t.text) {
+		return false
+	}
 	name := fn.DisplayName()
 	*scratch = appendLower((*scratch)[:0], name)
 	return bytes.Contains(*scratch, t.text) || t.expression != nil && t.expression.MatchString(name)
@@ -79,7 +84,14 @@ func (s *shape) functionsMatching(term searchTerm) []bool {
 // appendLower is strings.ToLower without a new string for each of half a million names.
 func appendLower(lower []byte, text string) []byte {
 	for _, r := range text {
-		lower = utf8.AppendRune(lower, unicode.ToLower(r))
+		switch {
+		case r >= utf8.RuneSelf:
+			lower = utf8.AppendRune(lower, unicode.ToLower(r))
+		case 'A' <= r && r <= 'Z':
+			lower = append(lower, byte(r-'A'+'a'))
+		default:
+			lower = append(lower, byte(r))
+		}
 	}
 	return lower
 }

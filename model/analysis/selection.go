@@ -120,7 +120,7 @@ func (s *selection) layOutStacks(p *model.Profile) {
 		}
 	})
 	s.forest = newForest(members.size)
-	s.rowOf = make([]int32, members.size)
+	s.rowOf = newSums[int32](members.size)
 	s.layOut(parents, s.rowOf)
 
 	s.stack = make([]model.StackID, members.size)

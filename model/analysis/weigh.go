@@ -33,9 +33,9 @@ type amounts struct {
 type weightAndCount struct{ weight, count int64 }
 
 func newAmounts(n int, withSizes bool) amounts {
-	column := amounts{cells: make([]weightAndCount, n)}
+	column := amounts{cells: newSums[weightAndCount](n)}
 	if withSizes {
-		column.sizes = make([]int64, n)
+		column.sizes = newSums[int64](n)
 	}
 	return column
 }

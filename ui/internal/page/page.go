@@ -105,11 +105,11 @@ func New(scope *shell.Scope, overview Overview, specs []view.Spec) *Page {
 		state:     overview.first,
 		computing: scope.Task("Computing the view"),
 		seeking:   scope.Task("Finding the function"),
-		labelling: scope.Task(""),
 		reveal:    true,
 		stage:     container.NewStack(),
 	}
 	p.diagnosing = p.FollowUpTask()
+	p.labelling = p.FollowUpTask()
 	p.headline = headline.New(p, p.hideHeadline)
 	p.views = newViewTabs(p, specs)
 	p.timeline = timeline.New(p, overview.tracks)
