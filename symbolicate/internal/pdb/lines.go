@@ -34,7 +34,6 @@ func subsections(data le.Bytes) iter.Seq2[uint64, le.Bytes] {
 }
 
 func (m *module) readSections(list queries) {
-	m.inlinees = map[uint64]position{}
 	for kind, data := range subsections(m.sections) {
 		switch kind {
 		case linesSection:
@@ -109,10 +108,14 @@ func readLines(blocks le.Bytes) (rows []lineRow) {
 
 // readInlinees notes where each inlined function's source begins.
 func (m *module) readInlinees(table le.Bytes) {
+	const rowSize = 12
+	if len(m.inlinees) == 0 {
+		m.inlinees = make(map[uint64]position, len(table)/rowSize)
+	}
 	hasExtraFiles := table.U32(0) == 1
 	for rest := table.From(4); len(rest) > 0; {
 		m.inlinees[rest.U32(0)] = position{rest.U32(4), int32(rest.U32(8))}
-		rest = rest.From(12)
+		rest = rest.From(rowSize)
 		if hasExtraFiles {
 			rest = rest.From(4 + 4*rest.U32(0))
 		}

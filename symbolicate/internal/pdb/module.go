@@ -52,13 +52,18 @@ type record struct {
 func eachRecord(data le.Bytes) iter.Seq2[record, uint64] {
 	return func(yield func(record, uint64) bool) {
 		for at := uint64(0); data.U16(at) >= 2; {
-			r := record{data.U16(at + 2), data.Slice(at+4, data.U16(at)-2)}
+			r := recordAt(data, at)
 			at += 2 + data.U16(at)
 			if !yield(r, at) {
 				return
 			}
 		}
 	}
+}
+
+// recordAt reads a record whose length is at least that of its kind.
+func recordAt(data le.Bytes, at uint64) record {
+	return record{data.U16(at + 2), data.Slice(at+4, data.U16(at)-2)}
 }
 
 // symbolsAt is the size of the signature with which a module's stream starts.

@@ -21,6 +21,7 @@ var errDirectory = errors.New("the PDB is cut off or its directory is damaged")
 // container is a multi-stream file: numbered streams, each scattered over blocks.
 type container struct {
 	r         io.ReaderAt
+	whole     le.Bytes // the same content, if it is in memory
 	size      uint64
 	blockSize uint64
 	directory stream
@@ -95,12 +96,40 @@ type stream struct {
 
 func (s stream) all() le.Bytes { return s.read(0, s.size) }
 
-// read copies at most size bytes: fewer where the stream ends or a block lies outside the file.
+// read returns at most size bytes: fewer where the stream ends or a block lies outside the file.
+// They may point into the file.
 func (s stream) read(offset, size uint64) le.Bytes {
 	if offset >= s.size {
 		return nil
 	}
-	data := make(le.Bytes, min(size, s.size-offset))
+	size = min(size, s.size-offset)
+	data := s.inPlace(offset, size)
+	if uint64(len(data)) == size {
+		return data
+	}
+	return s.gather(offset, size)
+}
+
+// inPlace returns a part of the stream if its blocks follow each other in memory, as linkers mostly
+// write them. A lookup skips most of a module's bytes, so copying them took a quarter of its time.
+func (s stream) inPlace(offset, size uint64) le.Bytes {
+	blockSize := s.in.blockSize
+	first := offset / blockSize
+	start := s.blocks.U32(4 * first)
+	if start == 0 {
+		return nil
+	}
+	for index := first + 1; index*blockSize < offset+size; index++ {
+		if s.blocks.U32(4*index) != start+index-first {
+			return nil
+		}
+	}
+	return s.in.whole.Slice(start*blockSize+offset%blockSize, size)
+}
+
+// gather copies a part of the stream from its blocks.
+func (s stream) gather(offset, size uint64) le.Bytes {
+	data := make(le.Bytes, size)
 	blockSize := s.in.blockSize
 	for done := uint64(0); done < uint64(len(data)); {
 		index, within := (offset+done)/blockSize, (offset+done)%blockSize

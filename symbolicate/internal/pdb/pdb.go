@@ -92,6 +92,7 @@ func Open(source object.Source) (object.File, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.whole = source.Data
 	f := &file{container: c}
 	f.info, err = identify(c)
 	if err != nil {

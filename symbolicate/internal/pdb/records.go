@@ -3,6 +3,8 @@ package pdb
 import (
 	"sort"
 	"sync"
+
+	"tokay/symbolicate/internal/le"
 )
 
 // records is the stream of types or that of IDs. Its records are numbered in order and
@@ -11,7 +13,7 @@ type records []page
 
 type page struct {
 	first   uint64
-	records func() []record
+	data    func() (le.Bytes, []uint32) // with the start of each record
 }
 
 func readRecords(c *container, number uint64) (pages records) {
@@ -21,11 +23,9 @@ func readRecords(c *container, number uint64) (pages records) {
 	first, from := header.U32(8), uint64(0)
 	add := func(to uint64) {
 		offset, size := header.U32(4)+from, to-from
-		pages = append(pages, page{first, sync.OnceValue(func() (list []record) {
-			for r := range eachRecord(s.read(offset, size)) {
-				list = append(list, r)
-			}
-			return list
+		pages = append(pages, page{first, sync.OnceValues(func() (le.Bytes, []uint32) {
+			data := s.read(offset, size)
+			return data, recordStarts(data)
 		})})
 	}
 	for row := range c.stream(header.U16(20)).read(header.U32(40), header.U32(44)).Rows(8) {
@@ -45,8 +45,20 @@ func (pages records) at(index uint64) record {
 		return record{}
 	}
 	p := pages[i-1]
-	if list := p.records(); index-p.first < uint64(len(list)) {
-		return list[index-p.first]
+	data, starts := p.data()
+	if index-p.first >= uint64(len(starts)) {
+		return record{}
 	}
-	return record{}
+	return recordAt(data, uint64(starts[index-p.first]))
+}
+
+func recordStarts(data le.Bytes) []uint32 {
+	const usualCount = 128
+	starts := make([]uint32, 0, usualCount)
+	var start uint64
+	for _, next := range eachRecord(data) {
+		starts = append(starts, uint32(start))
+		start = next
+	}
+	return starts
 }
