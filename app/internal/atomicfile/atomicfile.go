@@ -79,19 +79,16 @@ func replace(path string, old fs.FileInfo, fill func(io.Writer) error) error {
 		return err
 	}
 	defer draft.discard()
-	if old != nil {
+	// Only an old file could be lost to a power cut, so a new one need not wait for the disk.
+	if old == nil {
+		err = fill(draft.file)
+	} else {
 		// Some file systems have no permissions to copy, which is no reason to fail.
 		_ = draft.file.Chmod(old.Mode().Perm())
+		err = fillAndSync(draft.file, fill)
 	}
-	writer := &earlySyncer{file: draft.file}
-	if err := cmp.Or(fill(writer), writer.wait()); err != nil {
+	if err != nil {
 		return err
-	}
-	// Only an old file could be lost to a power cut, so a new one need not wait for the disk.
-	if old != nil {
-		if err := draft.file.Sync(); err != nil {
-			return err
-		}
 	}
 	if err := draft.finish(); err != nil {
 		return err
@@ -108,4 +105,12 @@ func rename(from, to string) error {
 		return errInUse
 	}
 	return err
+}
+
+func fillAndSync(file *os.File, fill func(io.Writer) error) error {
+	writer := &earlySyncer{file: file}
+	if err := cmp.Or(fill(writer), writer.wait()); err != nil {
+		return err
+	}
+	return file.Sync()
 }

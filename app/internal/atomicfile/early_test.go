@@ -11,6 +11,9 @@ import (
 
 func TestAFileThatIsSyncedOnTheWayIsWhole(t *testing.T) {
 	path, piece := filepath.Join(t.TempDir(), "large"), bytes.Repeat([]byte("0123456789"), earlySyncBytes/10+1)
+	if err := os.WriteFile(path, []byte("old"), 0o666); err != nil {
+		t.Fatal(err)
+	}
 	err := Write(path, func(w io.Writer) error {
 		_, err := io.Copy(w, io.MultiReader(bytes.NewReader(piece), bytes.NewReader(piece)))
 		return err
