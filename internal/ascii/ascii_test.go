@@ -6,7 +6,7 @@ import (
 )
 
 func TestEveryByteAtEveryPosition(t *testing.T) {
-	for length := 1; length <= 18; length++ {
+	for length := 1; length <= longText+blockSize+9; length++ {
 		for at := range length {
 			for b := range 256 {
 				text := bytes.Repeat([]byte("a"), length)
