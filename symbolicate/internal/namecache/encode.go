@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"io"
+	"unsafe"
 
 	"tokay/model"
 )
@@ -31,15 +32,22 @@ const (
 
 // An encoding is an entry that is ready to be written. Its texts are most of it, and are not copied.
 type encoding struct {
-	positions map[string]int
+	positions map[textIdentity]int
 	texts     []string
 	textSize  int
 	lengths   []byte
 	rows      []byte
 }
 
+// textIdentity knows a text by where its bytes lie. Readers share the bytes of a name that repeats, and
+// hashing the names themselves would slow the first lookup by a tenth.
+type textIdentity struct {
+	start  *byte
+	length int
+}
+
 func encode(e entry) *encoding {
-	out := &encoding{positions: make(map[string]int, 2*len(e.Locations))}
+	out := &encoding{positions: make(map[textIdentity]int, 3*len(e.Locations))}
 	out.number(uint64(e.Symbols))
 	out.number(uint64(len(e.references)))
 	for r := range e.references {
@@ -85,10 +93,14 @@ func (e *encoding) call(call model.Call) {
 func (e *encoding) number(number uint64) { e.rows = binary.AppendUvarint(e.rows, number) }
 
 func (e *encoding) text(text string) {
-	position, known := e.positions[text]
+	var identity textIdentity
+	if text != "" {
+		identity = textIdentity{unsafe.StringData(text), len(text)}
+	}
+	position, known := e.positions[identity]
 	if !known {
 		position = len(e.texts)
-		e.positions[text] = position
+		e.positions[identity] = position
 		e.texts = append(e.texts, text)
 		e.textSize += len(text)
 		e.lengths = binary.AppendUvarint(e.lengths, uint64(len(text)))
