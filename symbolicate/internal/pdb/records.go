@@ -12,8 +12,8 @@ import (
 type records []page
 
 type page struct {
-	first   uint64
-	data    func() (le.Bytes, []uint32) // with the start of each record
+	first uint64
+	data  func() (le.Bytes, []uint32) // with the start of each record
 }
 
 func readRecords(c *container, number uint64) (pages records) {
