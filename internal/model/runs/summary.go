@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"tokay/internal/model/match"
+	"tokay/internal/model/samplesize"
 	"tokay/model"
 	"tokay/model/analysis"
 	"tokay/model/analysis/marker"
@@ -41,10 +42,9 @@ func Summarize(
 	}
 	s := Absent(analyzer.Profile())
 	s.unit = view.Unit()
-	s.samples = float64(view.Samples())
+	s.samples = samplesIn(view)
 	if s.unit == model.UnitSamples {
 		s.unit = model.UnitMilliseconds
-		s.samples = math.Abs(view.Total()) // One row may merge several samples.
 	}
 	_, s.total = sizesOf(view, analysis.Weights{Total: view.Total(), TotalMs: view.TotalMs()})
 	s.threads = sampledKinds(analyzer, query)
@@ -60,6 +60,21 @@ func Summarize(
 		s.calls = listCalls(view, indexOf, s.total)
 	}
 	return s, ctx.Err()
+}
+
+// samplesIn counts the samples that were taken, of which one row may merge several.
+func samplesIn(view *analysis.View) float64 {
+	profile := view.Analyzer().Profile()
+	if view.Unit() == model.UnitSamples {
+		return math.Abs(view.Total())
+	}
+	if profile.Meta.NoTimes {
+		size := samplesize.Of(profile, view.Unit())
+		if size > 0 {
+			return math.Abs(view.Total()) / size
+		}
+	}
+	return float64(view.Samples())
 }
 
 // sizesOf returns what is compared: the durations, or the weights if those are bytes.
