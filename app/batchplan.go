@@ -73,6 +73,8 @@ type batchPlan struct {
 	outDir fs.FileInfo // nil if it does not exist yet
 	base   string      // the deepest folder that holds every input so far
 	jobs   []Job
+	// empty holds the files of no size that were passed over, because nothing shows what they were to hold.
+	empty []Input
 }
 
 func (p *batchPlan) add(input Input) {
@@ -122,9 +124,16 @@ func (p *batchPlan) addFolder(root string) {
 		case isCompanion(filepath.ToSlash(name)) || p.addZip(name):
 		case holdsProfiles(name):
 			p.jobs = append(p.jobs, Job{Input: Input{Path: name}, found: true, place: absolute(name)})
+		case isEmptyFile(name):
+			p.empty = append(p.empty, Input{Path: name})
 		}
 		return nil
 	})
+}
+
+func isEmptyFile(name string) bool {
+	info := statPath(name)
+	return info != nil && info.Mode().IsRegular() && info.Size() == 0
 }
 
 func (p *batchPlan) isOutDir(path string) bool {
@@ -138,7 +147,15 @@ func (p *batchPlan) addZip(name string) bool {
 	for _, member := range members {
 		p.jobs = append(p.jobs, Job{Input: member, found: true, place: memberPlace(member)})
 	}
-	return len(members) > 0
+	if len(members) == 0 {
+		return false
+	}
+	isEmpty := func(member *zip.File) bool {
+		return member.UncompressedSize64 == 0 && !member.FileInfo().IsDir() && !load.NamedLikeProfile(member.Name)
+	}
+	empty, _ := zipMembers(name, isEmpty) // The zip has just been read.
+	p.empty = append(p.empty, empty...)
+	return true
 }
 
 func zipPlace(name string) string { return absolute(strings.TrimSuffix(name, filepath.Ext(name))) }

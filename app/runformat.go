@@ -2,6 +2,7 @@ package app
 
 import (
 	"fmt"
+	"regexp"
 
 	"tokay/internal/model/load"
 )
@@ -56,4 +57,23 @@ func formatOfRuns(formats []string) string {
 		}
 	}
 	return chosen
+}
+
+var digits = regexp.MustCompile(`[0-9]+`)
+
+// failedRuns returns the empty files whose names differ from a run's only in their numbers. A program that
+// crashes leaves such a file, and that run may be the slow one.
+func failedRuns(runs []Job, empty []Input) []Job {
+	patternOf := func(input Input) string { return digits.ReplaceAllString(input.Name(), "0") }
+	patterns := map[string]bool{}
+	for _, run := range runs {
+		patterns[patternOf(run.Input)] = true
+	}
+	var failed []Job
+	for _, input := range empty {
+		if patterns[patternOf(input)] {
+			failed = append(failed, Job{Input: input, found: true})
+		}
+	}
+	return failed
 }

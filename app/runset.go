@@ -63,6 +63,7 @@ func ReadRuns(ctx context.Context, input Input, options Options, inspect func(In
 	var zips zipCache
 	defer zips.close()
 	plan.jobs = s.keepOneFormat(plan.jobs, &zips)
+	plan.jobs = append(plan.jobs, failedRuns(plan.jobs, plan.empty)...)
 	entries := make([]batchEntry, len(plan.jobs))
 	var pool libraryPool
 	var mu sync.Mutex

@@ -87,6 +87,9 @@ func (f *symbolFlags) openProfile(cmd *cobra.Command, input app.Input) (*app.Doc
 	}
 	document, err := app.Open(cmd.Context(), input, options)
 	bar.stop()
+	if err != nil && input.Member == "" && isDir(input.Path) {
+		return nil, fmt.Errorf("%w; name one profile in it", err)
+	}
 	if err != nil {
 		return nil, f.withNextStep(input, err)
 	}
@@ -99,8 +102,6 @@ func (f *symbolFlags) openProfile(cmd *cobra.Command, input app.Input) (*app.Doc
 func (f *symbolFlags) withNextStep(input app.Input, err error) error {
 	var archive *gecko.ArchiveError
 	switch {
-	case input.Member == "" && isDir(input.Path):
-		return fmt.Errorf("%w; name one profile in it", err)
 	case errors.Is(err, gecko.ErrCutOff) && !f.options.Salvage:
 		return fmt.Errorf("%w; --salvage opens what is complete of it", err)
 	case errors.As(err, &archive) && input.Path != "":

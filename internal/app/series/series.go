@@ -16,6 +16,7 @@ import (
 	"tokay/internal/app/report"
 	"tokay/internal/crash"
 	"tokay/internal/model/runs"
+	"tokay/internal/model/unpack"
 	"tokay/model"
 	"tokay/model/analysis"
 	"tokay/model/analysis/diff"
@@ -65,7 +66,8 @@ func Open(ctx context.Context, input app.Input, options app.Options) (*Side, err
 // explainDamage says why one bad run stops a comparison. Runs that fail may be the slow ones.
 func explainDamage(side app.Input, err error) error {
 	failed, isFileError := errors.AsType[*app.FileError](err)
-	if !isFileError || failed.Name == side.String() || crash.Find(err) != nil {
+	_, lacksEvent := errors.AsType[*unpack.EventError](err)
+	if !isFileError || lacksEvent || failed.Name == side.String() || crash.Find(err) != nil {
 		return err
 	}
 	return fmt.Errorf("%w; no run is left out unasked, so remove it or record it again", err)
