@@ -169,7 +169,23 @@ func (f *findingsFlags) run(cmd *cobra.Command, argument string) error {
 	if err != nil {
 		return err
 	}
-	return f.judge(result)
+	err = f.judge(result)
+	if err == nil && len(f.failOn) > 0 {
+		f.warnOfGaps(cmd, result)
+	}
+	return err
+}
+
+// warnOfGaps is for a gate that has passed, perhaps only for want of evidence. JSON has no place for the gaps.
+func (f *findingsFlags) warnOfGaps(cmd *cobra.Command, result *findings.Report) {
+	switch {
+	case len(result.Threads) == 0:
+		warnf(cmd, "--fail-on passed, but no rule could be checked in this profile")
+	case f.json:
+		for _, gap := range result.Unchecked {
+			warnf(cmd, "%s", gap.What)
+		}
+	}
 }
 
 // chooseThreads returns a query with the threads of --thread or --tab, and without any if neither is given.
