@@ -17,7 +17,7 @@ func (j *job) boxNames(boxes []analysis.FlameBox) map[*analysis.Function]boxName
 		fn := *box.Function
 		fn.Name = j.funcName(box.Function)
 		fn.File = j.redact.File(fn.File)
-		fn.Library = j.redact.Text(fn.Library)
+		fn.Library = j.redact.Text(j.redact.LibName(fn.Library))
 		written[box.Function] = &fn
 		functions = append(functions, &fn)
 	}

@@ -78,6 +78,7 @@ type Redactor struct {
 	private      privateBrowsing
 	labelWords   map[string]bool   // nil if the labels are not Gecko's
 	sampleLabels *strings.Replacer // nil if no thread is named by labels
+	sourceLibs   map[string]string // the path of each library that is a source file, by its name
 
 	mu    sync.Mutex
 	files map[string]string // the stand-in of each file that was removed
@@ -92,6 +93,7 @@ func New(p *model.Profile, opts Options) *Redactor {
 	r.payloads = describePayloads(p.Schemas)
 	r.addOns = addOnsOf(p)
 	r.labelWords = labelWordsOf(p)
+	r.sourceLibs = sourceLibsOf(p)
 	if opts.FreeText {
 		r.sampleLabels = sampleLabelsOf(p)
 	}
@@ -128,6 +130,9 @@ func (r *Redactor) Func(kind model.FuncKind, name string) string {
 	}
 	if script, ok := strings.CutPrefix(name, topLevel); ok {
 		return topLevel + r.File(script)
+	}
+	if r.FreeText && dataInName.MatchString(name) {
+		return dataInName.FindString(name) + removedText
 	}
 	if kind == model.Label {
 		return r.label(name)
@@ -210,6 +215,10 @@ func (r *Redactor) removesFolders(path string) bool {
 
 // LibName returns the name of a library. Some profilers put its whole path there.
 func (r *Redactor) LibName(name string) string {
+	source, isSource := r.sourceLibs[name]
+	if isSource && r.Paths {
+		return r.File(source)
+	}
 	if !r.removesFolders(name) {
 		return name
 	}

@@ -3,11 +3,33 @@ package redact
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"tokay/model"
 )
+
+// This file knows where other profilers put a program's data in place of a name.
+
+// dataInName starts the name of a frame whose rest is V8's regular expression, or py-spy's command line.
+var dataInName = regexp.MustCompile(`^(RegExp: |process \d+:)`)
+
+// sourceLibsOf finds the source files that stand in for libraries, as in a speedscope file.
+func sourceLibsOf(p *model.Profile) map[string]string {
+	paths := map[string]string{}
+	for i := range p.Funcs {
+		function := &p.Funcs[i]
+		if function.Kind != model.Native || function.Lib == model.None || function.File == "" {
+			continue
+		}
+		lib := &p.Libs[function.Lib]
+		if lib.Path == function.File {
+			paths[lib.Name] = lib.Path
+		}
+	}
+	return paths
+}
 
 // sampleLabelsOf returns what numbers the threads that were made from pprof's labels, such as "user=ann".
 // A label's value is a program's data, and not a name that it chose. The result is nil if there are no such threads.
