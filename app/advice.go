@@ -81,6 +81,7 @@ func adviseOnRecording(p *model.Profile) (advice []string) {
 	switch {
 	case !p.Meta.StackWalk && p.Meta.Format == perfdata.Format:
 		advice = append(advice, "perf recorded no callers: record again with --call-graph dwarf.")
+	case p.Meta.IsImported(): // The stackwalk feature is Firefox's.
 	// Other tools record neither the flag nor the features, and yet walk the stack.
 	case !p.Meta.StackWalk && (len(p.Meta.Features) > 0 || !hasNativeCallers(p)):
 		advice = append(advice, "This profile was recorded without the stackwalk feature, "+

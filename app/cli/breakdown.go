@@ -72,5 +72,6 @@ func breakdownResults(parts []analysis.Part, view *analysis.View, title string) 
 			part.Name,
 		}
 	})
+	list.onlyInCSV = repeatedTitles(view)
 	return results{json: rows, table: list}
 }

@@ -94,6 +94,7 @@ func functionsResults(list []analysis.FuncWeights, view *analysis.View, names *n
 			origin(view.Functions().Labels(), row.Function), names.inTable(row.Function, style),
 		}
 	})
+	functions.onlyInCSV = repeatedTitles(view)
 	functions.lastInCSV = []string{selfMsTitle, totalMsTitle}
 	text := func(w *bufio.Writer) { withWaitingColumn(functions, list, view).writeText(w) }
 	return results{json: rows, table: functions, text: text}

@@ -40,6 +40,8 @@ type profileInfo struct {
 
 	facts                   report.Info
 	shownEvent, otherEvents string
+	// isUntimed is set if every thread weighs bytes or a count.
+	isUntimed bool
 	// evidence has what tells running from waiting, for each listed thread that has samples.
 	evidence []model.CPUEvidence
 }
@@ -129,6 +131,8 @@ func describeProfile(p *model.Profile) *profileInfo {
 		shownEvent:  report.ShownEvent(p),
 		otherEvents: report.OtherEvents(p),
 	}
+	isTimed := func(thread model.Thread) bool { return thread.Samples.Unit.IsTime() }
+	info.isUntimed = !slices.ContainsFunc(p.Threads, isTimed)
 	if meta.NoTimes {
 		info.Interval = 0
 	}
@@ -192,6 +196,9 @@ func (info *profileInfo) results() results {
 		}
 	})
 	threads.lastInCSV = []string{msTitle, runningMsTitle, waitingMsTitle}
+	if info.isUntimed {
+		threads.onlyInCSV = threads.lastInCSV
+	}
 	return results{info, threads, func(w *bufio.Writer) {
 		field := func(label, value string) {
 			if value != "" {

@@ -161,6 +161,7 @@ func libsResults(rows []libRow, view *analysis.View, all bool) results {
 			strconv.Itoa(row.Named), strconv.Itoa(row.Addresses), strconv.Itoa(row.Symbols), row.File,
 		}
 	})
+	list.onlyInCSV = repeatedTitles(view)
 	list.lastInCSV = []string{selfMsTitle, totalMsTitle}
 	return results{rows, list, func(w *bufio.Writer) {
 		explained := map[string]string{}

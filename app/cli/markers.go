@@ -102,6 +102,9 @@ markers out. --thread and --range choose markers too. The filters of frames, suc
 }
 
 func (f *markerFlags) print(cmd *cobra.Command, o *opened) error {
+	if o.Profile.Meta.NoTimes {
+		warnf(cmd, "%s: there is nothing to list, because %s", o.document.Input, report.NoTimes)
+	}
 	markers, err := findMarkers(cmd.Context(), o.document.Markers, o.query, o.query.Search)
 	if err != nil {
 		return err

@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -34,9 +33,6 @@ type opened struct {
 	query    analysis.Query
 }
 
-// commandsOverTime list things that happen at some time.
-var commandsOverTime = []string{"markers", "network", "counters"}
-
 // run opens and symbolicates a profile for a command, which prints its results even if
 // --strict then fails it.
 func (f *profileFlags) run(cmd *cobra.Command, argument string, command func(*opened) error) error {
@@ -51,9 +47,6 @@ func (f *profileFlags) run(cmd *cobra.Command, argument string, command func(*op
 	profile, err := f.prepare(cmd, document)
 	if err != nil {
 		return err
-	}
-	if document.Profile.Meta.NoTimes && slices.Contains(commandsOverTime, cmd.Name()) {
-		warnf(cmd, "%s: there is nothing to list, because %s", document.Input, report.NoTimes)
 	}
 	f.symbols.offerDownloads(cmd, profile.Snapshot)
 	if err := command(profile); err != nil {

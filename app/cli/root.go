@@ -12,7 +12,8 @@ func newRootCommand(window func(WindowRequest) error) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "tokay [PROFILE...]",
 		Short: "View and symbolicate Firefox's Gecko profiles",
-		Long: `Tokay views and symbolicates Firefox's Gecko profiles.
+		Long: `Tokay views and symbolicates Firefox's Gecko profiles. It also reads perf.data, perf script text,
+Chrome traces, .cpuprofile files, pprof, simpleperf, speedscope and folded stacks.
 
 With no command it opens the window, with one tab for each profile. A PROFILE is a file, a
 file:// URI, a member of a zip as in profiles.zip!/a.json, or - for standard input. It may

@@ -30,7 +30,7 @@ func (f *symbolFlags) register(flags *pflag.FlagSet) {
 		"fetch the source maps that scripts name on `HOST`, as in example.com or localhost:8000 (repeatable)")
 	registerCacheDir(flags, &symbols.CacheDir)
 	flags.StringVar(&f.options.Event, "event", "", "show the event or sample type `NAME` of an imported profile; info lists them")
-	flags.BoolVar(&f.options.Salvage, "salvage", false, "open the complete threads of a profile that was cut off")
+	flags.BoolVar(&f.options.Salvage, "salvage", false, "open what is complete of a profile that was cut off")
 	flags.BoolVar(&f.strict, "strict", false, "exit 3 if a sampled library is missing, mismatch or ambiguous")
 }
 

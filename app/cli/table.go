@@ -18,6 +18,8 @@ type table struct {
 	cells  func(row int) []string
 	// lastInCSV holds the titles of columns that CSV has after all the others.
 	lastInCSV []string
+	// onlyInCSV holds the titles of columns that would tell a reader nothing.
+	onlyInCSV []string
 }
 
 func tableOf[Row any](rows []Row, header []string, cells func(Row) []string) table {
@@ -68,11 +70,13 @@ func (t table) writeCSV(w *bufio.Writer) error {
 
 func (t table) writeText(w *bufio.Writer) { t.writeNoted(w, func(int) []string { return nil }) }
 
-func (t table) withoutBlankColumns() table {
+func (t table) withoutNeedlessColumns() table {
 	rows := t.allCells()
 	header := slices.Clone(t.header)
+	titles := t.titles()
 	for i := len(header) - 1; i > 0 && len(rows) > 0; i-- {
-		if slices.ContainsFunc(rows, func(cells []string) bool { return cells[i] != "" }) {
+		hasText := slices.ContainsFunc(rows, func(cells []string) bool { return cells[i] != "" })
+		if hasText && !slices.Contains(t.onlyInCSV, titles[i]) {
 			continue
 		}
 		header = slices.Delete(header, i, i+1)
@@ -88,7 +92,7 @@ const maxColumnWidth = 40
 
 // writeNoted prints the table with paragraphs of detail under each row.
 func (t table) writeNoted(w *bufio.Writer, notes func(row int) []string) {
-	t = t.withoutBlankColumns()
+	t = t.withoutNeedlessColumns()
 	rows := append([][]string{t.titles()}, t.allCells()...)
 	// The last column is left ragged unless it holds figures.
 	padded := len(t.header)

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"tokay/internal/app/report"
+	"tokay/model"
 	"tokay/model/analysis"
 )
 
@@ -25,6 +26,17 @@ func durationsOf(view *analysis.View, weights analysis.Weights) durations {
 		return durations{}
 	}
 	return durations{SelfMs: new(weights.SelfMs), TotalMs: new(weights.TotalMs)}
+}
+
+// weighsMs reports whether a view's weights are its milliseconds, so that text need not show both.
+func weighsMs(view *analysis.View) bool { return view.Unit() == model.UnitMilliseconds }
+
+// repeatedTitles names the columns of weights if they repeat those of milliseconds.
+func repeatedTitles(view *analysis.View) []string {
+	if weighsMs(view) {
+		return []string{"Self", "Total"}
+	}
+	return nil
 }
 
 // msCell spells a duration for a table. It is empty where the weights are bytes.

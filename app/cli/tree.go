@@ -102,8 +102,11 @@ func (p *treePrinter) writeText(ctx context.Context, w *bufio.Writer, view *anal
 	width := max(len("Total"), len(report.Number(view.Total())))
 	msWidth := max(len(totalMsTitle), len(milliseconds(view.TotalMs())))
 	figure := func(weight, ms string) string {
-		if !view.Timed() {
+		switch {
+		case !view.Timed():
 			return fmt.Sprintf("%*s", width, weight)
+		case weighsMs(view):
+			return fmt.Sprintf("%*s", msWidth, ms)
 		}
 		return fmt.Sprintf("%*s  %*s", width, weight, msWidth, ms)
 	}

@@ -138,7 +138,7 @@ func TestOtherFilesAreRefusedByName(t *testing.T) {
 		"MODULE Linux x86_64 0 x\n":         "a Breakpad symbol file",
 		"\x7fELF":                           "an ELF binary",
 		"<!DOCTYPE html>":                   "an HTML or XML document",
-		"hello":                             `not a Gecko profile: it begins with "hello", and not with a JSON object`,
+		"hello":                             `not a profile that Tokay reads: it begins with "hello"`,
 		zipped("x.sym", "MODULE Linux x\n"): "no file in the zip is one",
 	} {
 		refused(t, text, want)

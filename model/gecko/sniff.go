@@ -87,7 +87,7 @@ func refuseForeign(head []byte) error {
 	case startsWithPprofTime(head):
 		return foreign("a pprof profile")
 	}
-	return fmt.Errorf("%w: it begins with %.12q, and not with a JSON object", ErrNotProfile, trimSpace(head))
+	return fmt.Errorf("%w: it begins with %.12q", ErrNotProfile, trimSpace(head))
 }
 
 // startsWithPprofTime recognises Go's CPU profiles, whose first field is a time in nanoseconds.

@@ -23,6 +23,9 @@ func CPUEvidenceWord(evidence model.CPUEvidence) string { return cpuEvidence[evi
 // DescribeCPUEvidence says what running and waiting were told apart by, given the distinct kinds of
 // evidence of some threads. It is empty if there are no threads.
 func DescribeCPUEvidence(kinds []model.CPUEvidence) string {
+	if len(kinds) == 1 && kinds[0] == model.NoCPUEvidence {
+		return "The recording does not tell waiting from running, so all counts as running."
+	}
 	var phrases []string
 	for _, kind := range kinds {
 		phrases = append(phrases, cpuEvidence[kind].phrase)

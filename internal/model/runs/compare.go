@@ -70,7 +70,8 @@ func Compare(sides [2]*Side, scale diff.Scale) (*Comparison, error) {
 	c := &Comparison{Scale: scale, sides: sides}
 	c.Unit = cmp.Or(sides[Before].unit, sides[After].unit, model.UnitMilliseconds)
 	if cmp.Or(sides[After].unit, c.Unit) != c.Unit {
-		return nil, fmt.Errorf("one side is weighed in %s and the other in %s", c.Unit, sides[After].unit)
+		return nil, fmt.Errorf("one side is weighed in %s and the other in %s",
+			unitWord(c.Unit), unitWord(sides[After].unit))
 	}
 	var totals [2][]float64
 	var typical [2]typicalRun
@@ -97,6 +98,14 @@ func Compare(sides [2]*Side, scale diff.Scale) (*Comparison, error) {
 	c.Markers = compareMarkers(sides)
 	c.Threads = listThreads(sides)
 	return c, nil
+}
+
+// unitWord names a unit in a sentence.
+func unitWord(unit model.WeightUnit) string {
+	if unit.IsTime() {
+		return "time"
+	}
+	return unit.String()
 }
 
 // OfOnePair returns the totals and the verdict for two single profiles. It has no rows.

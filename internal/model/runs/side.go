@@ -65,7 +65,7 @@ func (s *Side) Add(index int, name string, summary *Summary) error {
 	defer s.mu.Unlock()
 	if summary.total != 0 {
 		if s.unit != "" && s.unit != summary.unit {
-			return fmt.Errorf("it is weighed in %s, and another run in %s", summary.unit, s.unit)
+			return fmt.Errorf("it is weighed in %s, and another run in %s", unitWord(summary.unit), unitWord(s.unit))
 		}
 		s.unit = summary.unit
 	}

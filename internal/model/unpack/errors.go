@@ -9,7 +9,7 @@ var (
 	// ErrCutOff is the cause of an error for a file that ends too early.
 	ErrCutOff = errors.New("the file is cut off")
 	// ErrNotProfile is the cause of an error for a file that holds no profile at all.
-	ErrNotProfile = errors.New("not a Gecko profile")
+	ErrNotProfile = errors.New("not a profile that Tokay reads")
 )
 
 // At returns an error that gives the place of a fault, in bytes after unpacking.
