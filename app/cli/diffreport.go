@@ -11,19 +11,6 @@ import (
 	"tokay/model/analysis/diff"
 )
 
-type diffRow struct {
-	Name        string  `json:"name"`
-	Library     string  `json:"library"`
-	SelfBefore  float64 `json:"selfBefore"`
-	SelfAfter   float64 `json:"selfAfter"`
-	TotalBefore float64 `json:"totalBefore"`
-	TotalAfter  float64 `json:"totalAfter"`
-	SelfNoise   bool    `json:"selfNoise"`
-	TotalNoise  bool    `json:"totalNoise"`
-	Forced      bool    `json:"forced,omitzero"`
-	startJSON
-}
-
 func (f *diffFlags) results(sides [2]*opened, times *diff.Comparison, rows []diff.Row) results {
 	rows = slices.Clone(rows)
 	if f.order.String() == "total" {
@@ -36,20 +23,10 @@ func (f *diffFlags) results(sides [2]*opened, times *diff.Comparison, rows []dif
 		rows = slices.DeleteFunc(rows, isUnchanged)
 	}
 	rows = limited(rows, f.limit.value(f.style))
-	list := make([]diffRow, len(rows))
+	list := make([]report.DiffRowJSON, len(rows))
 	for i, row := range rows {
-		list[i] = diffRow{
-			Name:        f.names.inData(row.Function),
-			Library:     row.Function.Library,
-			SelfBefore:  row.Self.Before,
-			SelfAfter:   row.Self.After,
-			TotalBefore: row.Total.Before,
-			TotalAfter:  row.Total.After,
-			SelfNoise:   row.Self.Noise,
-			TotalNoise:  row.Total.Noise,
-			Forced:      row.Function.Forced,
-			startJSON:   startOf(row.Function),
-		}
+		list[i] = report.NewDiffRowJSON(row.Function, row.Self, row.Total)
+		list[i].Name = f.names.inData(row.Function)
 	}
 	header := []string{
 		">Self before", ">After", ">Change", "",

@@ -3,6 +3,7 @@ package gecko
 import (
 	"slices"
 
+	"tokay/internal/model/intern"
 	"tokay/internal/model/location"
 	"tokay/internal/model/unpack"
 	"tokay/model"
@@ -28,17 +29,6 @@ func newBuilder(budget *unpack.Budget) *builder {
 	return &builder{out: out, profile: out.Profile(), budget: budget, schemas: map[string]int32{}}
 }
 
-// intern returns the index that key has among items, and appends item if it has none.
-func intern[K comparable, ID ~int32, T any](ids map[K]ID, key K, items *[]T, item T) ID {
-	id, found := ids[key]
-	if !found {
-		id = ID(len(*items))
-		ids[key] = id
-		*items = append(*items, item)
-	}
-	return id
-}
-
 func (b *builder) describe(top *meta, format string) {
 	m := &b.profile.Meta
 	*m = top.Meta
@@ -60,7 +50,7 @@ func (b *builder) describe(top *meta, format string) {
 
 func (b *builder) addSchemas(schemas []model.MarkerSchema) {
 	for _, schema := range schemas {
-		intern(b.schemas, schema.Name, &b.profile.Schemas, schema)
+		intern.Index(b.schemas, schema.Name, &b.profile.Schemas, schema)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"tokay/internal/model/cleopatra"
+	"tokay/internal/model/intern"
 	"tokay/internal/model/unpack"
 	"tokay/model"
 )
@@ -40,8 +41,8 @@ func (f *frameLists) push(prefix float64, frame listedFrame) float64 {
 		f.depth = 0
 	}
 	f.depth++
-	stack := listedStack{int32(prefix), intern(f.frameIDs, frame, &f.frames, frame)}
-	return float64(intern(f.stackIDs, stack, &f.stacks, stack))
+	stack := listedStack{int32(prefix), intern.Index(f.frameIDs, frame, &f.frames, frame)}
+	return float64(intern.Index(f.stackIDs, stack, &f.stacks, stack))
 }
 
 // excess names the limit that has been passed, if one has.

@@ -1,6 +1,7 @@
 package gecko
 
 import (
+	"tokay/internal/model/intern"
 	"tokay/model"
 	"tokay/model/internal/rawjson"
 )
@@ -91,7 +92,7 @@ func (d *decoder) streamedMarker(t *streamedThread) {
 			}
 		}
 	}
-	set("name", float64(intern(t.names, name, &t.strings, name)))
+	set("name", float64(intern.Index(t.names, name, &t.strings, name)))
 	set("phase", float64(phaseOf(t.markers.columns["startTime"].at(row), t.markers.columns["endTime"].at(row))))
 	d.addRows(&t.markers, row+1)
 }

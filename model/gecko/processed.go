@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"tokay/internal/model/intern"
 	"tokay/internal/placeholder"
 	"tokay/model"
 	"tokay/model/internal/unwindnote"
@@ -168,7 +169,7 @@ func (f *processedFrames) collapseInlined(callers []int32) {
 		if parent := callers[stack]; parent != model.None && depths.at(int(frame)) > 0 {
 			if outer := f.chains[f.ofStack[parent]]; outer.depth < maxInlined && f.samePlace(outer.frame, frame) {
 				inner := chain{outer: f.ofStack[parent], frame: frame, depth: outer.depth + 1}
-				f.ofStack[stack] = intern(ids, inner, &f.chains, inner)
+				f.ofStack[stack] = intern.Index(ids, inner, &f.chains, inner)
 				callers[stack] = callers[parent]
 			}
 		}

@@ -9,6 +9,7 @@ import (
 
 	"tokay/internal/model/runs"
 	"tokay/model"
+	"tokay/model/analysis"
 	"tokay/model/analysis/diff"
 	"tokay/model/export"
 )
@@ -56,9 +57,8 @@ type RunBoundsJSON struct {
 	High        *float64 `json:"high"`
 }
 
-// RunRowJSON is one row of `tokay diff --json`. It has the members of a row for two single profiles,
-// and the bounds of the change in self.
-type RunRowJSON struct {
+// DiffRowJSON is one row of `tokay diff --json` for two single profiles.
+type DiffRowJSON struct {
 	Name        string  `json:"name"`
 	Library     string  `json:"library"`
 	SelfBefore  float64 `json:"selfBefore"`
@@ -71,6 +71,29 @@ type RunRowJSON struct {
 	File        string  `json:"file,omitempty"`
 	Line        int32   `json:"line,omitzero"`
 	Column      int32   `json:"column,omitzero"`
+}
+
+// NewDiffRowJSON describes how a function changed.
+func NewDiffRowJSON(function *analysis.Function, self, total diff.Change) DiffRowJSON {
+	return DiffRowJSON{
+		Name:        function.Name,
+		Library:     function.Library,
+		SelfBefore:  self.Before,
+		SelfAfter:   self.After,
+		TotalBefore: total.Before,
+		TotalAfter:  total.After,
+		SelfNoise:   self.Noise,
+		TotalNoise:  total.Noise,
+		Forced:      function.Forced,
+		File:        function.File,
+		Line:        function.Line,
+		Column:      function.Column,
+	}
+}
+
+// RunRowJSON is a row for runs, which adds the bounds of the change in self.
+type RunRowJSON struct {
+	DiffRowJSON
 	RunBoundsJSON
 }
 
@@ -173,21 +196,7 @@ func SummaryOfOnePair(times *diff.Comparison) RunSummaryJSON {
 func RunRowsJSON(rows []runs.Row) []RunRowJSON {
 	described := make([]RunRowJSON, len(rows))
 	for i, row := range rows {
-		described[i] = RunRowJSON{
-			Name:          row.Function.Name,
-			Library:       row.Function.Library,
-			SelfBefore:    row.Self.Before,
-			SelfAfter:     row.Self.After,
-			TotalBefore:   row.Total.Before,
-			TotalAfter:    row.Total.After,
-			SelfNoise:     row.Self.Noise,
-			TotalNoise:    row.Total.Noise,
-			Forced:        row.Function.Forced,
-			File:          row.Function.File,
-			Line:          row.Function.Line,
-			Column:        row.Function.Column,
-			RunBoundsJSON: boundsJSON(row.Self),
-		}
+		described[i] = RunRowJSON{NewDiffRowJSON(row.Function, row.Self.Change, row.Total.Change), boundsJSON(row.Self)}
 	}
 	return described
 }

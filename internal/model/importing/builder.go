@@ -13,6 +13,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"tokay/internal/model/intern"
 	"tokay/internal/model/location"
 	"tokay/internal/model/unpack"
 	"tokay/model"
@@ -95,13 +96,7 @@ func (b *Builder) LibAt(path string) model.LibID { return b.Lib(location.Lib(pat
 // Unlike in Firefox's formats, functions of one name stay apart if they are defined in different places.
 func (b *Builder) NamedFrame(function model.Func, line int32, category model.CategoryID) model.FrameID {
 	function.Kind = model.Native
-	id, found := b.funcs[function]
-	if !found {
-		funcs := &b.Profile().Funcs
-		id = model.FuncID(len(*funcs))
-		*funcs = append(*funcs, function)
-		b.funcs[function] = id
-	}
+	id := intern.Index(b.funcs, function, &b.Profile().Funcs, function)
 	frame := FrameIn(category)
 	frame.Line = line
 	return b.FuncFrame(frame, id)

@@ -25,7 +25,7 @@ type choice struct {
 	msPerCount float64
 }
 
-const nsPerMs = 1e6
+const nsPerMs = importing.NanosecondsPerMs
 
 var errNoSamples = errors.New("this perf.data holds no samples; record a program that runs for longer")
 

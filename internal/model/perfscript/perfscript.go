@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"tokay/internal/model/importing"
+	"tokay/internal/model/intern"
 	"tokay/internal/model/unpack"
 	"tokay/model"
 )
@@ -136,15 +137,7 @@ func (r *reader) addFrame(text string) error {
 	return r.addToChain(index)
 }
 
-func (r *reader) indexOf(f frame) int32 {
-	index, found := r.frameAt[f]
-	if !found {
-		index = int32(len(r.frames))
-		r.frameAt[f] = index
-		r.frames = append(r.frames, f)
-	}
-	return index
-}
+func (r *reader) indexOf(f frame) int32 { return intern.Index(r.frameAt, f, &r.frames, f) }
 
 func (r *reader) addToChain(index int32) error {
 	if !r.isOpen && r.expectsTimes() {

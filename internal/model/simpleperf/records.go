@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"tokay/internal/model/importing"
+	"tokay/internal/model/intern"
 	"tokay/internal/model/unpack"
 	"tokay/model"
 )
@@ -189,7 +190,7 @@ func (r *recording) addSample(message []byte) error {
 	knownStacks, knownFrames := r.stacks.Len(), len(r.frames)
 	s.stack = model.None
 	for _, entry := range slices.Backward(r.chain) {
-		s.stack = r.stacks.Add(s.stack, r.indexOf(entry))
+		s.stack = r.stacks.Add(s.stack, intern.Index(r.frameAt, entry, &r.frames, entry))
 	}
 	owner.samples = append(owner.samples, s)
 	r.samples++
@@ -218,16 +219,6 @@ func (r *recording) addToChain(message []byte) error {
 	})
 	r.chain = append(r.chain, entry)
 	return err
-}
-
-func (r *recording) indexOf(entry frame) int32 {
-	index, found := r.frameAt[entry]
-	if !found {
-		index = int32(len(r.frames))
-		r.frameAt[entry] = index
-		r.frames = append(r.frames, entry)
-	}
-	return index
 }
 
 func (r *recording) threadOf(tid int32) (*thread, error) {
