@@ -60,7 +60,7 @@ For a source map, give positions in the generated script as LINE:COLUMN, counted
 			})
 		},
 	}
-	cmd.Flags().StringVar(&arch, "arch", "", "use this slice of a fat Mach-O, such as `arm64`")
+	cmd.Flags().StringVar(&arch, "arch", "", "use the slice `ARCH` of a fat Mach-O, such as arm64")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one line of JSON for each address")
 	registerCacheDir(cmd.Flags(), &options.CacheDir)
 	return cmd
