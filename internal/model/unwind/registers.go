@@ -45,18 +45,7 @@ var arm64 = &Arch{
 	},
 }
 
-// ArchOf returns the instruction set that "uname -m" or Tokay calls by a name, or nil if it cannot be unwound.
-func ArchOf(name string) *Arch {
-	switch name {
-	case "x86_64":
-		return x86
-	case "aarch64", "arm64":
-		return arm64
-	}
-	return nil
-}
-
-// ArchOfPerfMask tells the instruction set from an event's sample_regs_user, for a recording that does not name it.
+// ArchOfPerfMask tells the instruction set from an event's sample_regs_user.
 // It knows the masks that perf itself asks for, and returns nil for any other.
 func ArchOfPerfMask(mask uint64) *Arch {
 	const x86Mask, arm64Mask = 0xff0fff, 1<<33 - 1
