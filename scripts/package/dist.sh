@@ -82,7 +82,7 @@ windows() {
 		x86_64-w64-mingw32-windres --output-format=coff --output="$resources"
 	# GCC takes minutes longer than Clang over the OpenGL bindings. A windowed program gets no console on a double-click.
 	CGO_ENABLED=1 GOOS=windows GOARCH=amd64 CC='clang-19 --target=x86_64-w64-mingw32' \
-		compile "$folder/tokay.exe" -H=windowsgui
+		compile "$folder/tokay.exe" '-H=windowsgui -extld=x86_64-w64-mingw32-gcc'
 	pack "$name" windows
 }
 
