@@ -8,7 +8,8 @@
 //	rows       one row for each inlined call               symbols
 //	shape      each row's function, or none if hidden      transforms and frame filters
 //	filter     the stacks that count                       search, idle
-//	View       running sums of their weights and times     range, CPU state
+//	load       the weight and time of each sampled stack   range, CPU state
+//	View       running sums of those that count            any of these
 //
 // No stage merges equal call paths. A Tree does that for a node when it is first opened.
 package analysis

@@ -162,13 +162,15 @@ func (v *viewer) project(into []FuncID) projection {
 		}
 	}
 	v.topDown(func(lo, hi int32) {
-		shown := into[lo:hi]
+		seen, seenAs, shown := seen, v.seenAs, into[lo:hi]
 		for i, own := range v.fn[lo:hi] {
 			fn := alwaysSeenAs[own+1]
 			if fn < 0 {
 				row := lo + int32(i)
 				caller := seen.caller(row)
-				fn = v.see(row, seen.shownAt(caller))
+				if seenAs[own+1] >= 0 {
+					fn = v.see(row, seen.shownAt(caller))
+				}
 				if fn < 0 {
 					fn = ownedBy(caller)
 				}

@@ -27,7 +27,8 @@ func (s *shape) apply(t *Transform) error {
 			s.hide(row+1, s.end[row])
 		}
 	case DropFunction:
-		s.dropSamplesUnder(s.outermost(is))
+		dropped := s.rowsUnder(s.outermost(is))
+		s.keepSamples(func(row int32) bool { return !dropped.has(row) })
 	default:
 		s.collapseRecursion(t, is)
 	}
@@ -39,12 +40,9 @@ func (s *shape) apply(t *Transform) error {
 func (s *shape) focusSelf(t *Transform, is []bool) {
 	viewer := s.viewer(t.filter)
 	seen := viewer.project(make([]FuncID, len(s.fn)))
-	s.moveEnds(func(row int32) int32 {
+	s.keepSamples(func(row int32) bool {
 		owner := seen.owner(row)
-		if owner == none || !is[s.fn[owner]] {
-			return none
-		}
-		return row
+		return owner != none && is[s.fn[owner]]
 	})
 	// An inlined call of the function may be filtered out, and must then not become a root.
 	s.eachCall(is, func(row int32) {
@@ -83,16 +81,23 @@ func (s *shape) keepOnly(rows []int32) {
 	s.hide(from, s.len())
 }
 
-func (s *shape) dropSamplesUnder(rows []int32) {
-	dropped := newBitset(len(s.fn))
+// rowsUnder marks the subtrees of some rows.
+func (s *shape) rowsUnder(rows []int32) bitset {
+	under := newBitset(len(s.fn))
 	for _, row := range rows {
-		dropped.addRange(row, s.end[row])
+		under.addRange(row, s.end[row])
 	}
-	for leaf, row := range s.tipOf {
-		if row != none && dropped.has(row) {
-			s.tipOf[leaf] = none
+	return under
+}
+
+// keepSamples drops the samples that end at any row but the wanted ones.
+func (s *shape) keepSamples(wanted func(row int32) bool) {
+	s.moveEnds(func(row int32) int32 {
+		if wanted(row) {
+			return row
 		}
-	}
+		return none
+	})
 }
 
 // keepMatching drops each sample that lacks one of a search's terms in the frames that are shown.
@@ -104,19 +109,12 @@ func (s *shape) keepMatching(t *Transform) error {
 	isShown := s.viewer(t.filter).shows
 	for _, term := range searchTerms(t.names[0]) {
 		matches := s.functionsMatching(term)
-		kept := newBitset(len(s.fn))
-		for row := int32(0); row < s.len(); row++ {
-			fn := s.fn[row]
-			if fn >= 0 && matches[t.filter.rename(s.functions, fn)] && isShown(row) {
-				kept.addRange(row, s.end[row])
-				row = s.end[row] - 1
-			}
+		is := make([]bool, len(matches))
+		for id := range is {
+			is[id] = matches[t.filter.rename(s.functions, FuncID(id))]
 		}
-		for leaf, row := range s.tipOf {
-			if row != none && !kept.has(row) {
-				s.tipOf[leaf] = none
-			}
-		}
+		kept := s.rowsUnder(s.outermostWhere(is, isShown))
+		s.keepSamples(kept.has)
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package analysis
 import (
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"tokay/model"
 )
@@ -26,9 +27,10 @@ type shape struct {
 	tipRow []int32
 	tipOf  []int32 // for each leaf, or none; it holds rows until the shape is finished
 
-	labels  []string // of the transforms
-	err     error
-	filters memo[string, []int32]
+	labels   []string // of the transforms
+	err      error
+	filters  memo[string, []int32]
+	lastSums atomic.Pointer[keptSums]
 }
 
 type shapeKey struct {
@@ -117,6 +119,11 @@ func (s *shape) rowAt(stack model.StackID, inline int32) int32 {
 
 // outermost returns the rows of some functions that lie under no other such row.
 func (s *shape) outermost(is []bool) []int32 {
+	return s.outermostWhere(is, func(int32) bool { return true })
+}
+
+// outermostWhere is outermost among the rows that pass a test.
+func (s *shape) outermostWhere(is []bool, passes func(row int32) bool) []int32 {
 	fns := s.fn
 	bounds := splits(len(fns))
 	shares := make([][]int32, len(bounds)-1)
@@ -125,7 +132,7 @@ func (s *shape) outermost(is []bool) []int32 {
 		if lo > 0 {
 			// An earlier share finds the rows above this one's first.
 			for _, above := range s.ancestors(row) {
-				if fns[above] >= 0 && is[fns[above]] {
+				if fns[above] >= 0 && is[fns[above]] && passes(above) {
 					row = s.end[above]
 				}
 			}
@@ -133,7 +140,7 @@ func (s *shape) outermost(is []bool) []int32 {
 		var found []int32
 		for ; row < int32(hi); row++ {
 			fn := fns[row]
-			if fn >= 0 && is[fn] {
+			if fn >= 0 && is[fn] && passes(row) {
 				found = append(found, row)
 				row = s.end[row] - 1
 			}

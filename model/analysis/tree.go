@@ -141,10 +141,10 @@ func (t *Tree) descend(id NodeID) (lo, hi int32) {
 	addTopRows := func(row, end int32) {
 		for row < end {
 			switch {
-			case !t.view.sampled(row):
-				row = s.end[row]
 			case s.fn[row] < 0:
 				row++
+			case !t.view.sampled(row):
+				row = s.end[row]
 			default:
 				t.cursors = append(t.cursors, cursor{at: row})
 				row = s.end[row]

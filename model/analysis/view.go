@@ -54,7 +54,7 @@ func (a *Analyzer) View(ctx context.Context, q Query) (*View, error) {
 			err = v.shape.err
 		},
 		func() { v.tipOf = a.filter(v.shape, &q) },
-		v.sumTips,
+		v.sumTipsOnce,
 	} {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()

@@ -282,6 +282,30 @@ func (v *View) part(thread, row int) (weight, ms float64, stamped bool) {
 	return weight, ms, v.times.has(stamp)
 }
 
+// keptSums is the outcome of sumTips, with what it was made from.
+type keptSums struct {
+	load    []weightAndCount
+	tipOf   []int32
+	before  amounts
+	example []int32
+}
+
+// sumTipsOnce is sumTips, unless the shape's last view had the same samples. Inverting a tree, or going
+// to another of the window's views, asks the same query again.
+func (v *View) sumTipsOnce() {
+	last := v.shape.lastSums.Load()
+	if last != nil && isSameColumn(last.load, v.load.cells) && isSameColumn(last.tipOf, v.tipOf) {
+		v.before = last.before
+		v.example = last.example
+		return
+	}
+	v.sumTips()
+	v.shape.lastSums.Store(&keptSums{v.load.cells, v.tipOf, v.before, v.example})
+}
+
+// isSameColumn reports whether two columns are one in memory.
+func isSameColumn[T any](a, b []T) bool { return len(a) > 0 && len(b) > 0 && &a[0] == &b[0] }
+
 // sumTips turns the leaves' amounts into running sums over the tips.
 func (v *View) sumTips() {
 	v.before = newAmounts(len(v.shape.tipRow)+1, v.load.sizes != nil)
