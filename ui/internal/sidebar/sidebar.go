@@ -27,6 +27,8 @@ type Host interface {
 	view.Host
 	// ViewSpec describes the view on screen.
 	ViewSpec() view.Spec
+	// IsPartial reports whether the result comes from only the first process of the file.
+	IsPartial() bool
 	ShowAssembly()
 	ShowLibrary()
 	// Highlight marks the selected node's samples in the timeline. Nil marks none.
@@ -113,8 +115,13 @@ func (s *Sidebar) Update() {
 		return
 	}
 	node := result.Node
+	isPartial := s.host.IsPartial()
 	s.describing.StartWhenFree(func(ctx context.Context) (func(), error) {
 		found, err := describe(ctx, result, node, spec.ListsFunctions)
+		if err == nil && isPartial {
+			// What ran meanwhile may be in a process that has not been read.
+			found.waiting.meanwhile = analysis.Meanwhile{}
+		}
 		return func() { s.show(found) }, err
 	})
 }

@@ -92,6 +92,9 @@ func New(host Host, tracks Tracks) *Timeline {
 func (t *Timeline) NaturalHeight() float32 {
 	const shareOfWindow = 0.23
 	windowHeight := t.host.Controls().Canvas.Size().Height
+	if t.host.Document().IsPartial() { // Many more tracks are on their way.
+		return paint.RulerHeight + windowHeight*shareOfWindow
+	}
 	return paint.RulerHeight + min(t.tracksHeight(), windowHeight*shareOfWindow)
 }
 
