@@ -10,17 +10,20 @@ import (
 const maxInlineDepth = 1024
 
 // site is one inlined call.
-type site struct{ inlinee uint64 }
+type site struct {
+	inlinee uint64
+	end     uint64 // of its record, which tells it from other calls of the same function
+}
 
 // inlinedCall is a site, with the position of an address inside the inlined function.
 type inlinedCall struct {
-	site *site
+	site site
 	position
 }
 
 func (m *module) findInlinedCalls(f *function, list queries) {
-	var open []*site
-	for r := range eachRecord(f.nested) {
+	var open []site
+	for r, end := range eachRecord(f.nested) {
 		annotationsAt := uint64(12)
 		switch r.kind {
 		case symInlineEnd:
@@ -36,7 +39,7 @@ func (m *module) findInlinedCalls(f *function, list queries) {
 			return
 		}
 		inlinee := r.body.U32(8)
-		open = append(open, &site{inlinee})
+		open = append(open, site{inlinee, end})
 		first, hasLines := m.inlinees[inlinee]
 		for code := range inlinedRanges(r.body.From(annotationsAt), first) {
 			if !hasLines {
@@ -55,7 +58,7 @@ func (m *module) findInlinedCalls(f *function, list queries) {
 // enter records that the innermost of the open sites holds the query, unless another site
 // at its depth already does. MSVC leaves some of a site's code out of its parent's ranges;
 // the parent is then in the chain with no line.
-func (q *query) enter(open []*site, at position) bool {
+func (q *query) enter(open []site, at position) bool {
 	known := len(q.inlined)
 	if known >= len(open) || known > 0 && q.inlined[known-1].site != open[known-1] {
 		return false

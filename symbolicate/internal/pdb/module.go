@@ -40,6 +40,7 @@ type module struct {
 	inlinees     map[uint64]position
 	fileNames    map[uint64]string
 	inlineeCalls map[uint64]model.Call
+	parameters   map[uint64]string // by signature
 }
 
 // record is a symbol or a type.
@@ -71,6 +72,7 @@ const symbolsAt = 4
 
 func (f *file) readModule(number int) *module {
 	m := &module{file: f, fileNames: map[uint64]string{}, inlineeCalls: map[uint64]model.Call{}}
+	m.parameters = map[uint64]string{}
 	if number >= 0 && number < len(f.modules) {
 		entry := f.modules[number]
 		m.symbols = f.stream(entry.stream).read(symbolsAt, max(entry.symbolBytes, symbolsAt)-symbolsAt)
@@ -218,9 +220,18 @@ func (m *module) inlineeCall(id uint64) model.Call {
 func (m *module) call(raw string, signature uint64) model.Call {
 	name := names.Display(raw)
 	if m.isCPP && raw != "" && !names.Mangled(raw) {
-		name += m.file.types.parameters(signature)
+		name += m.parametersOf(signature)
 	}
 	return model.Call{Name: name, RawName: raw}
+}
+
+func (m *module) parametersOf(signature uint64) string {
+	text, known := m.parameters[signature]
+	if !known {
+		text = m.file.types.parameters(signature)
+		m.parameters[signature] = text
+	}
+	return text
 }
 
 // linkerCall names a public symbol or a thunk, which is spelled as the linker saw it.
