@@ -2,9 +2,11 @@ package controls
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
+	"weak"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
@@ -159,4 +161,17 @@ func TestALabelThatIsCutOffShowsWholeInATooltip(t *testing.T) {
 			t.Errorf("at %v the tooltip is %q", width, got)
 		}
 	}
+}
+
+func TestAReleasedSurfaceLetsGoOfItsPixels(t *testing.T) {
+	host, _ := newHost(t)
+	surface := NewSurface(host, nil)
+	surface.Render(100, 100)
+	pixels := weak.Make(surface.canvas.Image())
+	host.Release()
+	runtime.GC()
+	if pixels.Value() != nil {
+		t.Error("the pixels are still in memory")
+	}
+	runtime.KeepAlive(surface) // as Fyne's caches do
 }

@@ -75,7 +75,15 @@ func (s *Surface) init(outer fyne.Widget, host *Host, onPaint func(*paint.Canvas
 	s.raster = canvas.NewRaster(s.Render)
 	s.raster.ScaleMode = canvas.ImageScalePixels
 	s.ExtendBaseWidget(outer)
-	host.releases = append(host.releases, func() { s.Handlers = Handlers{} })
+	host.releases = append(host.releases, s.release)
+}
+
+// release drops the handlers and the pixels. Fyne holds on to a control for a minute after it has left
+// the screen, and for as long after that as nothing is painted.
+func (s *Surface) release() {
+	s.Handlers = Handlers{}
+	s.canvas = paint.Canvas{}
+	s.raster.Refresh() // This frees the texture.
 }
 
 // Render paints the surface at a size in pixels.
