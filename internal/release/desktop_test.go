@@ -1,4 +1,5 @@
-//go:build cgo
+// This file has nothing to run, and Fyne's driver takes minutes to compile again for the race detector.
+//go:build cgo && !race
 
 package release
 
