@@ -8,7 +8,7 @@ RELEASE_LDFLAGS := -X tokay/app/cli.version=$(VERSION)
 export PREFIX DESTDIR VERSION RELEASE_TAGS RELEASE_LDFLAGS
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: run build test test-windows test-arm64 lint api cross fuzz bench install uninstall dist clean
+.PHONY: run build test test-windows test-arm64 lint api cross fuzz random-use bench install uninstall dist clean
 
 run: build
 	./tokay --demo
@@ -55,6 +55,12 @@ cross:
 # Ten minutes for each family of parsers. For less: make fuzz FUZZ='elf profiles' FUZZ_SECONDS=60 FUZZ_WORKERS=1
 fuzz:
 	scripts/fuzz.sh $(FUZZ)
+
+# Ten minutes of random clicks and keys. For others: make random-use RANDOM_USE='--seed 2 --minutes 1'
+random-use:
+	@scripts/install-packages.sh build random
+	CGO_ENABLED=1 go build -race -o .tools/tokay-race .
+	scripts/random-use/run.py .tools/tokay-race $(RANDOM_USE)
 
 # For some rows or smaller inputs: make bench BENCH='open gzip --scale 0.1'
 bench: build
