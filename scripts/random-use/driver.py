@@ -78,7 +78,7 @@ class Driver:
             before = self.program.cpu_seconds()
             time.sleep(1)
             self.await_answer()
-            if self.program.cpu_seconds() - before < 0.1:
+            if self.program.cpu_seconds() - before < 0.06:
                 return
 
     @contextmanager

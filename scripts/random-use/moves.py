@@ -81,9 +81,9 @@ def press_key(driver: Driver, random: Random) -> str:
 
 
 def switch_view(driver: Driver, random: Random) -> str:
-    """Leaves any dialog first, so that none takes many of the actions."""
+    """Leaves any dialog first, so that none takes many of the actions, and undoes a step, so that samples are left."""
     chord = random.choice(VIEW_KEYS)
-    driver.press("Escape", chord)
+    driver.press("Escape", "BackSpace", chord)
     return f"view {chord}"
 
 

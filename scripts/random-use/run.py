@@ -63,7 +63,7 @@ def use_at_random(driver: Driver, seed: int, minutes: float, results: Path) -> C
                 actions[on_screen] += 1
                 print(visit, on_screen, moves.act(driver, random), file=log)
             take_screenshot(driver.display.get_display_name(), results / f"visit-{visit:03}.png")
-            if random.random() < 0.15:
+            if random.random() < 0.2:
                 tabs.close(driver)
             if time.monotonic() > deadline or driver.program.faults():
                 break
@@ -121,11 +121,12 @@ def main() -> None:
             problems.append(str(failure))
             take_screenshot(display, results / "failure.png")
         finally:
+            faults = Counter(program.faults())
             program.stop()
     finally:
         server.terminate()
 
-    problems += [f"window.log has {number} of {mark!r}" for mark, number in Counter(program.faults()).items()]
+    problems += [f"window.log has {number} of {mark!r}" for mark, number in faults.items()]
     if problems:
         sys.exit("Failed: " + "; ".join(problems))
     print("There was no panic, race or hang, and memory returned.")

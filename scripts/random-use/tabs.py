@@ -4,7 +4,7 @@ import shutil
 import time
 from pathlib import Path
 
-from driver import LEFT, Driver, Failure, patiently
+from driver import LEFT, Driver, patiently
 
 ROOT = Path(__file__).resolve().parents[2]
 # Each profile's name in the window's home, and where it is copied from.
@@ -38,33 +38,45 @@ def leave_dialogs(driver: Driver) -> None:
     driver.press("Escape", "Escape", "Escape")
 
 
-def show(driver: Driver, subject: str) -> None:
-    """Brings a profile or a comparison to the screen, and opens it if it has no tab."""
+def find_tab(driver: Driver, subject: str) -> bool:
+    """Steps through the tabs, and stops at the subject's."""
     leave_dialogs(driver)
-    for _ in range(2 * len(SUBJECTS)):
+    for _ in range(len(SUBJECTS) + 3):  # The random actions may have opened some more.
+        if driver.title() == subject:
+            return True
+        driver.press("ctrl+Next")
+    return False
+
+
+def show(driver: Driver, subject: str) -> None:
+    """Brings a profile or a comparison to the screen. A window that is still busy may need several tries."""
+    for _ in patiently(driver.program, f"{subject} to open"):
+        if find_tab(driver, subject):
+            return
+        if subject == COMPARISON:
+            open_comparison(driver)
+        else:
+            open_profile(driver, subject)
+        driver.await_rest()
         if driver.title() == subject:
             return
-        driver.press("ctrl+Next")
-    if subject == COMPARISON:
-        show(driver, "firefox.json.gz")
-        driver.press("ctrl+d")
-        driver.press("Up", "Up", "Return")  # With Another Profile…
-        answer_file_dialog(driver, "chrome.json.gz")
-    else:
-        driver.press("ctrl+o")
-        answer_file_dialog(driver, subject)
-    if driver.title() != subject:
-        raise Failure(f"{subject} did not open")
 
 
-def answer_file_dialog(driver: Driver, name: str) -> None:
+def open_comparison(driver: Driver) -> None:
+    show(driver, "chrome.json.gz")
+    driver.press("ctrl+d", "Up", "Return")  # Hold This Range and Thread
+    show(driver, "firefox.json.gz")
+    driver.press("ctrl+d", "Down", "Return")  # With the Held Selection
+
+
+def open_profile(driver: Driver, name: str) -> None:
+    driver.press("ctrl+o")
     # Nothing outside the window tells when the dialog has opened, and its cursor keeps the window from resting.
     for _ in range(10):
         time.sleep(0.1)
         driver.await_answer()
     driver.write(name)
     driver.press("Return")
-    driver.await_rest()
 
 
 def close(driver: Driver) -> None:
