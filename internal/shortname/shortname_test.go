@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"tokay/internal/racetest"
 )
 
 // shortForms holds full names as demanglers print them. An empty short form means that the name stays.
@@ -147,6 +149,7 @@ func TestVariant(t *testing.T) {
 
 // Work that grew with the square of these lengths would not end before the test's time ran out.
 func TestLongNames(t *testing.T) {
+	racetest.Skip(t, "shortening starts no goroutine")
 	for _, part := range []string{"<", "(", "`", "a<(", "<a as ", "a() ", "a b", "{lambda", "a::<", "f() &", "a[b]"} {
 		name := strings.Repeat(part, 1<<18) + "()"
 		if short := Of(name); short == "" || len(short) > len(name) {

@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"tokay/internal/crash"
+	"tokay/internal/racetest"
 	"tokay/model"
 	"tokay/model/analysis"
 	"tokay/model/gecko"
@@ -54,6 +55,9 @@ func TestRecordingFormatsKeepSamplesAndMarkers(t *testing.T) {
 func TestRealRecordingsSurviveExport(t *testing.T) {
 	for name, formats := range map[string][]Format{"firefox-157.json.gz": recordingFormats, "firefox-esr-153-processed-75.json.gz": {Processed}} {
 		t.Run(name, func(t *testing.T) {
+			if len(formats) > 1 {
+				racetest.Skip(t, "one large export is enough to run the goroutines")
+			}
 			t.Parallel()
 			s := load(t, recordings+name).named()
 			samples, markers := s.samples(), s.markers()

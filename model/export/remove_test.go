@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"tokay/internal/racetest"
 	"tokay/model"
 	"tokay/model/analysis"
 	"tokay/model/analysis/marker"
@@ -61,6 +62,7 @@ var urlOrPath = regexp.MustCompile(`:\\?/|%2F|%3A|(^|[ (=,:'])/[a-zA-Z]\w|\\\\\w
 	`\b(about|blob|data|jar|file):\w|example\.test|127\.0\.0\.1|\b(home|opt|usr|tmp)/`)
 
 func TestNoURLOrPathIsLeftInRealRecordings(t *testing.T) {
+	racetest.Skip(t, "TestRealRecordingsSurviveExport runs the same goroutines")
 	for name, formats := range map[string][]Format{
 		"firefox-157.json.gz": {Gecko, Pprof, Speedscope, SVG}, "firefox-esr-153.json.gz": recordingFormats,
 		"firefox-157-processed.jslb.gz": {Processed, Folded}, "firefox-esr-153-processed-75.json.gz": {Processed},

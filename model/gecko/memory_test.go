@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"tokay/internal/model/unpack"
+	"tokay/internal/racetest"
 )
 
 // repeated returns a gzip file of a few kilobytes, in which about 50 MB of units lie between two texts.
@@ -17,6 +18,7 @@ func repeated(before, unit, after string) string {
 }
 
 func TestSmallFilesCannotTakeMuchMemory(t *testing.T) {
+	racetest.Skip(t, "sync.Pool then drops buffers at random, so far more is allocated")
 	const thread = `{"threads":[{`
 	manyRows := thread + `"samples":{"data":[` + strings.Repeat("[],", 2_000_000)
 	for name, file := range map[string]string{

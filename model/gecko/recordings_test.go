@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"tokay/internal/racetest"
 	"tokay/model"
 )
 
@@ -82,6 +83,7 @@ func compareThread(t *testing.T, p *model.Profile, got *model.Thread, want *expe
 
 // The Firefox Profiler made the JSLB file from the raw one, so it is an independent reading.
 func TestRawRecordingEqualsItsProcessedForm(t *testing.T) {
+	racetest.Skip(t, "TestRecordingsGiveTheFirefoxProfilersFigures reads the same files")
 	raw := mustRead(t, fileText(t, recordings+"firefox-157.json.gz"))
 	processed := mustRead(t, fileText(t, recordings+"firefox-157-processed.jslb.gz"))
 	near := func(a, b float64) bool { return a == b || a-b < 1e-3 && b-a < 1e-3 }

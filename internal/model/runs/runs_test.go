@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"tokay/internal/model/match"
+	"tokay/internal/racetest"
 	"tokay/model"
 	"tokay/model/analysis"
 	"tokay/model/analysis/diff"
@@ -91,6 +92,7 @@ func zipfMeans() []float64 {
 }
 
 func TestUnchangedRunsRaiseFewAlarms(t *testing.T) {
+	racetest.Skip(t, "the statistics start no goroutine")
 	const trials = 200
 	means := zipfMeans()
 	p := newProgram(len(means))
