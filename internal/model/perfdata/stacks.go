@@ -17,7 +17,7 @@ const (
 
 var categories = []model.Category{
 	categoryOther:  {Name: "Other", Color: "grey"},
-	categoryUser:   {Name: "User", Color: "yellow"},
+	categoryUser:   {Name: "User", Color: "blue"},
 	categoryKernel: {Name: "Kernel", Color: "orange"},
 	categoryJIT:    {Name: "JIT", Color: "green"},
 	categoryIdle:   {Name: "Idle", Color: "transparent"},

@@ -17,6 +17,7 @@ import (
 
 	"tokay/internal/crash"
 	"tokay/internal/model/match"
+	"tokay/internal/model/samplesize"
 	"tokay/model"
 	"tokay/model/analysis"
 )
@@ -91,7 +92,7 @@ type side struct {
 func Compare(ctx context.Context, from, to *analysis.View, scale Scale) (*Comparison, error) {
 	c := &Comparison{Unit: unitOf(to), sides: [2]side{{view: from}, {view: to}}}
 	if unit := unitOf(from); unit != c.Unit {
-		return nil, fmt.Errorf("one side is weighed in %s and the other in %s", unit, c.Unit)
+		return nil, fmt.Errorf("one side is weighed in %s and the other in %s", nameOf(unit), nameOf(c.Unit))
 	}
 	var group errgroup.Group
 	for i := range c.sides {
@@ -124,6 +125,13 @@ func unitOf(v *analysis.View) model.WeightUnit {
 	return v.Unit()
 }
 
+func nameOf(unit model.WeightUnit) string {
+	if unit == model.UnitMilliseconds {
+		return "milliseconds"
+	}
+	return unit.String()
+}
+
 func (s *side) prepare(ctx context.Context, scale Scale, palette *model.Profile) (err error) {
 	p := s.view.Analyzer().Profile()
 	total := math.Abs(s.total())
@@ -132,6 +140,9 @@ func (s *side) prepare(ctx context.Context, scale Scale, palette *model.Profile)
 		s.factor = 1 / total
 	}
 	s.sample = s.factor * total / float64(max(1, s.view.Samples()))
+	if p.Meta.NoTimes { // A row of such a file is the sum of many samples.
+		s.sample = s.factor * samplesize.Of(p, s.view.Unit())
+	}
 	for _, category := range p.Categories {
 		hasSameName := func(c model.Category) bool { return c.Name == category.Name }
 		id := model.CategoryID(slices.IndexFunc(palette.Categories, hasSameName))

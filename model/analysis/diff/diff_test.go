@@ -142,7 +142,7 @@ func TestNamesOnOneSideOnly(t *testing.T) {
 
 	bytes := must(analysis.New(&p, nil).View(t.Context(), analysis.Query{Source: analysis.JSAllocations}))
 	_, err := Compare(t.Context(), named, bytes, Absolute)
-	expect(t, "time against bytes", err, "one side is weighed in tracing-ms and the other in bytes")
+	expect(t, "time against bytes", err, "one side is weighed in milliseconds and the other in bytes")
 }
 
 func recording(t *testing.T, name string) *analysis.Analyzer {

@@ -49,7 +49,7 @@ func (b madeBinary) unwindAt(t *testing.T, isARM bool, pc uint64, stack []byte) 
 	queue.Add(0, &unwind.Sample{
 		Registers: unwind.ArchOfPerfMask(mask).PerfRegisters(mask, wordsOf(registers...)),
 		Stack:     stack,
-		Mappings:  []unwind.Mapping{{End: 1 << 24, Library: &unwind.Library{}}},
+		Mappings:  &oneMapping{End: 1 << 24, Library: &unwind.Library{}},
 	})
 	if bug := crash.Find(queue.Finish()); bug != nil {
 		t.Fatal(bug.Report())
@@ -133,3 +133,15 @@ func FuzzUnwind(f *testing.F) {
 		}
 	})
 }
+
+// oneMapping is a process that holds one library.
+type oneMapping unwind.Mapping
+
+func (m *oneMapping) At(address uint64) *unwind.Mapping {
+	if address < m.Start || address >= m.End {
+		return nil
+	}
+	return (*unwind.Mapping)(m)
+}
+
+func (m *oneMapping) Highest() uint64 { return m.End - 1 }
