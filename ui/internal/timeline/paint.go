@@ -177,9 +177,13 @@ func (t *Timeline) paintActivity(canvas *paint.Canvas, track *track, axis paint.
 }
 
 func (t *Timeline) paintHighlight(canvas *paint.Canvas, track *track, axis paint.Axis) {
-	span, width := pixelsOf(axis)
+	columns := track.columnsFor(pixelsOf(axis))
+	if columns.highlighted != t.highlighted {
+		columns.highlighted = t.highlighted
+		columns.highlightShares = t.highlighted.Columns(track.thread, columns.span, columns.width)
+	}
 	bar := paint.Rect{Y: axis.Area.Bottom() - highlightHeight, W: 1, H: highlightHeight + 1}
-	for x, share := range t.highlighted.Columns(track.thread, span, width) {
+	for x, share := range columns.highlightShares {
 		if share > 0 {
 			bar.X = axis.Area.X + float32(x)
 			canvas.Fill(bar, theme.Fade(canvas.AccentText, 0.4+0.6*float64(share)))

@@ -224,6 +224,10 @@ func (t *Timeline) Replace(tracks Tracks) {
 // Highlight marks some samples under the tracks of the selected threads. Nil marks none.
 func (t *Timeline) Highlight(samples *analysis.SampleSet) {
 	t.highlighted = samples
+	// A track that is not painted again must not keep the old samples, and with them their view, in memory.
+	for _, track := range t.tracks {
+		track.columns.highlighted = nil
+	}
 	t.Pane.Refresh()
 }
 

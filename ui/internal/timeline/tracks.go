@@ -76,6 +76,9 @@ type trackColumns struct {
 	categoryShares [][]float32
 	blockedShares  []float32
 	values         [][]float64
+	// highlightShares are those of the samples in highlighted.
+	highlighted     *analysis.SampleSet
+	highlightShares []float32
 }
 
 func (t *track) height() float32 {
