@@ -158,4 +158,5 @@ func (b *builder) finishProcesses() {
 		}
 	}
 	b.addPages(pages)
+	b.addVisualMarkers()
 }
