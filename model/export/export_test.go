@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"tokay/internal/crash"
+	"tokay/internal/model/counter"
 	"tokay/internal/racetest"
 	"tokay/model"
 	"tokay/model/analysis"
@@ -142,7 +143,8 @@ func TestChosenThreadsAndRange(t *testing.T) {
 			part := handMade(t).reopen(t, Options{Format: format, Threads: []int{0}, Range: analysis.Range{Start: 2.5, End: 4}})
 			sameLines(t, part.samples(), handMadeSamples[2])
 			sameLines(t, part.markers(), handMadeMarkers[0], "CompositorScreenshot 3-4 ×")
-			sameLines(t, []string{fmt.Sprint(part.Meta.Start, part.Meta.End, part.Counters[0].Count)}, "2.5 4 [-20]")
+			freed := counter.NewSums(&part.Counters[0]).Over(analysis.Range{Start: part.Meta.Start, End: part.Meta.End})
+			sameLines(t, []string{fmt.Sprint(part.Meta.Start, part.Meta.End, freed.Rows, freed.Total)}, "2.5 4 1 -20")
 			lacks(t, part.source, "child only", "about:reader", "diary", "page.html", "outer_10", "intranet")
 		})
 	}

@@ -231,6 +231,8 @@ func (p *processed) addCounters() {
 		if thread == model.None || first == end {
 			continue
 		}
+		// A reader counts the first row as 0, so the row before the range takes that place.
+		first = max(0, first-1)
 		members := object{
 			"name": counter.Name, "category": counter.Category, "description": counter.Description,
 			"pid": p.threads[thread].PID, "mainThreadIndex": thread,

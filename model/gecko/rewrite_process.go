@@ -182,26 +182,41 @@ func (r *rewriter) inRange(cell []byte, shift float64) bool {
 
 // appendInRange appends counters without the rows that are out of range, wherever their version has the table.
 func (r *rewriter) appendInRange(dst, value []byte, shift float64) []byte {
-	appendItems := func(dst, array []byte, keep func([]byte) bool) []byte {
-		dst = append(dst, '[')
-		for item := range rawjson.Elements(array) {
-			if keep(item) {
-				dst = r.appendInRange(rawjson.Separate(dst), item, shift)
-			}
-		}
-		return append(dst, ']')
-	}
 	switch {
 	case len(value) > 0 && value[0] == '[':
-		return appendItems(dst, value, func([]byte) bool { return true })
+		dst = append(dst, '[')
+		for item := range rawjson.Elements(value) {
+			dst = r.appendInRange(rawjson.Separate(dst), item, shift)
+		}
+		return append(dst, ']')
 	case len(value) > 0 && value[0] == '{':
 		time := columnPosition(rawjson.Get(value, "schema"), "time")
 		return rawjson.AppendEdited(dst, value, func(dst, key, value []byte) []byte {
 			if string(key) == "data" && time != model.None {
-				return appendItems(dst, value, func(row []byte) bool { return r.inRange(cellOf(row, time), shift) })
+				return r.appendCounterRows(dst, value, time, shift)
 			}
 			return r.appendInRange(dst, value, shift)
 		})
 	}
 	return append(dst, value...)
+}
+
+// appendCounterRows appends the rows that are in range. A reader counts the first row as 0, so the row
+// before them is kept to take that place.
+func (r *rewriter) appendCounterRows(dst, rows []byte, timeColumn int, shift float64) []byte {
+	var before []byte
+	hasKept := false
+	dst = append(dst, '[')
+	for row := range rawjson.Elements(rows) {
+		if !r.inRange(cellOf(row, timeColumn), shift) {
+			before = row
+			continue
+		}
+		if !hasKept {
+			dst = append(dst, before...)
+			hasKept = true
+		}
+		dst = append(rawjson.Separate(dst), row...)
+	}
+	return append(dst, ']')
 }
