@@ -36,6 +36,8 @@ type cause struct {
 	effectSpans []analysis.Range
 	// otherThreads had the same cause, and ms and count include what they lost.
 	otherThreads []int
+	// variant follows the culprit's short name, if another cause's culprit shortens alike.
+	variant string
 }
 
 // effect sums the incidents of a rule that another rule's cause explains.

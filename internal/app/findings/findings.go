@@ -67,6 +67,8 @@ type Finding struct {
 	Show viewstate.State
 
 	evidenceCommand command
+	// variant follows the function's short name in the title.
+	variant string
 }
 
 // Find runs the rules on some threads. Given none, it takes those of the web pages, or else all.
@@ -89,8 +91,10 @@ func Find(ctx context.Context, snapshot *app.Snapshot, markers *marker.Index, th
 		return nil, err
 	}
 
+	causes = mergeThreads(causes)
+	tellCulpritsApart(causes)
 	result := &Report{Threads: examined}
-	for _, c := range mergeThreads(causes) {
+	for _, c := range causes {
 		finding := c.finding()
 		if recording.profile.Meta.NoTimes {
 			finding.Spans = nil

@@ -58,3 +58,9 @@ func TestNoHotFunction(t *testing.T) {
 		},
 	})
 }
+
+func TestHotInstancesOfOneTemplateHaveDifferentTitles(t *testing.T) {
+	found := newProgram().run(300, "bin/sum<double>(int)").run(200, "bin/sum<long>(int)").find(t)
+	wantText(t, found.Findings[0].Title, "sum · double ran for 300 ms, which is 60% of the thread's running time.")
+	wantText(t, found.Findings[1].TitleInFull(), "sum<long>(int) ran for 200 ms, which is 40% of the thread's running time.")
+}

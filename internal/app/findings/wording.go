@@ -10,6 +10,7 @@ import (
 
 	"tokay/internal/app/report"
 	"tokay/model"
+	"tokay/model/analysis"
 )
 
 // finding puts a cause into words.
@@ -19,7 +20,7 @@ func (c *cause) finding() Finding {
 		Rule:            c.rule.name,
 		Title:           c.rule.title(c),
 		Note:            c.note(),
-		Advice:          c.rule.advice,
+		Advice:          c.advice(),
 		Ms:              math.Round(c.ms*1000) / 1000,
 		Count:           c.count,
 		AboutRecording:  c.rule.loses == recordingTime,
@@ -30,6 +31,7 @@ func (c *cause) finding() Finding {
 		Place:           model.ScriptPlace{File: evidence.url},
 		Show:            evidence.state,
 		evidenceCommand: evidence.command,
+		variant:         c.variant,
 	}
 	if c.rule.namesFile {
 		f.NamedFile = report.LastPart(c.detail)
@@ -38,10 +40,43 @@ func (c *cause) finding() Finding {
 		f.AlsoRules = append(f.AlsoRules, e.rule.name)
 	}
 	if c.culprit.known() {
-		f.Function = c.thread.stacks.functions.At(c.culprit.function)
+		f.Function = c.culpritFunction()
 		f.Place = c.thread.placeOf(c.culprit, c.sampledCulprit())
 	}
 	return f
+}
+
+// culpritFunction is nil if the cause blames no function.
+func (c *cause) culpritFunction() *analysis.Function {
+	if !c.culprit.known() {
+		return nil
+	}
+	return c.thread.stacks.functions.At(c.culprit.function)
+}
+
+// advice asks for symbols before anything else if the culprit is a bare address, which nobody can change.
+func (c *cause) advice() string {
+	function := c.culpritFunction()
+	if function == nil || !function.Unnamed() || function.Library == "" {
+		return c.rule.advice
+	}
+	return "Add the symbols of " + function.Library + " to see which function this is. " + c.rule.advice
+}
+
+// tellCulpritsApart gives a variant to each cause whose culprit has the short name of another's.
+func tellCulpritsApart(causes []*cause) {
+	culprits := map[*analysis.Function]bool{}
+	for _, c := range causes {
+		culprits[c.culpritFunction()] = true
+	}
+	delete(culprits, nil)
+	labels := analysis.NewLabels(slices.Collect(maps.Keys(culprits))).WithVariants()
+	for _, c := range causes {
+		function := c.culpritFunction()
+		if function != nil && labels.Variant(function) != "" {
+			c.variant = " · " + labels.Variant(function)
+		}
+	}
 }
 
 func (c *cause) note() string {
@@ -83,14 +118,14 @@ func (c *cause) cost() string {
 
 // who names the culprit, or returns other words if there is none.
 func (c *cause) who(otherwise string) string {
-	if !c.culprit.known() {
+	function := c.culpritFunction()
+	if function == nil {
 		return otherwise
 	}
-	function := c.thread.stacks.functions.At(c.culprit.function)
 	if function.Unnamed() {
 		return function.Name + " in " + function.Library
 	}
-	return function.DisplayName()
+	return function.DisplayName() + c.variant
 }
 
 // where says how much of the time the culprit took, as in ", 93% of it in sortRows". Without a culprit
@@ -160,7 +195,7 @@ func (f *Finding) TitleInFull() string {
 		return f.Title
 	}
 	// The spaces keep a name such as "f" from being found within another word.
-	short := " " + f.Function.DisplayName()
+	short := " " + f.Function.DisplayName() + f.variant
 	full := " " + f.Function.Name
 	words := strings.NewReplacer(short+" ", full+" ", short+",", full+",", short+".", full+".")
 	return strings.TrimSpace(words.Replace(" " + f.Title + " "))

@@ -35,6 +35,9 @@ func ThreadsLabel(p *model.Profile, threads []int) string {
 		if thread.PID == "" && p.Meta.IsImported() {
 			return thread.Name // The format knows no processes.
 		}
+		if thread.Name == ProcessName(thread) {
+			return thread.Name // Linux names a program's first thread after the program.
+		}
 		return thread.Name + " in " + ProcessName(thread)
 	}
 	return Counted(len(threads), "thread", "threads")
