@@ -20,7 +20,7 @@ type Health struct {
 	Summary string                 // the answer in a sentence
 	Advice  []string               // about the recording as a whole
 	Threads []analysis.StackCounts // for each of the profile's threads
-	// Libraries are the sampled ones, those in which most stacks break first.
+	// Libraries are the sampled ones, those in which most stacks stop short first.
 	Libraries []LibraryHealth
 	// Lags are the stretches in which the sampler fell behind, the worst first.
 	Lags []analysis.Lag
@@ -71,8 +71,8 @@ func (d *Document) Health(ctx context.Context, query analysis.Query) (*Health, e
 	}
 	slices.SortStableFunc(health.Libraries, func(a, b LibraryHealth) int {
 		return cmp.Or(
+			cmp.Compare(b.Broken+b.Unknown, a.Broken+a.Unknown),
 			cmp.Compare(b.Broken, a.Broken),
-			cmp.Compare(b.Unknown, a.Unknown),
 			cmp.Compare(b.TextBytes, a.TextBytes),
 		)
 	})

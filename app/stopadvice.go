@@ -57,7 +57,7 @@ func explainMissingBinary(p *model.Profile, result *symbolicate.Result) string {
 	if !holdsStackBytes(p) {
 		return cause + " when this file was exported: open the recording itself with that binary."
 	}
-	return cause + ": drop the binary that ran on the window, or give it with --symbols, and they are unwound again."
+	return cause + ". Add the build that ran, by a drop on the window or with --symbols, and they are unwound again."
 }
 
 func explainStackBytes(saved int) string {

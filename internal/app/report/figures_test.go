@@ -2,12 +2,15 @@ package report
 
 import (
 	"errors"
+	"slices"
 	"testing"
 
+	"tokay/app"
 	"tokay/internal/app/drop"
 	"tokay/model"
 	"tokay/model/analysis"
 	"tokay/model/analysis/diff"
+	"tokay/symbolicate"
 )
 
 func TestCompleteIsAShareOfAllStacks(t *testing.T) {
@@ -68,4 +71,15 @@ func TestAClockThatIsNoCalendarsGivesNoDate(t *testing.T) {
 	dated := &model.Profile{Meta: model.Meta{StartTime: 1_700_000_000_000, Start: 1000, End: 3000}}
 	info := InfoOf(dated)
 	expect(t, "start and duration", []any{info.Started.Unix(), info.Duration}, []any{int64(1_700_000_001), 2000.0})
+}
+
+func TestAdviceForSeveralLibrariesIsGivenOnce(t *testing.T) {
+	lib := func(name string, advice ...string) app.LibraryHealth {
+		return app.LibraryHealth{Name: name, Advice: advice, Health: &symbolicate.Health{}}
+	}
+	found := &app.Health{Libraries: []app.LibraryHealth{lib("a", "Add it."), lib("b", "Build it.", "Add it.")}}
+	got := HealthOf(found).LibraryAdvice()
+	if !slices.Equal(got, []string{"a, b: Add it.", "b: Build it."}) {
+		t.Errorf("got %q", got)
+	}
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"slices"
+	"strings"
 
 	"tokay/app"
 	"tokay/model"
@@ -121,6 +122,35 @@ func HealthOf(found *app.Health) *Health {
 		}
 	}
 	return health
+}
+
+// LibraryAdvice returns each piece of advice once, after the names of the libraries that it is for.
+func (h *Health) LibraryAdvice() []string {
+	var pieces []string
+	names := map[string][]string{}
+	for _, lib := range h.Libraries {
+		for _, advice := range lib.Advice {
+			if names[advice] == nil {
+				pieces = append(pieces, advice)
+			}
+			names[advice] = append(names[advice], lib.Name)
+		}
+	}
+	for i, advice := range pieces {
+		pieces[i] = strings.Join(names[advice], ", ") + ": " + advice
+	}
+	return pieces
+}
+
+// TablesInUse returns the positions among UnwindTables of the kinds that some library has.
+func (h *Health) TablesInUse() []int {
+	var kinds []int
+	for kind := range unwindTables {
+		if slices.ContainsFunc(h.Libraries, func(lib LibraryHealth) bool { return lib.Coverage[kind].Bytes > 0 }) {
+			kinds = append(kinds, kind)
+		}
+	}
+	return kinds
 }
 
 // ThreadsCutShort lists the threads that have a stack which is not known to be complete.

@@ -22,10 +22,7 @@ import (
 // Spec describes the view.
 var Spec = view.Spec{ID: "health", Title: "Health", NeedsWhole: true, New: newHealthView}
 
-const (
-	wideColumn   = 104
-	narrowColumn = 96
-)
+const columnWidth = 104
 
 type healthView struct {
 	host  view.Host
@@ -79,10 +76,8 @@ func (v *healthView) compose(page *controls.Page) {
 	for _, advice := range v.verdict.Advice {
 		page.Callout(advice)
 	}
-	for _, lib := range v.verdict.Libraries {
-		for _, advice := range lib.Advice {
-			page.Callout(lib.Name + ": " + advice)
-		}
+	for _, advice := range v.figures.LibraryAdvice() {
+		page.Callout(advice)
 	}
 	v.composeLags(page)
 	v.composeEnds(page)
@@ -98,17 +93,17 @@ func (v *healthView) composeLags(page *controls.Page) {
 	}
 	profile := v.host.Snapshot().Profile
 	page.Heading("Where the sampler fell behind")
-	addTitles(page, "Thread", wideColumn, "From", "To", "Samples due", "Taken")
+	addTitles(page, "Thread", "From", "To", "Samples due", "Taken")
 	for _, lag := range v.verdict.Lags[:min(len(v.verdict.Lags), mostLags)] {
 		page.Line(controls.Line{
 			Tip:   "Select this thread and range in the timeline",
 			OnTap: func() { v.showLag(lag) },
 			Fields: []controls.Field{
 				{Spans: paint.Inked(report.ThreadsLabel(profile, []int{lag.Thread}), page.AccentText)},
-				figureField(report.Moment(profile, lag.Start), wideColumn),
-				figureField(report.Moment(profile, lag.End), wideColumn),
-				figureField(report.Figure(math.Round(lag.Due)), wideColumn),
-				figureField(report.Figure(math.Round(lag.Taken)), wideColumn),
+				figureField(report.Moment(profile, lag.Start), columnWidth),
+				figureField(report.Moment(profile, lag.End), columnWidth),
+				figureField(report.Figure(math.Round(lag.Due)), columnWidth),
+				figureField(report.Figure(math.Round(lag.Taken)), columnWidth),
 			},
 		})
 	}
@@ -123,10 +118,10 @@ func (v *healthView) showLag(lag analysis.Lag) {
 }
 
 func (v *healthView) composeEnds(page *controls.Page) {
-	page.Heading("Where stacks break off")
 	if len(v.figures.Ends) == 0 {
-		page.Note("Nowhere.")
+		return
 	}
+	page.Heading("Where stacks break off")
 	for _, end := range v.figures.Ends {
 		name := paint.Inked(end.Library, page.AccentText)
 		if !end.Judged {
@@ -162,7 +157,7 @@ func (v *healthView) composeThreads(page *controls.Page) {
 		page.Note("No stack here comes from an unwinder, so there is nothing to judge.")
 		return
 	}
-	addTitles(page, "Thread", wideColumn, "Broken", "Not judged", "Complete")
+	addTitles(page, "Thread", "Broken", "Not judged", "Complete")
 	addStacks(page, paint.Span{Text: "All threads", Font: paint.Bold}, v.figures.Stacks)
 	for _, thread := range v.figures.Threads {
 		label := report.ThreadsLabel(v.host.Snapshot().Profile, []int{thread.Index})
@@ -173,19 +168,26 @@ func (v *healthView) composeThreads(page *controls.Page) {
 func addStacks(page *controls.Page, label paint.Span, stacks report.Stacks) {
 	page.Row(
 		controls.Field{Spans: []paint.Span{label}},
-		figureField(report.Figure(stacks.Counts.Broken), wideColumn),
-		figureField(report.Figure(stacks.Counts.Unknown), wideColumn),
+		figureField(report.Figure(stacks.Counts.Broken), columnWidth),
+		figureField(report.Figure(stacks.Counts.Unknown), columnWidth),
 		shareField(stacks.Shares.Complete),
 	)
 }
 
 func (v *healthView) composeUnwindTables(page *controls.Page) {
+	if v.figures.Unmeasured == len(v.figures.Libraries) {
+		return
+	}
 	page.Heading("Code covered by unwind tables, and return addresses that follow a call")
-	titles := append([]string{"Code"}, report.UnwindTables()...)
-	addTitles(page, "Library", narrowColumn, append(titles, "After a call")...)
+	kinds := v.figures.TablesInUse()
+	titles := []string{"Code"}
+	for _, kind := range kinds {
+		titles = append(titles, report.UnwindTables()[kind])
+	}
+	addTitles(page, "Library", append(titles, "After a call")...)
 	for _, lib := range v.figures.Libraries {
 		if lib.TextBytes > 0 {
-			page.Row(libraryFields(page, lib)...)
+			page.Row(libraryFields(page, lib, kinds)...)
 		}
 	}
 	if v.figures.Unmeasured > 0 {
@@ -194,28 +196,29 @@ func (v *healthView) composeUnwindTables(page *controls.Page) {
 	}
 }
 
-func libraryFields(page *controls.Page, lib report.LibraryHealth) []controls.Field {
+func libraryFields(page *controls.Page, lib report.LibraryHealth, kinds []int) []controls.Field {
 	fields := []controls.Field{
 		{Spans: paint.Plain(lib.Name)},
-		figureField(report.ByteSize(float64(lib.TextBytes)), narrowColumn),
+		figureField(report.ByteSize(float64(lib.TextBytes)), columnWidth),
 	}
-	for _, coverage := range lib.Coverage {
-		field := figureField(report.ByteSize(float64(coverage.Bytes)), narrowColumn)
+	for _, kind := range kinds {
+		coverage := lib.Coverage[kind]
+		field := figureField(report.ByteSize(float64(coverage.Bytes)), columnWidth)
 		field.Bar = coverage.Share
 		if coverage.Bytes == 0 {
 			field.Spans = paint.Inked(report.Nothing, page.Dim)
 		}
 		fields = append(fields, field)
 	}
-	evidence := controls.Field{Spans: cells.Evidence(page.Palette, lib.Evidence), Width: narrowColumn, Right: true}
+	evidence := controls.Field{Spans: cells.Evidence(page.Palette, lib.Evidence), Width: columnWidth, Right: true}
 	return append(fields, evidence)
 }
 
-// addTitles adds the titles of a table: one for the names, and then some for figures of one width.
-func addTitles(page *controls.Page, names string, width float32, figures ...string) {
+// addTitles adds the titles of a table: one for the names, and then some for figures.
+func addTitles(page *controls.Page, names string, figures ...string) {
 	fields := []controls.Field{{Spans: paint.Inked(names, page.Dim)}}
 	for _, title := range figures {
-		fields = append(fields, controls.Field{Spans: paint.Inked(title, page.Dim), Width: width, Right: true})
+		fields = append(fields, controls.Field{Spans: paint.Inked(title, page.Dim), Width: columnWidth, Right: true})
 	}
 	page.Row(fields...)
 }
@@ -225,7 +228,7 @@ func figureField(text string, width float32) controls.Field {
 }
 
 func shareField(share float64) controls.Field {
-	field := figureField(report.Percent(share), wideColumn)
+	field := figureField(report.Percent(share), columnWidth)
 	field.Bar = share
 	return field
 }
