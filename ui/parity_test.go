@@ -76,7 +76,9 @@ func TestTheWindowAndTheCommandsAgreeOnLibraries(t *testing.T) {
 			}
 		}
 		r.tap("Libraries")
-		r.tap(fmt.Sprintf("Need attention (%d)", troubled))
+		if troubled > 0 {
+			r.tap(fmt.Sprintf("Need attention (%d)", troubled))
+		}
 		r.tap("All ")
 		r.wantSameRows(r.rowsOf("Library", "Status", "Named"), printed)
 	}

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2"
@@ -36,6 +37,9 @@ func TestDroppingTheMissingBinaryUnwindsAgainAndKeepsTheView(t *testing.T) {
 	p := r.load(r.copyStepped("arm64-gcc.data.gz"))
 	r.choose("View", "Health")
 	r.wantText(p.SelectionText(), "no file", "its binary was not found")
+	if strings.Contains(p.SelectionText(), "After a call") {
+		t.Error("with no binary to measure, there is a table of unwind tables")
+	}
 
 	// These samples lie in the first call of leaf and in its callers.
 	marked := analysis.Range{Start: p.Snapshot().Profile.Meta.Start + 40, End: p.Snapshot().Profile.Meta.Start + 90}
@@ -53,7 +57,7 @@ func TestDroppingTheMissingBinaryUnwindsAgainAndKeepsTheView(t *testing.T) {
 		t.Errorf("the stack is %v", got)
 	}
 	r.choose("View", "Health")
-	r.wantText(p.SelectionText(), "100.0% reach their thread's entry point")
+	r.wantText(p.SelectionText(), "100.0% reach their thread's entry point", "Code\t.eh_frame\tAfter a call")
 }
 
 func TestThePageOpensBeforeUnwindingAndKeepsWhatWasPicked(t *testing.T) {
@@ -95,4 +99,11 @@ func TestThePageOpensBeforeUnwindingAndKeepsWhatWasPicked(t *testing.T) {
 	if got := selectedPath(again.load(recording)); !slices.Equal(got, want) {
 		t.Errorf("after a restart, %v is selected, want %v", got, want)
 	}
+}
+
+func TestAMissingBinaryHasItsReasonsOnScreen(t *testing.T) {
+	r := newRig(t)
+	r.load(r.copyStepped("arm64-gcc.data.gz"))
+	r.choose("View", "Libraries")
+	r.wantText(r.sheetText(), "not found", "the recorded path is not on this machine")
 }

@@ -95,7 +95,7 @@ func (p *Page) Fact(label, value string) {
 		return
 	}
 	const gap = 6
-	indent := min(p.width*0.3, 170)
+	indent := min(max(p.width*0.3, 100), 170)
 	var valueTop float32
 	labelWidth := indent - gap
 	if paint.Regular.Width(label) > labelWidth {

@@ -28,7 +28,9 @@ func (p *libraryPanel) compose(page *controls.Page) {
 
 func (p *libraryPanel) composeStatus(page *controls.Page) {
 	page.Title(cmp.Or(p.recorded().Name, "(no name)"))
-	page.Note(p.recorded().Path)
+	if p.recorded().Path != p.recorded().Name {
+		page.Note(p.recorded().Path)
+	}
 	composeNotice(page, report.StatusOf(p.library), p.library.Problems)
 	for _, offer := range report.RightBuilds(p.owner.host.Snapshot()) {
 		if offer.Lib == p.lib {
@@ -86,9 +88,6 @@ func (p *libraryPanel) composeSlices(page *controls.Page) {
 				{Spans: paint.Plain(hottest)},
 			},
 		})
-		if slice.InUse() {
-			page.Note("In use: " + slice.Reason + ".")
-		}
 	}
 }
 
@@ -154,9 +153,7 @@ func (p *libraryPanel) composeFilesTried(page *controls.Page) {
 			line.OnTap = func() { p.preview(i) }
 		}
 		page.Line(line)
-		if file.Verdict != symbolicate.Absent {
-			composeFileDetails(page, file)
-		}
+		composeFileDetails(page, file)
 	}
 }
 
@@ -175,7 +172,7 @@ func (p *libraryPanel) composeRecorded(page *controls.Page) {
 	page.Heading("Recorded in the profile")
 	page.Fact("ID", cmp.Or(recorded.ID, "none"))
 	page.Fact("Code ID", recorded.CodeID)
-	page.Fact("Architecture", cmp.Or(recorded.Arch, "none"))
+	page.Fact("Architecture", recorded.Arch)
 	if recorded.DebugPath != recorded.Path {
 		page.Fact("Debug file", recorded.DebugPath)
 	}

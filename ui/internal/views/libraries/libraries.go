@@ -143,6 +143,10 @@ func (v *librariesView) Controls() (left, right []fyne.CanvasObject) {
 		allFiles:      "All " + report.Count(len(snapshot.Libraries)+len(snapshot.ScriptStates)),
 	}
 	for each, button := range v.subsetButtons {
+		listsNothing := subset(each) == troubledFiles && v.troubled() == 0
+		if listsNothing && v.subset != troubledFiles {
+			continue
+		}
 		button.SetText(labels[each])
 		button.SetOn(subset(each) == v.subset)
 		left = append(left, button)

@@ -34,7 +34,7 @@ func (c *markerChart) endOf(step marker.Step) arrowEnd {
 	end := arrowEnd{x: axis.X(min(max(step.Time, axis.Start), axis.End)), y: c.Top}
 	row, _ := c.find(step.Marker)
 	if row != model.None {
-		end.y = c.RowY(row) + paint.BoxHeight/2
+		end.y = c.RowY(row) + paint.BoxHeight - 1 // Along the lower edge, an arrow strikes out no label.
 		end.inChart = true
 	}
 	return end
@@ -64,7 +64,7 @@ func paintArrow(canvas *paint.Canvas, from, to arrowEnd) {
 		icon = paint.PointUp
 		head.Y += half
 	default:
-		head.Y -= paint.IconSize
+		head.Y -= paint.BoxHeight
 	}
 	canvas.Icon(head, icon, canvas.Palette.Text)
 }

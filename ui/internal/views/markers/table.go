@@ -127,6 +127,7 @@ func (t *markerTable) showList(markers []marker.Marker, isLog, reveal bool) {
 	t.markerOf = func(node int32) (marker.Marker, bool) { return markers[node], true }
 	t.Empty = t.owner.whyEmpty()
 	t.Columns[startColumn].Title = "Start"
+	t.showColumnsFor(isLog)
 	rowCells := func(node int32, column int) table.Cell {
 		if isLog && column == nameColumn {
 			return t.owner.logCell(markers[node])
@@ -137,6 +138,12 @@ func (t *markerTable) showList(markers []marker.Marker, isLog, reveal bool) {
 	if reveal && selectedRow != table.None {
 		t.Reveal(selectedRow, 3)
 	}
+}
+
+// showColumnsFor gives a log's messages the room of the columns that say nothing about them.
+func (t *markerTable) showColumnsFor(isLog bool) {
+	t.Columns[durationColumn].Hidden = isLog
+	t.Columns[categoryColumn].Hidden = isLog
 }
 
 // showGroups shows groups, each under the name with the same index. It brings the selected marker
@@ -156,6 +163,7 @@ func (t *markerTable) showGroups(groups []marker.Group, names []table.Cell) {
 	}
 	t.Empty = t.owner.whyEmpty()
 	t.Columns[startColumn].Title = "Count, start"
+	t.showColumnsFor(false)
 	rowCells := func(node int32, column int) table.Cell {
 		group, item := tree.Locate(node)
 		if item == table.None {
