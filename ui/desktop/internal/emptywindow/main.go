@@ -1,6 +1,6 @@
 //go:build cgo
 
-// Emptywindow shows a window of Tokay's first size with nothing in it. The benchmark of starting up
+// Package main shows a window of Tokay's first size with nothing in it. The benchmark of starting up
 // subtracts its time, which is that of Fyne and OpenGL.
 package main
 
