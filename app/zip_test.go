@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"tokay/internal/racetest"
 	"tokay/model/gecko"
 )
 
@@ -56,6 +57,7 @@ func TestMembersOfOneNameCanEachBeOpened(t *testing.T) {
 }
 
 func TestMembersAreHeldToTheLimitOnExpansion(t *testing.T) {
+	racetest.Skip(t, "packing its input takes a minute there, on one goroutine")
 	spaces := bytes.Repeat([]byte(" "), 70<<20)
 	padded := slices.Concat([]byte("{"), spaces, readFile(t, "cli/testdata/small.json")[1:])
 	// This layer alone expands too little to be refused. Only together with the zip's is it over the limit.

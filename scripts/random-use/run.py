@@ -21,7 +21,7 @@ import tabs
 from driver import HEIGHT, PATIENCE, WIDTH, Driver, Failure
 from sandbox import Program
 
-ACTIONS_PER_VISIT = 40
+ACTIONS_PER_VISIT = 30
 # The megabytes that may stay after the tabs close. Fonts and Fyne's caches fill up with use.
 HEAP_ALLOWANCE = 40
 
@@ -51,7 +51,7 @@ def take_screenshot(display: str, path: Path) -> None:
 
 
 def use_at_random(driver: Driver, seed: int, minutes: float, results: Path) -> Counter[str]:
-    """Visits the tabs in turn, and returns how many actions each got."""
+    """Visits the tabs in turn, each at least once, and returns how many actions each got."""
     random = Random(seed)
     actions: Counter[str] = Counter()
     deadline = time.monotonic() + 60 * minutes
@@ -65,7 +65,8 @@ def use_at_random(driver: Driver, seed: int, minutes: float, results: Path) -> C
             take_screenshot(driver.display.get_display_name(), results / f"visit-{visit:03}.png")
             if random.random() < 0.2:
                 tabs.close(driver)
-            if time.monotonic() > deadline or driver.program.faults():
+            is_done = visit >= len(tabs.SUBJECTS) and time.monotonic() > deadline
+            if is_done or driver.program.faults():
                 break
     return actions
 

@@ -10,7 +10,16 @@ from pathlib import Path
 
 HOME = "/home/user"
 # There is no folder of programs among these, so the window finds no browser to start.
-READABLE = ["/usr/lib", "/usr/lib64", "/lib", "/lib64", "/usr/share/fonts", "/usr/share/X11", "/etc/ld.so.cache"]
+READABLE = [
+    "/usr/lib",
+    "/usr/lib64",
+    "/lib",
+    "/lib64",
+    "/usr/share/fonts",
+    "/usr/share/X11",
+    "/etc/fonts",
+    "/etc/ld.so.cache",
+]
 BROWSER_FOLDERS = ["lib*/firefox*/", "lib*/chromium*/"]
 ENVIRONMENT = {
     "HOME": HOME,
