@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"tokay/app"
+	"tokay/internal/racetest"
 	"tokay/model/analysis"
 )
 
@@ -30,6 +31,7 @@ type profileAnswer struct {
 
 // The answers come from the Firefox Profiler's own loader.
 func TestRecordings(t *testing.T) {
+	racetest.Skip(t, "the tests of gecko and export run the same goroutines on these files")
 	eachExpectation(t, profilesDir+"/*", ".expected.json", func(t *testing.T, profile string, want profileAnswer) {
 		t.Parallel()
 		checkRecording(t, profile, want)
