@@ -1,4 +1,4 @@
-// Tokay views and symbolicates Firefox's Gecko profiles.
+// Tokay views and symbolicates profiles from Firefox, Chrome, perf and other profilers.
 package main
 
 import (

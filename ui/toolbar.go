@@ -24,7 +24,7 @@ func newToolbar(w *Window) *toolbar {
 	factory := w.shell.Scope.Controls()
 	t := &toolbar{window: w}
 	openButton := factory.Button("Open", "Open a profile or a workspace (Ctrl+O)", w.askToOpen)
-	t.symbolsButton = factory.Button("Add Symbols", "Search a folder for binaries and symbol files", func() {
+	t.symbolsButton = factory.Button("Add Symbols", "Search a folder for source maps, binaries and symbols", func() {
 		w.profile().AskPath(filedialog.Folder, "Add a Symbol Folder", "", w.profile().AddPath)
 	})
 	t.compareButton = factory.Button("Compare", "Compare two profiles, ranges or threads", w.askToCompare)

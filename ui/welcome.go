@@ -82,13 +82,13 @@ func (p *welcomePage) compose(page *controls.Page) {
 		})
 	}
 	page.Heading("How to record a profile")
-	page.Fact("From here", "Record Firefox starts it with the profiler on. The profile opens when you close Firefox.")
-	page.Fact("From Firefox",
-		"Press Ctrl+Shift+1 to start and Ctrl+Shift+2 to capture, then save the profile to a file.")
-	page.Fact("From a script", "Run “tokay record -o profile.json”, or start Firefox with "+
-		"MOZ_PROFILER_STARTUP=1 and MOZ_PROFILER_SHUTDOWN=profile.json.")
-	page.Fact("With Linux's perf", "Run “perf record -e cpu-clock --call-graph dwarf PROGRAM”. "+
+	page.Fact("Firefox", "Choose Record Firefox, and close it when you are done. In a Firefox that is already open, "+
+		"press Ctrl+Shift+1 to start and Ctrl+Shift+2 to capture, and save the profile.")
+	page.Fact("Chrome", "Record in the Performance panel of DevTools, and save the trace.")
+	page.Fact("Node.js", "Run “node --cpu-prof app.js”.")
+	page.Fact("Linux's perf", "Run “perf record -e cpu-clock --call-graph dwarf PROGRAM”. "+
 		"To see its waits too, add “--switch-events -e context-switches/period=1/”.")
+	page.Fact("Other profilers", "Open a file of samply, pprof, simpleperf or speedscope, or folded stacks.")
 }
 
 func (p *welcomePage) Title() string             { return "" }

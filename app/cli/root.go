@@ -11,17 +11,19 @@ func newRootCommand(window func(WindowRequest) error) *cobra.Command {
 	var demo bool
 	root := &cobra.Command{
 		Use:   "tokay [PROFILE...]",
-		Short: "View and symbolicate Firefox's Gecko profiles",
-		Long: `Tokay views and symbolicates Firefox's Gecko profiles. It also reads perf.data, perf script text,
-Chrome traces, .cpuprofile files, pprof, simpleperf, speedscope and folded stacks.
+		Short: "Find what was slow in a profile from Firefox, Chrome or perf",
+		Long: `Tokay shows what was slow in a profile, and names its functions from symbols and source maps.
+It reads the files of Firefox, Chrome, Node.js, samply, perf, pprof, simpleperf and speedscope,
+and folded stacks.
 
 With no command it opens the window, with one tab for each profile. A PROFILE is a file, a
 file:// URI, a member of a zip as in profiles.zip!/a.json, or - for standard input. It may
-also be a workspace, as in bug.tokay, which brings its profiles with their symbols, fixes and notes.
-Two folders or zips of runs are compared.`,
+also be a workspace, as in bug.tokay, which brings its profiles with their symbols, fixes and
+notes. Two folders or zips of runs are compared.`,
 		Example: `  tokay --demo
   tokay profile.json.gz --symbols obj/dist/bin
-  tokay functions profile.json.gz --no-idle
+  tokay findings trace.json --symbols dist
+  tokay functions perf.data --no-idle
   tokay symbolicate profile.json --symbols obj/dist/bin -o named.json.gz`,
 		Version:                    versionText(),
 		Args:                       mistypedCommand,

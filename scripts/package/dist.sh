@@ -56,7 +56,7 @@ deb() {
 		Depends: $linked, libxcursor1, libxi6, libxinerama1, libxrandr2, libxxf86vm1
 		Recommends: desktop-file-utils, shared-mime-info
 		Suggests: firefox-esr | firefox, libc6-dbg
-		Description: viewer and symbolicator for Firefox's Gecko profiles
+		Description: viewer and symbolicator for profiles from Firefox, Chrome and perf
 		 Tokay opens a profile at once, names its native frames in the background
 		 from local or downloaded symbol files, and exports the result.
 	EOF
