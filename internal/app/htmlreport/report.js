@@ -30,12 +30,14 @@ function setUpZoom(figure) {
       if (!isOutside) {
         box.element.setAttribute("x", `${left}%`);
         box.element.setAttribute("width", `${right - left}%`);
+        fitName(box.element, right - left);
       }
     }
     button.disabled = target === whole;
   }
 
   for (const box of boxes) {
+    fitName(box.element, box.right - box.left);
     box.element.addEventListener("click", () => zoomTo(box));
   }
   button.addEventListener("click", () => zoomTo(whole));
@@ -44,4 +46,14 @@ function setUpZoom(figure) {
       zoomTo(whole);
     }
   });
+}
+
+/**
+ * Hides the name of a box that has room for only a letter or two.
+ * @param {Element} element
+ * @param {number} width as a percentage of the graph's
+ */
+function fitName(element, width) {
+  const narrowestNamed = 2;
+  element.classList.toggle("narrow", width < narrowestNamed);
 }
