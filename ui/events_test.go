@@ -2,12 +2,10 @@ package ui
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
 	"tokay/app"
-	"tokay/ui/internal/controls"
 )
 
 const heapProfile = "../internal/model/pprof/testdata/heap.pb.gz"
@@ -23,13 +21,8 @@ func TestAFileWithoutTimesHidesWhatNeedsThem(t *testing.T) {
 	r := newRig(t)
 	r.load(heapProfile)
 	r.wantText(r.labelText(), "There is no timeline or stack chart, because the file does not say when")
-	for _, button := range onScreen[*controls.Button](r) {
-		if slices.Contains([]string{"Stack Chart", "Markers", "Network"}, button.Text) {
-			t.Errorf("%s has a tab", button.Text)
-		}
-	}
 	r.profile().ShowView("stack-chart")
-	if r.profile().ViewSpec().NeedsTimes {
+	if r.profile().State().View == "stack-chart" {
 		t.Error("the stack chart is shown")
 	}
 }

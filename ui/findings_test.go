@@ -79,7 +79,7 @@ func TestAFindingLeadsToItsEvidenceAndBackReturns(t *testing.T) {
 	r := newRig(t)
 	r.loadFrozenPage()
 	p := r.profile()
-	r.tap("All Findings")
+	r.tap("Findings")
 	r.wantText(r.sheetText(), "2 problems stand out", "NOT CHECKED")
 	r.press(fyne.KeyDown, fyne.KeyDown, fyne.KeyReturn)
 	if r.selectedName() != "drawChart" || p.State().Marked != (analysis.Range{Start: 700, End: 800}) {

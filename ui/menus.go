@@ -36,7 +36,7 @@ func (w *Window) menus() []command.Menu {
 			continue
 		}
 		currentView := func() any {
-			if w.profile() == nil {
+			if w.profile() == nil || !w.profile().Offers(spec.ID) {
 				return nil
 			}
 			return w.profile().View(spec.ID)

@@ -80,6 +80,9 @@ func newLibsCommand() *cobra.Command {
 					return err
 				}
 				rows := libRows(libraries, view)
+				if len(rows) == 0 && !withScripts && len(o.Snapshot.ScriptStates) > 0 {
+					warnf(cmd, "the profile has no native libraries; --scripts lists its scripts")
+				}
 				if withScripts {
 					scripts, err := report.Scripts(cmd.Context(), o.Snapshot, view)
 					if err != nil {

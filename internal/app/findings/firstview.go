@@ -45,6 +45,14 @@ func FirstView(ctx context.Context, analyzer *analysis.Analyzer) (viewstate.Stat
 	return withoutIdle, nil
 }
 
+// MainView is the call tree, unless the profile has markers and no stacks.
+func MainView(contents report.Contents) viewstate.ViewID {
+	if contents.Include(report.HasMarkers) && !contents.Include(report.HasStacks) {
+		return viewstate.Markers
+	}
+	return viewstate.CallTree
+}
+
 // firstThreads follows a profile that names its first threads. One that names only the visible threads
 // opens on the usual thread if that is among them, and otherwise on the busiest of them.
 func firstThreads(analyzer *analysis.Analyzer, usual int) []int {

@@ -33,7 +33,7 @@ func WorkThread(analyzer *analysis.Analyzer) int {
 		}
 	}
 	if best == model.None {
-		return analyzer.BusiestThread()
+		return busiestThread(analyzer)
 	}
 	return best
 }
@@ -100,4 +100,19 @@ func runsWebScript(p *model.Profile, t *model.Thread, without []bool) bool {
 func isWebURL(url string) bool {
 	scheme, _, _ := strings.Cut(url, ":")
 	return scheme == "https" || scheme == "http" || scheme == "file" || scheme == "blob"
+}
+
+// busiestThread goes by the number of markers if no thread has a sample.
+func busiestThread(analyzer *analysis.Analyzer) int {
+	busiest := analyzer.BusiestThread()
+	if busiest == model.None || analyzer.Threads()[busiest].Samples > 0 {
+		return busiest
+	}
+	threads := analyzer.Profile().Threads
+	for index := range threads {
+		if threads[index].Markers.Len() > threads[busiest].Markers.Len() {
+			busiest = index
+		}
+	}
+	return busiest
 }

@@ -50,9 +50,6 @@ func (r *recording) unchecked(result *Report) []Unchecked {
 	case r.isTrace && slices.Contains(r.servesPage, true):
 		add(true, "Waits for files and for synchronous requests were not checked.",
 			"They need what Firefox's own profiler records.")
-		add(!anyThread(func(id int) bool { return len(r.profile.Threads[id].Samples.Time) > 0 }),
-			"No script can be blamed, because the trace has no samples.",
-			"Record with the category disabled-by-default-v8.cpu_profiler, as the Performance panel does.")
 	case !r.isFirefox && slices.ContainsFunc(r.profile.Funcs, isCollector):
 		add(true, "Tasks, interactions, reflows, files and requests were not checked.",
 			"They need a browser's recording of a page, with its markers or trace events.")
@@ -63,6 +60,9 @@ func (r *recording) unchecked(result *Report) []Unchecked {
 		add(true, "Tasks, interactions, reflows, garbage collection, files and requests were not checked.",
 			"They need the markers that Firefox's own profiler records.")
 	}
+	add(r.isTrace && !anyThread(func(id int) bool { return len(r.profile.Threads[id].Samples.Time) > 0 }),
+		"No script can be blamed, because the trace has no samples.",
+		"Record with the category disabled-by-default-v8.cpu_profiler, as the Performance panel does.")
 	isOwnAndNamed := func(fn *analysis.Function, of rank) bool { return of == ownCode && !fn.Unnamed() }
 	add(!r.isFirefox && !r.isTrace && !r.sawFunction(isOwnAndNamed),
 		"Hot functions may have been missed, because no sample has a named function of your own.",
@@ -75,7 +75,11 @@ func (r *recording) unchecked(result *Report) []Unchecked {
 	seesWaits := anyThread(r.measuresWaits)
 	isPerf := r.profile.Meta.Format == perfdata.Format
 	isLockWait := func(f Finding) bool { return f.Rule == lockWait.name && f.Function != nil }
+	isScript := func(fn model.Func) bool { return fn.Kind == model.Script }
+	isOfScripts := r.isTrace || len(r.profile.Libs) == 0 && slices.ContainsFunc(r.profile.Funcs, isScript)
 	switch {
+	case isOfScripts && r.profile.Meta.IsImported():
+		// V8 samples only scripts, and a script cannot take a mutex.
 	case lacks("stackwalk"):
 		add(true, "Waits for locks were not checked, because there are no native stacks.", turnOn("stackwalk"))
 	case !seesWaits && isPerf:

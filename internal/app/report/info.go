@@ -82,11 +82,13 @@ func Sections(p *model.Profile) []Section {
 	if meta.LogicalCPUs > 0 && meta.PhysicalCPUs > 0 {
 		cores = fmt.Sprintf("%d physical, %d logical", meta.PhysicalCPUs, meta.LogicalCPUs)
 	}
-	holds := Joined(
-		Counted(len(p.Threads), "thread", "threads"),
-		Counted(len(p.Libs), "library", "libraries"),
-		Counted(len(p.Counters), "counter", "counters"),
-	)
+	holds := Counted(len(p.Threads), "thread", "threads")
+	if len(p.Libs) > 0 {
+		holds = Joined(holds, Counted(len(p.Libs), "library", "libraries"))
+	}
+	if len(p.Counters) > 0 {
+		holds = Joined(holds, Counted(len(p.Counters), "counter", "counters"))
+	}
 	var extensions []Fact
 	for _, extension := range meta.Extensions {
 		extensions = append(extensions, Fact{extension.Name, extension.ID})

@@ -74,6 +74,9 @@ func SummarizeLibraries(rows []LibraryRow) string {
 			namedShare += row.SelfShare
 		}
 	}
+	if sampled == 0 {
+		return "No native library was sampled"
+	}
 	// Shares that make up the whole may add up to a hair under 1.
 	const rounding = 1e-9
 	if 1-namedShare < rounding {

@@ -5,6 +5,7 @@ package filters
 import (
 	"fyne.io/fyne/v2"
 
+	"tokay/internal/app/report"
 	"tokay/model/analysis"
 	"tokay/ui/internal/command"
 )
@@ -48,6 +49,8 @@ var SourceLabels = []string{
 type Switch struct {
 	Label string
 	Tip   string
+	// Needs is what a profile must hold for the filter to change anything.
+	Needs report.Contents
 	IsOn  func(analysis.Query) bool
 	Flip  func(*analysis.Query)
 }
@@ -57,24 +60,28 @@ var Switches = []Switch{
 	{
 		Label: "Fold unnamed",
 		Tip:   "Show each run of unnamed frames in one library as one row",
+		Needs: report.HasAddresses,
 		IsOn:  func(q analysis.Query) bool { return q.FoldUnnamed },
 		Flip:  func(q *analysis.Query) { q.FoldUnnamed = !q.FoldUnnamed },
 	},
 	{
 		Label: "Inlines",
 		Tip:   "Show inlined calls as frames of their own",
+		Needs: report.HasAddresses,
 		IsOn:  func(q analysis.Query) bool { return !q.NoInlines },
 		Flip:  func(q *analysis.Query) { q.NoInlines = !q.NoInlines },
 	},
 	{
 		Label: "Hide idle",
 		Tip:   "Leave out the samples in which the thread had nothing to do",
+		Needs: report.HasIdleTime,
 		IsOn:  func(q analysis.Query) bool { return q.NoIdle },
 		Flip:  func(q *analysis.Query) { q.NoIdle = !q.NoIdle },
 	},
 	{
 		Label: "Own code",
 		Tip:   "Give the time of packages, the browser and the system to your code that called them",
+		Needs: report.HasFiles,
 		IsOn:  func(q analysis.Query) bool { return q.OwnCode },
 		Flip:  func(q *analysis.Query) { q.OwnCode = !q.OwnCode },
 	},

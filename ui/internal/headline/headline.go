@@ -43,7 +43,6 @@ type Strip struct {
 	words          *controls.Surface
 	evidenceButton *controls.Button
 	sourceButton   *controls.Button
-	listButton     *controls.Button
 	closeButton    *controls.Button
 }
 
@@ -58,10 +57,9 @@ func New(host Host, dismiss func()) *Strip {
 	s.evidenceButton = factory.Button("Show Evidence", "Go to the thread, the time and the call. Back returns.",
 		s.showEvidence)
 	s.sourceButton = factory.Button("Show Source", "Open the line to change", s.showSource)
-	s.listButton = factory.Button("", "", func() { host.ShowView(viewstate.Findings) })
 	s.closeButton = factory.IconButton(paint.Cross, "Hide this strip. The Findings view keeps its content.", dismiss)
 
-	s.row = controls.Row(height, s.words, s.words, s.evidenceButton, s.sourceButton, s.listButton, s.closeButton)
+	s.row = controls.Row(height, s.words, s.words, s.evidenceButton, s.sourceButton, s.closeButton)
 	s.Box = controls.On(s.background, controls.Column(nil, s.row, controls.Rule()))
 	s.Update()
 	return s
@@ -73,12 +71,7 @@ func (s *Strip) Update() {
 	finding := found.CurrentFinding()
 	controls.SetShown(s.evidenceButton, finding != nil)
 	controls.SetShown(s.sourceButton, finding != nil && finding.HasSource())
-	controls.SetShown(s.listButton, found.Report != nil)
 	controls.SetShown(s.closeButton, !s.host.IsPartial())
-	s.listButton.SetText("Details")
-	if found.Report != nil && len(found.Report.Findings) > 1 {
-		s.listButton.SetText("All Findings")
-	}
 	controls.Relayout(s.row)
 	s.Box.Refresh()
 }
@@ -106,6 +99,9 @@ func (s *Strip) lines(palette *theme.Palette) (title string, detail []paint.Span
 
 // describeGaps keeps a verdict of health from claiming more than was checked.
 func describeGaps(result *findings.Report) string {
+	if len(result.Threads) == 0 {
+		return adviseWithoutThreads(result)
+	}
 	var sentences []string
 	for _, finding := range result.Findings {
 		sentences = append(sentences, finding.Title)
@@ -115,6 +111,15 @@ func describeGaps(result *findings.Report) string {
 	}
 	if len(sentences) == 0 {
 		return "Every rule was checked."
+	}
+	return strings.Join(sentences, " ")
+}
+
+// adviseWithoutThreads says what to do if nothing could be checked, because the Findings view then has no tab.
+func adviseWithoutThreads(result *findings.Report) string {
+	var sentences []string
+	for _, gap := range result.Unchecked {
+		sentences = append(sentences, gap.How)
 	}
 	return strings.Join(sentences, " ")
 }
@@ -167,10 +172,13 @@ func (s *Strip) hover(_, _ float32) (string, desktop.Cursor) {
 		desktop.PointerCursor
 }
 
+// showEvidence leads to the list of what was not checked if there is no finding.
 func (s *Strip) showEvidence() {
 	found := s.host.Findings()
 	if found.CurrentFinding() != nil {
 		s.host.ShowFinding(found.Current)
+	} else if found.Report != nil {
+		s.host.ShowView(viewstate.Findings)
 	}
 }
 

@@ -21,7 +21,6 @@ type panel struct {
 	side   *widgets.SidePanel
 	box    *fyne.Container
 	split  *controls.Split
-	title  *controls.Label
 	edit   *controls.Button
 	delete *controls.Button
 	save   *controls.Button
@@ -36,9 +35,9 @@ func newPanel(n *Notes) *panel {
 	p.save = factory.Button("Save", "Save the notes in a workspace (Ctrl+S)", func() { n.OnSave() }).Primary()
 	p.side = factory.SidePanel(p.compose, add, p.edit, p.delete, p.save)
 
-	p.title = controls.NewLabel(factory.Host, p.titleSpans)
+	title := controls.NewLabel(factory.Host, titleSpans)
 	hide := factory.IconButton(paint.Cross, "Hide the notes (Shift+N)", n.TogglePanel)
-	header := controls.On(controls.Sidebar, controls.Row(30, p.title, p.title, hide))
+	header := controls.On(controls.Sidebar, controls.Row(30, title, title, hide))
 	p.box = controls.Column(p.side.Box, header, controls.Rule(), p.side.Box)
 	return p
 }
@@ -49,12 +48,8 @@ func (p *panel) beside(content fyne.CanvasObject) fyne.CanvasObject {
 	return p.split.Container
 }
 
-func (p *panel) titleSpans(palette *theme.Palette) []paint.Span {
-	spans := []paint.Span{{Text: "Notes", Font: paint.Bold}}
-	if p.notes.unsaved {
-		spans = append(spans, paint.Span{Text: "   not saved yet", Ink: palette.Warn})
-	}
-	return spans
+func titleSpans(*theme.Palette) []paint.Span {
+	return []paint.Span{{Text: "Notes", Font: paint.Bold}}
 }
 
 func (p *panel) update() {
@@ -65,7 +60,6 @@ func (p *panel) update() {
 	p.edit.SetEnabled(hasChosen)
 	p.delete.SetEnabled(hasChosen)
 	p.save.SetEnabled(p.notes.unsaved)
-	p.title.Update()
 	p.side.Refresh()
 }
 

@@ -28,7 +28,7 @@ func ViewSwitches(specs []view.Spec) []command.For[*Page] {
 		commands = append(commands, command.For[*Page]{
 			Label:   spec.Title,
 			Key:     key,
-			When:    func(p *Page) bool { return p.offers(spec.ID) },
+			When:    func(p *Page) bool { return p.Offers(spec.ID) },
 			Run:     func(p *Page) { p.ShowView(spec.ID) },
 			Checked: func(p *Page) bool { return p.state.View == spec.ID },
 		})
@@ -49,6 +49,7 @@ func FilterCommands() []command.For[*Page] {
 	for _, each := range filters.Switches {
 		commands = append(commands, command.For[*Page]{
 			Label:   each.Label,
+			When:    func(p *Page) bool { return p.offersSwitch(each) },
 			Run:     func(p *Page) { p.flip(each) },
 			Checked: func(p *Page) bool { return each.IsOn(p.state.Filters) },
 		})

@@ -5,7 +5,9 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"tokay/internal/app/report"
 	"tokay/internal/app/viewstate"
+	"tokay/model"
 	"tokay/model/analysis"
 	"tokay/ui/internal/command"
 	"tokay/ui/internal/controls"
@@ -87,8 +89,14 @@ func (b *filterBar) update() {
 	b.implementationButton.SetOn(query.Implementation != analysis.AllFrames)
 	b.timeButton.SetText(filters.Times[query.CPU].Label)
 	b.timeButton.SetOn(query.CPU != analysis.AnyCPUState)
+	// A choice that leaves samples out keeps its button, so that it can be seen and taken back.
+	contents := b.page.contents
+	controls.SetShown(b.implementationButton,
+		contents.Include(report.HasScripts) || query.Implementation != analysis.AllFrames)
+	controls.SetShown(b.timeButton, contents.Include(report.HasWaits) || query.CPU != analysis.AnyCPUState)
 	for i, button := range b.switchButtons {
 		button.SetOn(filters.Switches[i].IsOn(query))
+		controls.SetShown(button, b.page.offersSwitch(filters.Switches[i]))
 	}
 	b.backButton.SetEnabled(b.page.history.CanGoBack())
 	b.forwardButton.SetEnabled(b.page.history.CanGoForward())
@@ -124,6 +132,12 @@ func (p *Page) setImplementation(implementation analysis.Implementation) {
 
 func (p *Page) setTime(time analysis.CPUState) {
 	p.navigateAndReveal(func(state *viewstate.State) { state.Filters.CPU = time })
+}
+
+// offersSwitch reports whether a filter can change anything, or is not as a new view has it.
+func (p *Page) offersSwitch(filter filters.Switch) bool {
+	isAsAtFirst := filter.IsOn(p.state.Filters) == filter.IsOn(viewstate.New(model.None).Filters)
+	return p.contents.Include(filter.Needs) || !isAsAtFirst
 }
 
 func (p *Page) flip(filter filters.Switch) {

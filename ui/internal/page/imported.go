@@ -48,12 +48,6 @@ func (p *Page) CarryOver(from viewstate.State) {
 	p.state = p.withKnownView(p.state)
 }
 
-// offers reports whether the page has a view, and the profile has what the view needs.
-func (p *Page) offers(id viewstate.ViewID) bool {
-	tab, isKnown := p.views.byID[id]
-	return isKnown && (p.hasTimes() || !tab.spec.NeedsTimes)
-}
-
 func (p *Page) hasTimes() bool { return !p.doc.Profile.Meta.NoTimes }
 
 // threadBar takes the timeline's place in a profile without times. It says why, and chooses the threads.

@@ -63,7 +63,7 @@ func (p *Page) stateChanged() {
 	p.seeking.Stop()
 	p.ClearAnnouncement()
 	p.banners.answer.HideGoodNews()
-	p.views.highlight(p.state.View)
+	p.views.update(p)
 	p.views.selector.update()
 	p.putViewOnStage()
 	p.filters.update()
@@ -87,7 +87,7 @@ func (p *Page) restore(state viewstate.State) {
 
 // ShowView goes to a view, and gives it the keyboard.
 func (p *Page) ShowView(id viewstate.ViewID) {
-	if id != p.state.View && p.offers(id) {
+	if id != p.state.View && p.Offers(id) {
 		p.navigateAndReveal(func(state *viewstate.State) { state.View = id })
 	}
 	p.FocusPage()

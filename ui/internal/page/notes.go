@@ -5,6 +5,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"tokay/internal/app/findings"
 	"tokay/internal/app/viewstate"
 	"tokay/internal/app/workspace"
 	"tokay/ui/internal/command"
@@ -59,10 +60,10 @@ func (p *Page) GoTo(state viewstate.State) {
 	p.timeline.Reveal(state.Filters.Threads...)
 }
 
-// withKnownView takes the call tree in place of a view that only another release has, or that needs times.
+// withKnownView replaces a view that only another release has, or that has nothing to show for this profile.
 func (p *Page) withKnownView(state viewstate.State) viewstate.State {
-	if !p.offers(state.View) {
-		state.View = viewstate.CallTree
+	if !p.Offers(state.View) {
+		state.View = findings.MainView(p.contents)
 	}
 	return state
 }

@@ -30,21 +30,25 @@ import (
 
 // Overview is what must be known of a profile before its page can be shown.
 type Overview struct {
-	doc     *app.Document
-	first   viewstate.State
-	tracks  timeline.Tracks
-	sources []analysis.Source
+	doc      *app.Document
+	first    viewstate.State
+	tracks   timeline.Tracks
+	sources  []analysis.Source
+	contents report.Contents
 }
 
 // Prepare reads a whole profile, so call it from a worker.
 func Prepare(ctx context.Context, doc *app.Document) (Overview, error) {
 	analyzer := doc.Snapshot().Analyzer
+	contents := report.ContentsOf(analyzer, doc.Markers)
 	first, err := findings.FirstView(ctx, analyzer)
+	first.View = findings.MainView(contents)
 	return Overview{
-		doc:     doc,
-		first:   first,
-		tracks:  timeline.ListTracks(doc, findings.WorkThread(analyzer)),
-		sources: report.Sources(doc.Profile),
+		doc:      doc,
+		first:    first,
+		tracks:   timeline.ListTracks(doc, findings.WorkThread(analyzer)),
+		sources:  report.Sources(doc.Profile),
+		contents: contents,
 	}, err
 }
 
@@ -56,6 +60,7 @@ type Page struct {
 
 	doc      *app.Document
 	snapshot *app.Snapshot
+	contents report.Contents
 	// onNamesSettled are called when new names have arrived and no more are on their way.
 	onNamesSettled []func()
 
@@ -102,6 +107,7 @@ func New(scope *shell.Scope, overview Overview, specs []view.Spec) *Page {
 		Scope:     scope,
 		doc:       overview.doc,
 		snapshot:  overview.doc.Snapshot(),
+		contents:  overview.contents,
 		state:     overview.first,
 		computing: scope.Task("Computing the view"),
 		seeking:   scope.Task("Finding the function"),

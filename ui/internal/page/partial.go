@@ -54,6 +54,7 @@ func (p *Page) Complete(whole Overview) (keptView bool) {
 	p.seeking.Stop()
 	p.doc = whole.doc
 	p.snapshot = whole.doc.Snapshot()
+	p.contents = whole.contents
 	if !keptView {
 		p.state = whole.first
 		p.history = viewstate.History{}

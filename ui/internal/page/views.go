@@ -32,9 +32,7 @@ func newViewTabs(p *Page, specs []view.Spec) *viewTabs {
 	for _, spec := range specs {
 		button := p.Controls().Tab(spec.Title, func() { p.ShowView(spec.ID) })
 		tabs.byID[spec.ID] = viewTab{spec: spec, view: p.newView(spec), button: button}
-		if p.hasTimes() || !spec.NeedsTimes {
-			tabs.row.Objects = append(tabs.row.Objects, button)
-		}
+		tabs.row.Objects = append(tabs.row.Objects, button)
 	}
 	tabs.eventButton = newEventButton(p)
 	tabs.row.Objects = append(tabs.row.Objects, spacer, tabs.selector.button, tabs.eventButton)
@@ -60,10 +58,20 @@ func (t *viewTabs) renewWhere(p *Page, isOutdated func(view.Spec) bool) {
 	}
 }
 
-func (t *viewTabs) highlight(current viewstate.ViewID) {
+// update marks the tab of the view on screen. Any other view has a tab only if it has something to show.
+func (t *viewTabs) update(p *Page) {
 	for id, tab := range t.byID {
-		tab.button.SetOn(id == current)
+		isCurrent := id == p.state.View
+		tab.button.SetOn(isCurrent)
+		controls.SetShown(tab.button, isCurrent || p.Offers(id))
 	}
+	controls.Relayout(t.row)
+}
+
+// Offers reports whether the page has a view, and the profile has what the view needs.
+func (p *Page) Offers(id viewstate.ViewID) bool {
+	tab, isKnown := p.views.byID[id]
+	return isKnown && p.contents.Include(tab.spec.Needs)
 }
 
 func (t *viewTabs) documentChanged() {
@@ -138,6 +146,9 @@ func (p *Page) FocusSearch() {
 	if hasOwn {
 		box = own.SearchBox()
 	} else if !p.ViewSpec().Searchable {
+		if !p.Offers(viewstate.CallTree) {
+			return
+		}
 		p.ShowView(viewstate.CallTree)
 	}
 	p.Controls().Canvas.Focus(box)

@@ -204,11 +204,16 @@ func (s *Sidebar) compose(page *controls.Page) {
 	}
 }
 
-// position returns the node's file and line. A script's function also has a column, which matters in minified code.
+// position returns the node's file and line. For a script it is where the function starts, as in the tables,
+// with the column, which matters in minified code.
 func (d *details) position() string {
 	function := d.node.Function
-	position := report.WithLine(d.line.File, d.line.Line)
-	if function.Column > 0 && d.line.Line == function.Line {
+	line := d.line
+	if function.Kind == model.Script && function.Line > 0 {
+		line = analysis.SourceLine{File: function.File, Line: function.Line}
+	}
+	position := report.WithLine(line.File, line.Line)
+	if function.Column > 0 && line.Line == function.Line {
 		position += ":" + strconv.Itoa(int(function.Column))
 	}
 	return position

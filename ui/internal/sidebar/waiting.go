@@ -2,9 +2,11 @@ package sidebar
 
 import (
 	"context"
+	"slices"
 
 	"tokay/internal/app/report"
 	"tokay/internal/app/viewstate"
+	"tokay/model"
 	"tokay/model/analysis"
 	"tokay/ui/internal/controls"
 	"tokay/ui/internal/paint"
@@ -15,14 +17,19 @@ const listedThreads = 5
 
 // waiting is what the sidebar says of the selected samples' running and waiting.
 type waiting struct {
-	split    analysis.CPUSplit
+	split analysis.CPUSplit
+	// evidence is empty if nothing tells the two apart.
 	evidence string
 	// meanwhile is worked out only for samples that mostly waited.
 	meanwhile analysis.Meanwhile
 }
 
 func describeWaiting(ctx context.Context, view *analysis.View, samples *analysis.SampleSet) (waiting, error) {
-	found := waiting{split: samples.CPUSplit(), evidence: report.DescribeCPUEvidence(view.CPUEvidence())}
+	evidence := view.CPUEvidence()
+	if slices.Equal(evidence, []model.CPUEvidence{model.NoCPUEvidence}) {
+		return waiting{}, nil
+	}
+	found := waiting{split: samples.CPUSplit(), evidence: report.DescribeCPUEvidence(evidence)}
 	if !found.split.MostlyWaiting() {
 		return found, nil
 	}
@@ -34,7 +41,7 @@ func describeWaiting(ctx context.Context, view *analysis.View, samples *analysis
 func (s *Sidebar) composeWaiting(page *controls.Page) {
 	found := &s.details.waiting
 	wholeMs := s.details.samples.Duration()
-	if wholeMs == 0 {
+	if wholeMs == 0 || found.evidence == "" {
 		return
 	}
 	addTime := func(name string, ms float64) {

@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"tokay/internal/app/drop"
+	"tokay/internal/app/report"
 	"tokay/internal/app/viewstate"
 	"tokay/ui/internal/command"
 	"tokay/ui/internal/controls"
@@ -31,8 +32,8 @@ type Spec struct {
 	HasNodes bool
 	// ListsFunctions is set if a row stands for all calls of a function. The selected node is the heaviest.
 	ListsFunctions bool
-	// NeedsTimes is set if the view is hidden for a file that does not say when its samples were taken.
-	NeedsTimes bool
+	// Needs is what a profile must hold for the view to have anything to show, and so to get a tab.
+	Needs report.Contents
 	// NeedsWhole is set if the view passes verdicts or describes the file, and so waits until all of it is read.
 	NeedsWhole bool
 	// Searchable is set if the view follows the search for functions. The page then adds the search box.

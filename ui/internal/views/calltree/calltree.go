@@ -19,6 +19,7 @@ import (
 var Spec = view.Spec{
 	ID:         viewstate.CallTree,
 	Title:      "Call Tree",
+	Needs:      report.HasStacks,
 	HasNodes:   true,
 	Searchable: true,
 	Invert:     func(state *viewstate.State) { state.View = viewstate.Inverted },
@@ -29,6 +30,7 @@ var Spec = view.Spec{
 var InvertedSpec = view.Spec{
 	ID:         viewstate.Inverted,
 	Title:      "Inverted",
+	Needs:      report.HasStacks,
 	HasNodes:   true,
 	Searchable: true,
 	Invert:     func(state *viewstate.State) { state.View = viewstate.CallTree },

@@ -21,7 +21,12 @@ import (
 
 // Spec describes the view.
 var Spec = view.Spec{
-	ID: viewstate.Findings, Title: "Findings", Key: command.ShiftCtrl(fyne.KeyF), NeedsWhole: true, New: newFindingsView,
+	ID:         viewstate.Findings,
+	Title:      "Findings",
+	Key:        command.ShiftCtrl(fyne.KeyF),
+	Needs:      report.HasDurations,
+	NeedsWhole: true,
+	New:        newFindingsView,
 }
 
 // mostCards keeps the list quick to lay out. The command prints all findings.

@@ -23,6 +23,7 @@ import (
 var Spec = view.Spec{
 	ID:         "flame-graph",
 	Title:      "Flame Graph",
+	Needs:      report.HasStacks,
 	HasNodes:   true,
 	Searchable: true,
 	Invert:     invert,

@@ -23,6 +23,7 @@ import (
 var Spec = view.Spec{
 	ID:             viewstate.Functions,
 	Title:          "Functions",
+	Needs:          report.HasStacks,
 	HasNodes:       true,
 	ListsFunctions: true,
 	Searchable:     true,

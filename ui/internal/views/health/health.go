@@ -20,7 +20,7 @@ import (
 )
 
 // Spec describes the view.
-var Spec = view.Spec{ID: "health", Title: "Health", NeedsWhole: true, New: newHealthView}
+var Spec = view.Spec{ID: "health", Title: "Health", Needs: report.HasHealth, NeedsWhole: true, New: newHealthView}
 
 const columnWidth = 104
 
@@ -80,6 +80,9 @@ func (v *healthView) compose(page *controls.Page) {
 		page.Callout(advice)
 	}
 	v.composeLags(page)
+	if len(v.figures.Threads) == 0 { // The summary has said that there is nothing to judge.
+		return
+	}
 	v.composeEnds(page)
 	v.composeThreads(page)
 	v.composeUnwindTables(page)
@@ -153,10 +156,6 @@ func (v *healthView) showSamples(end report.StackEnd) {
 
 func (v *healthView) composeThreads(page *controls.Page) {
 	page.Heading("Stacks that reach their thread's entry point")
-	if len(v.figures.Threads) == 0 {
-		page.Note("No stack here comes from an unwinder, so there is nothing to judge.")
-		return
-	}
 	addTitles(page, "Thread", "Broken", "Not judged", "Complete")
 	addStacks(page, paint.Span{Text: "All threads", Font: paint.Bold}, v.figures.Stacks)
 	for _, thread := range v.figures.Threads {

@@ -55,12 +55,11 @@ func (v *infoView) compose(page *controls.Page) {
 		page.Callout(warning)
 	}
 	for _, section := range v.sections {
-		page.Heading(section.Heading)
+		if len(section.Facts) > 0 {
+			page.Heading(section.Heading)
+		}
 		for _, fact := range section.Facts {
 			page.Fact(fact.Label, fact.Value)
-		}
-		if len(section.Facts) == 0 {
-			page.Note("Not recorded.")
 		}
 	}
 }

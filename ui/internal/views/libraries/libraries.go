@@ -28,6 +28,7 @@ import (
 var Spec = view.Spec{
 	ID:         viewstate.Libraries,
 	Title:      "Libraries",
+	Needs:      report.HasFiles | report.HasStacks,
 	NeedsWhole: true,
 	Searchable: true,
 	New:        newLibrariesView,

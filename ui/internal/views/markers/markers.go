@@ -28,7 +28,12 @@ const viewID = viewstate.Markers
 
 // Spec describes the view.
 var Spec = view.Spec{
-	ID: viewID, Title: "Markers", NeedsTimes: true, New: newMarkersView, Menu: "Markers", Commands: menuCommands,
+	ID:       viewID,
+	Title:    "Markers",
+	Needs:    report.HasMarkers | report.HasTimes,
+	New:      newMarkersView,
+	Menu:     "Markers",
+	Commands: menuCommands,
 }
 
 type markersView struct {

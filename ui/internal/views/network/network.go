@@ -27,9 +27,8 @@ var Spec = view.Spec{
 	ID:    viewstate.Network,
 	Title: "Network",
 	Key:   command.ShiftCtrl(fyne.KeyN),
+	Needs: report.HasRequests | report.HasTimes,
 	New:   newNetworkView,
-
-	NeedsTimes: true,
 }
 
 // The keys under which the view keeps its options in the state.

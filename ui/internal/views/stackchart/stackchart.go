@@ -24,7 +24,12 @@ import (
 
 // Spec describes the view.
 var Spec = view.Spec{
-	ID: "stack-chart", Title: "Stack Chart", HasNodes: true, Searchable: true, NeedsTimes: true, New: newStackView,
+	ID:         "stack-chart",
+	Title:      "Stack Chart",
+	Needs:      report.HasStacks | report.HasTimes,
+	HasNodes:   true,
+	Searchable: true,
+	New:        newStackView,
 }
 
 type stackView struct {
