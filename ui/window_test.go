@@ -16,6 +16,7 @@ import (
 
 	"tokay/app"
 	"tokay/app/settings"
+	"tokay/internal/app/viewstate"
 	"tokay/model/export"
 	"tokay/ui/internal/controls"
 	"tokay/ui/internal/overlay"
@@ -232,7 +233,9 @@ func TestEveryViewOfAnEmptyProfileWorks(t *testing.T) {
 		r := newRig(t)
 		r.load(r.writeFile("empty.json", []byte(`{"meta":{"version":2,"interval":1},"threads":[`+threads+`]}`)))
 		for _, spec := range views {
-			r.choose("View", spec.Title)
+			// Most of the views have no tab here.
+			r.profile().Jump(func(state *viewstate.State) { state.View = spec.ID })
+			r.settle()
 			r.press(fyne.KeyDown, fyne.KeyRight, fyne.KeyReturn)
 			r.write("*fz+")
 			r.window.Canvas().Capture()

@@ -65,8 +65,10 @@ func ContentsOf(analyzer *analysis.Analyzer, markers *marker.Index) Contents {
 		add(HasFiles, function.Kind == model.Script && function.File != "")
 		add(HasAddresses, function.Kind == model.Unnamed)
 	}
-	add(HasFiles, len(p.Libs) > 0)
-	add(HasAddresses, slices.ContainsFunc(p.Libs, func(lib model.Lib) bool { return len(lib.Addresses) > 0 }))
+	for i := range p.Libs {
+		add(HasFiles, p.Libs[i].Name != "") // Folded stacks put their functions in a library without a name.
+		add(HasFiles|HasAddresses, len(p.Libs[i].Addresses) > 0)
+	}
 
 	// Of Firefox's stacks, Health can at least say which feature would add the native ones.
 	hasStacksToJudge := !p.Meta.IsImported() || p.Meta.StackWalk || contents.Include(HasAddresses)
