@@ -19,10 +19,11 @@ build:
 	CGO_ENABLED=1 go build -tags $(RELEASE_TAGS) -ldflags '$(RELEASE_LDFLAGS)' -o tokay .
 
 # ui/desktop only starts Fyne's driver, which takes minutes to compile again for the race detector.
+# Without GORACE, each command that a test starts would sleep for a second as it exits.
 test:
 	@scripts/install-packages.sh build test
 	go test -timeout 30m ./...
-	go test -timeout 30m -race $$(go list ./internal/... ./model/... ./symbolicate/... ./app/... ./ui/... | grep -vx tokay/ui/desktop)
+	GORACE=atexit_sleep_ms=0 go test -timeout 30m -race $$(go list ./internal/... ./model/... ./symbolicate/... ./app/... ./ui/... | grep -vx tokay/ui/desktop)
 
 # The tests under Wine and under qemu-user. For some packages: make test-windows PACKAGES='./app ./app/cli'
 PACKAGES := ./...

@@ -12,9 +12,11 @@ import (
 
 	"tokay/assets"
 	"tokay/internal/desktoptest"
+	"tokay/internal/racetest"
 )
 
 func TestADoubleClickBringsUpTheProfilesWindow(t *testing.T) {
+	racetest.Skip(t, "the program that it builds has no detector")
 	program := filepath.Join(t.TempDir(), "My Programs", "tokay")
 	desktoptest.Run(t, "go", "build", "-o", program, "tokay")
 	newDesktop(t)
