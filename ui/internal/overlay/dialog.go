@@ -80,6 +80,8 @@ func (d *Dialog) Close() {
 		return
 	}
 	d.layer.dialog = nil
+	// Fyne does not tell a text box that its dialog has gone, so its cursor would keep the window repainting.
+	d.layer.Controls.Canvas.Unfocus()
 	d.popUp.Hide()
 	if d.OnClose != nil {
 		d.OnClose()
