@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -99,6 +100,9 @@ func TestKernelModuleIsNamedFromItsOwnSymbols(t *testing.T) {
 // perfCacheWith makes a home folder in which perf has saved one file.
 func perfCacheWith(t *testing.T, library, buildID, name string, data []byte) {
 	t.Helper()
+	if runtime.GOOS == "windows" {
+		t.Skip("perf's cache is made of symbolic links, which Wine 8 does not create")
+	}
 	home := folder(t, map[string][]byte{filepath.Join(".debug", library, buildID, name): data})
 	link := filepath.Join(home, ".debug", ".build-id", buildID[:2], buildID[2:])
 	must(0, os.MkdirAll(filepath.Dir(link), 0o777))

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -41,6 +42,9 @@ func TestSymbolPathOfWindowsDebuggers(t *testing.T) {
 }
 
 func TestNetworkPathsInTheEnvironmentStayClosed(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("a slash in front of a drive makes no network path")
+	}
 	// With a second slash in front, these local folders are spelled as network paths are.
 	pdbs := "/" + symbols("pe-pdb")
 	t.Setenv("_NT_SYMBOL_PATH", pdbs+";srv*"+pdbs)
@@ -59,8 +63,12 @@ func TestNetworkPathsInTheEnvironmentStayClosed(t *testing.T) {
 
 func TestFoldersOfDebuginfodClients(t *testing.T) {
 	lib := library(t, "dwarf5", "libxul.so")
+	fileURL := "file://"
+	if runtime.GOOS == "windows" {
+		fileURL = "file:///"
+	}
 	for _, test := range []struct{ variable, prefix, below string }{
-		{"DEBUGINFOD_URLS", "file://", "buildid/"},
+		{"DEBUGINFOD_URLS", fileURL, "buildid/"},
 		{"DEBUGINFOD_CACHE_PATH", "", ""},
 		{"XDG_CACHE_HOME", "", "debuginfod_client/"},
 		{"HOME", "", ".debuginfod_client_cache/"},
@@ -91,7 +99,7 @@ func TestPointersAndZippedEntriesOnDisk(t *testing.T) {
 		{pdbEntry + "xul.pd_", packed.String(), ""},
 		{pdbEntry + "file.ptr", "PATH:" + target, ""},
 		{"xu/" + pdbEntry + "file.ptr", "\ufeffPATH:" + target + "\r\n", ""},
-		{pdbEntry + "file.ptr", "PATH:/" + target, "network paths"},
+		{pdbEntry + "file.ptr", "PATH:/" + strings.TrimPrefix(filepath.ToSlash(target), filepath.VolumeName(target)), "network paths"},
 		{pdbEntry + "file.ptr", `PATH:Q:\gone\xul.pdb`, `Q:\gone\xul.pdb`},
 		{pdbEntry + "file.ptr", "MSG: Retired", "Retired"},
 	} {

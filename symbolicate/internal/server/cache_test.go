@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -76,6 +77,9 @@ func TestBreakpadFileWithoutALengthIsConfirmedByASecondCopy(t *testing.T) {
 }
 
 func TestRunningDownloadHasNoFileToLeaveBehind(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("there the file keeps a name until the system deletes it")
+	}
 	server := newStore(t, map[string][]byte{symPath: bytes.Repeat(symFile, 100)})
 	cache := newCache(t)
 	client := NewClient(hasty)
