@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -102,6 +103,10 @@ func fetch(ctx context.Context, client *Client, cache Cache, m locate.Module, ur
 func contents(cache Cache) map[string][]byte {
 	files := map[string][]byte{}
 	must(0, filepath.WalkDir(cache.Dir, func(path string, entry os.DirEntry, err error) error {
+		// On Windows a running download keeps a name, under which nobody else can open it.
+		if runtime.GOOS == "windows" && strings.HasPrefix(filepath.Base(path), ".tokay-") {
+			return nil
+		}
 		if err == nil && !entry.IsDir() {
 			files[entry.Name()] = must(os.ReadFile(path))
 		}
