@@ -28,7 +28,6 @@ cd "$scratch"
 launch() {
   printf '{"version": 1, "theme": "%s", "windowWidth": 1360, "windowHeight": 820}' "$1" >tokay/settings.json
   rm -rf tokay/views
-  rm -rf tokay/views
   shift
   "$program" "$@" &
   tokay=$!
