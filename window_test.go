@@ -81,7 +81,8 @@ func TestDropSymbolsOnTheRealWindowAndExport(t *testing.T) {
 		for _, input := range [][]string{
 			{"windowactivate", "--sync", window, "key", "Escape", "Escape"},
 			{"mousemove", "--window", window, "20", "12", "click", "1"},
-			{"key", "Down", "Down", "Down", "Down", "Down", "Return"}, // Export…
+			{"key", "--repeat", "8", "Down"}, // Export… is the eighth item.
+			{"key", "Return"},
 			{"key", "Return"}, // as processed JSON
 			{"key", "Return"}, // under the suggested name
 		} {
