@@ -80,7 +80,7 @@ func newLibsCommand() *cobra.Command {
 					return err
 				}
 				rows := libRows(libraries, view)
-				if len(rows) == 0 && !withScripts && len(o.Snapshot.ScriptStates) > 0 {
+				if len(rows) == 0 && !withScripts && len(o.ScriptStates) > 0 {
 					warnf(cmd, "the profile has no native libraries; --scripts lists its scripts")
 				}
 				if withScripts {
