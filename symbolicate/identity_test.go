@@ -10,18 +10,18 @@ import (
 	"tokay/model"
 )
 
-// locateAll looks up every address that a small library could have.
+// locateAll names every address that a small library could have, as if a profile had sampled them all.
 func locateAll(t *testing.T, file string) []model.Location {
 	t.Helper()
-	addresses := make([]uint64, 0x1000)
-	for i := range addresses {
-		addresses[i] = uint64(i)
+	lib := &model.Lib{Addresses: make([]model.Address, 0x1000)}
+	for i := range lib.Addresses {
+		lib.Addresses[i].Value = uint64(i)
 	}
-	locations, problems, err := Lookup(t.Context(), file, "", addresses)
-	if err != nil || len(problems) > 0 {
-		t.Fatal(err, problems)
+	result := fixed(t, lib, Fix{File: file})
+	if result.Names == nil || len(result.Problems) > 0 {
+		t.Fatal(result.Status, result.Problems)
 	}
-	return locations
+	return result.Names.Locations
 }
 
 // functionsIn lists each distinct pair of a name and a definition.
@@ -66,4 +66,29 @@ func TestSymbolTableTellsNamesakesApartAndNamesAssembly(t *testing.T) {
 		"net_run(int volatile*)  false",
 		"sad  false",
 	})
+}
+
+func TestLookupAnswersAnAddressAlikeWhateverElseIsAsked(t *testing.T) {
+	const file = "testdata/twins/dwarf.so"
+	var addresses []uint64
+	for _, location := range locateAll(t, file) {
+		if len(location.Calls) > 1 {
+			addresses = append(addresses, location.Address)
+		}
+	}
+	everything := make([]uint64, 0x1000)
+	for i := range everything {
+		everything[i] = uint64(i)
+	}
+	all, _, err := Lookup(t.Context(), file, "", everything)
+	if err != nil || len(addresses) == 0 {
+		t.Fatal(err, addresses)
+	}
+	for _, address := range addresses {
+		alone, _, err := Lookup(t.Context(), file, "", []uint64{address})
+		if err != nil {
+			t.Fatal(err)
+		}
+		wantEqual(t, alone[0], all[address])
+	}
 }

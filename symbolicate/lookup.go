@@ -14,6 +14,7 @@ import (
 
 // Lookup names relative addresses from one file and from the debug files that it leads to.
 // The arch picks a slice, and may be empty if there is only one. Problems are as in a Result.
+// An address gets the same answer whichever others are asked for.
 func Lookup(
 	ctx context.Context, file, arch string, addresses []uint64,
 ) (locations []model.Location, problems []string, err error) {
@@ -30,6 +31,7 @@ func (o Options) Lookup(
 	}
 	r := &run{catalog: new(locate.Catalog), requests: []Request{{Lib: lib, Fix: Fix{File: file, Arch: arch}}}}
 	r.keptNames = o.nameCache()
+	r.namesEachAddressAlone = true
 	j := newJob(ctx, r, []int{0})
 	defer j.close()
 	searches, err := j.work(nil)

@@ -29,6 +29,9 @@ func (j *job) read(searches []*search, only []int32) bool {
 			s.useRival(s.rivals[rival])
 		}
 		s.take(answer, addresses)
+		if !j.namesEachAddressAlone {
+			nameInlinedCopies(s.locations, answer.Notes)
+		}
 		s.checkPerfMap()
 	}
 	return true
@@ -46,7 +49,6 @@ func (s *search) take(answer object.Answer, addresses []uint64) {
 			s.locations[i] = answer.Locations[at]
 		}
 	}
-	nameInlinedCopies(s.locations, answer.Notes)
 }
 
 // ask looks addresses up in one file or on one server. It returns false if that proved broken.
