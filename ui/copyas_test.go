@@ -42,7 +42,8 @@ func TestTheCopiedCommandListsAsManyRowsAsTheView(t *testing.T) {
 		r.choose("Edit", "Copy View as Command")
 		line := fyne.CurrentApp().Clipboard().Content()
 		var out bytes.Buffer
-		cli.Main(append(strings.Fields(line)[1:], "--json"), cli.Stdio{Out: &out, Err: &bytes.Buffer{}}, nil)
+		words := strings.Fields(strings.ReplaceAll(line, "'", "")) // A path is quoted on Windows.
+		cli.Main(append(words[1:], "--json"), cli.Stdio{Out: &out, Err: &bytes.Buffer{}}, nil)
 		var printed []any
 		r.must(json.Unmarshal(out.Bytes(), &printed))
 		if want := r.profile().ViewTable().Outline().Len(); len(printed) != want {

@@ -185,6 +185,9 @@ func TestDamagedDWARFLeavesTheSymbols(t *testing.T) {
 }
 
 func TestFileThatShrinksCostsOnlyItself(t *testing.T) {
+	if os.Getenv("TOKAY_TEST_EMULATOR") == "qemu-aarch64" {
+		t.Skip("qemu-user leaves out the address of a bus error, so Go takes it for a nil pointer")
+	}
 	path := filepath.Join(t.TempDir(), "lib.so")
 	if err := os.WriteFile(path, source("testdata/mips-be.so").Data, 0o600); err != nil {
 		t.Fatal(err)

@@ -2,6 +2,7 @@ package paint
 
 import (
 	"bytes"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -61,6 +62,9 @@ func TestWrapBreaksAtSpacesThenAtPunctuation(t *testing.T) {
 
 // Without a font, every missing letter is the same box.
 func TestOtherScriptsAreDrawnWithSystemFonts(t *testing.T) {
+	if os.Getenv("TOKAY_TEST_EMULATOR") == "wine" {
+		t.Skip("Wine's folder of fonts is empty")
+	}
 	test.NewTempApp(t)
 	LoadSystemFonts()()
 	for _, pair := range [][2]string{{"שלום", "תודה"}, {"مرحبا", "شكرا"}} {
