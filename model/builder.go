@@ -3,6 +3,8 @@ package model
 import (
 	"cmp"
 	"slices"
+
+	"tokay/internal/model/intern"
 )
 
 // Builder puts a Profile together. It is how the reader of a file format makes one:
@@ -62,7 +64,7 @@ func (b *Builder) Warn(warning string) {
 
 // Lib returns a library's index. Each of its names and IDs comes from the first description that has it.
 func (b *Builder) Lib(described Lib) LibID {
-	id := intern(b.libs, described.Key(), &b.profile.Libs, Lib{ID: described.ID})
+	id := intern.Index(b.libs, described.Key(), &b.profile.Libs, Lib{ID: described.ID})
 	lib := &b.profile.Libs[id]
 	lib.Name = cmp.Or(lib.Name, described.Name)
 	lib.Path = cmp.Or(lib.Path, described.Path)
@@ -79,10 +81,10 @@ func (b *Builder) Lib(described Lib) LibID {
 func (b *Builder) Func(function Func) FuncID {
 	if function.Kind != Native {
 		function.Lib = None
-		return intern(b.funcs, function, &b.profile.Funcs, function)
+		return intern.Index(b.funcs, function, &b.profile.Funcs, function)
 	}
 	key := Func{Name: function.Name, Kind: Native, Lib: function.Lib}
-	return intern(b.funcs, key, &b.profile.Funcs, function)
+	return intern.Index(b.funcs, key, &b.profile.Funcs, function)
 }
 
 // BlankFrame returns a frame that points at nothing and takes its caller's category.
@@ -93,13 +95,13 @@ func BlankFrame() Frame { return Frame{Func: None, Lib: None, Category: None} }
 func (b *Builder) FuncFrame(frame Frame, function FuncID) FrameID {
 	frame.Func = function
 	frame.Lib = None
-	return intern(b.frames, frame, &b.profile.Frames, frame)
+	return intern.Index(b.frames, frame, &b.profile.Frames, frame)
 }
 
 // Stack returns the index of the stack in which parent calls frame. A root's parent is None.
 func (b *Builder) Stack(parent StackID, frame FrameID) StackID {
 	stacks := &b.profile.Stacks
-	id := intern(b.stacks, stackKey{parent, frame}, &stacks.Frame, frame)
+	id := intern.Index(b.stacks, stackKey{parent, frame}, &stacks.Frame, frame)
 	if int(id) == len(stacks.Parent) {
 		stacks.Parent = append(stacks.Parent, parent)
 	}
@@ -135,15 +137,4 @@ func (b *Builder) Finish() (*Profile, error) {
 		}
 	}
 	return p, nil
-}
-
-// intern returns the index that key has among items, and appends item if it has none.
-func intern[K comparable, ID ~int32, T any](ids map[K]ID, key K, items *[]T, item T) ID {
-	id, found := ids[key]
-	if !found {
-		id = ID(len(*items))
-		ids[key] = id
-		*items = append(*items, item)
-	}
-	return id
 }

@@ -1,6 +1,10 @@
 package model
 
-import "slices"
+import (
+	"slices"
+
+	"tokay/internal/model/intern"
+)
 
 // addressKey tells a library's addresses apart. An address that the file names in several ways
 // counts once for each way.
@@ -92,14 +96,14 @@ func (b *Builder) addressFrame(frame Frame, key addressKey) FrameID {
 		lib := &b.profile.Libs[key.lib]
 		frame.Address = int32(len(lib.Addresses))
 		lib.Addresses = append(lib.Addresses, key.address)
-		return intern(group, key.address.Value, &b.profile.Frames, frame)
+		return intern.Index(group, key.address.Value, &b.profile.Frames, frame)
 	}
 	// Nearly every address has just one frame, so the large map of all frames is seldom needed.
 	frame.Address = b.profile.Frames[first].Address
 	if frame == b.profile.Frames[first] {
 		return first
 	}
-	return intern(b.frames, frame, &b.profile.Frames, frame)
+	return intern.Index(b.frames, frame, &b.profile.Frames, frame)
 }
 
 // locateRest gives the addresses that Saved does not cover yet a location without a name.

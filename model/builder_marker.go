@@ -1,5 +1,7 @@
 package model
 
+import "tokay/internal/model/intern"
+
 // MarkerRow is one row for a MarkerBuilder. Of Start and End, only those that Phase uses are read.
 type MarkerRow struct {
 	Name       string
@@ -33,9 +35,9 @@ func (b *MarkerBuilder) Add(row MarkerRow) {
 	m := &b.markers
 	payloadType := int32(None)
 	if row.Type != "" {
-		payloadType = intern(b.types, row.Type, &m.Types, row.Type)
+		payloadType = intern.Index(b.types, row.Type, &m.Types, row.Type)
 	}
-	m.Name = append(m.Name, intern(b.strings, row.Name, &m.Strings, row.Name))
+	m.Name = append(m.Name, intern.Index(b.strings, row.Name, &m.Strings, row.Name))
 	m.Start = append(m.Start, row.Start)
 	m.End = append(m.End, row.End)
 	m.Phase = append(m.Phase, row.Phase)

@@ -1,5 +1,7 @@
 package model
 
+import "tokay/internal/model/intern"
+
 // Source is what a profile knows of one script or source file, beyond its name.
 type Source struct {
 	ID   string // equals Func.SourceID; empty if the profile gives none
@@ -36,5 +38,5 @@ type Originals struct {
 
 // Source returns the index of a source. Of several with one key, the first is kept.
 func (b *Builder) Source(source Source) int32 {
-	return intern(b.sources, SourceKeyOf(source.ID, source.File), &b.profile.Sources, source)
+	return intern.Index(b.sources, SourceKeyOf(source.ID, source.File), &b.profile.Sources, source)
 }
