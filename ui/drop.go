@@ -51,7 +51,7 @@ func (w *Window) identify(paths []string, done func(profiles, others []drop.Item
 	w.shell.Scope.Task("Reading what was dropped").Start(func(ctx context.Context) (func(), error) {
 		before, after, areRuns := series.AsSides(paths)
 		if areRuns {
-			return func() { w.compareRuns(before, after) }, nil
+			return func() { w.compareRuns(before, after, "") }, nil
 		}
 		var profiles, others []drop.Item
 		for _, path := range paths {

@@ -35,7 +35,7 @@ func (w *Window) askForRuns(kind filedialog.Kind) {
 	scope := w.shell.Scope
 	scope.AskPath(kind, "Choose the Runs from Before the Change", "", func(before string) {
 		scope.AskPath(kind, "Choose the Runs from After the Change", "", func(after string) {
-			w.compareRuns(app.Input{Path: before}, app.Input{Path: after})
+			w.compareRuns(app.Input{Path: before}, app.Input{Path: after}, "")
 		})
 	})
 }
@@ -57,14 +57,13 @@ func (w *Window) OpenAll(inputs []app.Input) {
 		if !areRuns {
 			return openEach, nil
 		}
-		return func() {
-			options := w.options
-			options.Event = w.startEvent
-			compare.OpenRuns(w.shell, inputs[0], inputs[1], options)
-		}, nil
+		return func() { w.compareRuns(inputs[0], inputs[1], w.startEvent) }, nil
 	})
 }
 
-func (w *Window) compareRuns(before, after app.Input) {
-	compare.OpenRuns(w.shell, before, after, w.options)
+// compareRuns compares two sets of runs by one of their events, or by the usual one if event is empty.
+func (w *Window) compareRuns(before, after app.Input, event string) {
+	options := w.options
+	options.Event = event
+	compare.OpenRuns(w.shell, before, after, options)
 }

@@ -93,14 +93,14 @@ func TestAComparisonOfRunsIsExportedButNeverOverARun(t *testing.T) {
 func TestComparingRunsCanBeCancelledAndTellsOfDamage(t *testing.T) {
 	r := newRig(t)
 	before := app.Input{Path: r.folderOfRuns("before", 100)}
-	r.compareRuns(before, before)
+	r.compareRuns(before, before, "")
 	r.shell.Current().Activity().Cancel()
 	r.settle()
 	if len(r.shell.Pages()) != 0 {
 		t.Error("the cancelled tab is still there")
 	}
 	r.must(os.WriteFile(filepath.Join(before.Path, "run-3.json"), []byte(`{"meta":{"version":2},"threads":[`), 0o600))
-	r.compareRuns(before, before)
+	r.compareRuns(before, before, "")
 	r.settle()
 	r.wantText(r.sheetText(), "run-3.json", "record it again")
 	if r.shell.Current().(*compare.RunsPage).Table() != nil {
