@@ -164,6 +164,9 @@ func (f *findingsFlags) run(cmd *cobra.Command, argument string) error {
 	if err != nil {
 		return err
 	}
+	if f.json && result.LacksSamples && len(rows) == 0 { // An empty list would pass for a healthy profile.
+		warnf(cmd, "%s", result.Summary)
+	}
 	profile := opened{Snapshot: snapshot, document: document, query: query}
 	err = f.symbols.judge(cmd, profile.outcomes())
 	if err != nil {

@@ -15,8 +15,7 @@ import (
 	"tokay/model/analysis/marker"
 )
 
-// findIn returns the rule and the function of each problem in a file.
-func findIn(t *testing.T, file io.Reader) string {
+func reportOn(t *testing.T, file io.Reader) *findings.Report {
 	t.Helper()
 	p, err := load.Read(t.Context(), file, load.Options{})
 	if err != nil {
@@ -27,8 +26,14 @@ func findIn(t *testing.T, file io.Reader) string {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return report
+}
+
+// findIn returns the rule and the function of each problem in a file.
+func findIn(t *testing.T, file io.Reader) string {
+	t.Helper()
 	var found []string
-	for _, f := range report.Problems() {
+	for _, f := range reportOn(t, file).Problems() {
 		found = append(found, strings.Join(strings.Fields(brief(f))[:2], " "))
 	}
 	slices.Sort(found)
@@ -87,4 +92,23 @@ func TestCollectionsInV8sSamples(t *testing.T) {
 	}
 	wantText(t, findIn(t, profile("1,1,2,2,2,2,2,3,")), "gc-pressure fill")
 	wantText(t, findIn(t, profile("3,3,2,2,2,2,2,3,")), "")
+}
+
+func TestATraceWithoutSamplesIsNotCalledHealthy(t *testing.T) {
+	ofProgram := strings.NewReader(`[{"ph":"X","name":"Compile","ts":0,"dur":9000000}]`)
+	for _, c := range []struct {
+		file             io.Reader
+		verdict, checked string
+	}{
+		{ofProgram, "so nothing could be checked.", "requests were not checked"},
+		{chromeTrace("RunTask 0 5"), "and the markers alone show no problem.", "requests were checked by their markers"},
+		{chromeTrace("RunTask 0 80"), "1 problem stands out", "requests were checked by their markers"},
+	} {
+		report := reportOn(t, c.file)
+		gaps := fmt.Sprint(report.Unchecked)
+		isExplained := strings.Contains(gaps, c.checked) && strings.Contains(gaps, "the trace has no samples")
+		if !report.LacksSamples || !strings.Contains(report.Summary, c.verdict) || !isExplained {
+			t.Errorf("got %q with the gaps %s, want %q and %q", report.Summary, gaps, c.verdict, c.checked)
+		}
+	}
 }

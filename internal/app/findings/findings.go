@@ -28,6 +28,8 @@ type Report struct {
 	Summary string
 	// Threads are those that were examined.
 	Threads []int
+	// LacksSamples is set if those threads have no samples, so that at most their markers were checked.
+	LacksSamples bool
 	// Unchecked lists what the recording does not allow to be checked.
 	Unchecked []Unchecked
 }
@@ -93,7 +95,7 @@ func Find(ctx context.Context, snapshot *app.Snapshot, markers *marker.Index, th
 
 	causes = mergeThreads(causes)
 	tellCulpritsApart(causes)
-	result := &Report{Threads: examined}
+	result := &Report{Threads: examined, LacksSamples: recording.lacksSamples(examined)}
 	for _, c := range causes {
 		finding := c.finding()
 		if recording.profile.Meta.NoTimes {
@@ -104,7 +106,7 @@ func Find(ctx context.Context, snapshot *app.Snapshot, markers *marker.Index, th
 	}
 	slices.SortStableFunc(result.Findings, worstFirst)
 	result.Unchecked = recording.unchecked(result)
-	result.Summary = summarize(recording.profile, result)
+	result.Summary = recording.summarize(result)
 	return result, ctx.Err()
 }
 
@@ -134,22 +136,31 @@ func (r *Report) Fired(rule string) bool {
 	})
 }
 
-func summarize(p *model.Profile, r *Report) string {
-	if len(r.Threads) == 0 {
-		return whyNothingToCheck(p)
+func (r *recording) summarize(result *Report) string {
+	if len(result.Threads) == 0 {
+		return whyNothingToCheck(r.profile)
 	}
-	where := report.ThreadsLabel(p, r.Threads)
-	process := report.ProcessName(&p.Threads[r.Threads[0]])
+	where := describeThreads(r.profile, result.Threads)
+	problems := len(result.Problems())
+	switch {
+	case problems > 0:
+		return report.Counted(problems, "problem stands", "problems stand") + " out in " + where + "."
+	case result.LacksSamples:
+		return r.summarizeWithoutSamples(result.Threads, where)
+	}
+	return "Nothing stands out in " + where + "."
+}
+
+// describeThreads names one thread, or counts several and names their process if they share one.
+func describeThreads(p *model.Profile, threads []int) string {
+	where := report.ThreadsLabel(p, threads)
+	process := report.ProcessName(&p.Threads[threads[0]])
 	inOtherProcess := func(index int) bool { return report.ProcessName(&p.Threads[index]) != process }
-	knowsProcess := p.Threads[r.Threads[0]].PID != "" || !p.Meta.IsImported()
-	if len(r.Threads) > 1 && knowsProcess && !slices.ContainsFunc(r.Threads, inOtherProcess) {
+	knowsProcess := p.Threads[threads[0]].PID != "" || !p.Meta.IsImported()
+	if len(threads) > 1 && knowsProcess && !slices.ContainsFunc(threads, inOtherProcess) {
 		where += " of " + process
 	}
-	problems := len(r.Problems())
-	if problems == 0 {
-		return "Nothing stands out in " + where + "."
-	}
-	return report.Counted(problems, "problem stands", "problems stand") + " out in " + where + "."
+	return where
 }
 
 // ShortLocation is Location with only the last part of the file's name.

@@ -24,6 +24,9 @@ func (r *recording) unchecked(result *Report) []Unchecked {
 	if len(result.Threads) == 0 {
 		return uncheckedWithoutDurations(r.profile)
 	}
+	if result.LacksSamples {
+		return r.uncheckedWithoutSamples(result.Threads)
+	}
 	if r.profile.Meta.NoTimes {
 		return []Unchecked{uncheckedWithoutTimes}
 	}
@@ -60,9 +63,6 @@ func (r *recording) unchecked(result *Report) []Unchecked {
 		add(true, "Tasks, interactions, reflows, garbage collection, files and requests were not checked.",
 			"They need the markers that Firefox's own profiler records.")
 	}
-	add(r.isTrace && !anyThread(func(id int) bool { return len(r.profile.Threads[id].Samples.Time) > 0 }),
-		"No script can be blamed, because the trace has no samples.",
-		"Record with the category disabled-by-default-v8.cpu_profiler, as the Performance panel does.")
 	isOwnAndNamed := func(fn *analysis.Function, of rank) bool { return of == ownCode && !fn.Unnamed() }
 	add(!r.isFirefox && !r.isTrace && !r.sawFunction(isOwnAndNamed),
 		"Hot functions may have been missed, because no sample has a named function of your own.",

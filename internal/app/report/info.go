@@ -131,7 +131,8 @@ func Subtitle(p *model.Profile) string {
 		return Joined(p.Meta.Product, p.Meta.OSCPU, p.Meta.Format, p.Meta.Event)
 	}
 	interval := ""
-	if p.Meta.Interval > 0 {
+	isSampled := func(thread model.Thread) bool { return len(thread.Samples.Stack) > 0 }
+	if p.Meta.Interval > 0 && slices.ContainsFunc(p.Threads, isSampled) {
 		interval = fmt.Sprintf("%.3g ms interval", p.Meta.Interval)
 	}
 	return Joined(p.Meta.Product, p.Meta.OSCPU, p.Meta.Event, Duration(InfoOf(p).Duration), interval)
