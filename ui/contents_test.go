@@ -82,7 +82,15 @@ func TestATraceWithoutSamplesOpensOnItsMarkers(t *testing.T) {
 	r := newRig(t)
 	p := r.load(r.writeFile("events.json", []byte(traceWithoutSamples)))
 	r.wantText(p.Summary(), "2 markers")
-	r.wantText(p.Headline(), "the trace has no samples")
+	r.wantText(p.Headline(), "There are no samples in 2 threads of Process 1, so nothing could be checked.", "the trace has no samples")
+	_, _, tip := r.hoverFor(&r.timeline().Surface, "0 samples")
+	if strings.Contains(tip, "busy") || strings.Contains(p.Subtitle(), "interval") {
+		t.Errorf("the track says %q, and the subtitle is %q", tip, p.Subtitle())
+	}
+	needless := r.buttonsAmong("Keep Samples Inside", "JavaScript causes", "Show Its Samples")
+	if needless != "" {
+		t.Errorf("there are buttons for samples: %s", needless)
+	}
 	p.GoTo(viewstate.New(0))
 	if p.State().View != viewstate.Markers {
 		t.Errorf("a stored call tree leads to %s", p.State().View)

@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -98,20 +97,26 @@ func TestChartsShareTheTimelinesAxisAndHoverLine(t *testing.T) {
 func TestTimelineShowsThePagesMilestones(t *testing.T) {
 	r := newRig(t)
 	p := r.load(pageLoad)
-	x, _, tip := r.hoverFor(&r.timeline().Surface, "DOMContentLoaded event")
-	// In the file, the navigation begins at 527.7 ms and the event at 4044.7 ms.
-	r.wantText(tip, "3.52 s after the navigation began", "https://example.test/orders.html")
-
 	markers := p.Document().Markers.Markers(p.State().Filters.Threads...)
 	event := slices.IndexFunc(markers, func(m marker.Marker) bool { return m.Name == "DOMContentLoaded" })
-	want := r.timelineAxis().X(markers[event].Start)
-	if math.Abs(float64(x-want)) > 2 {
-		t.Errorf("the line is at %v, want %v", x, want)
+	tipAt := func(time float64, offset, y float32) string {
+		tip, _ := r.timeline().OnHover(r.timelineAxis().X(time)+offset, y)
+		return tip
 	}
-	x, _, _ = r.hoverFor(&r.timeline().Surface, "Navigation began")
-	want = r.timelineAxis().X(markers[event].Start - (4044.7 - 527.7))
-	if math.Abs(float64(x-want)) > 2 {
-		t.Errorf("the navigation's line is at %v, want %v", x, want)
+	// In the file, the navigation begins at 527.7 ms and the event at 4044.7 ms.
+	loaded := markers[event].Start
+	began := loaded - (4044.7 - 527.7)
+	bottom := r.timeline().Size().Height - 5
+	r.wantText(tipAt(loaded, 0, bottom), "3.52 s after the navigation began", "https://example.test/orders.html")
+	r.wantText(tipAt(began, 0, bottom), "Navigation began")
+
+	// The flag lies beside the line in the ruler, and nowhere on a track.
+	const besideLine = 8
+	r.wantText(tipAt(began, besideLine, paint.RulerHeight/2), "Navigation began")
+	for y := float32(paint.RulerHeight); y < r.timeline().Size().Height; y++ {
+		if strings.Contains(tipAt(began, besideLine, y), "Navigation began") {
+			t.Fatalf("a flag covers a track at %v", y)
+		}
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -90,6 +91,9 @@ func TestWrongBuildIsExplained(t *testing.T) {
 	r.wantStatus("Other build")
 	lib := p.Snapshot().Libraries[p.State().Library]
 	r.wantText(r.sheetText(), "other build", p.Snapshot().Profile.Libs[p.State().Library].ID, lib.Candidates[0].ID, "WOULD GIVE")
+	r.wantText(r.sheetText(), "is another build: its ID differs from the recorded one. Add the build that ran")
+	r.choose("Symbols", "Copy Its Details")
+	r.wantText(fyne.CurrentApp().Clipboard().Content(), p.Snapshot().Profile.Libs[p.State().Library].ID, lib.Candidates[0].ID)
 	r.wantTreeOf("wrong-build")
 }
 
@@ -305,4 +309,16 @@ func TestEverythingAtOnce(t *testing.T) {
 			t.Fatalf("after closing: %q", r.shell.Notice.Text())
 		}
 	}
+}
+
+func TestTheCacheRowCountsAllThatClearDeletes(t *testing.T) {
+	r := newRig(t)
+	names := filepath.Join(r.options.Symbols.CacheDir, "names-v1")
+	r.must(os.MkdirAll(names, 0o700))
+	r.must(os.WriteFile(filepath.Join(names, "0-0123456789abcdef"), make([]byte, 2500), 0o600))
+	r.showServers()
+	r.settle()
+	r.wantText(r.labelText(), "0 B of downloads", "2.5 kB of names")
+	r.tap("Clear")
+	r.wantText(r.labelText(), "0 B of names")
 }

@@ -32,7 +32,7 @@ func newToolbar(w *Window) *toolbar {
 		w.askToExport).Primary()
 	t.title = controls.NewLabel(factory.Host, t.titleSpans)
 	t.title.Align = fyne.TextAlignCenter
-	t.row = controls.Row(36, t.title, openButton, t.symbolsButton, t.compareButton, t.title, t.exportButton)
+	t.row = controls.Row(32, t.title, openButton, t.symbolsButton, t.compareButton, t.title, t.exportButton)
 	return t
 }
 

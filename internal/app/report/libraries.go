@@ -9,6 +9,7 @@ import (
 	"tokay/app"
 	"tokay/model"
 	"tokay/model/analysis"
+	"tokay/symbolicate"
 )
 
 // LibraryRow is one library's time in a view, with the state of its names.
@@ -69,7 +70,9 @@ func SummarizeLibraries(rows []LibraryRow) string {
 			continue
 		}
 		sampled++
-		if row.Library.Named > 0 && !row.Status.FewNames {
+		// A profile that holds its names may hold no addresses to count.
+		hasNames := row.Library.Named > 0 || row.Library.Status == symbolicate.Embedded
+		if hasNames && !row.Status.FewNames {
 			named++
 			namedShare += row.SelfShare
 		}

@@ -96,6 +96,17 @@ func WithNavigations(milestones []marker.Milestone) []marker.Milestone {
 // StyleOf returns the names and the colour of a milestone.
 func StyleOf(milestone marker.Milestone) MilestoneStyle { return milestoneStyles[milestone.Kind] }
 
+// StyleOfGroup returns the short name and the colour of one flag for milestones that lie close together.
+func StyleOfGroup(milestones []marker.Milestone) MilestoneStyle {
+	switch len(milestones) {
+	case 1:
+		return StyleOf(milestones[0])
+	case 2:
+		return MilestoneStyle{Short: StyleOf(milestones[0]).Short + ", " + StyleOf(milestones[1]).Short, Color: "grey"}
+	}
+	return MilestoneStyle{Short: "Page load", Color: "grey"}
+}
+
 // DescribeMilestones gives each milestone a line that says what happened and when.
 // The URL of a page follows the lines of its milestones.
 func DescribeMilestones(p *model.Profile, milestones ...marker.Milestone) string {

@@ -12,6 +12,7 @@ import (
 func SummarizeView(view *analysis.View, threads []int) string {
 	total := ""
 	switch {
+	case view.Empty():
 	case view.Unit() != model.UnitSamples:
 		total = Weight(view.Total(), view.Unit())
 	case view.Total() != float64(view.Samples()):

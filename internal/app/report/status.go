@@ -1,6 +1,8 @@
 package report
 
 import (
+	"regexp"
+
 	"tokay/app"
 	"tokay/model"
 	"tokay/symbolicate"
@@ -48,7 +50,7 @@ var statusRules = []struct {
 	{hasStatus(symbolicate.Matched), "Matched", Good, Dot, explanation},
 	{hasStatus(symbolicate.Unverified), "Unverified", Good, Ring, explanation},
 	{hasStatus(symbolicate.Forced), "Forced", Doubtful, Diamond, explanation},
-	{hasStatus(symbolicate.Mismatch), "Other build", Bad, Cross, explanation},
+	{hasStatus(symbolicate.Mismatch), "Other build", Bad, Cross, explanationWithoutIDs},
 	{hasStatus(symbolicate.Ambiguous), "Choose one", Doubtful, Warning, explanation},
 	{hasStatus(symbolicate.Missing), "Missing", Bad, Cross, explanation},
 	{hasStatus(symbolicate.Embedded), "In profile", Neutral, Ring, explanation},
@@ -134,6 +136,14 @@ func hasStatus(status symbolicate.Status) func(*app.Library) bool {
 
 func explanation(lib *app.Library) string {
 	return lib.Explanation
+}
+
+// bothIDs is the part of a mismatch's explanation that spells the ID that was found and the recorded one.
+var bothIDs = regexp.MustCompile(`its ID is [[:xdigit:]]+, and the profile records [[:xdigit:]]+\.`)
+
+// explanationWithoutIDs leaves the IDs to the details under the notice, since nobody can compare them in a sentence.
+func explanationWithoutIDs(lib *app.Library) string {
+	return bothIDs.ReplaceAllString(lib.Explanation, "its ID differs from the recorded one.")
 }
 
 func saying(notice string) func(*app.Library) string {

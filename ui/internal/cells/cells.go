@@ -41,6 +41,14 @@ func TimeColumn(title string) table.Column {
 // They do not if the weights are bytes, or are milliseconds themselves.
 func HasTimeColumns(samples *analysis.View) bool { return samples.Unit() == model.UnitSamples }
 
+// ShowTimeColumn shows a column that TimeColumn made, if it applies to a view. The samples in the next column
+// then say the same again, and so step aside in a narrow table.
+func ShowTimeColumn(list *table.Table, column int, samples *analysis.View) {
+	hasTime := HasTimeColumns(samples)
+	list.Columns[column].Hidden = !hasTime
+	list.Columns[column+1].Restates = hasTime
+}
+
 // Duration shows a time that is given in milliseconds.
 func Duration(ms float64) table.Cell {
 	if ms == 0 {

@@ -37,10 +37,17 @@ func MarkerTime(profile *model.Profile, m marker.Marker) string {
 	return span
 }
 
+// OriginalLabel comes before what report.OriginalOf says of a marker.
+const OriginalLabel = "In the source"
+
 // MarkerTip returns a marker's tooltip: its label, its time and its first fields.
-func MarkerTip(profile *model.Profile, index *marker.Index, m marker.Marker) string {
+func MarkerTip(analyzer *analysis.Analyzer, index *marker.Index, m marker.Marker) string {
 	const mostFields = 8
-	lines := []string{index.Label(m, marker.InTooltip), MarkerTime(profile, m)}
+	lines := []string{index.Label(m, marker.InTooltip), MarkerTime(analyzer.Profile(), m)}
+	original := report.OriginalOf(analyzer, index, m)
+	if original != "" {
+		lines = append(lines, OriginalLabel+": "+original)
+	}
 	fields := index.Summary(m)
 	for _, field := range fields[:min(len(fields), mostFields)] {
 		lines = append(lines, field.Label+": "+field.Value)

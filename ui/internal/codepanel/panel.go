@@ -42,6 +42,9 @@ const (
 
 // Panel is the code panel. It starts closed.
 type Panel struct {
+	// OnShown, if set, gets the panel's height when it appears, and 0 when it goes.
+	OnShown func(height float32)
+
 	host    Host
 	reader  *codeview.Reader
 	loading *task.Task
@@ -57,7 +60,9 @@ type Panel struct {
 	downloadButton, cancelButton, locateButton *controls.Button
 
 	isOpen bool
-	kind   Kind
+	// isShown is isOpen under a view that has nodes.
+	isShown bool
+	kind    Kind
 	// copyIndex says which of the function's copies in the binary is disassembled.
 	copyIndex int
 	shown     code
@@ -88,7 +93,8 @@ func New(host Host, above fyne.CanvasObject) *Panel {
 	p.makeHeader()
 
 	panel := controls.Column(p.body, p.header, controls.Rule(), p.body)
-	p.split = factory.Split("code", controls.Bottom, 274, panel, above)
+	const shareOfWindow = 0.32
+	p.split = factory.Split("code", controls.Bottom, shareOfWindow*factory.Canvas.Size().Height, panel, above)
 	p.split.ShowPanel(false)
 	return p
 }
@@ -163,7 +169,7 @@ func (p *Panel) Close() {
 func (p *Panel) Update() {
 	result := p.host.Result()
 	visible := p.isOpen && p.host.ViewSpec().HasNodes
-	p.split.ShowPanel(visible)
+	p.setShown(visible)
 	if !visible || result == nil {
 		p.loading.Stop()
 		return
@@ -175,6 +181,22 @@ func (p *Panel) Update() {
 	node := result.Tree.Node(result.Node)
 	request := codeview.Request{Snapshot: result.Snapshot, View: result.View, Function: node.Func, Effort: codeview.Quick}
 	p.load(request, node.Function)
+}
+
+func (p *Panel) setShown(shown bool) {
+	if shown == p.isShown {
+		return
+	}
+	p.isShown = shown
+	var height float32
+	if shown {
+		height = p.split.Extent
+	}
+	// The room comes first, so that the view does not scroll for a size that it has for only a moment.
+	if p.OnShown != nil {
+		p.OnShown(height)
+	}
+	p.split.ShowPanel(shown)
 }
 
 func (p *Panel) copyItems() []*fyne.MenuItem {

@@ -40,6 +40,8 @@ type Split struct {
 	edge           Edge
 	panel, content fyne.CanvasObject
 	grip           *Surface
+	// extraContent and leastGivingWay are the arguments of GiveWay.
+	extraContent, leastGivingWay float32
 }
 
 // NewSplit returns a split with its panel shown.
@@ -76,7 +78,16 @@ func (s *Split) ShowPanel(shown bool) {
 	}
 }
 
+// GiveWay shrinks the panel, though not below a size, as far as the content needs some extra room.
+// An extra of 0 undoes that, as does a drag of the line. Extent stays as it is.
+func (s *Split) GiveWay(extra, least float32) {
+	s.extraContent = extra
+	s.leastGivingWay = least
+	Relayout(s.Container)
+}
+
 func (s *Split) dragTo(at fyne.Position) {
+	s.extraContent = 0
 	size := s.Size()
 	s.Extent = s.fit([...]float32{Top: at.Y, Bottom: size.Height - at.Y, Right: size.Width - at.X}[s.edge], size)
 	Relayout(s.Container)
@@ -88,7 +99,9 @@ func (s *Split) fit(extent float32, size fyne.Size) float32 {
 		room = size.Width
 	}
 	least := leastContent[s.edge]
-	return float32(int(max(min(extent, room-min(least.size, least.share*room)), leastPanel)))
+	available := room - min(least.size, least.share*room)
+	available = min(available, max(available-s.extraContent, s.leastGivingWay))
+	return float32(int(max(min(extent, available), leastPanel)))
 }
 
 type splitLayout struct{ *Split }

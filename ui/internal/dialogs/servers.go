@@ -2,6 +2,7 @@ package dialogs
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -17,7 +18,7 @@ import (
 )
 
 // ShowServers lets the user name symbol servers of their own, take back their consent to others,
-// and clear the cache of downloads that the options name.
+// and clear the cache of downloads and names that the options name.
 func ShowServers(window *shell.Shell, options symbolicate.Options) {
 	overlays := window.Overlays
 	saved := window.Settings()
@@ -32,7 +33,7 @@ func ShowServers(window *shell.Shell, options symbolicate.Options) {
 	form.AddHint("They are asked before those in DEBUGINFOD_URLS and _NT_SYMBOL_PATH, Mozilla's and Microsoft's.")
 	form.Add("", ownOnly)
 	form.Add("Always allowed", allowed)
-	form.Add("Downloads", newCacheRow(window.Scope, options))
+	form.Add("Cache", newCacheRow(window.Scope, options))
 
 	save := func() {
 		urls := strings.Fields(servers.Text)
@@ -61,14 +62,17 @@ func newCacheRow(scope *shell.Scope, options symbolicate.Options) fyne.CanvasObj
 	measuring := scope.Task("")
 	measure := func() {
 		measuring.Start(func(context.Context) (func(), error) {
-			size, _ := options.CacheSize() // A cache that cannot be read holds nothing of use.
+			// A cache that cannot be read holds nothing of use.
+			downloads, _ := options.CacheSize()
+			names, _ := options.NameCacheSize()
 			return func() {
-				text = report.ByteSize(float64(size)) + " of at most " + report.ByteSize(symbolicate.CacheLimit)
+				text = fmt.Sprintf("%s of downloads (at most %s), and %s of names from large symbol files",
+					report.ByteSize(float64(downloads)), report.ByteSize(symbolicate.CacheLimit), report.ByteSize(float64(names)))
 				label.Update()
 			}, nil
 		})
 	}
-	clearButton := factory.Button("Clear", "", func() {
+	clearButton := factory.Button("Clear", "Delete the downloads and the names", func() {
 		scope.InOrder(options.ClearCache, func(err error) {
 			scope.Report(err)
 			measure()

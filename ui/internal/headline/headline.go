@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	height    = 46
+	height    = 42
 	tagSize   = 22
 	textInset = tagSize + 10
 )
@@ -154,7 +154,7 @@ func (s *Strip) paint(canvas *paint.Canvas) {
 	default:
 		canvas.Rounded(tag.Inset(6, 6), 5, canvas.Good)
 	}
-	line := paint.Rect{X: textInset, Y: 3, W: all.W - textInset, H: 21}
+	line := paint.Rect{X: textInset, Y: 1, W: all.W - textInset, H: 21}
 	canvas.Text(line, title, paint.Title, canvas.Palette.Text)
 	line.Y += 19
 	canvas.Spans(line, detail, false)

@@ -62,7 +62,7 @@ func newFilterBar(p *Page, sources []analysis.Source) *filterBar {
 	b.forwardButton = factory.IconButton(paint.Forward, "Forward (Alt+Right)", p.goForward)
 	b.searchBox = factory.SearchBox("Search functions (Ctrl+F)", p.setSearch)
 	b.searchField = controls.Wide(widgets.SearchWidth, b.searchBox)
-	b.row = controls.Row(34, b.breadcrumbs.strip)
+	b.row = controls.Row(32, b.breadcrumbs.strip)
 	return b
 }
 
@@ -85,6 +85,7 @@ func (b *filterBar) sourceItems() []*fyne.MenuItem {
 func (b *filterBar) update() {
 	query := b.page.state.Filters
 	b.sourceButton.SetText(filters.SourceLabels[query.Source])
+	b.sourceButton.SetOn(query.Source != analysis.Timing)
 	b.implementationButton.SetText(filters.Implementations[query.Implementation].Label)
 	b.implementationButton.SetOn(query.Implementation != analysis.AllFrames)
 	b.timeButton.SetText(filters.Times[query.CPU].Label)
@@ -114,6 +115,9 @@ func (b *filterBar) objects() []fyne.CanvasObject {
 	spec := b.page.ViewSpec()
 	if spec.HasNodes {
 		frameFilters = b.frameFilters
+	} else if spec.Searchable && b.page.state.Filters.Source != analysis.Timing {
+		// Such a view weighs the samples too, and its shares must not be taken for shares of time.
+		frameFilters = []fyne.CanvasObject{b.sourceButton}
 	}
 	own, hasOwn := b.page.currentView().(view.WithControls)
 	if hasOwn {

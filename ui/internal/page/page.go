@@ -88,17 +88,18 @@ type Page struct {
 	timeAxes timeaxis.Group
 	headline *headline.Strip
 	timeline *timeline.Timeline
-	// threadBar is nil unless the profile has no times, and then the timeline is not on screen.
-	threadBar *threadBar
-	filters   *filterBar
-	banners   *banners
-	sidebar   *sidebar.Sidebar
-	code      *codepanel.Panel
-	export    *exportJob
-	drops     *dropHandler
-	unwinding *unwindJob
-	partial   partialState
-	notes     *notes.Notes
+	// A profile without times has a threadBar, and any other has a timelineSplit. The other one is nil.
+	timelineSplit *controls.Split
+	threadBar     *threadBar
+	filters       *filterBar
+	banners       *banners
+	sidebar       *sidebar.Sidebar
+	code          *codepanel.Panel
+	export        *exportJob
+	drops         *dropHandler
+	unwinding     *unwindJob
+	partial       partialState
+	notes         *notes.Notes
 }
 
 // New returns a page with a tab for each view. Call Start once it has a tab of its own.
@@ -145,10 +146,17 @@ func New(scope *shell.Scope, overview Overview, specs []view.Spec) *Page {
 // underTimeline puts the timeline above the views or, in a profile without times, the bar that takes its place.
 func (p *Page) underTimeline(views *fyne.Container) *fyne.Container {
 	if p.hasTimes() {
-		return p.Controls().Split("timeline", controls.Top, p.timeline.NaturalHeight(), p.timeline.Object, views).Container
+		p.timelineSplit = p.Controls().Split("timeline", controls.Top, p.timeline.NaturalHeight(), p.timeline.Object, views)
+		p.code.OnShown = p.makeRoomForCode
+		return p.timelineSplit.Container
 	}
 	p.threadBar = newThreadBar(p)
 	return controls.Column(views, controls.On(controls.Content, p.threadBar.row), controls.Rule(), views)
+}
+
+// makeRoomForCode has the timeline of a small window shrink to as little as one track while the code panel shows.
+func (p *Page) makeRoomForCode(height float32) {
+	p.timelineSplit.GiveWay(height, timeline.OneTrackHeight)
 }
 
 // Start shows the profile as it was saved, and sets symbolication going.
@@ -190,6 +198,9 @@ func (p *Page) Document() *app.Document { return p.doc }
 
 // Snapshot implements view.Host.
 func (p *Page) Snapshot() *app.Snapshot { return p.snapshot }
+
+// Contents implements view.Host.
+func (p *Page) Contents() report.Contents { return p.contents }
 
 // Edit implements view.Host. A change may write the settings, which is why it leaves the UI goroutine.
 func (p *Page) Edit(change func(*app.Document) error) {

@@ -2,6 +2,7 @@ package paint
 
 import (
 	"math"
+	"slices"
 	"strconv"
 
 	"tokay/model"
@@ -41,7 +42,8 @@ func (a Axis) Box(start, end float64, y, height float32) Rect {
 }
 
 // Ruler labels a profile's axis along the top of its area, counting from the profile's start.
-func (c *Canvas) Ruler(a Axis, meta *model.Meta) {
+// It leaves out a label that would reach into one of the areas that are taken.
+func (c *Canvas) Ruler(a Axis, meta *model.Meta, taken ...Rect) {
 	const leastGap = 90
 	zero := meta.Start
 	strip := Rect{a.Area.X, a.Area.Y, a.Area.W, RulerHeight}
@@ -60,7 +62,8 @@ func (c *Canvas) Ruler(a Axis, meta *model.Meta) {
 		if label.W > 0 {
 			c.VLine(label, c.Line)
 		}
-		if Small.Fits(text, label.W-5) {
+		inked := Rect{label.X + 5, label.Y, Small.Width(text), label.H}
+		if Small.Fits(text, label.W-5) && !slices.ContainsFunc(taken, inked.Overlaps) {
 			c.Text(label.From(label.X+5), text, Small, c.Dim)
 		}
 	}

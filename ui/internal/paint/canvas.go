@@ -28,6 +28,11 @@ func (r Rect) Inset(dx, dy float32) Rect { return Rect{r.X + dx, r.Y + dy, r.W -
 // From returns the part of the area to the right of x.
 func (r Rect) From(x float32) Rect { return Rect{x, r.Y, r.Right() - x, r.H} }
 
+// Overlaps reports whether two rectangles share some area.
+func (r Rect) Overlaps(other Rect) bool {
+	return r.X < other.Right() && other.X < r.Right() && r.Y < other.Bottom() && other.Y < r.Bottom()
+}
+
 // Holds reports whether a point lies in the area.
 func (r Rect) Holds(x, y float32) bool {
 	return x >= r.X && x < r.Right() && y >= r.Y && y < r.Bottom()

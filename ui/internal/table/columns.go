@@ -13,6 +13,9 @@ type Column struct {
 	Tip   string
 	// Hidden leaves the column out of the table and of its export, as one that does not apply to these rows.
 	Hidden bool
+	// Restates marks a column that gives another's figures in a second unit. It is on screen only in a wide table,
+	// or while the rows are sorted by it. An export always has it.
+	Restates bool
 	// AddedLater marks a column that the table's first release lacked. It comes last among the saved widths
 	// and in an export, so that older settings and the scripts that read an export still fit.
 	AddedLater bool
@@ -37,6 +40,13 @@ func (c *Column) makeRoomFor(line []paint.Span) bool {
 	return needed > c.Width
 }
 
+// Shows reports whether a column is on screen, as far as there is room for it.
+func (t *Table) Shows(column int) bool {
+	const wideTable = 1100
+	stepsAside := t.Columns[column].Restates && t.Size().Width < wideTable && column != t.SortedBy
+	return !t.Columns[column].Hidden && !stepsAside
+}
+
 // edges returns each column's left edge, and then the last one's right edge.
 func (t *Table) edges() []float32 {
 	edges := make([]float32, len(t.Columns)+1)
@@ -54,7 +64,7 @@ func (t *Table) fittedWidths() []float32 {
 	widths := make([]float32, len(t.Columns))
 	widths[flexible] = t.Size().Width - controls.ScrollBarWidth/2
 	for i, column := range t.Columns {
-		if i != flexible && !column.Hidden {
+		if i != flexible && t.Shows(i) {
 			widths[i] = max(column.Width, column.needed)
 			widths[flexible] -= widths[i]
 		}

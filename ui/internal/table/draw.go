@@ -102,8 +102,8 @@ func (t *Table) paintRow(c *paint.Canvas, g *grid, row int) {
 	case row%2 == 1:
 		c.Fill(t.RowArea(row), c.Stripe)
 	}
-	for i, column := range t.Columns {
-		if column.Hidden {
+	for i := range t.Columns {
+		if !t.Shows(i) {
 			continue
 		}
 		area := t.cellArea(g, row, i)
@@ -124,7 +124,7 @@ func (t *Table) paintRow(c *paint.Canvas, g *grid, row int) {
 
 func (t *Table) paintHeader(c *paint.Canvas, g *grid) {
 	for i, column := range t.Columns {
-		if column.Hidden {
+		if !t.Shows(i) {
 			continue
 		}
 		area := paint.Rect{X: g.edges[i], W: g.edges[i+1] - g.edges[i], H: headerHeight}

@@ -47,7 +47,7 @@ func (t *Table) resizableAt(g *grid, x float32) int {
 		if edge <= t.flexibleColumn() {
 			column = edge - 1
 		}
-		if !t.Columns[column].Hidden {
+		if t.Shows(column) {
 			return column
 		}
 	}

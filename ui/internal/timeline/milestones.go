@@ -6,14 +6,14 @@ import (
 
 	"tokay/internal/app/report"
 	"tokay/model/analysis/marker"
-	"tokay/ui/internal/chart"
 	"tokay/ui/internal/paint"
 )
 
-// milestoneLabel is the tag at the foot of a milestone's line.
-type milestoneLabel struct {
-	marker.Milestone
-	area paint.Rect
+// milestoneFlag is the tag at the head of the lines of some milestones. It lies in the ruler, so it covers no track.
+type milestoneFlag struct {
+	milestones []marker.Milestone
+	style      report.MilestoneStyle
+	area       paint.Rect
 }
 
 // followThreads brings newly selected threads into sight, and has the milestones of their pages looked for.
@@ -38,51 +38,64 @@ func (t *Timeline) followThreads() {
 	})
 }
 
-// milestoneLabels puts each label beside its line, as low as it can lie without covering another.
-// One that finds no room is left out, and the line's tooltip must do.
-func (t *Timeline) milestoneLabels() []milestoneLabel {
-	const height = 14
+// milestoneFlags returns the flags from left to right. Milestones whose flags would overlap share one.
+func (t *Timeline) milestoneFlags() []milestoneFlag {
 	axis := t.Axis()
-	var labels []milestoneLabel
+	var flags []milestoneFlag
 	for _, milestone := range t.milestones {
 		if milestone.Time < axis.Start || milestone.Time > axis.End {
 			continue
 		}
-		area := paint.Rect{X: axis.X(milestone.Time), Y: axis.Area.Bottom() - height, H: height - 1}
-		area.W = paint.Small.Width(report.StyleOf(milestone).Short) + 7
-		if area.Right() > axis.Area.Right() {
-			area.X -= area.W
+		flag := newMilestoneFlag(axis, []marker.Milestone{milestone})
+		// A flag at the right edge grows to the left, and so may reach more than one other.
+		for len(flags) > 0 && flags[len(flags)-1].area.Right() >= flag.area.X {
+			last := len(flags) - 1
+			flag = newMilestoneFlag(axis, slices.Concat(flags[last].milestones, flag.milestones))
+			flags = flags[:last]
 		}
-		isCovered := func(other milestoneLabel) bool {
-			return other.area.Y == area.Y && other.area.X < area.Right() && area.X < other.area.Right()
-		}
-		for slices.ContainsFunc(labels, isCovered) {
-			area.Y -= height
-		}
-		if area.Y >= paint.RulerHeight {
-			labels = append(labels, milestoneLabel{milestone, area})
-		}
+		flags = append(flags, flag)
 	}
-	return labels
+	return flags
 }
 
-func (t *Timeline) paintMilestones(canvas *paint.Canvas) {
-	axis := t.Axis()
-	canvas.Within(t.body(), func() { chart.PaintMilestones(canvas, axis, t.milestones) })
-	for _, label := range t.milestoneLabels() {
-		style := report.StyleOf(label.Milestone)
-		fill, ink := canvas.Wash(canvas.Category(style.Color))
-		canvas.Rounded(label.area, 3, fill)
-		canvas.TextCentered(label.area, style.Short, paint.Small, ink)
+// newMilestoneFlag puts a flag at the line of its first milestone.
+func newMilestoneFlag(axis paint.Axis, milestones []marker.Milestone) milestoneFlag {
+	const height = 14
+	style := report.StyleOfGroup(milestones)
+	width := paint.Small.Width(style.Short) + 7
+	left := min(axis.X(milestones[0].Time), axis.Area.Right()-width)
+	area := paint.Rect{X: left, Y: paint.RulerHeight - height - 1, W: width, H: height}
+	return milestoneFlag{milestones: milestones, style: style, area: area}
+}
+
+// paintRuler paints the times, except where a flag or the zoom button takes their place.
+func (t *Timeline) paintRuler(canvas *paint.Canvas, axis paint.Axis) {
+	flags := t.milestoneFlags()
+	_, zoomButton := t.zoomButton()
+	taken := []paint.Rect{zoomButton}
+	for _, flag := range flags {
+		taken = append(taken, flag.area)
+	}
+	canvas.Ruler(axis, &t.profile.Meta, taken...)
+	for _, flag := range flags {
+		if flag.area.Overlaps(zoomButton) {
+			continue
+		}
+		fill, ink := canvas.Wash(canvas.Category(flag.style.Color))
+		canvas.Rounded(flag.area, 3, fill)
+		canvas.TextCentered(flag.area, flag.style.Short, paint.Small, ink)
 	}
 }
 
-// milestoneTip describes the milestone whose label is at a point, or those whose lines are. It may be empty.
+// milestoneTip describes the milestones whose flag is at a point, or those whose lines are. It may be empty.
 func (t *Timeline) milestoneTip(x, y float32) string {
-	const reach = 2
-	for _, label := range t.milestoneLabels() {
-		if label.area.Holds(x, y) {
-			return report.DescribeMilestones(t.profile, label.Milestone)
+	const (
+		reach         = 2
+		mostDescribed = 12
+	)
+	for _, flag := range t.milestoneFlags() {
+		if flag.area.Holds(x, y) {
+			return report.DescribeMilestones(t.profile, flag.milestones[:min(len(flag.milestones), mostDescribed)]...)
 		}
 	}
 	axis := t.Axis()

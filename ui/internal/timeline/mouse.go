@@ -35,7 +35,7 @@ func (t *Timeline) listen() {
 	t.Pane.OnLeave = t.film.enlargeNothing
 	t.Pane.OnMenu = t.showMenu
 	t.Pane.OnKey = t.key
-	t.Pane.OnResize = t.Update
+	t.Pane.OnResize = t.resized
 	t.Pane.OnScroll = func(_, _, dy float32) {
 		t.scroll.Wheel(dy / 2)
 		t.Update()
@@ -263,7 +263,7 @@ func (t *Timeline) markTip(mark marker.Marker) string {
 	if t.markers.Type(mark) == "Jank" {
 		return "Jank: events were kept waiting\n" + cells.MarkerTime(t.profile, mark)
 	}
-	return cells.MarkerTip(t.profile, t.markers, mark)
+	return cells.MarkerTip(t.host.Snapshot().Analyzer, t.markers, mark)
 }
 
 // valueTip says what a track's graph shows at a time. It may be empty.
@@ -304,11 +304,15 @@ func (t *Timeline) labelTip(track *track) string {
 		return "How complete the page looked in Browsertime's video"
 	}
 	thread := &t.profile.Threads[track.thread]
+	busy := "busy for " + report.Duration(track.summary.Busy)
+	if track.isUnmeasured() {
+		busy = ""
+	}
 	facts := report.Joined(
 		"process "+thread.PID,
 		"thread "+thread.TID,
 		report.Counted(track.summary.Samples, "sample", "samples"),
-		"busy for "+report.Duration(track.summary.Busy),
+		busy,
 		describeStripes(track),
 	)
 	return report.ThreadsLabel(t.profile, []int{track.thread}) + "\n" + facts + "\nCtrl+click merges threads"

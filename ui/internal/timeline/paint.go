@@ -7,6 +7,7 @@ import (
 	"tokay/internal/app/report"
 	"tokay/model/analysis"
 	"tokay/model/analysis/marker"
+	"tokay/ui/internal/chart"
 	"tokay/ui/internal/paint"
 	"tokay/ui/internal/theme"
 )
@@ -31,8 +32,8 @@ func (t *Timeline) paint(canvas *paint.Canvas) {
 		}
 	})
 	t.paintMargin(canvas, axis)
-	t.paintMilestones(canvas)
-	canvas.Ruler(axis, &t.profile.Meta)
+	canvas.Within(t.body(), func() { chart.PaintMilestones(canvas, axis, t.milestones) })
+	t.paintRuler(canvas, axis)
 	canvas.VLine(axis.Area, canvas.Line)
 	canvas.Underline(paint.Rect{W: all.W, H: paint.RulerHeight}, canvas.Line)
 	t.paintTrackCount(canvas)

@@ -32,6 +32,9 @@ type Host interface {
 	ViewAxis() (paint.Axis, bool)
 }
 
+// OneTrackHeight is the height of a timeline that shows its ruler and one thread.
+const OneTrackHeight = paint.RulerHeight + threadHeight
+
 // Timeline is the pane above the views.
 type Timeline struct {
 	// Object is what to put on screen. It holds Pane.
@@ -49,6 +52,8 @@ type Timeline struct {
 	tabThreads map[int]bool
 	scroll     controls.Scroll
 	film       *filmStrip
+	// height is the pane's height before its last change of size.
+	height float32
 	// preparing reads the tracks that have come into sight.
 	preparing *task.Task
 	// findingOtherEnd follows a message to the other thread.
@@ -90,12 +95,36 @@ func New(host Host, tracks Tracks) *Timeline {
 
 // NaturalHeight shows every track of a small profile, and leaves most of a small window to the view.
 func (t *Timeline) NaturalHeight() float32 {
-	const shareOfWindow = 0.23
+	// The tracks get a share of what is left after the bars and the first rows of the view.
+	const (
+		reserved    = 400
+		shareOfRest = 0.35
+	)
 	windowHeight := t.host.Controls().Canvas.Size().Height
+	room := max(2*threadHeight, (windowHeight-reserved)*shareOfRest)
 	if t.host.Document().IsPartial() { // Many more tracks are on their way.
-		return paint.RulerHeight + windowHeight*shareOfWindow
+		return paint.RulerHeight + room
 	}
-	return paint.RulerHeight + min(t.tracksHeight(), windowHeight*shareOfWindow)
+	return paint.RulerHeight + min(t.tracksHeight(), room)
+}
+
+// resized keeps a selected track in sight. New room goes to the tracks above it first, which undoes a shrinking.
+func (t *Timeline) resized() {
+	oldHeight := t.height
+	t.height = t.Pane.Size().Height
+	// The offset is read before shownTracks fits it to the new size.
+	oldOffset := t.scroll.Offset
+	var top float64
+	for track, area := range t.shownTracks {
+		wasInSight := top >= oldOffset && top < oldOffset+float64(oldHeight-paint.RulerHeight)
+		if t.isSelected(track) && wasInSight {
+			t.scroll.Offset = oldOffset - float64(max(0, t.height-oldHeight))
+			t.scroll.Reveal(top, float64(area.H))
+			break
+		}
+		top += float64(area.H)
+	}
+	t.Update()
 }
 
 func (t *Timeline) tracksHeight() float32 {

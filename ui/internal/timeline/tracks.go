@@ -21,7 +21,10 @@ const (
 	progressTrack   trackKind = "progress"
 )
 
-const screenshotHeight = 40
+const (
+	threadHeight     = 34
+	screenshotHeight = 40
+)
 
 // track is one row of the timeline.
 type track struct {
@@ -84,7 +87,7 @@ type trackColumns struct {
 func (t *track) height() float32 {
 	switch t.kind {
 	case threadTrack:
-		return 34
+		return threadHeight
 	case screenshotTrack:
 		return screenshotHeight
 	case counterTrack, graphTrack:
@@ -130,9 +133,14 @@ func (t *track) prepare(analyzer *analysis.Analyzer, markers *marker.Index, colo
 	return data
 }
 
+// isUnmeasured reports whether nothing says how busy a thread was, which is not the same as its being idle.
+func (t *track) isUnmeasured() bool { return t.summary.Samples == 0 && t.summary.Busy == 0 }
+
 // total sums up a track over the whole profile. It may be empty.
 func (t *track) total() string {
 	switch {
+	case t.kind == threadTrack && t.isUnmeasured():
+		return "No samples"
 	case t.kind == threadTrack:
 		return "Busy for " + report.Duration(t.summary.Busy) + " in all"
 	case t.data == nil:

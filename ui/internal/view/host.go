@@ -5,6 +5,7 @@ import (
 
 	"tokay/app"
 	"tokay/app/settings"
+	"tokay/internal/app/report"
 	"tokay/internal/app/viewstate"
 	"tokay/model/analysis"
 	"tokay/ui/internal/filedialog"
@@ -29,6 +30,8 @@ type Profile interface {
 	Document() *app.Document
 	// Snapshot returns the names and the state of each library, as the page last saw them.
 	Snapshot() *app.Snapshot
+	// Contents says what kinds of data the profile holds.
+	Contents() report.Contents
 	// Edit changes the document off the UI goroutine, and reports an error.
 	Edit(change func(*app.Document) error)
 	// AddPath uses a file or folder as if it had been dropped on the page, and tells the user what that changed.

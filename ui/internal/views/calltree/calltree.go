@@ -106,8 +106,8 @@ func (v *treeView) show(result *view.Result, outline *table.Outline, selectedRow
 	totalTitle, selfTitle := report.WeightTitles(result.View.Unit())
 	v.table.Columns[totalColumn].Title = totalTitle
 	v.table.Columns[selfColumn].Title = selfTitle
-	v.table.Columns[totalTimeColumn].Hidden = !cells.HasTimeColumns(result.View)
-	v.table.Columns[selfTimeColumn].Hidden = !cells.HasTimeColumns(result.View)
+	cells.ShowTimeColumn(v.table, totalTimeColumn, result.View)
+	cells.ShowTimeColumn(v.table, selfTimeColumn, result.View)
 	v.table.SetRows(outline, nodeCells(result, v.waits), selectedRow)
 	v.waits.Follow(result.View, v.table)
 	v.table.SetTopRow(topRow)

@@ -138,8 +138,8 @@ func (v *functionsView) show(result *view.Result, rows []analysis.FuncWeights, s
 	totalTitle, selfTitle := report.WeightTitles(result.View.Unit())
 	v.table.Columns[totalColumn].Title = totalTitle
 	v.table.Columns[selfColumn].Title = selfTitle
-	v.table.Columns[totalTimeColumn].Hidden = !cells.HasTimeColumns(result.View)
-	v.table.Columns[selfTimeColumn].Hidden = !cells.HasTimeColumns(result.View)
+	cells.ShowTimeColumn(v.table, totalTimeColumn, result.View)
+	cells.ShowTimeColumn(v.table, selfTimeColumn, result.View)
 	v.table.Empty = result.WhyEmpty()
 	v.table.SetRows(table.List(len(rows)), rowCells(result, rows, v.waits), selectedRow)
 	v.waits.Follow(result.View, v.table)

@@ -100,7 +100,7 @@ func (r *relatives) show(list *table.Table, result *view.Result, rows []analysis
 		return table.Cell{}
 	}
 	list.Columns[relativeWeightColumn].Title, _ = report.WeightTitles(result.View.Unit())
-	list.Columns[relativeTimeColumn].Hidden = !cells.HasTimeColumns(result.View)
+	cells.ShowTimeColumn(list, relativeTimeColumn, result.View)
 	list.OnActivate = func(at int32) { r.host.ShowFunction(rows[at].Function, viewstate.Functions) }
 	list.SetRows(table.List(len(rows)), rowCells, table.None)
 	list.SetTopRow(0)

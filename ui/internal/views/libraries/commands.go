@@ -57,6 +57,7 @@ func libraryCommands() []command.For[*librariesView] {
 		},
 		{Label: "Offset…", When: showsLibrary, Run: (*librariesView).askForOffset},
 		{Label: "Download", When: showsLibrary, Run: (*librariesView).downloadSelected},
+		{Label: "Copy Its Details", When: showsLibrary, Run: func(v *librariesView) { v.host.Copy(v.panel.Sheet.Text()) }},
 		{Label: "Reset", When: showsLibrary, Run: (*librariesView).reset},
 	}
 }

@@ -140,7 +140,7 @@ func (c *markerChart) hover(x, y float32) (string, desktop.Cursor) {
 	if !ok {
 		return "", nil
 	}
-	return cells.MarkerTip(c.owner.profile, c.owner.index, hovered), nil
+	return cells.MarkerTip(c.owner.host.Snapshot().Analyzer, c.owner.index, hovered), nil
 }
 
 func (c *markerChart) showMenu(at controls.Press, onCanvas fyne.Position) {

@@ -40,6 +40,7 @@ func (d *detailsPanel) showSamples() {
 func (d *detailsPanel) update() {
 	d.rangeButton.SetEnabled(d.owner.hasSelectedInterval())
 	d.samplesButton.SetEnabled(d.owner.hasSelectedInterval())
+	controls.SetShown(d.samplesButton, d.owner.host.Contents().Include(report.HasStacks))
 	d.Sheet.Refresh()
 }
 
@@ -65,6 +66,7 @@ func (d *detailsPanel) compose(page *controls.Page) {
 	for _, field := range fields {
 		page.Fact(field.Label, field.Value)
 	}
+	page.Fact(cells.OriginalLabel, report.OriginalOf(d.owner.host.Snapshot().Analyzer, index, m))
 
 	d.composeCause(page, m)
 }

@@ -196,6 +196,8 @@ func (v *markersView) Controls() (left, right []fyne.CanvasObject) {
 	}
 	v.scriptsButton.SetOn(v.showsScriptsOnly())
 	left = append(left, controls.AtLeast(2, 0))
+	controls.SetShown(v.keepButton, v.host.Contents().Include(report.HasStacks))
+	controls.SetShown(v.scriptsButton, v.host.Contents().Include(report.HasScripts) || v.showsScriptsOnly())
 	if current.layout == asLog {
 		left = append(left, v.log.objects()...)
 	} else {

@@ -304,7 +304,7 @@ func (v *stackView) hover(x, y float32) (string, desktop.Cursor) {
 	profile := v.host.Snapshot().Profile
 	measure, isMeasure := v.measureAt(x, y)
 	if isMeasure {
-		return cells.MarkerTip(profile, v.host.Document().Markers, measure), nil
+		return cells.MarkerTip(v.host.Snapshot().Analyzer, v.host.Document().Markers, measure), nil
 	}
 	call := v.boxAt(x, y)
 	if call == nil {
