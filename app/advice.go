@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"tokay/internal/model/importing"
 	"tokay/internal/model/perfdata"
 	"tokay/model"
 	"tokay/model/analysis"
@@ -75,9 +76,7 @@ func firstThatApplies(rows []verdictRow) string {
 }
 
 func adviseOnRecording(p *model.Profile) (advice []string) {
-	if p.Meta.Format == perfdata.Format {
-		advice = slices.Clone(p.Warnings) // They tell of what perf lost.
-	}
+	advice = importing.Warnings(p)
 	switch {
 	case !p.Meta.StackWalk && p.Meta.Format == perfdata.Format:
 		advice = append(advice, "perf recorded no callers: record again with --call-graph dwarf.")

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"tokay/internal/model/importing"
 	"tokay/model"
 	"tokay/model/analysis"
 	"tokay/symbolicate"
@@ -20,6 +21,17 @@ func TestAdviceOnPerfRecordings(t *testing.T) {
 	got = strings.Join(adviseOnLibrary(p, &lib, nil, analysis.StackCounts{Complete: 50, Broken: 50}), " ")
 	if !strings.Contains(got, "perf followed frame pointers") {
 		t.Errorf("with -g, the advice is %q", got)
+	}
+}
+
+func TestAdviceOnAnExportRepeatsOnlyTheImportersWarnings(t *testing.T) {
+	p := &model.Profile{
+		Meta:     model.Meta{Format: "processed", StackWalk: true},
+		Warnings: []string{"this version is too new", importing.Carried("perf lost 3 records.")},
+	}
+	got := strings.Join(adviseOnRecording(p), " ")
+	if got != "perf lost 3 records." {
+		t.Errorf("the advice is %q", got)
 	}
 }
 

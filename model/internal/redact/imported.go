@@ -51,3 +51,14 @@ func sampleLabelsOf(p *model.Profile) *strings.Replacer {
 	}
 	return strings.NewReplacer(pairs...)
 }
+
+// quotation is a file's own text inside a warning, as the verb %q writes it.
+var quotation = regexp.MustCompile(`"(\\.|[^"\\])*"`)
+
+// warning returns what is left of an importer's warning. The sentence is Tokay's, but what it quotes is free text.
+func (r *Redactor) warning(text string) string {
+	if r.FreeText {
+		text = quotation.ReplaceAllLiteralString(text, removedText)
+	}
+	return r.Name(text)
+}

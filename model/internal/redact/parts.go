@@ -31,9 +31,10 @@ var (
 		"extensions":    extensions,
 		"extra":         {where: inName, coversMembers: true, hides: (*Redactor).hidesSection},
 		"configuration": {members: fields(anyName, "features threads")},
+		"tokayImport":   {members: members{"warnings": {edit: (*Redactor).warning}}.with(anyName, "event counts")},
 	}.with(anyName, `
 		platform oscpu misc abi toolkit appBuildID updateChannel CPUName importedFrom
-		sampleUnits categories markerSchema tokayImport`)}
+		sampleUnits categories markerSchema`)}
 
 	// Library is an entry of "libs". Lib judges its names and paths.
 	Library = &Field{members: fields(symbol, "breakpadId codeId arch pdbSignature pdbAge start end offset")}
