@@ -35,8 +35,10 @@ type Job struct {
 // outDir: its path from the deepest folder that holds all the inputs.
 func PlanBatch(inputs []Input, outDir string, format export.Format) []Job {
 	plan := batchPlan{outDir: statPath(outDir)}
+	var zips zipCache
+	defer zips.close()
 	for _, input := range inputs {
-		plan.add(input)
+		plan.add(input, &zips)
 	}
 	profiles := profilesOf(plan.jobs)
 	taken := map[string]int{}
@@ -77,7 +79,7 @@ type batchPlan struct {
 	empty []Input
 }
 
-func (p *batchPlan) add(input Input) {
+func (p *batchPlan) add(input Input, zips *zipCache) {
 	place := absolute(input.Path)
 	if input.stdin != nil {
 		place = absolute("stdin.json")
@@ -87,9 +89,14 @@ func (p *batchPlan) add(input Input) {
 		p.addFolder(input.Path)
 		return
 	}
+	if isZipFolder(input, zips) {
+		p.widen(memberPlace(input))
+		p.addZip(input.Path, withSlashes(input.Member))
+		return
+	}
 	if input.Member != "" {
 		place = memberPlace(input)
-	} else if p.addZip(input.Path) {
+	} else if p.addZip(input.Path, "") {
 		p.widen(zipPlace(input.Path))
 		return
 	}
@@ -121,7 +128,7 @@ func (p *batchPlan) addFolder(root string) {
 			if p.isOutDir(name) && !p.isOutDir(root) {
 				return fs.SkipDir
 			}
-		case isCompanion(filepath.ToSlash(name)) || p.addZip(name):
+		case isCompanion(filepath.ToSlash(name)) || p.addZip(name, ""):
 		case holdsProfiles(name):
 			p.jobs = append(p.jobs, Job{Input: Input{Path: name}, found: true, place: absolute(name)})
 		case isEmptyFile(name):
@@ -140,10 +147,10 @@ func (p *batchPlan) isOutDir(path string) bool {
 	return p.outDir != nil && os.SameFile(p.outDir, statPath(path))
 }
 
-// addZip reports whether the file is a zip with profiles.
-func (p *batchPlan) addZip(name string) bool {
+// addZip adds the profiles below a folder of a zip, which is "" for all of it. It reports whether there are any.
+func (p *batchPlan) addZip(name, folder string) bool {
 	mayBeProfile := func(member *zip.File) bool { return load.NamedLikeProfile(member.Name) || sniff(member.Open) }
-	members, _ := zipMembers(name, mayBeProfile) // Any other file has none.
+	members, _ := zipMembers(name, folder, mayBeProfile) // Any other file has none.
 	for _, member := range members {
 		p.jobs = append(p.jobs, Job{Input: member, found: true, place: memberPlace(member)})
 	}
@@ -153,7 +160,7 @@ func (p *batchPlan) addZip(name string) bool {
 	isEmpty := func(member *zip.File) bool {
 		return member.UncompressedSize64 == 0 && !member.FileInfo().IsDir() && !load.NamedLikeProfile(member.Name)
 	}
-	empty, _ := zipMembers(name, isEmpty) // The zip has just been read.
+	empty, _ := zipMembers(name, folder, isEmpty) // The zip has just been read.
 	p.empty = append(p.empty, empty...)
 	return true
 }

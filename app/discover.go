@@ -11,6 +11,7 @@ import (
 	"github.com/klauspost/compress/zip"
 
 	"tokay/internal/model/load"
+	"tokay/internal/pathname"
 	"tokay/internal/symbolicate/scripts"
 )
 
@@ -40,16 +41,16 @@ func holdsProfiles(name string) bool {
 }
 
 // ZipProfiles lists the profiles in a zip, in its order. It fails for any other kind of file.
-func ZipProfiles(name string) ([]Input, error) { return zipMembers(name, load.HoldsProfile) }
+func ZipProfiles(name string) ([]Input, error) { return zipMembers(name, "", load.HoldsProfile) }
 
-func zipMembers(name string, wanted func(*zip.File) bool) ([]Input, error) {
+func zipMembers(name, folder string, wanted func(*zip.File) bool) ([]Input, error) {
 	archive, err := openZip(name)
 	if err != nil {
 		return nil, &FileError{name, err}
 	}
 	var inputs []Input
 	for i, member := range archive.reader.File {
-		if !isCompanion(member.Name) && wanted(member) {
+		if pathname.InFolder(member.Name, folder) && !isCompanion(member.Name) && wanted(member) {
 			inputs = append(inputs, Input{Path: name, Member: archive.names[i]})
 		}
 	}
@@ -57,10 +58,10 @@ func zipMembers(name string, wanted func(*zip.File) bool) ([]Input, error) {
 }
 
 // isCompanion recognises the files that samply, perf and macOS leave beside a profile. perf's is the
-// recording that the profile has replaced.
+// recording that the profile has replaced. A source map counts too, because it begins as a profile does.
 func isCompanion(slashed string) bool {
 	return strings.HasSuffix(slashed, ".syms.json") || strings.HasSuffix(slashed, ".data.old") ||
-		strings.HasPrefix(path.Base(slashed), "._")
+		strings.HasPrefix(path.Base(slashed), "._") || strings.EqualFold(path.Ext(slashed), ".map")
 }
 
 func sniff(open func() (io.ReadCloser, error)) bool {

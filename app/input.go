@@ -15,7 +15,7 @@ import (
 // ParseInput says so.
 type Input struct {
 	Path   string
-	Member string // of the zip at Path, if the profile is one of several
+	Member string // of the zip at Path, if the profile is one of several; for runs and batches, it may be a folder
 	Demo   bool
 
 	stdin io.Reader

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"path"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -36,10 +34,13 @@ type RunSet struct {
 	mapSession scripts.Session
 }
 
-// HoldsRuns reports whether an input is a folder, or a zip of several profiles.
+// HoldsRuns reports whether an input is a folder, on disk or in a zip, or a zip of several profiles.
 func HoldsRuns(input Input) bool {
+	if input.Member != "" {
+		return isZipFolder(input, nil)
+	}
 	info := statPath(input.Path)
-	if info == nil || input.Member != "" {
+	if info == nil {
 		return false
 	}
 	members, _ := ZipProfiles(input.Path) // Any other file has none.
@@ -52,16 +53,12 @@ func HoldsRuns(input Input) bool {
 // It shows each profile to inspect, one at a time and in any order; inspect must not keep it.
 // Options.Progress counts runs. A run that cannot be read fails the whole set, with a *FileError.
 func ReadRuns(ctx context.Context, input Input, options Options, inspect func(Input, *model.Profile)) (*RunSet, error) {
-	var plan batchPlan
-	plan.add(input)
-	// A source map begins as a profile does.
-	plan.jobs = slices.DeleteFunc(plan.jobs, func(job Job) bool {
-		return job.found && strings.EqualFold(path.Ext(job.Input.Name()), ".map")
-	})
-	progress := options.Progress
-	s := &RunSet{Input: input, options: optionsForRuns(input, options)}
 	var zips zipCache
 	defer zips.close()
+	var plan batchPlan
+	plan.add(input, &zips)
+	progress := options.Progress
+	s := &RunSet{Input: input, options: optionsForRuns(input, options)}
 	plan.jobs = s.keepOneFormat(plan.jobs, &zips)
 	plan.jobs = append(plan.jobs, failedRuns(plan.jobs, plan.empty)...)
 	entries := make([]batchEntry, len(plan.jobs))
@@ -97,7 +94,7 @@ func optionsForRuns(input Input, options Options) Options {
 	options.KeepStream = false
 	paths := options.Symbols.Paths
 	if HoldsRuns(input) {
-		paths = append(slices.Clone(paths), input.Path)
+		paths = append(slices.Clone(paths), input.String())
 	}
 	options.Symbols.Paths = absolutePaths(paths)
 	if options.Settings != nil {

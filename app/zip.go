@@ -10,10 +10,12 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 
 	"github.com/klauspost/compress/zip"
 
 	"tokay/internal/model/unpack"
+	"tokay/internal/pathname"
 	"tokay/model/gecko"
 )
 
@@ -70,6 +72,30 @@ func (a *zipArchive) nameMembers() {
 
 func withSlashes(name string) string { return strings.ReplaceAll(name, `\`, "/") }
 
+// hasFolder reports whether a name is that of a folder. A zip need not list its folders themselves.
+func (a *zipArchive) hasFolder(name string) bool {
+	name = withSlashes(name)
+	member := a.byName[name]
+	if member != nil {
+		return strings.HasSuffix(member.Name, "/")
+	}
+	return slices.ContainsFunc(a.names, func(other string) bool { return pathname.InFolder(other, name) })
+}
+
+// isZipFolder reports whether an input is a folder inside a zip, as "runs.zip!/before/" is.
+func isZipFolder(input Input, zips *zipCache) bool {
+	if input.Member == "" {
+		return false
+	}
+	archive, err := zips.open(input.Path)
+	if err != nil {
+		return false // Reading it as a profile will tell the error.
+	}
+	isFolder := archive.hasFolder(input.Member)
+	_ = archive.release() // Nothing was written to it.
+	return isFolder
+}
+
 // release closes the zip once its last user has let go of it.
 func (a *zipArchive) release() error {
 	if a.users.Add(-1) > 0 {
@@ -83,6 +109,9 @@ func (a *zipArchive) release() error {
 // A deflated member is handed over still compressed, framed as gzip (RFC 1952), which holds the same data.
 // The reader then sees the true size on disk, so its limit on expansion covers the zip and all layers inside it.
 func (a *zipArchive) openProfile(name string) (io.Reader, int64, error) {
+	if a.hasFolder(name) {
+		return nil, 0, syscall.EISDIR
+	}
 	member := a.byName[withSlashes(name)]
 	if member == nil {
 		return nil, 0, fs.ErrNotExist

@@ -5,8 +5,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -143,9 +145,8 @@ func TestDiffOfRunsTellsOfStrayAndDamagedFiles(t *testing.T) {
 	wantDiff(t, []string{before, t.TempDir()}, exitFailed, "it holds no profile")
 }
 
-// zipOfMinifiedRuns has a bundle whose one function is layout under another name, and that bundle's source map.
-func zipOfMinifiedRuns(t *testing.T, minified string, samples int) string {
-	t.Helper()
+// minifiedRuns has a bundle whose one function is layout under another name, and that bundle's source map.
+func minifiedRuns(minified string, samples int) map[string]string {
 	files := map[string]string{"app.js.map": `{"version":3,"file":"app.js","sources":["page.js"],"names":["layout"],
 		"sourcesContent":["function layout(){}"],"mappings":"AAAA,SAASA,CAAM"}`}
 	for i := range 5 {
@@ -156,14 +157,19 @@ func zipOfMinifiedRuns(t *testing.T, minified string, samples int) string {
 		}
 		files[fmt.Sprintf("run-%d.json", i)] = run
 	}
+	return files
+}
+
+func zipOfFiles(t *testing.T, files map[string]string) string {
+	t.Helper()
 	var archive bytes.Buffer
 	writer := zip.NewWriter(&archive)
-	for name, text := range files {
+	for _, name := range slices.Sorted(maps.Keys(files)) {
 		member, err := writer.Create(name)
 		if err != nil {
 			t.Fatal(err)
 		}
-		fmt.Fprint(member, text)
+		fmt.Fprint(member, files[name])
 	}
 	if err := writer.Close(); err != nil {
 		t.Fatal(err)
@@ -174,7 +180,37 @@ func zipOfMinifiedRuns(t *testing.T, minified string, samples int) string {
 }
 
 func TestEachSideOfRunsHasItsOwnSourceMap(t *testing.T) {
-	before := zipOfMinifiedRuns(t, "a", 100)
-	after := zipOfMinifiedRuns(t, "q", 150)
+	before := zipOfFiles(t, minifiedRuns("a", 100))
+	after := zipOfFiles(t, minifiedRuns("q", 150))
 	wantDiff(t, []string{before, after}, 0, "layout accounts for most of it", "102.0 152.0 +50.0")
+}
+
+func TestAFolderInAZipIsOneSideWithItsOwnSourceMap(t *testing.T) {
+	// The zip lists only one of its folders, and another's name begins as that one's does.
+	files := map[string]string{"before/": "", "before-old/run-0.json": "damaged", "notes/read.txt": "text"}
+	for name, text := range minifiedRuns("a", 100) {
+		files["before/"+name] = text
+	}
+	for name, text := range minifiedRuns("q", 150) {
+		files[`after\`+name] = strings.ReplaceAll(text, "layout", "reflow")
+	}
+	archive := zipOfFiles(t, files) + "!/"
+	for _, end := range []string{"", "/"} {
+		sides := []string{archive + "before" + end, archive + "after" + end}
+		wantDiff(t, sides, 0, "median of 5 runs", "102.0 0.0 -102.0", "0.0 152.0 +152.0", "layout", "reflow")
+	}
+	wantDiff(t, []string{archive + "before", archive + "notes"}, exitFailed, "notes: it holds no profile")
+	wantDiff(t, []string{archive + "before", archive + "later"}, exitFailed, "later: file does not exist")
+
+	var errs bytes.Buffer
+	out := filepath.Join(t.TempDir(), "named")
+	code := Main([]string{"symbolicate", archive + "before", "-o", out}, Stdio{Out: &errs, Err: &errs}, nil)
+	written, _ := filepath.Glob(filepath.Join(out, "run-?.json"))
+	if code != 0 || len(written) != 5 {
+		t.Errorf("a batch exits with %d and writes %q:\n%s", code, written, &errs)
+	}
+	Main([]string{"info", archive + "before"}, Stdio{Out: &errs, Err: &errs}, nil)
+	if !strings.Contains(errs.String(), "is a directory; name one profile in it") {
+		t.Errorf("info prints:\n%s", &errs)
+	}
 }

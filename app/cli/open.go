@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -80,7 +81,7 @@ func (f *symbolFlags) openProfile(cmd *cobra.Command, input app.Input) (*app.Doc
 	}
 	document, err := app.Open(cmd.Context(), input, options)
 	bar.stop()
-	if err != nil && input.Member == "" && isDir(input.Path) {
+	if errors.Is(err, syscall.EISDIR) {
 		return nil, fmt.Errorf("%w; name one profile in it", err)
 	}
 	if err != nil {

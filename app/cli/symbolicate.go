@@ -139,7 +139,7 @@ func (f *exportFlags) wantsFolder(input app.Input) bool {
 		return true
 	}
 	if input.Member != "" {
-		return false
+		return app.HoldsRuns(input)
 	}
 	members, _ := app.ZipProfiles(input.Path) // any other file has none
 	return len(members) > 1 || (len(members) == 1 && f.out != "-" && filepath.Ext(f.out) == "")

@@ -28,3 +28,9 @@ func SplitMember(path string) (file, member string) {
 		}
 	}
 }
+
+// InFolder reports whether a member lies below a folder of its archive. The folder may end in a slash,
+// and the empty one is the archive's top.
+func InFolder(member, folder string) bool {
+	return folder == "" || strings.HasPrefix(member, strings.TrimSuffix(folder, "/")+"/")
+}

@@ -10,15 +10,18 @@ import (
 )
 
 // AsSides reports whether some paths are exactly two folders or zips of runs, and puts them in order.
-// Names such as "before" and "after" decide the order, and otherwise the older comes first.
+// A folder may be inside a zip. Names such as "before" and "after" decide the order, and otherwise
+// the older comes first.
 func AsSides(paths []string) (before, after app.Input, areSides bool) {
 	if len(paths) != 2 || !looksLikeRuns(paths[0]) || !looksLikeRuns(paths[1]) {
 		return before, after, false
 	}
+	first := app.ParseInput(paths[0], nil)
+	second := app.ParseInput(paths[1], nil)
 	if comesAfter(paths[0], paths[1]) {
-		return app.Input{Path: paths[1]}, app.Input{Path: paths[0]}, true
+		return second, first, true
 	}
-	return app.Input{Path: paths[0]}, app.Input{Path: paths[1]}, true
+	return first, second, true
 }
 
 func comesAfter(first, second string) bool {
@@ -38,7 +41,7 @@ func looksLikeRuns(path string) bool {
 	const mostExamined = 100
 	entries, err := os.ReadDir(path)
 	if err != nil {
-		return app.HoldsRuns(app.Input{Path: path})
+		return app.HoldsRuns(app.ParseInput(path, nil))
 	}
 	profiles := 0
 	for _, entry := range entries[:min(len(entries), mostExamined)] {

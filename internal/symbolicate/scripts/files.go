@@ -199,13 +199,16 @@ func list(ctx context.Context, root string) (*listing, error) {
 	case err != nil && given.archive == "":
 	case isMapName(root) || isScriptName(root) || startsAsMap(root):
 		l.add(given)
+	case given.archive != "":
+		l.addMembers(given.archive, given.member)
 	case isRegular(root):
-		l.addMembers(root)
+		l.addMembers(root, "")
 	}
 	return l, ctx.Err()
 }
 
-func (l *listing) addMembers(root string) {
+// addMembers adds those below a folder of a zip, which is "" for all of it.
+func (l *listing) addMembers(root, folder string) {
 	archive, err := zip.OpenReader(root)
 	if err != nil {
 		return // It is some other file, such as a binary.
@@ -213,7 +216,8 @@ func (l *listing) addMembers(root string) {
 	defer archive.Close()
 	for _, member := range archive.File {
 		name := memberName(member)
-		if (isMapName(name) || isScriptName(name)) && !strings.HasPrefix(name, "__MACOSX/") && !isDependency(name) {
+		isOfBuild := isMapName(name) || isScriptName(name)
+		if isOfBuild && pathname.InFolder(name, folder) && !strings.HasPrefix(name, "__MACOSX/") && !isDependency(name) {
 			l.add(&file{path: root + memberSeparator + name, archive: root, member: name})
 		}
 	}

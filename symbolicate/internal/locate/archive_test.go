@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 )
 
@@ -38,5 +39,29 @@ func TestRewrittenArchiveIsReadAgain(t *testing.T) {
 			t.Errorf("got %q, want %q", got, content)
 		}
 		loader.Close()
+	}
+}
+
+func TestAFolderInAnArchiveHidesTheOtherMembers(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "runs.zip")
+	file := must(os.Create(path))
+	archive := zip.NewWriter(file)
+	for _, folder := range []string{"after", "before", "before-2"} {
+		symbols := "MODULE Linux x86_64 0123456789ABCDEF0123456789ABCDEF0 app\nPUBLIC 10 0 main\n"
+		must(must(archive.Create(folder + "/app.sym")).Write([]byte(symbols)))
+	}
+	must(0, archive.Close())
+	must(0, file.Close())
+
+	for _, inside := range []string{"before", "before/", "before/app.sym"} {
+		index := must(new(Catalog).Tree(t.Context(), path+"!/"+inside))
+		got := index.SymbolFiles(t.Context())
+		if !slices.Equal(got, []string{path + "!/before/app.sym"}) || len(index.Problems) > 0 {
+			t.Errorf("%s: got %q, with the problems %q", inside, got, index.Problems)
+		}
+	}
+	missing := must(new(Catalog).Tree(t.Context(), path+"!/later"))
+	if len(missing.Problems) != 1 {
+		t.Errorf("a folder that is not there has the problems %q", missing.Problems)
 	}
 }

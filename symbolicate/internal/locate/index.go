@@ -2,9 +2,11 @@ package locate
 
 import (
 	"context"
+	"io/fs"
 	"slices"
 	"strings"
 
+	"tokay/internal/pathname"
 	"tokay/symbolicate/internal/object"
 )
 
@@ -14,7 +16,9 @@ type Index struct {
 	// Problems are sentences on the parts that could not be searched.
 	Problems []string
 
-	plain table
+	// inside is the path if that is a member or a folder in an archive, whose other members are then left out.
+	inside string
+	plain  table
 	// Compressed files cost far more to look into, so that waits until their names and all
 	// other files have not sufficed.
 	withPacked []string
@@ -29,13 +33,21 @@ type table struct {
 }
 
 func newIndex(ctx context.Context, root string, shallow bool) (*Index, error) {
+	onDisk, inside := SplitMember(root)
 	w := walker{shallow: shallow}
-	w.walk(ctx, root)
+	w.walk(ctx, onDisk)
 	surveys, err := surveyAll(ctx, w.files, false)
 	if err != nil {
 		return nil, err
 	}
-	index := &Index{Problems: w.problems, plain: newTable(surveys)}
+	index := &Index{Problems: w.problems}
+	if inside != "" {
+		index.inside = Member(onDisk, inside)
+	}
+	index.plain = index.newTable(surveys)
+	if inside != "" && len(index.plain.byName) == 0 {
+		index.Problems = append(index.Problems, unsearchable(root, fs.ErrNotExist))
+	}
 	for i, s := range surveys {
 		if s.damage != nil {
 			index.Problems = append(index.Problems, unsearchable(w.files[i], s.damage))
@@ -47,11 +59,13 @@ func newIndex(ctx context.Context, root string, shallow bool) (*Index, error) {
 	return index, nil
 }
 
-func newTable(surveys []survey) table {
+func (x *Index) newTable(surveys []survey) table {
 	t := table{byName: make(map[string][]string, len(surveys)), byID: map[string][]string{}}
 	for i := range surveys {
 		for _, seen := range surveys[i].sightings {
-			t.add(seen.path, seen.infos)
+			if seen.path == x.inside || pathname.InFolder(seen.path, x.inside) {
+				t.add(seen.path, seen.infos)
+			}
 		}
 	}
 	return t
@@ -111,7 +125,7 @@ func (x *Index) SymbolFiles(ctx context.Context) []string {
 func (x *Index) unpacked(ctx context.Context) table {
 	packed, _ := x.packed.get(ctx, func() (table, error) {
 		surveys, err := surveyAll(ctx, x.withPacked, true)
-		return newTable(surveys), err
+		return x.newTable(surveys), err
 	})
 	return packed
 }
