@@ -5,6 +5,7 @@ import (
 
 	"tokay/internal/app/report"
 	"tokay/internal/model/perfdata"
+	"tokay/internal/model/perfscript"
 	"tokay/model"
 	"tokay/model/analysis"
 )
@@ -85,6 +86,10 @@ func (r *recording) unchecked(result *Report) []Unchecked {
 	case !seesWaits && isPerf:
 		add(true, "Waits for locks and for files were not checked, because the samples show only running threads.",
 			"Add --switch-events -e context-switches/period=1/ to perf record, and look at the event wall-time.")
+	case !seesWaits && r.profile.Meta.Format == perfscript.Format:
+		add(true, "Waits for locks and for files were not checked, because the samples show only running threads.",
+			"Add --switch-events -e context-switches/period=1/ to perf record and --show-switch-events to perf script, "+
+				"and look at the event wall-time.")
 	case isPerf && r.profile.Meta.StackBytes == 0 && !slices.ContainsFunc(result.Findings, isLockWait):
 		add(true, "Waits for locks, or who waited, may have been missed, because frame pointers skip some callers.",
 			"Record with --call-graph dwarf.")

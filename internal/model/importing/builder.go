@@ -60,6 +60,14 @@ var categories = []model.Category{
 	CategoryJavaScript: {Name: "JavaScript", Color: "yellow"},
 }
 
+// FirstOwnCategory is the ID of the first category that a reader gives to NativeCategories.
+const FirstOwnCategory = CategoryKernel + 1
+
+// NativeCategories returns Other, User and Kernel, followed by a reader's own.
+func NativeCategories(own ...model.Category) []model.Category {
+	return slices.Concat(categories[:FirstOwnCategory], own)
+}
+
 // KernelPath is what perf and its relatives call the Linux kernel.
 const KernelPath = "[kernel.kallsyms]"
 
@@ -139,7 +147,7 @@ func (b *Builder) SetEvents(events []model.Event, chosen int) {
 func (b *Builder) Finish() (*model.Profile, error) {
 	p := b.Profile()
 	if !p.Meta.NoTimes {
-		p.Meta.Interval = cmp.Or(p.Meta.Interval, usualInterval(p.Threads))
+		p.Meta.Interval = cmp.Or(p.Meta.Interval, UsualInterval(p.Threads))
 	}
 	for i := range p.Threads {
 		thread := &p.Threads[i]
@@ -152,8 +160,8 @@ func (b *Builder) Finish() (*model.Profile, error) {
 	return b.Builder.Finish()
 }
 
-// usualInterval returns the median of the first samples' durations, or else of the gaps between them.
-func usualInterval(threads []model.Thread) float64 {
+// UsualInterval returns the median of the first samples' durations, or else of the gaps between them.
+func UsualInterval(threads []model.Thread) float64 {
 	const mostPerThread = 1000
 	var intervals []float64
 	for i := range threads {

@@ -10,9 +10,6 @@ import (
 // NanosecondsPerMs converts the times of perf and its relatives.
 const NanosecondsPerMs = 1e6
 
-// PreemptedLabel ends the stack of a thread that could have run, but had to give its CPU to another.
-const PreemptedLabel = "(waiting for a CPU)"
-
 // PerfEvent describes one of Linux's perf events, whose samples weigh their periods.
 // The period of a clock is in nanoseconds, so the reader must convert it.
 func PerfEvent(name string) model.Event {

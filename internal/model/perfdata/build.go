@@ -13,14 +13,12 @@ import (
 	"tokay/model"
 )
 
-// noStackLabel is the whole stack of a wait before which no sample was taken.
-const noStackLabel = "(waiting, with no stack recorded)"
-
 // profileMaker turns the replayed threads into a profile.
 type profileMaker struct {
 	*recording
-	shown  *choice
-	stacks *stackMaker
+	shown    *choice
+	stacks   *stackMaker
+	waitRows importing.WaitRows
 	// zero is the reading of the clock at which the time axis starts.
 	zero uint64
 	// spent is the memory for stacks and frames that the budget has been charged.
@@ -46,6 +44,7 @@ func (r *recording) build(ctx context.Context, threads []*thread, shown *choice)
 	}
 	r.losses.kernelAddresses = m.stacks.unplacedKernel
 	r.warnOfLosses()
+	m.waitRows.WarnOfMissingStacks(r.builder)
 	return r.builder.Finish()
 }
 
@@ -56,8 +55,8 @@ func (r *recording) earliestTime(threads []*thread) uint64 {
 		if len(t.samples) > 0 {
 			earliest = min(earliest, r.samples[t.samples[0]].time)
 		}
-		if len(t.waits) > 0 {
-			earliest = min(earliest, t.waits[0].start)
+		if len(t.waits.Ended) > 0 {
+			earliest = min(earliest, t.waits.Ended[0].Start)
 		}
 	}
 	return earliest
@@ -143,7 +142,7 @@ func (m *profileMaker) addThread(t *thread) error {
 		}
 	}
 	if m.shown.withWaits && t.tid > 0 {
-		err := m.addWaits(&added, t.waits)
+		err := m.addWaits(&added, t.waits.Ended)
 		if err != nil {
 			return err
 		}
@@ -208,6 +207,11 @@ func (m *profileMaker) addRow(rows *model.Samples, stack model.StackID, time uin
 	if rows.Unit != model.UnitSamples {
 		rows.Weight = append(rows.Weight, weight)
 	}
+	return m.spendOnStacks()
+}
+
+// spendOnStacks accounts for the stacks and frames that were added since its last call.
+func (m *profileMaker) spendOnStacks() error {
 	profile := m.builder.Profile()
 	if len(profile.Stacks.Frame) > maxLinks {
 		return unpack.OverLimit(maxLinks, "stacks")
@@ -218,16 +222,12 @@ func (m *profileMaker) addRow(rows *model.Samples, stack model.StackID, time uin
 	return m.budget.Spend(unpaid)
 }
 
-// addWaits adds a sample for each wait, which is stamped at its end like the others.
 func (m *profileMaker) addWaits(added *model.Thread, waits []wait) error {
 	added.OffCPU = make([]model.OffCPUSpan, 0, len(waits))
 	for _, w := range waits {
-		if w.end <= w.start {
-			continue
-		}
-		span := model.OffCPUSpan{Start: m.ms(w.start), End: m.ms(w.end)}
-		added.OffCPU = append(added.OffCPU, span)
-		err := m.addRow(&added.Samples, m.stackOfWait(w), w.end, span.End-span.Start)
+		span := model.OffCPUSpan{Start: m.ms(w.Start), End: m.ms(w.End)}
+		m.waitRows.Add(m.builder, added, span, m.stackOfWait(w), w.Preempted)
+		err := m.spendOnStacks()
 		if err != nil {
 			return err
 		}
@@ -236,21 +236,12 @@ func (m *profileMaker) addWaits(added *model.Thread, waits []wait) error {
 }
 
 func (m *profileMaker) stackOfWait(w wait) model.StackID {
-	stack := model.StackID(model.None)
-	if w.sample != noSample {
-		s := &m.samples[w.sample]
-		if w.preempted && s.user != noChain {
-			s.kernel = noChain // It shows only which interrupt happened to come.
-		}
-		stack = m.stacks.stackOf(s)
+	if w.Sample == model.None {
+		return model.None
 	}
-	switch {
-	case w.preempted:
-		return m.stacks.withLabel(stack, importing.PreemptedLabel)
-	case stack == model.None:
-		m.losses.bareWaits++
-		return m.stacks.withLabel(stack, noStackLabel)
+	s := &m.samples[w.Sample]
+	if w.Preempted && s.user != noChain {
+		s.kernel = noChain
 	}
-	m.losses.placedWaits++
-	return stack
+	return m.stacks.stackOf(s)
 }

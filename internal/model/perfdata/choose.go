@@ -9,9 +9,6 @@ import (
 	"tokay/model"
 )
 
-// wallTime is the name of the choice that adds the threads' waiting to the samples of a clock.
-const wallTime = "wall-time"
-
 // choice is one way to show a recording.
 type choice struct {
 	model.Event
@@ -47,7 +44,7 @@ func (r *recording) choose(wanted string) (*choice, error) {
 	return choices[index], nil
 }
 
-// listChoices has one for each event with samples. Where switches were recorded, wallTime comes first.
+// listChoices has one for each event with samples. Where switches were recorded, importing.WallTime comes first.
 func (r *recording) listChoices() []*choice {
 	periods := r.somePeriods()
 	var choices []*choice
@@ -78,7 +75,7 @@ func (r *recording) listChoices() []*choice {
 	case slices.ContainsFunc(choices, func(c *choice) bool { return !c.first.marksSwitches() }):
 		return choices // Waiting cannot be added to a count.
 	}
-	wall.Event = model.Event{Name: wallTime, Unit: model.UnitMilliseconds}
+	wall.Event = importing.WallTime
 	wall.withWaits = true
 	return slices.Insert(choices, 0, &wall)
 }

@@ -125,7 +125,7 @@ func (e *event) countsCycles() bool {
 
 // marksSwitches reports whether the event's samples give the stack with which a thread leaves the CPU.
 func (e *event) marksSwitches() bool {
-	return e.standardName() == "context-switches" || strings.HasPrefix(e.name, "sched:sched_switch")
+	return e.standardName() == "context-switches" || importing.IsSchedSwitch(e.name)
 }
 
 // eventTable finds the event that a record belongs to.

@@ -7,8 +7,6 @@ type losses struct {
 	records, samples uint64 // as the kernel reports them
 	throttles        int
 	strays           int // samples of no known event
-	// These count the times that a thread went to sleep with a stack recorded, and without one.
-	placedWaits, bareWaits int
 	// kernelAddresses is set if the kernel was sampled, but did not tell perf where it lies.
 	kernelAddresses bool
 }
@@ -30,9 +28,5 @@ func (r *recording) warnOfLosses() {
 	if r.losses.kernelAddresses {
 		r.builder.Warn("The kernel hid its addresses from perf, so its functions cannot be named. " +
 			"Record as root, or set kernel.kptr_restrict to 0.")
-	}
-	if r.losses.bareWaits > r.losses.placedWaits {
-		r.builder.Warn("Most waits have no stack. To see where threads wait, " +
-			"add -e context-switches/period=1/ to perf record.")
 	}
 }

@@ -9,6 +9,9 @@ import (
 	"strings"
 	"testing"
 
+	"tokay/internal/model/importing"
+	"tokay/internal/model/importtest"
+	"tokay/internal/model/perfscript"
 	"tokay/internal/model/unpack"
 	"tokay/model"
 )
@@ -90,5 +93,33 @@ func TestRecordedSwitches(t *testing.T) {
 	program := p.Libs[slices.IndexFunc(p.Libs, func(lib model.Lib) bool { return lib.Name == "ledger" })]
 	if program.ID != "1EF4DF7CB042C4C50D9AF3BB50E2DC650" || !strings.HasPrefix(program.CodeID, "7cdff41e42b0c5c4") {
 		t.Errorf("the program has the IDs %s and %s", program.ID, program.CodeID)
+	}
+}
+
+// splitOfTime adds up each thread's time by whether it ran, slept or waited for a CPU.
+func splitOfTime(p *model.Profile) map[string]float64 {
+	split := map[string]float64{}
+	for i, thread := range p.Threads {
+		name := thread.ProcessName + "/" + thread.Name
+		for stack, ms := range importtest.Stacks(p, i) {
+			split[name+" in all"] += ms
+			if strings.HasSuffix(stack, importing.PreemptedLabel) {
+				split[name+" preempted"] += ms
+			}
+		}
+		for _, span := range thread.OffCPU {
+			split[name+" off the CPU"] += span.End - span.Start
+		}
+	}
+	return split
+}
+
+func TestTheTextOfPerfScriptHasTheSameWaits(t *testing.T) {
+	want := splitOfTime(mustRead(t, fixture(t, "switches.data.gz"), Options{}))
+	readText := func(content *unpack.Content) (*model.Profile, error) { return perfscript.Read(content, "", false) }
+	got := splitOfTime(importtest.MustRead(t, fixture(t, "waits.txt.gz"), readText))
+	isClose := func(a, b float64) bool { return math.Abs(a-b) < 0.001 }
+	if len(want) != 9 || !maps.EqualFunc(got, want, isClose) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }

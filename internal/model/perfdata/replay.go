@@ -3,6 +3,8 @@ package perfdata
 import (
 	"cmp"
 	"slices"
+
+	"tokay/internal/model/importing"
 )
 
 // process is a process during the replay.
@@ -21,22 +23,11 @@ type thread struct {
 	start, end uint64 // 0 if outside the recording
 
 	samples []int32 // indexes of recording.samples, in order of time
-	waits   []wait
-
-	// leaving is the sample that was taken as the thread was about to leave the CPU, or noSample.
-	leaving int32
-	// isWaiting is set while the last of the waits has no end.
-	isWaiting bool
+	waits   importing.Waits[uint64]
 }
 
-const noSample = -1
-
-// wait is a time in which a thread was off the CPU.
-type wait struct {
-	start, end uint64
-	sample     int32 // that has its stack, or noSample
-	preempted  bool  // the thread could have run on
-}
+// wait has times in nanoseconds, and its Sample indexes recording.samples.
+type wait = importing.Wait[uint64]
 
 // threadKey tells apart the idle threads, which all have the number 0, by their CPUs.
 type threadKey struct{ tid, cpu int32 }
@@ -78,7 +69,7 @@ func (r *recording) replay() []*thread {
 		p.apply(&changes[i])
 	}
 	for _, t := range p.threads {
-		t.endWait(p.now) // A thread that hangs has no switch back.
+		t.waits.End(p.now) // A thread that hangs has no switch back.
 	}
 	return p.threads
 }
@@ -105,9 +96,9 @@ func (p *replayer) place(index int32) {
 	s.kernelSpace = p.kernel
 	s.userSpace = t.process.space
 	t.samples = append(t.samples, index)
-	t.dropOpenWait()
+	t.waits.Ran()
 	if p.marksSwitches[s.event] {
-		t.leaving = index
+		t.waits.AboutToLeave(index)
 	}
 }
 
@@ -131,7 +122,7 @@ func (p *replayer) apply(c *change) {
 		p.fork(c)
 	case recordExit:
 		t := p.threadOf(c.origin)
-		t.endWait(c.time)
+		t.waits.End(c.time)
 		t.end = c.time
 	case recordSwitch, recordSwitchCPUWide:
 		p.switchThread(c)
@@ -174,7 +165,7 @@ func (p *replayer) threadOf(o origin) *thread {
 
 func (p *replayer) addThread(o origin) *thread {
 	key := keyOf(o)
-	t := &thread{process: p.processOf(o.pid), tid: key.tid, cpu: key.cpu, leaving: noSample}
+	t := &thread{process: p.processOf(o.pid), tid: key.tid, cpu: key.cpu}
 	if o.tid == o.pid {
 		t.process.main = t
 	}
@@ -210,27 +201,8 @@ func (p *replayer) switchThread(c *change) {
 	t := p.threadOf(c.origin)
 	switch {
 	case c.misc&miscSwitchOut == 0:
-		t.endWait(c.time)
+		t.waits.End(c.time)
 	case t.end == 0:
-		t.dropOpenWait()
-		t.waits = append(t.waits, wait{start: c.time, sample: t.leaving, preempted: c.misc&miscPreempted != 0})
-		t.isWaiting = true
-	}
-	t.leaving = noSample
-}
-
-func (t *thread) endWait(time uint64) {
-	if t.isWaiting {
-		t.waits[len(t.waits)-1].end = time
-		t.isWaiting = false
-	}
-}
-
-// dropOpenWait is for a thread that is seen to run. If it still seems to wait, the record of its
-// switch back was lost, and nothing says how long it waited.
-func (t *thread) dropOpenWait() {
-	if t.isWaiting {
-		t.waits = t.waits[:len(t.waits)-1]
-		t.isWaiting = false
+		t.waits.Begin(c.time, c.misc&miscPreempted != 0)
 	}
 }

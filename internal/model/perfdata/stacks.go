@@ -3,25 +3,20 @@ package perfdata
 import (
 	"strconv"
 
+	"tokay/internal/model/importing"
 	"tokay/model"
 )
 
-// The categories of a recording. The idle one comes last, because it is listed only if a CPU was idle.
+// The categories that perf.data adds. The idle one comes last, because it is listed only if a CPU was idle.
 const (
-	categoryOther model.CategoryID = iota
-	categoryUser
-	categoryKernel
-	categoryJIT
+	categoryJIT = importing.FirstOwnCategory + iota
 	categoryIdle
 )
 
-var categories = []model.Category{
-	categoryOther:  {Name: "Other", Color: "grey"},
-	categoryUser:   {Name: "User", Color: "blue"},
-	categoryKernel: {Name: "Kernel", Color: "orange"},
-	categoryJIT:    {Name: "JIT", Color: "green"},
-	categoryIdle:   {Name: "Idle", Color: "transparent"},
-}
+var categories = importing.NativeCategories(
+	model.Category{Name: "JIT", Color: "green"},
+	model.Category{Name: "Idle", Color: "transparent"},
+)
 
 // stackMaker turns chains of run-time addresses into the profile's stacks.
 type stackMaker struct {
@@ -104,8 +99,7 @@ func (m *stackMaker) extend(root model.StackID, chain chainID, space *addressSpa
 }
 
 func (m *stackMaker) frameOf(l link, space *addressSpace, mapped *mapping) model.FrameID {
-	frame := model.BlankFrame()
-	frame.Category = categoryOf(l, mapped)
+	frame := importing.FrameIn(categoryOf(l, mapped))
 	switch {
 	case mapped == nil:
 		m.unplacedKernel = m.unplacedKernel || l.inKernel && space == nil
@@ -125,16 +119,9 @@ func categoryOf(l link, mapped *mapping) model.CategoryID {
 	case l.isIdle:
 		return categoryIdle
 	case l.inKernel:
-		return categoryKernel
+		return importing.CategoryKernel
 	case mapped != nil && mapped.isJIT:
 		return categoryJIT
 	}
-	return categoryUser
-}
-
-// withLabel returns the stack in which root calls a label.
-func (m *stackMaker) withLabel(root model.StackID, label string) model.StackID {
-	frame := model.BlankFrame()
-	frame.Category = categoryOther
-	return m.builder.Stack(root, m.builder.FuncFrame(frame, m.builder.Func(model.Func{Name: label})))
+	return importing.CategoryUser
 }

@@ -3,6 +3,8 @@ package perfscript
 import (
 	"strconv"
 	"strings"
+
+	"tokay/internal/model/importing"
 )
 
 // header is the line that starts a sample. Which of its fields are present depends on perf script's -F:
@@ -13,6 +15,8 @@ type header struct {
 	ms             float64
 	period         float64
 	event          string
+	// trace holds the fields of sched:sched_switch, and whatever follows them.
+	trace string
 	// frame is the text of the only frame, in a recording without call chains.
 	frame string
 
@@ -100,6 +104,9 @@ func (h *header) setEvent(line string, words []word) {
 		h.record = line[words[0].start:]
 	case isEvent(words[0]):
 		h.event = strings.TrimSuffix(words[0].text, ":")
+		if importing.IsSchedSwitch(h.event) {
+			h.trace = line[words[0].end:]
+		}
 		// Where the padding was lost, as in a mail, a frame is still known by its library.
 		hasFrame := len(words) > 2 && isHex(words[1].text) && strings.HasSuffix(line, ")")
 		if h.frame == "" && hasFrame {

@@ -5,7 +5,6 @@
 package perfscript
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -20,7 +19,8 @@ import (
 // Format is the value of model.Meta.Format.
 const Format = "perf-script"
 
-// Read reads the samples of one event, or of the first if event is empty.
+// Read reads the samples of one event. If event is empty, that is importing.WallTime, or else
+// the first that is not of switches.
 // With salvage, a file that was cut off gives the samples before the cut.
 func Read(content *unpack.Content, event string, salvage bool) (*model.Profile, error) {
 	r := &reader{
@@ -43,9 +43,10 @@ func Read(content *unpack.Content, event string, salvage bool) (*model.Profile, 
 }
 
 type reader struct {
-	builder *importing.Builder
-	samples sampleTable
-	lost    uint64
+	builder  *importing.Builder
+	samples  sampleTable
+	switches switchTable
+	lost     uint64
 
 	// The frames of all events are kept apart from the profile, which gets only those of the chosen one.
 	stacks  importing.PendingStacks
@@ -189,7 +190,7 @@ func (r *reader) beginSample(text string) error {
 	}
 	if h.record != "" {
 		r.countLost(h.record)
-		return nil
+		return r.followSwitches(&h, model.None)
 	}
 	r.isOpen = true
 	r.header = h
@@ -221,7 +222,19 @@ func (r *reader) endSample() error {
 	if err != nil {
 		return err
 	}
-	return r.builder.Charge(memory + (r.stacks.Len()-knownStacks)*importing.RowMemory)
+	err = r.builder.Charge(memory + (r.stacks.Len()-knownStacks)*importing.RowMemory)
+	if err != nil {
+		return err
+	}
+	return r.followSwitches(&r.header, stack)
+}
+
+func (r *reader) followSwitches(h *header, stack importing.PendingStack) error {
+	memory, err := r.switches.follow(h, stack)
+	if err != nil {
+		return err
+	}
+	return r.builder.Charge(memory)
 }
 
 func (r *reader) stackOfChain() importing.PendingStack {
@@ -242,46 +255,4 @@ func (r *reader) stackOfChain() importing.PendingStack {
 		caller = f
 	}
 	return stack
-}
-
-func (r *reader) finish(wanted string) (*model.Profile, error) {
-	if len(r.samples.events) == 0 {
-		return nil, errors.New("perf script's text holds no samples")
-	}
-	events := r.samples.describeEvents()
-	cycles := -1
-	if r.samples.hasTimes {
-		events, cycles = importing.WithCPUTime(events)
-	}
-	chosen := 0
-	if events[0].Name != "" {
-		var err error
-		chosen, err = unpack.ChooseEvent(events, wanted, 0)
-		if err != nil {
-			return nil, err
-		}
-		r.builder.SetEvents(events, chosen)
-	}
-	meta := &r.builder.Profile().Meta
-	meta.NoTimes = !r.samples.hasTimes
-	meta.StackWalk = slices.ContainsFunc(r.frames, func(f frame) bool { return f.inChain })
-	if len(r.frames) == 0 {
-		r.builder.Warn("its samples have no frames; run perf script with the fields ip, sym and dso")
-	}
-	frameOf := func(index int32) model.FrameID { return r.frames[index].addTo(r.builder) }
-	unit := events[chosen].Unit
-	if chosen == len(r.samples.events) {
-		chosen = cycles
-	}
-	for _, recorded := range r.samples.events[chosen].threads {
-		thread := recorded.describe(unit, r.samples.hasTimes, r.samples.events[chosen].hasPeriods)
-		thread.Samples.Stack = r.stacks.Resolve(r.builder, recorded.stacks, frameOf)
-		r.builder.AddThread(thread)
-		err := r.builder.Charge(0)
-		if err != nil {
-			return nil, err
-		}
-	}
-	importing.NameProcesses(r.builder.Profile().Threads)
-	return r.builder.Finish()
 }

@@ -55,6 +55,7 @@ func TestHeaders(t *testing.T) {
 		},
 		"kworker/0:1 9 1.000000: sched:sched_switch: prev_pid=9 ==> next_pid=0": {
 			comm: "kworker/0:1", tid: "9", ms: 1000, hasTime: true, event: "sched:sched_switch",
+			trace: " prev_pid=9 ==> next_pid=0",
 		},
 		"             cc1    -1 1.000000: faults:         7f00dead             401a f (/a)": {
 			comm: "cc1", tid: "-1", ms: 1000, hasTime: true, event: "faults", frame: "401a f (/a)",
@@ -165,6 +166,9 @@ func TestOtherTextIsNotTaken(t *testing.T) {
 
 func FuzzRead(f *testing.F) {
 	f.Add([]byte(twoEvents))
+	f.Add([]byte(switchRecords))
+	f.Add([]byte(wholeCPUs))
+	f.Add([]byte(tracedSwitch(kernelWording, 1, 5, "S", 0) + tracedSwitch(pluginWording, 2, 0, "R", 5)))
 	for name := range fieldSets {
 		text := importtest.File(f, name)
 		f.Add(text[:min(len(text), 700)])

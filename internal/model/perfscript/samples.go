@@ -99,8 +99,7 @@ func (t *sampleTable) describeEvents() []model.Event {
 	return events
 }
 
-// describe returns the thread with all but its stacks.
-func (t *threadSamples) describe(unit model.WeightUnit, hasTimes, hasPeriods bool) model.Thread {
+func (t *threadKey) newThread() model.Thread {
 	name := importing.Text(t.name)
 	if name == "" && t.tid != "" {
 		name = "Thread " + t.tid
@@ -109,6 +108,12 @@ func (t *threadSamples) describe(unit model.WeightUnit, hasTimes, hasPeriods boo
 	thread.PID = t.pid
 	thread.TID = t.tid
 	thread.IsMain = t.pid != "" && t.pid == t.tid
+	return thread
+}
+
+// describe returns the thread with all but its stacks.
+func (t *threadSamples) describe(unit model.WeightUnit, hasTimes, hasPeriods bool) model.Thread {
+	thread := t.newThread()
 	thread.Samples.Unit = unit
 	if hasPeriods && unit != model.UnitSamples {
 		thread.Samples.Weight = t.periods

@@ -18,4 +18,6 @@ rm /opt/demo/fp/ledger /opt/demo/static/ledger
 for name in zstd pipe switches; do
 	perf script -i $name.data -F tid,event,ip,dso --no-inline | gzip -9n >$name.txt.gz
 done
+perf script -i switches.data --show-switch-events --ns -F comm,pid,tid,time,period,event,ip,dso --no-inline |
+	gzip -9n >waits.txt.gz
 gzip -9nf pipe.data switches.data
