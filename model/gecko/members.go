@@ -3,6 +3,8 @@ package gecko
 import (
 	"encoding/binary"
 	"math/bits"
+
+	"tokay/internal/model/jsonword"
 )
 
 // plainMembers is the fast path for the members with which text begins: those in ASCII without
@@ -42,12 +44,12 @@ func plainScalarSize(text []byte) int {
 	return size
 }
 
-// endOfPlainASCII is endOfPlainText that also stops beyond ASCII, and gives up near the end of text.
+// endOfPlainASCII is jsonword.EndOfPlainText that also stops beyond ASCII, and gives up near the end of text.
 func endOfPlainASCII(text []byte, n int) int {
 	for ; n+8 <= len(text); n += 8 {
 		word := binary.LittleEndian.Uint64(text[n:])
 		// The quote becomes the first code after the controls, so that one subtraction finds them all.
-		if found := ((word ^ 2*ones - '!'*ones) | (word ^ '\\'*ones - ones) | word) & tops; found != 0 {
+		if found := ((word ^ 2*jsonword.Ones - '!'*jsonword.Ones) | (word ^ '\\'*jsonword.Ones - jsonword.Ones) | word) & jsonword.Tops; found != 0 {
 			return n + bits.TrailingZeros64(found)>>3
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/bits"
+
+	"tokay/internal/model/jsonword"
 )
 
 // objectEnd finds where a JSON object ends, in text that comes in pieces. It looks only at braces and
@@ -44,9 +46,9 @@ func (o *objectEnd) findInPlain(text []byte) (size int, ended bool) {
 	}
 	for ; size+8 <= len(text); size += 8 {
 		word := binary.LittleEndian.Uint64(text[size : size+8])
-		newQuotes := zeroBytes(word ^ '"'*ones)
+		newQuotes := zeroBytes(word ^ '"'*jsonword.Ones)
 		// This marks the braces, and the few rare codes after them.
-		candidates := (word&^tops + (0x80-'{')*ones) & tops
+		candidates := (word&^jsonword.Tops + (0x80-'{')*jsonword.Ones) & jsonword.Tops
 		for ; candidates != 0; candidates &= candidates - 1 {
 			bit := bits.TrailingZeros64(candidates)
 			quotesBefore := quotes ^ newQuotes&(1<<(bit&63)-1)
@@ -78,4 +80,6 @@ func (o *objectEnd) closes(c byte) bool {
 var depthChange = [256]int8{'{': 1, '}': -1}
 
 // zeroBytes sets the top bit of each byte that is 0, and clears all other bits.
-func zeroBytes(word uint64) uint64 { return ^(word&^tops + 0x7f*ones | word) & tops }
+func zeroBytes(word uint64) uint64 {
+	return ^(word&^jsonword.Tops + 0x7f*jsonword.Ones | word) & jsonword.Tops
+}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"sync"
 
+	"tokay/internal/model/doubling"
 	"tokay/model"
 )
 
@@ -99,8 +100,8 @@ func (b *builder) addRawStacks(t *rawThread) (first model.StackID) {
 	all := &b.profile.Stacks
 	first = model.StackID(len(all.Frame))
 	for i, frame := range t.stacks.Frame {
-		all.Parent = push(all.Parent, movedStack(t.stacks.Parent[i], first))
-		all.Frame = push(all.Frame, frames[frame])
+		all.Parent = doubling.Append(all.Parent, movedStack(t.stacks.Parent[i], first))
+		all.Frame = doubling.Append(all.Frame, frames[frame])
 	}
 	return first
 }

@@ -2,8 +2,8 @@ package gecko
 
 import (
 	"encoding/binary"
-	"math/bits"
 
+	"tokay/internal/model/jsonword"
 	"tokay/internal/model/unpack"
 )
 
@@ -98,23 +98,24 @@ func (d *decoder) shortColumn(c *column, row, limit int) (count int) {
 // side of the point. For anything else the length is 0.
 func shortCell(cell *[shortCellRoom]byte) (value float64, length int) {
 	word := binary.LittleEndian.Uint64(cell[:])
-	length = countDigits(word)
+	length = jsonword.CountDigits(word)
 	switch {
 	case length == 0:
 		return shortLiteral(word)
 	case length >= 8 || length > 1 && cell[0] == '0':
 		return 0, 0
 	case cell[length] != '.':
-		return valueOfDigits(word, length), length
+		return float64(jsonword.ValueOfDigits(word, length)), length
 	}
 	fraction := binary.LittleEndian.Uint64(cell[length+1:])
-	decimals := countDigits(fraction)
+	decimals := jsonword.CountDigits(fraction)
 	if decimals == 0 || decimals >= 8 {
 		return 0, 0
 	}
 	// Every step but the last is exact, so the quotient is correctly rounded.
 	scale := powersOfTen[decimals]
-	value = (valueOfDigits(word, length)*scale + valueOfDigits(fraction, decimals)) / scale
+	whole := float64(jsonword.ValueOfDigits(word, length))
+	value = (whole*scale + float64(jsonword.ValueOfDigits(fraction, decimals))) / scale
 	return value, length + 1 + decimals
 }
 
@@ -129,19 +130,4 @@ func shortLiteral(word uint64) (value float64, length int) {
 		return 0, len("false")
 	}
 	return 0, 0
-}
-
-// countDigits returns how many digits a little-endian word of text begins with.
-func countDigits(word uint64) int {
-	word ^= '0' * ones
-	// Adding sets the top bit of each byte that is more than 9.
-	return bits.TrailingZeros64((word+(0x80-10)*ones|word)&tops) / 8
-}
-
-// valueOfDigits converts the first count digits of a word, by joining neighbours three times over.
-func valueOfDigits(word uint64, count int) float64 {
-	word = word & (0x0f * ones) << ((64 - 8*count) & 63)
-	word = word * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
-	word = word * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
-	return float64(int64(word * (10000<<32 + 1) >> 32))
 }

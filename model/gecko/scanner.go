@@ -2,25 +2,21 @@ package gecko
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
-	"math/bits"
 	"strings"
 	"sync/atomic"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"tokay/internal/model/jsonword"
 	"tokay/internal/model/unpack"
 )
 
 const (
 	scanBufferSize = 64 << 10
 	holdNothing    = -1
-
-	// The lowest and the highest bit of each byte in a word.
-	ones, tops = 0x0101010101010101, 0x8080808080808080
 )
 
 // scanner reads JSON from a stream, checking its syntax, without allocating.
@@ -312,7 +308,7 @@ func (s *scanner) unquoted() []byte {
 func (s *scanner) quoted() (text []byte, escaped bool) {
 	for n := 1; s.err == nil; {
 		text = s.buf[s.pos:]
-		switch n = endOfPlainText(text, n); {
+		switch n = jsonword.EndOfPlainText(text, n); {
 		case n < len(text) && text[n] == '"':
 			s.pos += n + 1
 			return text[:n+1], escaped
@@ -324,22 +320,6 @@ func (s *scanner) quoted() (text []byte, escaped bool) {
 		}
 	}
 	return nil, false
-}
-
-// endOfPlainText finds the first quote, backslash or control code from n on, eight bytes at a time.
-func endOfPlainText(text []byte, n int) int {
-	for ; n+8 <= len(text); n += 8 {
-		word := binary.LittleEndian.Uint64(text[n:])
-		// Subtracting sets the top bit of each ASCII byte that is smaller than what is taken.
-		found := (((word ^ '"'*ones) - ones) | ((word ^ '\\'*ones) - ones) | (word - ' '*ones)) &^ word & tops
-		if found != 0 {
-			return n + bits.TrailingZeros64(found)/8
-		}
-	}
-	for n < len(text) && text[n] != '"' && text[n] != '\\' && text[n] >= ' ' {
-		n++
-	}
-	return n
 }
 
 // endOfEscape checks the escape whose backslash lies n bytes ahead.

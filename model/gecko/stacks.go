@@ -3,6 +3,7 @@ package gecko
 import (
 	"slices"
 
+	"tokay/internal/model/doubling"
 	"tokay/internal/model/unpack"
 	"tokay/model"
 )
@@ -90,7 +91,7 @@ func (m *stackMap) add(parent model.StackID, row int32, use role) model.StackID 
 	id := m.ids[row][1-use]
 	if id == model.None || m.stacks.Frame[id] != frame {
 		id = model.StackID(len(m.stacks.Frame))
-		m.stacks.Parent, m.stacks.Frame = push(m.stacks.Parent, parent), push(m.stacks.Frame, frame)
+		m.stacks.Parent, m.stacks.Frame = doubling.Append(m.stacks.Parent, parent), doubling.Append(m.stacks.Frame, frame)
 	}
 	m.ids[row][use] = id
 	return id

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"unicode/utf8"
+
+	"tokay/internal/model/doubling"
 )
 
 // table holds the cells of a raw table (a schema and rows) or a processed one (named
@@ -226,17 +228,9 @@ func (d *decoder) grow(c *column, cells int) bool {
 // set stores a cell after all those that the column has.
 func (c *column) set(row int, value float64) {
 	for len(c.numbers) < row {
-		c.numbers = push(c.numbers, null)
+		c.numbers = doubling.Append(c.numbers, null)
 	}
-	c.numbers = push(c.numbers, value)
-}
-
-// push is append that doubles the capacity, which copies and leaves behind far less.
-func push[T any](items []T, item T) []T {
-	if len(items) == cap(items) {
-		items = append(make([]T, 0, 2*len(items)+1), items...)
-	}
-	return append(items, item)
+	c.numbers = doubling.Append(c.numbers, value)
 }
 
 // take returns a column's cells. It copies them and leaves the room for the next table, unless they are many.

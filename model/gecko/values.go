@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"tokay/internal/model/doubling"
 	"tokay/internal/model/unpack"
 )
 
@@ -77,7 +78,7 @@ func list[T any](s *scanner, read func() T) []T {
 		var item T
 		s.spend(growthFactor * int(unsafe.Sizeof(item)))
 		s.countItem()
-		items = push(items, read())
+		items = doubling.Append(items, read())
 	}
 	if s.err != nil {
 		return nil // so that salvage never meets half a list

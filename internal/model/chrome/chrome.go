@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"regexp"
 
+	"tokay/internal/crash"
 	"tokay/internal/model/unpack"
 	"tokay/model"
 )
@@ -36,8 +37,8 @@ func SniffNodes(head []byte) bool { return bytes.Contains(head, []byte(`"callFra
 // ReadTrace reads a trace. With salvage, a file that was cut off gives the events before the cut.
 func ReadTrace(content *unpack.Content, salvage bool) (*model.Profile, error) {
 	t := newTrace(content.Budget())
-	readErr := t.read(newStream(content, content.Budget()))
-	err := t.decoding.Wait()
+	readErr := crash.Catch(func() error { return t.read(newStream(content, content.Budget())) })
+	err := t.decoding.wait()
 	if err != nil {
 		return nil, err
 	}

@@ -3,11 +3,6 @@ package chrome
 import (
 	"cmp"
 	"slices"
-
-	"github.com/go-json-experiment/json"
-
-	"tokay/internal/crash"
-	"tokay/internal/model/unpack"
 )
 
 // chunkedProfile is a CPU profile that V8 writes into a trace piece by piece. A "Profile" event on the sampled thread
@@ -36,15 +31,7 @@ func (t *trace) decodeProfileEvent(e *event, time float64) (*profileEvent, error
 	if err != nil {
 		return decoded, err
 	}
-	object := e.argsObject()
-	offset := e.offset
-	t.decoding.Go(crash.Catching(func() error {
-		err := json.Unmarshal(object, decoded, lenient)
-		if err != nil {
-			return unpack.At(offset, damaged("an event with samples", err))
-		}
-		return nil
-	}))
+	t.decoding.add(undecoded{object: e.argsObject(), offset: e.offset, into: decoded})
 	return decoded, nil
 }
 

@@ -2,8 +2,9 @@ package chrome
 
 import (
 	"bytes"
-	"encoding/binary"
 	"slices"
+
+	"tokay/internal/model/jsonword"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -60,6 +61,8 @@ func (e *event) args() []byte { return e.text[e.length:] }
 type eventScanner struct {
 	scannedEvent
 	args []byte
+	// keyAfter holds the key that last followed each field. A writer keeps to one order, so it will again.
+	keyAfter [fieldCount]shortKey
 }
 
 // scan reads the event at a position, in the manner of the functions in scan.go. Any other value is an empty event.
@@ -71,8 +74,15 @@ func (e *eventScanner) scan(text []byte, at int) int {
 	}
 	opening := at
 	at, more := firstItem(text, at, '}')
+	f := otherField
 	for more {
-		f, start := readField(text, at)
+		var start int
+		expected := &e.keyAfter[f]
+		if expected.isAt(text, at) {
+			f, start = expected.field, skipSpace(text, at+expected.length)
+		} else {
+			f, start = readField(text, at, expected)
+		}
 		var end int
 		switch first := byteAt(text, start); {
 		case first == '"':
@@ -95,7 +105,7 @@ func (e *eventScanner) scan(text []byte, at int) int {
 	return at
 }
 
-// shortKey is a key that fits in eight bytes with its quotes and its colon.
+// shortKey is a key that fits in a word with its quotes and its colon. The zero value stands for none.
 type shortKey struct {
 	word, mask uint64
 	length     int
@@ -107,7 +117,7 @@ var shortKeys = func() (keys [256]shortKey) {
 	for key, f := range fieldsByKey {
 		var spelled [8]byte
 		length := copy(spelled[:], `"`+key+`":`)
-		word := binary.LittleEndian.Uint64(spelled[:])
+		word := jsonword.At(spelled[:])
 		if key != "id2" { // It would take the slot of "id".
 			keys[keySlot(word)] = shortKey{word, 1<<(8*length) - 1, length, f}
 		}
@@ -118,12 +128,17 @@ var shortKeys = func() (keys [256]shortKey) {
 // keySlot mixes the two bytes after the quote.
 func keySlot(word uint64) byte { return byte(word>>8)<<5 + byte(word>>16) }
 
-// readField is readKey for the members of an event.
-func readField(text []byte, at int) (f field, value int) {
+// isAt reports whether the key stands at a position.
+func (k *shortKey) isAt(text []byte, at int) bool {
+	return at <= len(text)-8 && jsonword.At(text[at:])&k.mask == k.word && k.length > 0
+}
+
+// readField is readKey for the members of an event. It puts a short key in found.
+func readField(text []byte, at int, found *shortKey) (f field, value int) {
 	if at <= len(text)-8 {
-		word := binary.LittleEndian.Uint64(text[at:])
-		known := &shortKeys[keySlot(word)]
-		if known.length > 0 && word&known.mask == known.word {
+		known := &shortKeys[keySlot(jsonword.At(text[at:]))]
+		if known.isAt(text, at) {
+			*found = *known
 			return known.field, skipSpace(text, at+known.length)
 		}
 	}

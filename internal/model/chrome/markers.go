@@ -9,12 +9,13 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"tokay/internal/model/doubling"
 	"tokay/model"
 )
 
 // addMarker adds an event as a marker or, if it is only the start or the end of one, keeps it for pairEvents.
 func (t *trace) addMarker(e *event, on *thread, name *eventName, phase byte, time float64) error {
-	r := row{name: name, phase: model.Instant, start: time, end: time, payloadType: eventType}
+	r := &row{name: name, phase: model.Instant, start: time, end: time, payloadType: eventType}
 	switch phase {
 	case 'X':
 		duration := milliseconds(e.get(durationField))
@@ -61,7 +62,7 @@ func isUserTiming(e *event) bool {
 }
 
 // appendPayload appends a marker's payload. args is as in an event, and cpuTime and category are JSON or empty.
-func appendPayload(payload []byte, r row, args, cpuTime, category []byte) []byte {
+func appendPayload(payload []byte, r *row, args, cpuTime, category []byte) []byte {
 	payload = append(payload, `{"type":"`...)
 	payload = append(payload, r.payloadType...)
 	payload = append(payload, `",`...)
@@ -96,18 +97,18 @@ const cpuTimeKey = "cpuTimeUs"
 const longTaskMs = 50
 
 // tellsOfWork reports whether an event is worth noteSpan. A short one inside a task holds one sample at most.
-func (r row) tellsOfWork() bool {
+func (r *row) tellsOfWork() bool {
 	const shortMs = 0.2
 	return r.name.isTask || r.end-r.start >= shortMs
 }
 
 // noteSpan keeps what an event says about the thread's tasks and its use of the CPU. usedBefore is the CPU time
 // at its start, and used is the CPU time that it took. Either may be NaN.
-func (t *thread) noteSpan(r row, usedBefore, used float64) {
+func (t *thread) noteSpan(r *row, usedBefore, used float64) {
 	t.hasTasks = t.hasTasks || r.name.isTask
 	if usedBefore >= 0 && used >= 0 {
-		t.clock = appendDoubling(t.clock, clockReading{r.start, usedBefore})
-		t.clock = appendDoubling(t.clock, clockReading{r.end, usedBefore + used})
+		t.clock = doubling.Append(t.clock, clockReading{r.start, usedBefore})
+		t.clock = doubling.Append(t.clock, clockReading{r.end, usedBefore + used})
 	}
 	if r.name.isTask && r.end-r.start >= longTaskMs {
 		t.longTasks = append(t.longTasks, longTask{r.start, r.end, math.Round(used * microsecondsPerMs)})
@@ -175,7 +176,7 @@ func (e *event) appendTrackKey(key []byte, isAsync bool) []byte {
 	return appendKey(key, e.get(pidField))
 }
 
-func (t *trace) addHalf(e *event, on *thread, r row, isStart, isAsync bool) error {
+func (t *trace) addHalf(e *event, on *thread, r *row, isStart, isAsync bool) error {
 	t.scratch = e.appendTrackKey(t.scratch[:0], isAsync)
 	own := t.tracks.byKey[string(t.scratch)]
 	if own == nil {
@@ -186,7 +187,7 @@ func (t *trace) addHalf(e *event, on *thread, r row, isStart, isAsync bool) erro
 	if isUserTiming(e) {
 		r.payloadType = userTimingType
 	}
-	added := half{row: r, thread: on, isStart: isStart, argsLength: len(e.args())}
+	added := half{row: *r, thread: on, isStart: isStart, argsLength: len(e.args())}
 	added.used = milliseconds(e.get(cpuClockField))
 	added.text = slices.Concat(e.args(), e.get(categoryField))
 	own.halves = append(own.halves, added)
@@ -229,7 +230,7 @@ func inOrderOfTime(halves []half) []*half {
 }
 
 func (t *trace) addPair(start, end *half, isAsync bool) {
-	r := start.row
+	r := &start.row
 	r.phase = model.Interval
 	r.end = end.start
 	var cpuTime []byte
@@ -252,6 +253,6 @@ func (t *trace) addPair(start, end *half, isAsync bool) {
 
 func (t *trace) addLoneHalf(h *half, phase model.Phase) {
 	h.phase = phase
-	t.scratch = appendPayload(t.scratch[:0], h.row, h.args(), nil, h.category())
-	h.thread.addRow(h.row, t.scratch)
+	t.scratch = appendPayload(t.scratch[:0], &h.row, h.args(), nil, h.category())
+	h.thread.addRow(&h.row, t.scratch)
 }

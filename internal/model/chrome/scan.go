@@ -1,10 +1,10 @@
 package chrome
 
 import (
-	"encoding/binary"
 	"math"
-	"math/bits"
 	"strconv"
+
+	"tokay/internal/model/jsonword"
 )
 
 // The functions in this file pass over JSON in memory and check its syntax, several times as fast as a general
@@ -16,9 +16,6 @@ const invalid = math.MaxInt
 
 // maxDepth is how deeply the values inside one event may nest.
 const maxDepth = 200
-
-// The lowest and the highest bit of each byte in a word.
-const ones, tops = 0x0101010101010101, 0x8080808080808080
 
 // byteAt returns 0 past the end of the text.
 func byteAt(text []byte, at int) byte {
@@ -114,32 +111,19 @@ func readKey(text []byte, at int) (key []byte, value int) {
 	return text[at+1 : end-1], skipSpace(text, colon+1)
 }
 
-// skipString looks at eight bytes at a time for a quote, a backslash or a control code.
 func skipString(text []byte, at int) int {
-	at++
-	for at < len(text) {
-		if at+8 <= len(text) {
-			word := binary.LittleEndian.Uint64(text[at:])
-			// Subtracting sets the top bit of each ASCII byte that is smaller than what is taken.
-			found := (((word ^ '"'*ones) - ones) | ((word ^ '\\'*ones) - ones) | (word - ' '*ones)) &^ word & tops
-			if found == 0 {
-				at += 8
-				continue
-			}
-			at += bits.TrailingZeros64(found) / 8
-		}
-		switch c := text[at]; {
-		case c == '"':
-			return at + 1
-		case c == '\\':
-			at = skipEscape(text, at)
-		case c < ' ':
+	at = jsonword.EndOfPlainText(text, at+1)
+	for byteAt(text, at) == '\\' {
+		at = skipEscape(text, at)
+		if at == invalid {
 			return invalid
-		default:
-			at++
 		}
+		at = jsonword.EndOfPlainText(text, at)
 	}
-	return invalid
+	if byteAt(text, at) != '"' {
+		return invalid
+	}
+	return at + 1
 }
 
 func skipEscape(text []byte, at int) int {
@@ -167,7 +151,27 @@ func skipWord(text []byte, at int, word string) int {
 	return end
 }
 
+// skipNumber has a fast path for what nearly every number is: whole, with a comma or a brace after it.
 func skipNumber(text []byte, at int) int {
+	if at >= len(text)-twoWords {
+		return skipAnyNumber(text, at)
+	}
+	ahead := (*[twoWords + 1]byte)(text[at:])
+	digits := jsonword.CountDigits(jsonword.At(ahead[:]))
+	if digits == 8 {
+		digits += jsonword.CountDigits(jsonword.At(ahead[8:]))
+	}
+	isWhole := ahead[digits] == ',' || ahead[digits] == '}'
+	if isWhole && (digits == 1 || digits > 1 && ahead[0] != '0') {
+		return at + digits
+	}
+	return skipAnyNumber(text, at)
+}
+
+// twoWords is the number of bytes in which the fast paths look for a number.
+const twoWords = 16
+
+func skipAnyNumber(text []byte, at int) int {
 	if byteAt(text, at) == '-' {
 		at++
 	}
@@ -192,15 +196,6 @@ func skipNumber(text []byte, at int) int {
 // skipDigits passes one digit or more.
 func skipDigits(text []byte, start int) int {
 	at := start
-	for at <= len(text)-8 {
-		// A byte is a digit if its top half is 3, and still is after adding 6.
-		word := binary.LittleEndian.Uint64(text[at:])
-		found := ((word ^ '0'*ones) | ((word + 6*ones) ^ '0'*ones)) & (0xf0 * ones)
-		at += bits.TrailingZeros64(found) / 8
-		if found != 0 {
-			break
-		}
-	}
 	for at < len(text) && isDigit(text[at]) {
 		at++
 	}
@@ -215,22 +210,38 @@ const largestNumber = 1e20
 
 // parseNumber returns NaN for text that is no number, or whose size is over largestNumber.
 func parseNumber(text []byte) float64 {
-	const longestInteger = 18
+	whole, isWhole := parseWhole(text)
+	if isWhole {
+		return float64(whole)
+	}
 	if len(text) == 0 {
 		return math.NaN()
-	}
-	var whole int64
-	digits := 0
-	for digits < min(len(text), longestInteger) && isDigit(text[digits]) {
-		whole = whole*10 + int64(text[digits]-'0')
-		digits++
-	}
-	if digits == len(text) {
-		return float64(whole)
 	}
 	number, err := strconv.ParseFloat(string(text), 64)
 	if err != nil || math.Abs(number) > largestNumber {
 		return math.NaN()
 	}
 	return number
+}
+
+// parseWhole is the fast path for text that is only digits, and at most two words of them.
+func parseWhole(text []byte) (whole int64, isWhole bool) {
+	if len(text) == 0 || len(text) > twoWords {
+		return 0, false
+	}
+	if len(text) >= 8 {
+		word := jsonword.At(text)
+		if jsonword.CountDigits(word) < 8 {
+			return 0, false
+		}
+		whole = jsonword.ValueOfDigits(word, 8)
+		text = text[8:]
+	}
+	for _, c := range text {
+		if !isDigit(c) {
+			return 0, false
+		}
+		whole = whole*10 + int64(c-'0')
+	}
+	return whole, true
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"tokay/internal/model/doubling"
 	"tokay/model"
 )
 
@@ -13,8 +14,9 @@ import (
 type thread struct {
 	model.Thread
 	// names has an entry for each name of an event, as the file spells it.
-	names    map[string]*eventName
-	profiles []*cpuProfile
+	names      map[string]*eventName
+	latestName *eventName // Events of one name tend to follow each other.
+	profiles   []*cpuProfile
 	// clock holds readings of the thread's CPU time. They tell work from waiting only if hasTasks is set,
 	// because then all work begins and ends at a reading.
 	clock     []clockReading
@@ -24,6 +26,7 @@ type thread struct {
 
 // eventName is what a thread knows of the events of one name.
 type eventName struct {
+	spelled  string // as JSON
 	text     string
 	index    int32 // into Markers.Strings
 	category model.CategoryID
@@ -67,28 +70,20 @@ type row struct {
 }
 
 // addRow takes the place of a model.MarkerBuilder, which would look up each name a second time.
-func (t *thread) addRow(r row, payload []byte) {
+func (t *thread) addRow(r *row, payload []byte) {
 	m := &t.Markers
 	payloadType := slices.Index(m.Types, r.payloadType)
 	if payloadType < 0 {
 		payloadType = len(m.Types)
 		m.Types = append(m.Types, r.payloadType)
 	}
-	m.Name = appendDoubling(m.Name, r.name.index)
-	m.Start = appendDoubling(m.Start, r.start)
-	m.End = appendDoubling(m.End, r.end)
-	m.Phase = appendDoubling(m.Phase, r.phase)
-	m.Category = appendDoubling(m.Category, r.name.category)
-	m.Type = appendDoubling(m.Type, int32(payloadType))
+	m.Name = doubling.Append(m.Name, r.name.index)
+	m.Start = doubling.Append(m.Start, r.start)
+	m.End = doubling.Append(m.End, r.end)
+	m.Phase = doubling.Append(m.Phase, r.phase)
+	m.Category = doubling.Append(m.Category, r.name.category)
+	m.Type = doubling.Append(m.Type, int32(payloadType))
 	m.Payloads.Append(payload)
-}
-
-// appendDoubling is append for a list that may grow to millions, which append would copy over and over.
-func appendDoubling[T any](list []T, item T) []T {
-	if len(list) == cap(list) {
-		list = append(make([]T, 0, 2*len(list)+1), list...)
-	}
-	return append(list, item)
 }
 
 // addString returns the index of a new entry in the markers' strings.
@@ -109,7 +104,7 @@ type derived struct {
 
 func (t *thread) addDerived(d derived) {
 	name := &eventName{index: t.addString(d.name), category: d.category}
-	r := row{name: name, phase: model.Interval, start: d.start, end: d.end, payloadType: d.payloadType}
+	r := &row{name: name, phase: model.Interval, start: d.start, end: d.end, payloadType: d.payloadType}
 	if d.isInstant {
 		r.phase = model.Instant
 		r.end = r.start

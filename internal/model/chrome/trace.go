@@ -6,17 +6,13 @@ import (
 	"math"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
+	"tokay/internal/crash"
 	"tokay/internal/model/unpack"
 	"tokay/model"
 )
 
 // maxThreads is far above any real trace, which has some hundreds.
 const maxThreads = 100_000
-
-// decodersAhead is how many events with samples may wait to be decoded.
-const decodersAhead = 64
 
 // These estimate the memory that each thing takes, in bytes, beside its text.
 const (
@@ -47,12 +43,13 @@ type trace struct {
 	pageEvents   []pageEvent
 
 	// decoding turns the events that hold samples into numbers, while the reading goes on.
-	decoding errgroup.Group
+	decoding *decoders
 	scratch  []byte
 }
 
+// newTrace starts goroutines, which end when the caller waits for the decoding.
 func newTrace(budget *unpack.Budget) *trace {
-	t := &trace{
+	return &trace{
 		builder:      model.NewBuilder(),
 		budget:       budget,
 		threadByKey:  map[string]*thread{},
@@ -61,9 +58,8 @@ func newTrace(budget *unpack.Budget) *trace {
 		end:          math.Inf(-1),
 		tracks:       tracks{byKey: map[string]*track{}},
 		profileByKey: map[string]*chunkedProfile{},
+		decoding:     startDecoders(),
 	}
-	t.decoding.SetLimit(decodersAhead)
-	return t
 }
 
 // read takes in a whole file. After an error, the trace has the events that came before it.
@@ -168,19 +164,24 @@ func appendKey(key []byte, parts ...[]byte) []byte {
 
 func (t *trace) nameOf(e *event, on *thread) (*eventName, error) {
 	spelled := e.get(nameField)
+	if on.latestName != nil && on.latestName.spelled == string(spelled) {
+		return on.latestName, nil
+	}
 	name := on.names[string(spelled)]
+	on.latestName = name
 	if name != nil {
 		return name, nil
 	}
 	text := string(unquote(spelled))
 	name = &eventName{
+		spelled:  string(spelled),
 		text:     text,
 		index:    on.addString(text),
 		category: categoryOf(text, string(unquote(e.get(categoryField)))),
 		isTask:   slices.Contains(taskNames, text),
 		read:     readerOf(text),
 	}
-	on.names[string(spelled)] = name
+	on.names[name.spelled] = name
 	return name, t.budget.Spend(nameMemory + 2*len(text))
 }
 
@@ -210,20 +211,22 @@ func (t *trace) include(start, end float64) {
 // build joins what was read, and gives the builder the threads that have any samples or markers.
 func (t *trace) build() error {
 	t.pairEvents()
-	t.joinChunks()
 	pages := t.addPages()
-	t.addRequests(pages)
 	t.describeThreads(pages)
 	if t.untimed > 0 {
 		t.builder.Warn(fmt.Sprintf("events without a time (%d) are left out", t.untimed))
 	}
+	// Requests change only the threads' markers, so they can be added beside the samples.
+	var requests crash.Group
+	requests.Go(func() { t.addRequests(pages) })
+	err := t.addAllSamples()
+	requests.Wait()
+	if err != nil {
+		return err
+	}
 
 	profile := t.builder.Profile()
 	for _, thread := range t.threads {
-		err := t.addSamples(thread)
-		if err != nil {
-			return err
-		}
 		thread.addLongTasks()
 		if thread.Markers.Len() > 0 || len(thread.Samples.Time) > 0 {
 			t.builder.AddThread(thread.Thread)
@@ -237,6 +240,17 @@ func (t *trace) build() error {
 	}
 	if profile.Meta.StartTime != 0 {
 		profile.Meta.StartTime -= profile.Meta.Start
+	}
+	return nil
+}
+
+func (t *trace) addAllSamples() error {
+	t.joinChunks()
+	for _, thread := range t.threads {
+		err := t.addSamples(thread)
+		if err != nil {
+			return err
+		}
 	}
 	return nil
 }
