@@ -31,7 +31,6 @@ func (o Options) Lookup(
 	}
 	r := &run{catalog: new(locate.Catalog), requests: []Request{{Lib: lib, Fix: Fix{File: file, Arch: arch}}}}
 	r.keptNames = o.nameCache()
-	r.namesEachAddressAlone = true
 	j := newJob(ctx, r, []int{0})
 	defer j.close()
 	searches, err := j.work(nil)

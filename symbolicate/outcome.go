@@ -75,6 +75,8 @@ func (r *Result) count() {
 
 // result sums up a search whose files have been read.
 func (s *search) result() *Result {
+	// In a call tree, all copies of a function must have one name.
+	nameInlinedCopies(s.locations, s.notes)
 	r := &Result{Status: s.status, Arch: s.arch, SuggestedBias: s.suggestBias(), lib: s.lib}
 	if len(s.files) > 0 {
 		file := s.files[0]

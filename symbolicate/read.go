@@ -29,9 +29,6 @@ func (j *job) read(searches []*search, only []int32) bool {
 			s.useRival(s.rivals[rival])
 		}
 		s.take(answer, addresses)
-		if !j.namesEachAddressAlone {
-			nameInlinedCopies(s.locations, answer.Notes)
-		}
 		s.checkPerfMap()
 	}
 	return true
@@ -40,6 +37,7 @@ func (j *job) read(searches []*search, only []int32) bool {
 // take picks the search's own locations out of the answer for some ascending addresses.
 func (s *search) take(answer object.Answer, addresses []uint64) {
 	s.symbols = answer.Symbols
+	s.notes = answer.Notes
 	s.problems = append(s.problems, answer.Problems...)
 	s.locations = make([]model.Location, len(s.resolved))
 	for i, wanted := range s.resolved {

@@ -37,7 +37,8 @@ type search struct {
 	rivals   []*candidate
 	resolved []resolvedAddress // of lib.Addresses
 
-	locations []model.Location // of lib.Addresses, once read
+	locations []model.Location       // of lib.Addresses, once read
+	notes     map[uint64]object.Note // on those locations, by address
 	symbols   int
 	problems  []string
 }

@@ -43,9 +43,6 @@ type run struct {
 	callbacks  sync.Mutex
 	onProgress func(Progress)
 	onResult   func(int, *Result)
-
-	// namesEachAddressAlone keeps the copies of a function from taking one name, which only a call tree needs.
-	namesEachAddressAlone bool
 }
 
 func (s *Session) newRun(options Options, requests []Request) *run {
