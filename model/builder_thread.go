@@ -97,7 +97,11 @@ func spanOfData(p *Profile) (start, end float64) {
 	for i := range p.Threads {
 		hasSamples = hasSamples || len(p.Threads[i].Samples.Time) > 0
 		for _, samples := range p.Threads[i].sampleTables() {
-			include(samples.Time)
+			// They are in order, so the first and the last will do.
+			times := samples.Time
+			if len(times) > 0 {
+				include([]float64{times[0], times[len(times)-1]})
+			}
 		}
 	}
 	if !hasSamples {

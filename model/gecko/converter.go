@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"unsafe"
 
 	"tokay/internal/model/unpack"
 	"tokay/model"
@@ -84,23 +85,28 @@ func (c *converter) optionalIndexes(t *table, name string, count int) []int32 {
 	return indexColumn[int32](c, t, name, count)
 }
 
-// indexColumn is optionalIndexes for any type of index.
+// indexColumn is optionalIndexes for any type of index. It uses up a column that holdsIndexes.
 func indexColumn[ID ~int32](c *converter, t *table, name string, count int) []ID {
 	cells := c.numbers(t, name)
-	indexes := make([]ID, t.rows)
-	for row := range indexes {
-		cell := cells.at(row)
-		if isIndex(cell, count) {
-			indexes[row] = ID(cell)
-			continue
-		}
-		indexes[row] = model.None
-		if !isNull(cell) && cell != model.None {
-			spelled := strconv.FormatFloat(cell, 'f', -1, 64)
-			c.fail(t, "row %d has %s %s, but there are only %d", row, name, spelled, count)
+	refuse := func(row int, cell float64) {
+		c.fail(t, "row %d has %s %s, but there are only %d", row, name, strconv.FormatFloat(cell, 'f', -1, 64), count)
+	}
+	indexes := padded(cells.indexes, t.rows, model.None)[:t.rows]
+	for row, index := range indexes[:min(len(cells.indexes), t.rows)] {
+		if int(index) >= count {
+			indexes[row] = model.None
+			refuse(row, float64(index))
 		}
 	}
-	return indexes
+	for row, cell := range cells.numbers[:min(len(cells.numbers), t.rows)] {
+		if isIndex(cell, count) {
+			indexes[row] = int32(cell)
+		} else if !isNull(cell) && cell != model.None {
+			refuse(row, cell)
+		}
+	}
+	// Every ID is an int32, and a copy would double the column's memory.
+	return unsafe.Slice((*ID)(unsafe.Pointer(unsafe.SliceData(indexes))), len(indexes))
 }
 
 // indexes is optionalIndexes for a column that every row needs.

@@ -22,6 +22,7 @@ type decoder struct {
 
 	// Room that one table after another grows in.
 	growing  [maxColumns]column
+	indexes  []int32
 	letters  []byte
 	ends     []int
 	payloads payloadReader
@@ -82,7 +83,7 @@ func (d *decoder) document() document {
 		}
 	}
 	d.finish()
-	if doc.process == nil || outer.complete["threads"] || outer.begun {
+	if doc.process == nil || outer.complete["threads"] || outer.begun || d.queue.shared != nil {
 		return document{process: outer}
 	}
 	doc.meta = cmp.Or(doc.meta, outer.meta)
@@ -219,9 +220,7 @@ func (d *decoder) threadList(p *process) bool {
 	case '[':
 		for range d.elements() {
 			d.threadOrChild(p)
-			if d.queue.canStart(p) {
-				d.queue.addThreads(p)
-			}
+			d.queue.addThreadsIfReady(p)
 		}
 	case '{':
 		d.threadsByIndex(p)

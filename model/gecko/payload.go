@@ -7,7 +7,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"tokay/internal/model/doubling"
+	"tokay/internal/longslice"
 	"tokay/model"
 )
 
@@ -90,7 +90,7 @@ func (p *payloadReader) read(s *scanner, row int) {
 		text = tidy(p.scratch)
 	}
 	p.payloads.Append(text)
-	p.types = doubling.Append(p.types, found.kind)
+	p.types = longslice.Append(p.types, found.kind)
 	if len(p.causes) > knownCauses {
 		s.spend(entryMemory)
 	}
@@ -137,7 +137,7 @@ func (p *payloadReader) readMembers(s *scanner, row int) payloadParts {
 		found.from, found.to = int(memberStart-start), int(s.offset()-start)
 		cause.Row = int32(row)
 		if cause.Stack != model.None {
-			p.causes = doubling.Append(p.causes, cause)
+			p.causes = longslice.Append(p.causes, cause)
 		}
 	}
 	return found

@@ -3,8 +3,8 @@ package gecko
 import (
 	"cmp"
 	"math"
-	"slices"
 
+	"tokay/internal/longslice"
 	"tokay/internal/model/intern"
 	"tokay/internal/placeholder"
 	"tokay/model"
@@ -18,16 +18,16 @@ type processedState struct {
 	sources []model.Source
 }
 
-func (b *builder) beginProcessed(p *process) {
+func (b *builder) beginProcessed(libs []libEntry, shared *tables) {
 	state := &b.processed
-	state.libs = b.addLibs(p.libs)
-	state.sources = b.addProcessedSources(&p.shared)
-	if p.shared.stacks.name != "" {
-		state.shared = b.processedStacks(&p.shared, state.libs)
+	state.libs = b.addLibs(libs)
+	state.sources = b.addProcessedSources(shared)
+	if shared.stacks.name != "" {
+		state.shared = b.processedStacks(shared, state.libs)
 		// A shared table has few unused rows, so this is about all the room that the stacks will need.
 		stacks := &b.profile.Stacks
-		stacks.Parent = slices.Grow(stacks.Parent, p.shared.stacks.rows)
-		stacks.Frame = slices.Grow(stacks.Frame, p.shared.stacks.rows)
+		stacks.Parent = longslice.WithCapacity(stacks.Parent, shared.stacks.rows)
+		stacks.Frame = longslice.WithCapacity(stacks.Frame, shared.stacks.rows)
 	}
 }
 

@@ -27,7 +27,8 @@ type buildQueue struct {
 
 	onFirstProcess func(*model.Profile) // nil once it has been queued
 
-	start *processStart // of the raw process that was begun last
+	start  *processStart // of the raw process that was begun last
+	shared *tables       // of a processed profile, once it has been begun
 }
 
 // newBuildQueue calls stop when the builder meets a fault or panics, which makes it pointless to parse on.
@@ -151,13 +152,23 @@ func (q *buildQueue) addProcess(p *process) {
 	p.children = nil
 }
 
+// addThreadsIfReady queues the threads that a process has so far, if all that they need has been read.
+func (q *buildQueue) addThreadsIfReady(p *process) {
+	hasTables := p.due && p.complete["meta"] && p.complete["libs"] && p.complete["shared"]
+	switch {
+	case q.canStart(p):
+		q.addThreads(p)
+	case hasTables && !isNull(p.meta.processedVersion) && (q.top == nil || q.top == p.meta):
+		q.addProcessedThreads(p)
+	}
+}
+
 // addRest queues what is left once the whole document has been read.
 func (q *buildQueue) addRest(doc document) {
 	top := cmp.Or(doc.meta, newMeta())
 	switch {
 	case doc.begun:
 	case !isNull(top.processedVersion) || len(doc.threads) > 0 && doc.threads[0].funcs.name != "":
-		q.describe(top, formatProcessed, nil)
 		q.addProcessed(doc.process)
 		return
 	case doc.isCleopatra:
@@ -172,11 +183,23 @@ func (q *buildQueue) addProcessed(p *process) {
 	if started && !complete {
 		return // no thread of a salvaged profile can do without the shared tables
 	}
-	q.jobs <- func() { q.builder.beginProcessed(p) }
+	q.addProcessedThreads(p)
+	q.jobs <- func() { q.builder.finishProcessed(p) }
+}
+
+// addProcessedThreads queues the threads that a processed profile has so far, and lets go of them.
+func (q *buildQueue) addProcessedThreads(p *process) {
+	if q.shared == nil {
+		q.describe(cmp.Or(p.meta, newMeta()), formatProcessed, nil)
+		// The decoder goes on, so the builder gets a copy.
+		shared := p.shared
+		q.shared = &shared
+		q.jobs <- func() { q.builder.beginProcessed(p.libs, &shared) }
+	}
+	shared := q.shared
 	for _, t := range p.threads {
-		convert := func(c *converter) *convertedThread { return c.convertProcessedThread(t, &p.shared) }
+		convert := func(c *converter) *convertedThread { return c.convertProcessedThread(t, shared) }
 		queueThread(q, t, convert, q.builder.addProcessedThread)
 	}
 	p.threads = nil
-	q.jobs <- func() { q.builder.finishProcessed(p) }
 }

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"sync"
 
-	"tokay/internal/model/doubling"
+	"tokay/internal/longslice"
 	"tokay/model"
 )
 
@@ -100,8 +100,8 @@ func (b *builder) addRawStacks(t *rawThread) (first model.StackID) {
 	all := &b.profile.Stacks
 	first = model.StackID(len(all.Frame))
 	for i, frame := range t.stacks.Frame {
-		all.Parent = doubling.Append(all.Parent, movedStack(t.stacks.Parent[i], first))
-		all.Frame = doubling.Append(all.Frame, frames[frame])
+		all.Parent = longslice.Append(all.Parent, movedStack(t.stacks.Parent[i], first))
+		all.Frame = longslice.Append(all.Frame, frames[frame])
 	}
 	return first
 }

@@ -1,6 +1,7 @@
 package gecko
 
 import (
+	"bytes"
 	"encoding/binary"
 
 	"tokay/internal/model/jsonword"
@@ -69,6 +70,12 @@ func (d *decoder) shortCells(row int) (count, size int) {
 	return count, size
 }
 
+// Whole columns are null where a feature was off, so several nulls are passed at once.
+const (
+	nullRun      = "null,null,null,null,null,null,null,null,"
+	nullRunCells = len(nullRun) / len("null,")
+)
+
 // shortColumn is the fast path for a processed table's column, from a row on. It passes up to limit short
 // cells, each with the comma after it, and returns how many.
 func (d *decoder) shortColumn(c *column, row, limit int) (count int) {
@@ -87,6 +94,10 @@ func (d *decoder) shortColumn(c *column, row, limit int) (count int) {
 			d.setCell(c, row+count, value)
 		}
 		size += length + 1
+		for isNull(value) && count+nullRunCells < limit && bytes.HasPrefix(text[size:], []byte(nullRun)) {
+			count += nullRunCells
+			size += len(nullRun)
+		}
 	}
 	if d.err == nil {
 		d.pos += size

@@ -1,6 +1,7 @@
 package gecko
 
 import (
+	"tokay/internal/longslice"
 	"tokay/model"
 )
 
@@ -60,7 +61,7 @@ func (c *converter) fullColumn(t *table, name string, absent float64) []float64 
 	source := c.numbers(t, name)
 	cells := source.numbers
 	if !isLarge(t.rows) || len(cells) != t.rows {
-		cells = make([]float64, t.rows)
+		cells = longslice.Make[float64](t.rows, t.rows)
 	}
 	for row := range cells {
 		cells[row] = orElse(source.at(row), absent)
@@ -81,7 +82,7 @@ func narrow(c column, rows int) []float32 {
 	if len(c.numbers) == 0 {
 		return nil
 	}
-	narrowed := make([]float32, rows)
+	narrowed := longslice.Make[float32](rows, rows)
 	for row := range narrowed {
 		narrowed[row] = float32(c.at(row))
 	}

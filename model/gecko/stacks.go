@@ -3,7 +3,7 @@ package gecko
 import (
 	"slices"
 
-	"tokay/internal/model/doubling"
+	"tokay/internal/longslice"
 	"tokay/internal/model/unpack"
 	"tokay/model"
 )
@@ -21,7 +21,7 @@ const (
 type byRole[ID ~int32] [][2]ID
 
 func newByRole[ID ~int32](rows int) byRole[ID] {
-	return slices.Repeat(byRole[ID]{{model.None, model.None}}, rows)
+	return padded(longslice.Make[[2]ID](0, rows), rows, [2]ID{model.None, model.None})
 }
 
 // stackMap adds the rows of one stack table to the profile as they are first used, so that
@@ -91,7 +91,7 @@ func (m *stackMap) add(parent model.StackID, row int32, use role) model.StackID 
 	id := m.ids[row][1-use]
 	if id == model.None || m.stacks.Frame[id] != frame {
 		id = model.StackID(len(m.stacks.Frame))
-		m.stacks.Parent, m.stacks.Frame = doubling.Append(m.stacks.Parent, parent), doubling.Append(m.stacks.Frame, frame)
+		m.stacks.Parent, m.stacks.Frame = longslice.Append(m.stacks.Parent, parent), longslice.Append(m.stacks.Frame, frame)
 	}
 	m.ids[row][use] = id
 	return id

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"tokay/internal/model/doubling"
+	"tokay/internal/longslice"
 )
 
 // table holds the cells of a raw table (a schema and rows) or a processed one (named
@@ -24,6 +24,8 @@ type table struct {
 type column struct {
 	numbers []float64
 	texts   []string
+	// indexes is set by indexCells. The other two then hold only the cells that are no indexes.
+	indexes []int32
 }
 
 func (c column) at(row int) float64 {
@@ -50,11 +52,13 @@ func (t *table) drop(name string) { delete(t.columns, name) }
 
 // padded returns cells with at least n of them.
 func padded[T any](cells []T, n int, filler T) []T {
-	if n > cap(cells) {
-		cells = slices.Grow(cells, n-len(cells))
+	known := len(cells)
+	if known >= n {
+		return cells
 	}
-	for len(cells) < n {
-		cells = append(cells, filler)
+	cells = slices.Grow(cells, n-known)[:n]
+	for i := known; i < n; i++ {
+		cells[i] = filler
 	}
 	return cells
 }
@@ -103,6 +107,9 @@ func (d *decoder) table(name string, payloads *payloadReader) table {
 		case d.peek() != '[':
 		case key == "data":
 			byPosition = d.cells(&t, key, payloads)
+		case holdsIndexes(key):
+			d.spend(growthFactor * entryMemory)
+			t.columns[key] = d.indexCells(&t)
 		default:
 			d.cells(&t, key, nil)
 		}
@@ -221,16 +228,13 @@ func (d *decoder) grow(c *column, cells int) bool {
 	if !d.spend(capacity * cellMemory) {
 		return false
 	}
-	c.numbers = append(make([]float64, 0, capacity), c.numbers...)
+	c.numbers = longslice.WithCapacity(c.numbers, capacity)
 	return true
 }
 
 // set stores a cell after all those that the column has.
 func (c *column) set(row int, value float64) {
-	for len(c.numbers) < row {
-		c.numbers = doubling.Append(c.numbers, null)
-	}
-	c.numbers = doubling.Append(c.numbers, value)
+	c.numbers = longslice.Append(padded(c.numbers, row, null), value)
 }
 
 // take returns a column's cells. It copies them and leaves the room for the next table, unless they are many.

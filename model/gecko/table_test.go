@@ -3,6 +3,7 @@ package gecko
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -65,4 +66,33 @@ func TestReleasedCellsLeaveNoTrace(t *testing.T) {
 		prints(t, "cells", used.columns["a"].numbers, fmt.Sprint(cells))
 		used.release()
 	}
+}
+
+// The columns of indexes have a path of their own, which must read and refuse what any other column would.
+func TestIndexColumnsAgreeWithOtherColumns(t *testing.T) {
+	cell := rapid.StringMatching(`[0-9]|[1-9][0-9]{0,10}|null| 7 |-1|-2|1e1|2\.0|2\.5|07|true|"x"|\{\}`)
+	usualCell := rapid.StringMatching(`[0-9]|[1-9][0-9]{0,7}|null|(null,){8,20}null`)
+	rapid.Check(t, func(t *rapid.T) {
+		cells := rapid.SliceOfN(usualCell, 0, 30).Draw(t, "cells")
+		if len(cells) > 0 {
+			cells[rapid.IntRange(0, len(cells)-1).Draw(t, "place")] = cell.Draw(t, "odd cell")
+		}
+		repeated := slices.Repeat(cells, rapid.SampledFrom([]int{1, 1, 1, 400}).Draw(t, "copies"))
+		read := func(name string, scan func([]byte) *scanner) string {
+			d := decoder{scanner: scan([]byte(`{"` + name + `":[` + strings.Join(repeated, ",") + `]}`))}
+			got := d.table("table", nil)
+			if d.err != nil {
+				return d.err.Error()
+			}
+			var c converter
+			indexes := c.optionalIndexes(&got, name, 100_000_000)
+			return strings.ReplaceAll(fmt.Sprint(indexes, c.err), name, "cell")
+		}
+		want := read("other", trickle)
+		for _, got := range []string{read("stack", scanBytes), read("stack", trickle), read("other", scanBytes)} {
+			if got != want {
+				t.Fatalf("got %.200s, want %.200s", got, want)
+			}
+		}
+	})
 }

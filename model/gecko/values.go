@@ -11,7 +11,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"tokay/internal/model/doubling"
+	"tokay/internal/longslice"
 	"tokay/internal/model/unpack"
 )
 
@@ -78,7 +78,7 @@ func list[T any](s *scanner, read func() T) []T {
 		var item T
 		s.spend(growthFactor * int(unsafe.Sizeof(item)))
 		s.countItem()
-		items = doubling.Append(items, read())
+		items = longslice.Append(items, read())
 	}
 	if s.err != nil {
 		return nil // so that salvage never meets half a list

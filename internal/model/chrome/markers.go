@@ -9,7 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"tokay/internal/model/doubling"
+	"tokay/internal/longslice"
 	"tokay/model"
 )
 
@@ -107,8 +107,8 @@ func (r *row) tellsOfWork() bool {
 func (t *thread) noteSpan(r *row, usedBefore, used float64) {
 	t.hasTasks = t.hasTasks || r.name.isTask
 	if usedBefore >= 0 && used >= 0 {
-		t.clock = doubling.Append(t.clock, clockReading{r.start, usedBefore})
-		t.clock = doubling.Append(t.clock, clockReading{r.end, usedBefore + used})
+		t.clock = longslice.Append(t.clock, clockReading{r.start, usedBefore})
+		t.clock = longslice.Append(t.clock, clockReading{r.end, usedBefore + used})
 	}
 	if r.name.isTask && r.end-r.start >= longTaskMs {
 		t.longTasks = append(t.longTasks, longTask{r.start, r.end, math.Round(used * microsecondsPerMs)})

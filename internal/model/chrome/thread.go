@@ -6,7 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"tokay/internal/model/doubling"
+	"tokay/internal/longslice"
 	"tokay/model"
 )
 
@@ -77,12 +77,12 @@ func (t *thread) addRow(r *row, payload []byte) {
 		payloadType = len(m.Types)
 		m.Types = append(m.Types, r.payloadType)
 	}
-	m.Name = doubling.Append(m.Name, r.name.index)
-	m.Start = doubling.Append(m.Start, r.start)
-	m.End = doubling.Append(m.End, r.end)
-	m.Phase = doubling.Append(m.Phase, r.phase)
-	m.Category = doubling.Append(m.Category, r.name.category)
-	m.Type = doubling.Append(m.Type, int32(payloadType))
+	m.Name = longslice.Append(m.Name, r.name.index)
+	m.Start = longslice.Append(m.Start, r.start)
+	m.End = longslice.Append(m.End, r.end)
+	m.Phase = longslice.Append(m.Phase, r.phase)
+	m.Category = longslice.Append(m.Category, r.name.category)
+	m.Type = longslice.Append(m.Type, int32(payloadType))
 	m.Payloads.Append(payload)
 }
 

@@ -11,6 +11,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"tokay/internal/longslice"
+
 	"github.com/edsrzf/mmap-go"
 	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/zstd"
@@ -81,7 +83,7 @@ func (s *stream) prepare(section Section) (err error) {
 		return err
 	}
 	s.data = s.memory
-	preferHugePages(s.data)
+	longslice.PreferHugePages(s.data)
 	s.source, err = decompressor(section)
 	return err
 }
