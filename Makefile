@@ -50,7 +50,7 @@ api:
 # The rest is the same as on Linux or Windows, and make dist compiles all of it for each system.
 cross:
 	CGO_ENABLED=0 GOOS=windows go build . ./ui/internal/filedialog ./ui/internal/pictureclip
-	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go vet ./app/desktop ./symbolicate/internal/tempfile
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go vet ./app/desktop ./internal/tempfile
 	python3 -c 'import plistlib, sys; plistlib.loads(sys.stdin.buffer.read())' <scripts/package/Info.plist
 
 # Ten minutes for each family of parsers. For less: make fuzz FUZZ='elf profiles' FUZZ_SECONDS=60 FUZZ_WORKERS=1

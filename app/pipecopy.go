@@ -5,6 +5,8 @@ import (
 	"math"
 	"os"
 	"sync"
+
+	"tokay/internal/tempfile"
 )
 
 // pipeCopy keeps what came through a pipe, in a file that vanishes when it is closed. The documents that are
@@ -19,7 +21,7 @@ type pipeCopy struct {
 func (c *pipeCopy) create() (file *os.File, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.file, err = createScratch()
+	c.file, err = tempfile.Create(os.TempDir())
 	return c.file, err
 }
 

@@ -117,9 +117,11 @@ func (c *cause) inMarkers(search string, flags ...string) evidence {
 	return e
 }
 
-// inNetwork shows the requests of the cause's range.
+// inNetwork shows the requests of the cause's range. The cause's detail is the URL of the one to blame.
 func (c *cause) inNetwork() evidence {
-	return c.scoped(viewstate.Network, "network")
+	e := c.scoped(viewstate.Network, "network")
+	e.url = c.detail
+	return e
 }
 
 // nameSearch returns the search for markers of some names.

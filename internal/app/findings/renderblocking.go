@@ -20,14 +20,10 @@ var renderBlocking = rule{
 		}
 		return fmt.Sprintf("The first paint waited %s for %s to load.", c.cost(), resources)
 	},
-	advice: "Defer the scripts, and put the styles that the first screen needs into the page.",
-	evidence: func(c *cause) evidence {
-		e := c.inNetwork()
-		e.url = c.detail
-		return e
-	},
-	loses:  networkTime,
-	effect: countedAs("request that delays the first paint", "requests that delay the first paint"),
+	advice:   "Defer the scripts, and put the styles that the first screen needs into the page.",
+	evidence: (*cause).inNetwork,
+	loses:    networkTime,
+	effect:   countedAs("request that delays the first paint", "requests that delay the first paint"),
 }
 
 const renderBlockingMs = 50

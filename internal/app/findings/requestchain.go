@@ -22,12 +22,8 @@ var requestChain = rule{
 		return fmt.Sprintf("%s made %s requests one after another, which took %s longer than making them at once.",
 			c.who("The page"), report.Count(c.count), c.cost())
 	},
-	advice: "Start the requests together, or ask for everything in one.",
-	evidence: func(c *cause) evidence {
-		e := c.inNetwork()
-		e.url = c.detail
-		return e
-	},
+	advice:        "Start the requests together, or ask for everything in one.",
+	evidence:      (*cause).inNetwork,
 	loses:         networkTime,
 	effect:        countedAs("request in a chain", "requests in a chain"),
 	yieldsToCover: true,

@@ -76,11 +76,15 @@ func Likeliest(lib *app.Library) int {
 // Evidence spells how many return addresses follow a call, as in "9 of 10", and judges that.
 // The text is empty if there is no return address to check.
 func Evidence(evidence symbolicate.Evidence) (string, Tone) {
-	if evidence.Returns == 0 {
+	return judgedTally(evidence.AfterCall, evidence.Returns, evidence.Contradicts())
+}
+
+func judgedTally(passed, checked int, contradicts bool) (string, Tone) {
+	if checked == 0 {
 		return "", Neutral
 	}
-	text := Count(evidence.AfterCall) + " of " + Count(evidence.Returns)
-	if evidence.Contradicts() {
+	text := Count(passed) + " of " + Count(checked)
+	if contradicts {
 		return text, Bad
 	}
 	return text, Good

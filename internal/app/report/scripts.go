@@ -124,14 +124,7 @@ func MapChoiceOf(candidate scripts.Candidate) Choice {
 // The text is empty if none could be checked.
 func MapEvidence(evidence scripts.Evidence) (string, Tone) {
 	tally := evidence.Telling()
-	if tally.Checked == 0 {
-		return "", Neutral
-	}
-	text := Count(tally.Passed) + " of " + Count(tally.Checked)
-	if evidence.Contradicts() {
-		return text, Bad
-	}
-	return text, Good
+	return judgedTally(tally.Passed, tally.Checked, evidence.Contradicts())
 }
 
 // ScriptBanner tells the user that hot scripts look minified. The zero Text means that all is well.

@@ -12,9 +12,9 @@ import (
 
 	"github.com/edsrzf/mmap-go"
 
+	"tokay/internal/tempfile"
 	"tokay/symbolicate/internal/filestamp"
 	"tokay/symbolicate/internal/object"
-	"tokay/symbolicate/internal/tempfile"
 )
 
 // Loader maps files into memory, each once, until Close. The zero value is ready, and it

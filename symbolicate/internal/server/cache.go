@@ -14,9 +14,9 @@ import (
 	"github.com/natefinch/atomic"
 
 	"tokay/internal/pathname"
+	"tokay/internal/tempfile"
 	"tokay/symbolicate/internal/formats"
 	"tokay/symbolicate/internal/locate"
-	"tokay/symbolicate/internal/tempfile"
 )
 
 // Cache keeps downloads as Dir/symbols-v1/ID/NAME. A file appears there by a rename and is never
