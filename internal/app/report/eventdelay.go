@@ -3,7 +3,6 @@ package report
 import (
 	"math"
 	"slices"
-	"sort"
 
 	"tokay/model"
 	"tokay/model/analysis"
@@ -14,25 +13,25 @@ func HasEventDelay(samples *model.Samples) bool {
 	return slices.ContainsFunc(recordedDelays(samples), func(delay float32) bool { return delay >= 1 })
 }
 
-// EventDelay returns, for each sample's time, how long a click or a key that came then would have waited.
+// EventDelay returns how long a click or a key would have waited, by the time at which it came.
 //
 // That is not the figure that Firefox records, which looks back: it says for how long the work in hand has blocked
 // events, and so peaks as a freeze ends. A user waits longest for the click that came as the freeze began.
 // A wait that outlasts the recording counts up to the last sample.
 func EventDelay(samples *model.Samples) *analysis.Graph {
-	var times, recorded []float64
-	for row, cell := range recordedDelays(samples) {
-		delay := float64(cell)
-		if !math.IsNaN(delay) && !math.IsInf(delay, 0) {
-			times = append(times, samples.Time[row])
-			recorded = append(recorded, delay)
-		}
+	blocks := blockedSpans(samples)
+	// A freeze may begin between two samples, so the graph has a step at each end of each span.
+	var times []float64
+	for _, block := range blocks {
+		times = append(times, block.Start, block.End)
 	}
-	// Each sample shows that whatever came since its work was queued has waited until that sample at least.
+	slices.Sort(times)
+	times = slices.Compact(times)
+
 	waitsUntil := slices.Clone(times)
-	for row, now := range times {
-		queued := sort.SearchFloat64s(times[:row], now-recorded[row])
-		waitsUntil[queued] = now
+	for _, block := range blocks {
+		first, _ := slices.BinarySearch(times, block.Start)
+		waitsUntil[first] = max(waitsUntil[first], block.End)
 	}
 	waits := make([]float64, len(times))
 	freeAt := math.Inf(-1)
@@ -41,6 +40,20 @@ func EventDelay(samples *model.Samples) *analysis.Graph {
 		waits[row] = freeAt - now
 	}
 	return analysis.NewStepGraph(times, waits)
+}
+
+// blockedSpans has one for each sample with a delay. An event that came within it has waited until its end at least.
+func blockedSpans(samples *model.Samples) []analysis.Range {
+	var spans []analysis.Range
+	for row, cell := range recordedDelays(samples) {
+		delay := float64(cell)
+		if math.IsNaN(delay) || math.IsInf(delay, 0) {
+			continue
+		}
+		now := samples.Time[row]
+		spans = append(spans, analysis.Range{Start: max(now-max(delay, 0), samples.Time[0]), End: now})
+	}
+	return spans
 }
 
 func recordedDelays(samples *model.Samples) []float32 {

@@ -36,6 +36,13 @@ func TestEventDelayIsLongestAsAFreezeBegins(t *testing.T) {
 	}
 }
 
+func TestEventDelayHoldsAFreezeThatOneSampleSaw(t *testing.T) {
+	graph := EventDelay(&model.Samples{Time: []float64{0, 500, 501}, EventDelay: []float32{0, 450, 0}})
+	if graph.At(49) != 0 || graph.At(50) != 450 || graph.Max != 450 {
+		t.Errorf("got %v before the freeze, %v at its start, and at most %v", graph.At(49), graph.At(50), graph.Max)
+	}
+}
+
 // A thread works off a queue. Its samples get the figure that Firefox would record, and the true wait of a
 // click is the work that is left of all tasks that were queued before it.
 func TestEventDelayIsThatOfASimulatedQueue(t *testing.T) {
