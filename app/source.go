@@ -85,7 +85,7 @@ func (s *source) decode(ctx context.Context, options Options, binaries unwind.Bi
 	}
 	defer in.Close()
 
-	reading := load.Options{Salvage: options.Salvage, Event: options.Event, Binaries: binaries}
+	reading := load.Options{Size: in.size, Salvage: options.Salvage, Event: options.Event, Binaries: binaries}
 	reading.OnFirstProcess = partialReceiver(s.input, options)
 	reading.Reopen = func() (io.ReadCloser, error) { return s.reopen() }
 	info := statPath(s.input.Path)

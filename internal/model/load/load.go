@@ -43,6 +43,8 @@ type Format struct {
 
 // Options change how a profile is read. A format ignores those that do not apply to it.
 type Options struct {
+	// Size is that of the file, or 0 if it is unknown. It only serves to pace the collector.
+	Size int64
 	// Salvage opens what is complete of a file that was cut off, with a warning.
 	Salvage bool
 	// Event names the event or sample type whose samples are wanted. If empty, the format chooses.
@@ -62,12 +64,12 @@ type Options struct {
 // Read reads a profile of any format, which may be gzipped or the only one in a zip. See package
 // unpack for its errors. It returns as soon as ctx is cancelled, even while a read of r is blocked.
 func Read(ctx context.Context, r io.Reader, options Options) (*model.Profile, error) {
-	stopPacing := gcpace.Start()
-	defer stopPacing()
+	paced := gcpace.Start(r, options.Size)
+	defer paced.Stop()
 	read := func(content *unpack.Content) (*model.Profile, error) {
 		return formatOfContent(content).Read(ctx, content, options)
 	}
-	profile, err := unpack.Read(ctx, r, unpack.Options{Wanted: sniffStrictly}, read)
+	profile, err := unpack.Read(ctx, paced, unpack.Options{Wanted: sniffStrictly}, read)
 	if err != nil {
 		return nil, err
 	}
