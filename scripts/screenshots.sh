@@ -60,7 +60,7 @@ shot() {
 away() { point 700 40; }
 
 # The demo's banner offers its symbols.
-supply_symbols() { click 1235 401 && sleep 2; }
+supply_symbols() { click 1235 346 && sleep 2; }
 
 launch light --demo
 supply_symbols
@@ -78,7 +78,7 @@ quit
 
 launch dark --demo
 supply_symbols
-drag 895 1050 270
+drag 895 1050 250
 key z alt+2 ctrl+5
 away && shot stack-chart
 key ctrl+6 ctrl+f && type_in Render,Reflow,LongTask,setTimeout,GC && key Down Down Down
@@ -88,7 +88,7 @@ quit
 launch light code/total.json
 key ctrl+p && type_in total && key Return a h
 away && shot assembly
-mogrify -crop 1360x276+0+520 +repage -strip "$root/docs/images/assembly.png" # the panel alone
+mogrify -crop 1360x264+0+532 +repage -strip "$root/docs/images/assembly.png" # the panel alone
 quit
 
 launch light forced/profile.json --symbols forced/symbols
@@ -108,6 +108,6 @@ quit
 
 launch light before.json.gz after.json.gz
 key ctrl+d Down Return
-click 135 197 # JavaScript
+click 135 193 # JavaScript
 away && shot compare
 quit

@@ -7,6 +7,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"tokay/ui/internal/controls"
 	"tokay/ui/internal/table"
 	"tokay/ui/internal/timeline"
 )
@@ -53,10 +54,11 @@ func TestTheTimelineGivesWayToTheCodePanelInASmallWindow(t *testing.T) {
 	}
 
 	r.window.Resize(fyne.NewSize(1920, 1080))
+	grown := r.timeline().Size().Height
 	p.ShowSource()
 	r.settle()
-	if r.timeline().Size().Height != heightAtFirst {
-		t.Errorf("in a large window, the timeline shrank to %v", r.timeline().Size().Height)
+	if grown <= heightAtFirst || r.timeline().Size().Height != grown {
+		t.Errorf("in a large window, the timeline is %v high, and %v above the code", grown, r.timeline().Size().Height)
 	}
 }
 
@@ -72,4 +74,44 @@ func TestCountsOfSamplesStepAsideInANarrowTable(t *testing.T) {
 	r.window.Resize(fyne.NewSize(1280, 720))
 	r.load(heapProfile)
 	r.wantText(shownColumns(r.currentTable()), "Total, Bytes, Self bytes, Function")
+}
+
+func TestTheSidebarDoesNotRepeatTheFiguresOfAFunctionsOnlyCall(t *testing.T) {
+	r := newRig(t)
+	r.load(r.synthetic("p.json", slices.Concat(repeated(3, "main", "draw", "copy"), repeated(1, "main", "copy"))...))
+	r.goToFunction("copy")
+	r.wantText(r.sheetText(), "THIS CALL NODE", "EVERYWHERE")
+	r.goToFunction("draw")
+	if strings.Contains(r.sheetText(), "EVERYWHERE") {
+		t.Errorf("the sidebar has the same figures twice:\n%s", r.sheetText())
+	}
+}
+
+func TestADialogIsAsWideAsItsForm(t *testing.T) {
+	r := newRig(t)
+	r.showServers()
+	r.settle()
+	driver := fyne.CurrentApp().Driver()
+	dialog := r.shell.Overlays.Dialog().Content()
+	edge := driver.AbsolutePositionForObject(dialog).X + dialog.Size().Width
+	labels := onScreen[*controls.Label](r)
+	r.wantText(r.labelText(), "DEBUGINFOD_URLS")
+	for _, label := range labels {
+		right := driver.AbsolutePositionForObject(label).X + label.Size().Width
+		if right > edge {
+			t.Errorf("%q ends at %v, and the dialog at %v", label.Text(), right, edge)
+		}
+	}
+}
+
+func TestTheHoverLineGoesWithItsChart(t *testing.T) {
+	r := newRig(t)
+	r.load(pageLoad)
+	without := r.hoverLines()
+	r.tap("Stack Chart")
+	r.focusedPane().MouseMoved(mouse(400, 40, 0))
+	r.choose("View", "Call Tree")
+	if !slices.Equal(r.hoverLines(), without) {
+		t.Errorf("there are lines at %v, want %v", r.hoverLines(), without)
+	}
 }

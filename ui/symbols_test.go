@@ -322,3 +322,14 @@ func TestTheCacheRowCountsAllThatClearDeletes(t *testing.T) {
 	r.tap("Clear")
 	r.wantText(r.labelText(), "0 B of names")
 }
+
+func TestTheBannerLearnsOfASearchThatThePageNeverSawRunning(t *testing.T) {
+	r := newRig(t)
+	doc := r.loadCase("wrong-build").Document()
+	// This goroutine is the window's, so the page gets no snapshot until the search is over.
+	r.must(doc.AddFolders(inCase("wrong-build", "symbols")))
+	_, err := doc.Wait(t.Context())
+	r.must(err)
+	r.settle()
+	r.wantText(r.labelText(), "The file found for libxul.so is another build.")
+}

@@ -85,15 +85,16 @@ func (c *cause) note() string {
 		effects = append(effects, e.rule.effect(e.count, e.ms))
 	}
 	var sentences []string
-	if len(effects) > 0 {
-		sentences = append(sentences, "It also caused "+strings.Join(effects, " and ")+".")
-	}
+	// This comes first, because "that time" is the title's and not that of the effects.
 	if c.rule.needsCPU {
 		running := c.thread.runningMs(c.spans...)
 		if running < c.ms/2 {
 			sentences = append(sentences, "The thread ran for only "+duration(running)+
 				" of that time, and otherwise waited, perhaps for a free CPU.")
 		}
+	}
+	if len(effects) > 0 {
+		sentences = append(sentences, "It also caused "+strings.Join(effects, " and ")+".")
 	}
 	return strings.Join(sentences, " ")
 }

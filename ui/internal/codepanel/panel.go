@@ -94,7 +94,8 @@ func New(host Host, above fyne.CanvasObject) *Panel {
 
 	panel := controls.Column(p.body, p.header, controls.Rule(), p.body)
 	const shareOfWindow = 0.32
-	p.split = factory.Split("code", controls.Bottom, shareOfWindow*factory.Canvas.Size().Height, panel, above)
+	height := func() float32 { return shareOfWindow * factory.Canvas.Size().Height }
+	p.split = factory.GrowingSplit("code", controls.Bottom, height, panel, above)
 	p.split.ShowPanel(false)
 	return p
 }

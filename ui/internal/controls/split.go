@@ -32,6 +32,8 @@ type Split struct {
 	*fyne.Container
 	// Extent is the panel's width or height, as far as there is room.
 	Extent float32
+	// Natural, if set, gives the Extent anew at each layout, until the user drags the line.
+	Natural func() float32
 	// OnMoved is called when the user lets go of the line.
 	OnMoved func()
 	// LeastHeight is the height below which the content gets all the room, since neither part would be of use.
@@ -47,6 +49,7 @@ type Split struct {
 // NewSplit returns a split with its panel shown.
 func NewSplit(host *Host, edge Edge, extent float32, panel, content fyne.CanvasObject) *Split {
 	s := &Split{edge: edge, Extent: extent, panel: panel, content: content}
+	host.releases = append(host.releases, func() { s.Natural = nil })
 	s.grip = NewSurface(host, func(c *paint.Canvas) {
 		if edge == Right {
 			c.VLine(c.Bounds().From(gripSize/2), c.Line)
@@ -87,6 +90,7 @@ func (s *Split) GiveWay(extra, least float32) {
 }
 
 func (s *Split) dragTo(at fyne.Position) {
+	s.Natural = nil
 	s.extraContent = 0
 	size := s.Size()
 	s.Extent = s.fit([...]float32{Top: at.Y, Bottom: size.Height - at.Y, Right: size.Width - at.X}[s.edge], size)
@@ -110,6 +114,9 @@ func (splitLayout) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.NewSquar
 
 func (s splitLayout) Layout(_ []fyne.CanvasObject, size fyne.Size) {
 	width, height := size.Width, size.Height
+	if s.Natural != nil {
+		s.Extent = s.Natural()
+	}
 	extent := s.fit(s.Extent, size)
 	switch {
 	case !s.panel.Visible() || height < s.LeastHeight:

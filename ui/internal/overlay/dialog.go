@@ -37,6 +37,7 @@ func (l *Layer) ShowDialog(title string, size fyne.Size, content fyne.CanvasObje
 	})
 
 	room := l.Controls.Canvas.Size().SubtractWidthHeight(60, 130)
+	size.Width = max(size.Width, content.MinSize().Width)
 	size = size.Min(room)
 	body := container.NewStack(controls.AtLeast(0, size.Height), content)
 	box := controls.Column(body, controls.Row(36, heading, heading), body, d.newButtonRow())

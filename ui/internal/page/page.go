@@ -146,7 +146,8 @@ func New(scope *shell.Scope, overview Overview, specs []view.Spec) *Page {
 // underTimeline puts the timeline above the views or, in a profile without times, the bar that takes its place.
 func (p *Page) underTimeline(views *fyne.Container) *fyne.Container {
 	if p.hasTimes() {
-		p.timelineSplit = p.Controls().Split("timeline", controls.Top, p.timeline.NaturalHeight(), p.timeline.Object, views)
+		p.timelineSplit = p.Controls().GrowingSplit("timeline", controls.Top,
+			p.timeline.NaturalHeight, p.timeline.Object, views)
 		p.code.OnShown = p.makeRoomForCode
 		return p.timelineSplit.Container
 	}
@@ -223,7 +224,8 @@ func (p *Page) SetSnapshot(snapshot *app.Snapshot) {
 	p.snapshot = snapshot
 	renamed := p.snapshot.Analyzer != before.Analyzer
 	working := p.snapshot.Total > 0
-	justFinished := before.Total > 0 && !working
+	// A quick search may begin and end between two snapshots.
+	justFinished := !working && (before.Total > 0 || resultsDiffer(before, snapshot))
 
 	if renamed || justFinished {
 		p.Refresh()
@@ -244,6 +246,14 @@ func (p *Page) SetSnapshot(snapshot *app.Snapshot) {
 		}
 	}
 	p.UpdateWindow()
+}
+
+// resultsDiffer reports whether some library or script was searched for between two snapshots of a document.
+func resultsDiffer(before, after *app.Snapshot) bool {
+	sameLibrary := func(a, b app.Library) bool { return a.Result == b.Result }
+	sameScript := func(a, b app.Script) bool { return a.Result == b.Result }
+	return !slices.EqualFunc(before.Libraries, after.Libraries, sameLibrary) ||
+		!slices.EqualFunc(before.ScriptStates, after.ScriptStates, sameScript)
 }
 
 // Title implements shell.Page.

@@ -24,6 +24,8 @@ type viewTabs struct {
 	selector *tabSelector
 	// eventButton does too.
 	eventButton *controls.Button
+	// marked is the view that was on screen at the last update.
+	marked viewstate.ViewID
 }
 
 func newViewTabs(p *Page, specs []view.Spec) *viewTabs {
@@ -60,6 +62,10 @@ func (t *viewTabs) renewWhere(p *Page, isOutdated func(view.Spec) bool) {
 
 // update marks the tab of the view on screen. Any other view has a tab only if it has something to show.
 func (t *viewTabs) update(p *Page) {
+	if t.marked != p.state.View {
+		t.marked = p.state.View
+		p.timeAxes.HideLines() // A chart that goes from under the mouse is not told that the mouse has left.
+	}
 	for id, tab := range t.byID {
 		isCurrent := id == p.state.View
 		tab.button.SetOn(isCurrent)

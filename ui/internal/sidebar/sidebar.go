@@ -188,7 +188,9 @@ func (s *Sidebar) compose(page *controls.Page) {
 		d.composeWeights(page, "This call node", d.node.Weights())
 		s.composeWaiting(page)
 	}
-	d.composeWeights(page, "This function, everywhere", d.everywhere)
+	if d.forFunction || !d.isAllOfFunction() {
+		d.composeWeights(page, "This function, everywhere", d.everywhere)
+	}
 	if d.forFunction {
 		s.composeWaiting(page)
 	}
@@ -202,6 +204,15 @@ func (s *Sidebar) compose(page *controls.Page) {
 		page.Heading("Symbol")
 		page.Paragraph(function.RawName, paint.Mono, page.Dim)
 	}
+}
+
+// isAllOfFunction reports whether the function's figures would only repeat the node's.
+func (d *details) isAllOfFunction() bool {
+	// The two are summed in different orders.
+	const rounding = 1e-6
+	node := d.node.Weights()
+	hasSameTime := d.everywhere.TotalMs-node.TotalMs < rounding && d.everywhere.SelfMs-node.SelfMs < rounding
+	return hasSameTime && d.everywhere.Total == node.Total && d.everywhere.Self == node.Self
 }
 
 // position returns the node's file and line. For a script it is where the function starts, as in the tables,

@@ -49,8 +49,7 @@ func (g *Group) Join(pane *controls.Pane, axis func() paint.Axis) fyne.CanvasObj
 		return own.OnHover(x, y)
 	}
 	pane.OnLeave = func() {
-		g.hovering = false
-		g.PlaceLines()
+		g.HideLines()
 		callIfSet(own.OnLeave)
 	}
 	pane.OnResize = func() {
@@ -58,6 +57,12 @@ func (g *Group) Join(pane *controls.Pane, axis func() paint.Axis) fyne.CanvasObj
 		g.Moved()
 	}
 	return container.NewStack(pane, container.NewWithoutLayout(line))
+}
+
+// HideLines takes the lines away until the mouse next moves on an axis.
+func (g *Group) HideLines() {
+	g.hovering = false
+	g.PlaceLines()
 }
 
 // Moved tells the others that a pane's axis lies elsewhere than before.

@@ -139,6 +139,18 @@ func (f *Factory) Split(
 	return split
 }
 
+// GrowingSplit is Split for a panel whose size follows the window's until the user has changed it.
+func (f *Factory) GrowingSplit(
+	name string, edge controls.Edge, extent func() float32, panel, content fyne.CanvasObject,
+) *controls.Split {
+	split := f.Split(name, edge, extent(), panel, content)
+	_, isSaved := f.window.Settings().Splits[name]
+	if !isSaved {
+		split.Natural = extent
+	}
+	return split
+}
+
 // Table returns a table whose column widths are saved in the settings under a name.
 func (f *Factory) Table(name string, columns ...table.Column) *table.Table {
 	list := table.New(f.Host, columns...)

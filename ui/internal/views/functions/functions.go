@@ -77,7 +77,9 @@ func newFunctionsView(host view.Host) view.View {
 	v.table.OnContext = func(_ int32, at fyne.Position) {
 		v.WhenSelected(func() { host.ShowNodeMenu(at) })
 	}
-	split := host.Controls().Split("relatives", controls.Bottom, 130, v.relatives.box, v.table.Pane)
+	const shareOfWindow = 0.18
+	height := func() float32 { return shareOfWindow * host.Controls().Canvas.Size().Height }
+	split := host.Controls().GrowingSplit("relatives", controls.Bottom, height, v.relatives.box, v.table.Pane)
 	split.LeastHeight = 220 // With the code panel open in a small window, the list needs all that is left.
 	v.content = split.Container
 	return v
