@@ -1,5 +1,5 @@
 // Package pathname holds the rules for paths that several layers share: how a member of an archive is
-// spelled, and which names Windows refuses.
+// spelled, which names Windows refuses, and which paths lead to another machine.
 package pathname
 
 import (

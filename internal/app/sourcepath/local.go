@@ -5,14 +5,15 @@ import (
 	"strings"
 
 	"tokay/app/settings"
+	"tokay/internal/pathname"
 )
 
 // Local lists where a recorded source may lie on this machine, likeliest first.
+// It leaves out a path on the network, whose host the profile would have chosen.
 func Local(recorded string, prefixes []settings.Prefix) []string {
-	plain := Plain(recorded)
 	paths := Prefixed(recorded, prefixes)
-	// On Windows, opening //host/share would contact a host that the profile chose.
-	if own := filepath.FromSlash(plain); filepath.IsAbs(own) && !strings.HasPrefix(plain, "//") {
+	own := filepath.FromSlash(Plain(recorded))
+	if filepath.IsAbs(own) && !pathname.IsNetwork(own) {
 		paths = append(paths, own)
 	}
 	return paths

@@ -5,9 +5,9 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"strings"
 
 	"tokay/app"
+	"tokay/internal/pathname"
 )
 
 // Location is where a file or folder lies. Both paths have forward slashes, on every system.
@@ -67,8 +67,7 @@ func (l Location) name() string { return path.Base(l.String()) }
 func isOnThisMachine(slashed string) bool {
 	native := filepath.FromSlash(slashed)
 	const driveLength = len("C:")
-	startsLikeShare := strings.HasPrefix(strings.ReplaceAll(slashed, `\`, "/"), "//")
-	return filepath.IsAbs(native) && len(filepath.VolumeName(native)) <= driveLength && !startsLikeShare
+	return filepath.IsAbs(native) && len(filepath.VolumeName(native)) <= driveLength && !pathname.IsNetwork(slashed)
 }
 
 // isWithin reports whether a path is a folder itself, or lies under it.

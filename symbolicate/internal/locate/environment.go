@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"tokay/internal/pathname"
 )
 
 var (
@@ -80,7 +82,7 @@ func (e *Environment) addDebuginfodEntry(entry string) {
 		e.DebuginfodURLs = append(e.DebuginfodURLs, entry)
 	case u.Scheme != "file":
 		e.skippedDebuginfod = append(e.skippedDebuginfod, Skipped{u.Redacted(), errNoSuchKind})
-	case u.Host != "" && u.Host != "localhost" || isNetworkPath(u.Path):
+	case u.Host != "" && u.Host != "localhost" || pathname.IsNetwork(u.Path):
 		e.skippedDebuginfod = append(e.skippedDebuginfod, Skipped{u.Redacted(), errNetworkPath})
 	default:
 		e.buildIDFolders = append(e.buildIDFolders, filepath.Join(pathOfFileURL(u), "buildid"))
@@ -104,7 +106,7 @@ func pathOfFileURL(u *url.URL) string {
 // debuginfodCaches returns the folders in which gdb, perf and other clients keep their downloads.
 func debuginfodCaches() []string {
 	chosen := os.Getenv("DEBUGINFOD_CACHE_PATH")
-	if isNetworkPath(chosen) {
+	if pathname.IsNetwork(chosen) {
 		return nil
 	}
 	if chosen != "" {
@@ -126,7 +128,7 @@ func debuginfodCaches() []string {
 func perfCache(home string) string {
 	chosen := os.Getenv("PERF_BUILDID_DIR")
 	switch {
-	case isNetworkPath(chosen):
+	case pathname.IsNetwork(chosen):
 		return ""
 	case chosen != "":
 		return absolute(chosen)
@@ -162,7 +164,7 @@ func (e *Environment) addWindowsStore(store string) {
 	case store == "":
 	case isServerURL(store):
 		e.SymstoreURLs = append(e.SymstoreURLs, store)
-	case isNetworkPath(store):
+	case pathname.IsNetwork(store):
 		e.skippedWindows = append(e.skippedWindows, Skipped{store, errNetworkPath})
 	case !slices.Contains(e.windowsFolders, absolute(store)):
 		e.windowsFolders = append(e.windowsFolders, absolute(store))

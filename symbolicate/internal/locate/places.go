@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"tokay/internal/pathname"
 	"tokay/symbolicate/internal/object"
 )
 
@@ -87,12 +88,6 @@ func (p *Places) Local(recorded string) string {
 	return resolve(p.ProfileDir, recorded)
 }
 
-// isNetworkPath reports whether opening a path on Windows could contact the host that it names.
-func isNetworkPath(path string) bool {
-	slashed := strings.ReplaceAll(path, `\`, "/")
-	return strings.HasPrefix(slashed, "//") || strings.HasPrefix(slashed, "/??/")
-}
-
 // isDrivePath reports whether a path starts as `C:\` does.
 func isDrivePath(path string) bool {
 	return len(path) > 2 && path[1] == ':' && (path[2] == '\\' || path[2] == '/')
@@ -103,7 +98,7 @@ func isDrivePath(path string) bool {
 func resolve(dir, path string) string {
 	slashed := strings.ReplaceAll(path, `\`, "/")
 	switch {
-	case path == "" || isNetworkPath(path):
+	case path == "" || pathname.IsNetwork(path):
 		return ""
 	case filepath.IsAbs(path):
 		return path

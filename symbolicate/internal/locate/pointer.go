@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"tokay/internal/pathname"
+
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -41,7 +43,7 @@ func ReadPointer(content io.Reader) (string, error) {
 		return "", fmt.Errorf("the store has no file, and says: %s", value)
 	case strings.EqualFold(keyword, "PATH") && value != "":
 		return value, nil
-	case isNetworkPath(line) || isDrivePath(line) || strings.HasPrefix(line, "/"):
+	case pathname.IsNetwork(line) || isDrivePath(line) || strings.HasPrefix(line, "/"):
 		return line, nil // Some tools write the path alone.
 	}
 	return "", ErrNoPointer
@@ -63,7 +65,7 @@ func followPointer(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if isNetworkPath(recorded) {
+	if pathname.IsNetwork(recorded) {
 		return "", fmt.Errorf("it points to %s, and %w", recorded, errNetworkPath)
 	}
 	target := resolve(filepath.Dir(path), recorded)
