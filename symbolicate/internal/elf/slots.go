@@ -7,8 +7,11 @@ import (
 	"tokay/symbolicate/internal/object"
 )
 
-// Slots describes entries of the global offset table. Rust, and C built with -fno-plt, call through them.
+// Slots describes entries of the global offset table on x86-64. Rust, and C built with -fno-plt, call through them.
 func (f *file) Slots(addresses []uint64) map[uint64]object.Slot {
+	if f.machine != elf.EM_X86_64 {
+		return nil
+	}
 	slots := map[uint64]object.Slot{}
 	// A slot without a relocation, or with a packed one, holds its target already.
 	if got := f.named(".got"); got.stored() {
@@ -39,10 +42,15 @@ func (f *file) relocateSlots(relocations *section, slots map[uint64]object.Slot)
 			continue
 		}
 		index := f.word(rest, 1) >> kindBits
-		if index == 0 {
-			slots[address] = object.Slot{Target: f.relative(f.word(rest, 2))}
-		} else if index < symbols.count() {
+		kind := elf.R_X86_64(f.word(rest, 1) & (1<<kindBits - 1))
+		switch {
+		case index > 0 && index < symbols.count():
 			slots[address] = object.Slot{Name: strings.Clone(symbols.name(symbols.at(index)))}
+		case kind == elf.R_X86_64_RELATIVE || kind == elf.R_X86_64_IRELATIVE:
+			slots[address] = object.Slot{Target: f.relative(f.word(rest, 2))}
+		default:
+			// It holds no address, but for example the place of a thread's variable.
+			delete(slots, address)
 		}
 	}
 }
