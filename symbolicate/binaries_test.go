@@ -4,16 +4,19 @@ import (
 	"debug/elf"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/klauspost/compress/gzip"
 
 	"tokay/internal/model/unwind"
 	"tokay/model"
+	"tokay/symbolicate/internal/object"
 )
 
 // step is one instruction of testdata/unwind/program.c. Its frames come from watching calls and returns under qemu.
@@ -218,6 +221,20 @@ func TestAnotherBuildIsNotUsedEvenIfChosen(t *testing.T) {
 	stops := s.unwind(t, NewBinaries(searchIn(t, forced, "testdata/unwind")), wholeStack)
 	if stops[model.StopAtEntry] != len(s.steps) {
 		t.Errorf("beside the right build, of %d stacks, these stopped: %v", len(s.steps), stops)
+	}
+}
+
+func TestABinaryThatIsRewrittenInUseFailsTheReading(t *testing.T) {
+	s := readStepped(t, "x86_64-gcc")
+	folder := underName(t, "x86_64-gcc", s.name)
+	binaries := NewBinaries(searchIn(t, Fix{}, folder))
+	if binaries.Open(&s.lib) == nil {
+		t.Fatal("the binary was not found")
+	}
+	later := time.Now().Add(time.Hour)
+	must(0, os.Chtimes(filepath.Join(folder, s.name), later, later))
+	if err := binaries.Close(); !errors.Is(err, object.ErrChanged) {
+		t.Errorf("closing gave %v", err)
 	}
 }
 

@@ -59,15 +59,18 @@ func (b *openBinary) add(image object.Image, info object.Info) {
 	b.images = append(b.images, unwindable)
 }
 
-// close leaves the refused return addresses with the choice.
+// close leaves the refused return addresses with the choice. It fails if a file was rewritten meanwhile.
 func (b *openBinary) close() error {
 	b.inUse.Lock()
 	defer b.inUse.Unlock()
 	b.closed = true
-	b.files.close()
 
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
+	for _, file := range b.choice.files[:len(b.images)] {
+		b.err = cmp.Or(b.err, b.files.loader.Verify(b.files.ctx, file.path))
+	}
+	b.files.close()
 	if len(b.images) > 0 {
 		slices.SortFunc(b.refused, func(x, y model.Address) int { return cmp.Compare(x.Value, y.Value) })
 		b.choice.refused = slices.Compact(b.refused)
