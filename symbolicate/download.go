@@ -125,7 +125,8 @@ func (s *search) need() server.Need {
 func (s *search) addAPIs() {
 	for _, api := range s.job.servers {
 		if api.IsAPI() && s.module.ID != "" {
-			c := s.addSlice(source{api.String(), object.Info{ID: s.module.ID, Arch: s.arch, Detail: object.DebugInfo}})
+			info := object.Info{ID: s.module.ID, Arch: s.arch, Detail: object.DebugInfo}
+			c := s.addSlice(source{path: api.String(), info: info})
 			c.api = &api
 			if err := s.job.broken[c.source]; err != nil {
 				c.judge(serverVerdict(err), err.Error())

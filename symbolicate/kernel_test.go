@@ -162,3 +162,34 @@ func TestPerfsCopyOfAFileAtHandIsNotListed(t *testing.T) {
 	wantEqual(t, verdicts(find(t, lib), byName), map[string]Verdict{"elf": Used})
 	wantEqual(t, verdicts(find(t, lib, symbols("vaddr-offset")), byName), map[string]Verdict{"libxul.so": Used})
 }
+
+// On arm64, perf counts from _stext, which lies after the start of vmlinux.
+func TestKernelAddressesCountFromTheRecordedSymbol(t *testing.T) {
+	lib := withName(recordedKernel(), "[kernel.kallsyms]_stext")
+	lib.Addresses = []model.Address{{Value: 1}, {Value: 0x11}}
+	r := find(t, lib, "testdata/kernel")
+	wantStatus(t, r, Matched, "")
+	wantEqual(t, outerNames(r), []string{"read_block", "a_rare_case"})
+	wantEqual(t, r.Names.Locations[0].Calls[0].Line, 6)
+	wantEqual(t, must(r.Code(0, 4)).Bytes, []byte{0x8d, 0x04, 0x7f, 0xc3}) // lea eax, [rdi+2*rdi]; ret
+
+	list := fmt.Appendf(symbolListAt(recordedBoot), "%x T _stext\n", uint64(recordedBoot+0x100))
+	lib.Mappings[0].Start += 0x100
+	r = find(t, lib, folder(t, map[string][]byte{"kallsyms": list}))
+	wantStatus(t, r, Unverified, "the same boot")
+	wantEqual(t, outerNames(r), []string{"schedule", "schedule"})
+}
+
+func TestKernelFileWithoutTheRecordedSymbolGivesNoNames(t *testing.T) {
+	lib := withName(recordedKernel(), "[kernel.kallsyms]_elsewhere")
+	lib.Addresses = []model.Address{{Value: 1}}
+	breakpad := "MODULE Linux x86_64 33221100554477668899AABBCCDDEEFF0 vmlinux\n" +
+		"INFO CODE_ID " + kernelBuildID + "\nPUBLIC 0 0 write_block\nPUBLIC 10 0 read_block\n"
+	for _, place := range []string{
+		"testdata/kernel",
+		folder(t, map[string][]byte{"kallsyms": symbolListAt(recordedBoot)}),
+		folder(t, map[string][]byte{"vmlinux.sym": []byte(breakpad)}),
+	} {
+		wantStatus(t, find(t, lib, place), Mismatch, "does not say where _elsewhere lies")
+	}
+}

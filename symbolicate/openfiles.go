@@ -15,6 +15,14 @@ import (
 type source struct {
 	path string
 	info object.Info
+	// origin is the library's object.Source.Origin, which is no property of the file but changes all its answers.
+	origin string
+}
+
+// open hands the loaded file to the reader of its format.
+func (s source) open(loaded object.Source) (object.File, error) {
+	loaded.Origin = s.origin
+	return formats.Open(s.info, loaded)
 }
 
 // hasLayout reports whether the file opens as an object.Image.
@@ -63,7 +71,7 @@ func (f *openFiles) inspect(file source, look func(object.Image)) error {
 		if err != nil {
 			return err
 		}
-		opened, err := formats.Open(file.info, loaded)
+		opened, err := file.open(loaded)
 		if err != nil {
 			return err
 		}
@@ -81,7 +89,7 @@ func (f *openFiles) openSymbolList(file source) (*kallsyms.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	opened, err := formats.Open(file.info, loaded)
+	opened, err := file.open(loaded)
 	if err != nil {
 		return nil, err
 	}
@@ -94,6 +102,7 @@ func (f *openFiles) lookup(file source, finder *locate.Finder, addresses []uint6
 	if err != nil {
 		return object.Answer{}, err
 	}
+	loaded.Origin = file.origin // for the cache's key
 	read := func(loaded object.Source, addresses []uint64) (answer object.Answer, err error) {
 		err = f.readLoaded(file, loaded, func(opened object.File) (err error) {
 			answer, err = opened.Lookup(f.ctx, addresses)
@@ -114,7 +123,7 @@ func (f *openFiles) read(file source, finder *locate.Finder, use func(object.Fil
 }
 
 func (f *openFiles) readLoaded(file source, loaded object.Source, use func(object.File) error) error {
-	opened, err := formats.Open(file.info, loaded)
+	opened, err := file.open(loaded)
 	if err == nil {
 		err = object.Guard(func() error { return use(opened) })
 	}

@@ -216,7 +216,7 @@ func (s *search) add(path string) []*candidate {
 		s.job.noteFailure(path, err)
 	}
 	for _, info := range infos {
-		c := s.addSlice(source{path, info})
+		c := s.addSlice(source{path: path, info: info, origin: s.module.KernelOrigin()})
 		if len(infos) > 1 {
 			c.Container = path
 		}

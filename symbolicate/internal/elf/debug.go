@@ -20,7 +20,7 @@ func (f *file) lookupDWARF(ctx context.Context, addresses []uint64) ([]model.Loc
 		return nil, nil, nil
 	}
 	debug := f.dwarf("")
-	debug.CodeStart = f.base + f.code[0].Address
+	debug.CodeStart = f.codeStart
 	debug.Packages = f.splitFiles(f.packageNames()...)
 	debug.Split = func(path string) iter.Seq[*dwarf.File] { return f.splitFiles(path) }
 	var missing []string

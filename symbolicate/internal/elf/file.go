@@ -5,6 +5,7 @@ import (
 	"context"
 	"debug/elf"
 	"errors"
+	"math"
 	"slices"
 	"sort"
 	"sync"
@@ -23,6 +24,8 @@ type file struct {
 	identity object.Info
 	base     uint64
 	code     []object.Segment // the executable sections, ascending
+	// codeStart is the link-time address of the first of them. It lies before the base if that is within the section.
+	codeStart uint64
 	// usesGoTable is set for a Go program without DWARF.
 	usesGoTable bool
 
@@ -47,13 +50,22 @@ func Open(source object.Source) (object.File, error) {
 	case first == nil:
 		return nil, errors.New("the ELF file is not a linked program or library")
 	}
-	f := &file{headers: h, source: source, identity: h.info(), base: first.address}
+	f := &file{headers: h, source: source, identity: h.info(), base: first.address, codeStart: math.MaxUint64}
 	if len(h.sections) == 0 {
 		h.sections = h.sectionsFromSegments()
 	}
+	if source.Origin != "" {
+		origin, found := h.symbolValue(source.Origin)
+		if !found {
+			return nil, object.UnknownOrigin(source.Origin)
+		}
+		f.base = origin
+	}
 	for _, s := range h.sections {
-		if s.executable() && s.size > 0 && s.address >= f.base {
-			f.code = append(f.code, object.Segment{Address: s.address - f.base, Size: s.size, FileOffset: s.offset})
+		part, exists := f.fromBase(s.address, s.size, s.offset)
+		if exists && s.executable() && s.size > 0 {
+			f.code = append(f.code, part)
+			f.codeStart = min(f.codeStart, s.address)
 		}
 	}
 	slices.SortFunc(f.code, func(a, b object.Segment) int { return cmp.Compare(a.Address, b.Address) })
@@ -99,8 +111,9 @@ func (f *file) Lookup(ctx context.Context, addresses []uint64) (object.Answer, e
 func (f *file) Segments() []object.Segment {
 	var segments []object.Segment
 	for _, s := range f.segments {
-		if s.executable() && s.address >= f.base {
-			segments = append(segments, object.Segment{Address: s.address - f.base, Size: s.size, FileOffset: s.offset})
+		part, exists := f.fromBase(s.address, s.size, s.offset)
+		if exists && s.executable() {
+			segments = append(segments, part)
 		}
 	}
 	return segments

@@ -13,7 +13,7 @@ func (f *file) SourceRecord(ctx context.Context, address uint64, path string) so
 		return sources.Record{}
 	}
 	debug := f.dwarf("")
-	debug.CodeStart = f.base + f.code[0].Address
+	debug.CodeStart = f.codeStart
 	debug.Supplement = f.supplement
 	return debug.SourceRecord(ctx, f.base+address, path)
 }

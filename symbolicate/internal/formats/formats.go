@@ -114,6 +114,9 @@ func Open(info object.Info, source object.Source) (file object.File, err error) 
 		if readers[format].open == nil {
 			return object.ErrChanged
 		}
+		if source.Origin != "" && format != object.ELF && format != object.Kallsyms {
+			return object.UnknownOrigin(source.Origin)
+		}
 		file, err = readers[format].open(source)
 		// A list of kernel symbols gets its ID from its place.
 		if err == nil && file.Info().ID != info.ID && format != object.Kallsyms {

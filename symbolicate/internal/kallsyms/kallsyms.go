@@ -115,7 +115,7 @@ func Open(source object.Source) (object.File, error) {
 	case source.Member != "":
 		return readModule(entries, source.Member)
 	}
-	return readKernel(entries)
+	return readKernel(entries, source.Origin)
 }
 
 // Info implements object.File.

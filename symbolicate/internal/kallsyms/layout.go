@@ -9,15 +9,20 @@ import (
 	"tokay/symbolicate/internal/object"
 )
 
-// readKernel counts from _text, or from _stext if the list lacks that. So does perf.
-func readKernel(entries []entry) (object.File, error) {
+// readKernel counts from the origin. Without one it does as perf does: from _text, or from _stext if the
+// list lacks that.
+func readKernel(entries []entry, origin string) (object.File, error) {
 	bounds := map[string]uint64{}
 	for _, e := range entries {
-		if isBound(e.name.View(0)) {
-			bounds[e.name.View(0)] = e.address
+		name := e.name.View(0)
+		if isBound(name) || name == origin {
+			bounds[name] = e.address
 		}
 	}
-	start := cmp.Or(bounds["_text"], bounds["_stext"])
+	if origin != "" && bounds[origin] == 0 {
+		return nil, object.UnknownOrigin(origin)
+	}
+	start := cmp.Or(bounds[origin], bounds["_text"], bounds["_stext"])
 	if start == 0 || bounds["_etext"] <= start {
 		return nil, errNoKernel
 	}

@@ -35,6 +35,16 @@ var (
 // IsKernel reports whether the module is Linux itself.
 func (m Module) IsKernel() bool { return kernelName.MatchString(m.Name) }
 
+// KernelOrigin returns the symbol from which the kernel's addresses count, which perf puts after its name,
+// as in "[kernel.kallsyms]_stext". It is "" if they count from the kernel's start, and for any other module.
+func (m Module) KernelOrigin() string {
+	symbol, isKernel := strings.CutPrefix(m.Name, kallsyms.KernelName)
+	if !isKernel || symbol == "_text" {
+		return ""
+	}
+	return symbol
+}
+
 // IsVDSO reports whether the module is Linux's vDSO.
 func (m Module) IsVDSO() bool { return vdsoName.MatchString(m.Name) }
 

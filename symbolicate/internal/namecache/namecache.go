@@ -100,7 +100,8 @@ func (c Cache) covers(file object.Source, info object.Info) bool {
 type key [sha256.Size]byte
 
 func (c Cache) keyOf(file object.Source, info object.Info) key {
-	return sha256.Sum256(fmt.Appendf(nil, "%q %q %q %d %q", c.Program, file.Path, file.Stamp, info.Slice, info.ID))
+	text := fmt.Appendf(nil, "%q %q %q %d %q", c.Program, file.Path, file.Stamp, info.Slice, info.ID)
+	return sha256.Sum256(append(text, file.Origin...))
 }
 
 func compareAddress(location model.Location, address uint64) int {

@@ -11,6 +11,7 @@ package object
 
 import (
 	"context"
+	"fmt"
 	"iter"
 
 	"tokay/internal/model/unwind"
@@ -76,6 +77,14 @@ type Source struct {
 	Member string
 	// Beside loads a file from the same folder. It is set if Member is.
 	Beside func(name string) ([]byte, error)
+	// Origin, unless empty, is the symbol from which addresses count, in place of the start of the library.
+	// Only the kernel has one. A reader that cannot place it must fail with UnknownOrigin.
+	Origin string
+}
+
+// UnknownOrigin is the error for a file that lacks the symbol which is its Source's Origin.
+func UnknownOrigin(origin string) error {
+	return fmt.Errorf("it does not say where %s lies, from which the recorded addresses count", origin)
 }
 
 // Finder supplies the files that a symbol file refers to: dwz supplements, split DWARF,
