@@ -33,9 +33,6 @@ func DescribeCPUEvidence(kinds []model.CPUEvidence) string {
 	if len(phrases) == 0 {
 		return ""
 	}
-	if len(kinds) == 1 && kinds[0] == model.NoCPUEvidence {
-		return "The recording does not tell waiting from running, so all counts as running."
-	}
 	return "Waiting is judged by " + strings.Join(phrases, "; on other threads, by ") + "."
 }
 
