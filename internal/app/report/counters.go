@@ -61,6 +61,9 @@ type CounterTotals struct {
 	Watts      *float64 `json:"watts,omitzero"`
 	GramsCO2e  *float64 `json:"gramsCO2e,omitzero"`
 	CPUMs      *float64 `json:"cpuMs,omitzero"`
+
+	// isUnrecorded is set if the range lies wholly before or after the counter's rows, so that its zeros mean nothing.
+	isUnrecorded bool
 }
 
 func recordedAs(value float64) *float64 { return &value }
@@ -69,7 +72,7 @@ func recordedAs(value float64) *float64 { return &value }
 func (c *Counter) Totals(span analysis.Range) CounterTotals {
 	span = withinRecording(c.profile, span)
 	sum := c.sums.Over(span)
-	totals := CounterTotals{Samples: sum.Rows, Total: sum.Total}
+	totals := CounterTotals{Samples: sum.Rows, Total: sum.Total, isUnrecorded: !c.touches(span)}
 	if sum.Operations != 0 {
 		totals.Operations = &sum.Operations
 	}
@@ -90,6 +93,12 @@ func (c *Counter) Totals(span analysis.Range) CounterTotals {
 		totals.CPUMs = recordedAs(sum.Total / c.cpuUnitsPerMs())
 	}
 	return totals
+}
+
+// touches reports whether the counter was being recorded at some time in a span.
+func (c *Counter) touches(span analysis.Range) bool {
+	times := c.recorded.Time
+	return len(times) > 0 && span.End > times[0] && span.Start <= times[len(times)-1]
 }
 
 func withinRecording(p *model.Profile, span analysis.Range) analysis.Range {
@@ -121,9 +130,12 @@ func carbonOfEnergy(p *model.Profile, wattHours float64) float64 {
 
 func carbonOfTransfer(bytes float64) float64 { return bytes * gramsPerByte }
 
-// Amount spells the chief figure of some totals, as in "+3.2 MB" or "5 µWh". It is empty if the unit means nothing.
+// Amount spells the chief figure of some totals, as in "+3.2 MB" or "5 µWh".
+// It is empty if the unit means nothing, or if the counter was not recorded in their range.
 func (c *Counter) Amount(totals CounterTotals) string {
 	switch {
+	case totals.isUnrecorded:
+		return ""
 	case totals.CPUMs != nil:
 		return Duration(*totals.CPUMs)
 	case c.Unit == counter.Percent && c.Graph.Rate:
@@ -136,6 +148,9 @@ func (c *Counter) Amount(totals CounterTotals) string {
 
 // Summary spells all of some totals in one line.
 func (c *Counter) Summary(totals CounterTotals) string {
+	if totals.isUnrecorded {
+		return "not recorded in this range"
+	}
 	parts := []string{c.Amount(totals)}
 	switch {
 	case totals.Swing != nil:

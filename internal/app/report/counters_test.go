@@ -49,6 +49,26 @@ func TestBandwidthIsTheFirefoxProfilers(t *testing.T) {
 	expect(t, "carbon", fmt.Sprintf("%.2g %.2g", carbonOfTransfer(27006594), carbonOfTransfer(3002018)), "2.9 0.33")
 }
 
+func TestACounterClaimsNothingOutsideItsOwnTime(t *testing.T) {
+	for _, category := range []string{"power", "Memory"} {
+		p := publishedCounter(category, nil)
+		p.Meta.Start = -10
+		p.Meta.End = 30
+		c := NewCounter(p, 0)
+		for _, span := range []analysis.Range{{Start: -8, End: -2}, {Start: 20, End: 25}, {Start: 40, End: 50}} {
+			expect(t, "the amount", c.Amount(c.Totals(span)), "")
+			expect(t, "the summary", c.Summary(c.Totals(span)), "not recorded in this range")
+		}
+	}
+	// Firefox leaves out the rows in which nothing changed.
+	memory := NewCounter(publishedCounter("Memory", nil), 0)
+	expect(t, "between two rows", memory.Amount(memory.Totals(analysis.Range{Start: 8, End: 9})), "0 B")
+
+	described := NewCounter(publishedCounter("Other", []byte(describedPower)), 0)
+	after := analysis.Range{Start: 11.5, End: 12}
+	expect(t, "the tooltip", described.Tip(CounterFocus{Time: 11.7, Visible: after, Marked: after}), []string{"Fan"})
+}
+
 const describedPower = `{"graphType":"line-rate","unit":"pWh","label":"Fan","tooltipRows":[
 	{"source":"count","format":{"unit":"number","scale":"power"},"label":"Now"},
 	{"type":"separator"},

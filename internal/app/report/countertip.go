@@ -52,13 +52,13 @@ func (c *Counter) describedTip(focus CounterFocus) []string {
 
 // figureOf returns the figure that a row of a tooltip asks for. Rates are for each millisecond.
 func (c *Counter) figureOf(row counter.Row, focus CounterFocus) (value float64, exists bool) {
-	isMarked := focus.Marked.Duration() > 0
+	isMarked := focus.Marked.Duration() > 0 && c.touches(focus.Marked)
 	switch row.Source {
 	case "count-range":
 		visible := c.sums.Over(focus.Visible)
-		return visible.High - visible.Low, true
+		return visible.High - visible.Low, c.touches(focus.Visible)
 	case "committed-range-total":
-		return c.sums.Over(focus.Visible).Total, true
+		return c.sums.Over(focus.Visible).Total, c.touches(focus.Visible)
 	case "selection-total":
 		return c.sums.Over(focus.Marked).Total, isMarked
 	case "selection-rate":
