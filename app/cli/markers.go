@@ -128,6 +128,7 @@ func (f *markerFlags) print(cmd *cobra.Command, o *opened) error {
 	if f.details {
 		r.text = func(w *bufio.Writer) {
 			list.writeNoted(w, func(row int) []string { return f.markerNotes(o, markers[row]) })
+			f.names.writeNote(w)
 		}
 	}
 	return f.style.print(cmd, r)
@@ -283,7 +284,8 @@ func (f *markerFlags) printGroups(cmd *cobra.Command, o *opened, markers []marke
 	for _, group := range groups {
 		rows = append(rows, groupRow{group.Key, group.Count, group.Total, group.Longest, group.Incomplete})
 	}
-	return f.style.print(cmd, results{json: rows, table: f.groupTable(groups)})
+	list := f.groupTable(groups)
+	return f.style.print(cmd, f.names.withNote(results{json: rows, table: list, text: list.writeText}))
 }
 
 // groupTable lists groups. It sets incomplete markers apart as markerTable does.
