@@ -41,6 +41,7 @@ type CategoryWork struct {
 type Freeze struct {
 	analysis.Range
 	// Function is the script function that took most of it, or "". Only the longest few freezes are asked.
+	// A name from a forced source map ends in model.ForcedSuffix.
 	Function string
 }
 
@@ -190,8 +191,12 @@ func (f *Freeze) findFunction(ctx context.Context, analyzer *analysis.Analyzer, 
 	}
 	functions, err := view.FunctionList(ctx)
 	for _, row := range functions {
-		if row.Function.Kind == model.Script && row.SelfMs > f.Duration()/2 {
-			f.Function = row.Function.Name
+		if row.Function.Kind != model.Script || row.SelfMs <= f.Duration()/2 {
+			continue
+		}
+		f.Function = row.Function.Name
+		if row.Function.Forced {
+			f.Function += model.ForcedSuffix
 		}
 	}
 	return err
