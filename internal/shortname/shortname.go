@@ -111,7 +111,7 @@ func (s *shortener) space() {
 	s.nameStart = len(s.out)
 	switch string(before) {
 	case "public:", "protected:", "private:":
-	case "to", "for":
+	case "to", "for", "in":
 		s.typeStart = s.nameStart
 	default:
 		if bytes.HasSuffix(before, []byte(":")) {

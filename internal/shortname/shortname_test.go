@@ -28,6 +28,8 @@ var shortForms = [][2]string{
 	{"parse(int) [clone .cold]", "parse [clone .cold]"},
 	{"write(int)@plt", "write@plt"},
 	{"non-virtual thunk to Box<int>::draw(int)", "non-virtual thunk to Box::draw"},
+	{"invocation function for block in Box::draw(int)", "invocation function for block in Box::draw"},
+	{"closure #1 in Cart.total(tax:)", "closure #1 in Cart.total"},
 	{"Call<&Box::operator<>::run()", "Call::run"},
 
 	{"Price<E>::operator<(Price<E> const&) const", "Price::operator<"},
