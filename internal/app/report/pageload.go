@@ -131,7 +131,9 @@ func (l *PageLoad) addRequests(index *marker.Index) {
 			continue
 		}
 		for _, phase := range index.Phases(row.Marker) {
-			if phase.Name == "Request and wait for response" && phase.End > l.Start {
+			// A response after the first milestone is not the document's, but that of a later request for its URL.
+			isInTime := phase.End > l.Start && phase.End <= l.Milestones[0].Time
+			if phase.Name == "Request and wait for response" && isInTime {
 				l.FirstByte = phase.End - l.Start
 				return
 			}
