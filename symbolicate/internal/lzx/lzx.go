@@ -105,9 +105,8 @@ func (d *Decoder) Frame(packed []byte, size int) ([]byte, error) {
 		return nil, errUnusedData
 	}
 	d.input.add(packed)
-	if d.position == 0 && d.input.read(1) == 1 {
-		high := d.input.read(16)
-		d.translationSize = int32(high<<16 | d.input.read(16))
+	if d.position == 0 {
+		d.readStreamHeader()
 	}
 	if len(d.history) >= 2*d.windowSize {
 		d.history = append(d.history[:0], d.history[len(d.history)-d.windowSize:]...)
@@ -126,6 +125,14 @@ func (d *Decoder) Frame(packed []byte, size int) ([]byte, error) {
 	d.restoreCalls()
 	d.position += int64(size)
 	return d.frame, nil
+}
+
+func (d *Decoder) readStreamHeader() {
+	translatesCalls := d.input.read(1) == 1
+	if translatesCalls {
+		high := d.input.read(16)
+		d.translationSize = int32(high<<16 | d.input.read(16))
+	}
 }
 
 // fill decodes the history from an index to its end.
