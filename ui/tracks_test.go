@@ -98,7 +98,7 @@ func TestTracksShowTheirValuesAlsoAfterAnExport(t *testing.T) {
 		r.wantText(r.tipAt(45, r.trackY("RAPL")+10), "4.32 W", "Selected: 40 µWh · mean 3.6 W", "In view: 100 µWh")
 		r.wantText(r.tipAt(75, r.trackY("Open sockets")+10), "Open now: 4\nOpened in the range: 6")
 		r.wantText(r.tipAt(45, r.trackY("Browsertime")), "Visual progress: 60%")
-		r.wantText(r.tipAt(65, r.trackY("delay that Firefox recorded")), "Recorded delay: 30 ms")
+		r.wantText(r.tipAt(31, r.trackY("a click or a key would have waited")), "A click here would have waited 30 ms")
 		// The marker at 50 ms lacks one of the numbers.
 		r.wantText(r.tipAt(52, r.trackY("waiting (teal), running (orange)")), "Waiting: 3", "Running: 6")
 

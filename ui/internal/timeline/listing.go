@@ -177,7 +177,7 @@ func (l *lister) companionTracks(thread *track, leads bool) []*track {
 	if l.markers.HasMessages(thread.thread) {
 		tracks = append(tracks, beside(thread, messageTrack, "IPC"+suffix, false))
 	}
-	if hasDelays(&l.profile.Threads[thread.thread].Samples) {
+	if report.HasEventDelay(&l.profile.Threads[thread.thread].Samples) {
 		tracks = append(tracks, beside(thread, delayTrack, "Event delay"+suffix, false))
 	}
 	return tracks

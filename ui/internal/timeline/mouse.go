@@ -281,7 +281,7 @@ func (t *Timeline) valueTip(track *track, time float64) string {
 	case math.IsNaN(value):
 		return ""
 	case track.kind == delayTrack:
-		return "Recorded delay: " + report.Duration(value)
+		return "A click here would have waited " + report.Duration(value)
 	}
 	return track.label + ": " + report.RoughPercent(value)
 }
@@ -299,7 +299,7 @@ func (t *Timeline) labelTip(track *track) string {
 	case graphTrack:
 		return track.label + "\n" + describePlots(track.graph)
 	case delayTrack:
-		return track.label + "\nThe delay that Firefox recorded with each sample: how long events had waited by then"
+		return track.label + "\nHow long a click or a key would have waited for the thread"
 	case progressTrack:
 		return "How complete the page looked in Browsertime's video"
 	}

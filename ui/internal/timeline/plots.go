@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"image/color"
 	"math"
-	"slices"
 	"sort"
 	"strings"
 
@@ -86,28 +85,8 @@ func plottedAt(markers []marker.Marker, axis paint.Axis, x float32) (marker.Mark
 	return latest, !isPastTheEnd
 }
 
-func delaysOf(samples *model.Samples) []float32 {
-	if samples.EventDelay != nil {
-		return samples.EventDelay
-	}
-	return samples.Responsiveness
-}
-
-// hasDelays reports whether a thread ever kept an event waiting for a millisecond.
-func hasDelays(samples *model.Samples) bool {
-	return slices.ContainsFunc(delaysOf(samples), func(delay float32) bool { return delay >= 1 })
-}
-
 func delayPlot(samples *model.Samples) plot {
-	var times, delays []float64
-	for row, cell := range delaysOf(samples) {
-		delay := float64(cell)
-		if !math.IsNaN(delay) && !math.IsInf(delay, 0) {
-			times = append(times, samples.Time[row])
-			delays = append(delays, delay)
-		}
-	}
-	return plot{graph: analysis.NewStepGraph(times, delays), style: filledLine, color: "red"}
+	return plot{graph: report.EventDelay(samples), style: filledLine, color: "red"}
 }
 
 // progressPlot holds shares from 0 to 1. The last lasts until the end of the profile.
