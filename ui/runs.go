@@ -48,12 +48,12 @@ func (w *Window) OpenAll(inputs []app.Input) {
 			w.open(opening{input: input, event: w.startEvent})
 		}
 	}
-	if len(inputs) != 2 || inputs[0].Member != "" || inputs[1].Member != "" {
+	if len(inputs) != 2 {
 		openEach()
 		return
 	}
 	w.shell.Scope.Task("Opening").Start(func(context.Context) (func(), error) {
-		_, _, areRuns := series.AsSides([]string{inputs[0].Path, inputs[1].Path})
+		_, _, areRuns := series.AsSides([]string{inputs[0].String(), inputs[1].String()})
 		if !areRuns {
 			return openEach, nil
 		}

@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"archive/zip"
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -130,4 +132,20 @@ func TestTwoFoldersOnTheCommandLineAreComparedInTheirOrder(t *testing.T) {
 	r.OpenAll([]app.Input{{Path: r.folderOfRuns("slow", 180)}, {Path: r.folderOfRuns("quick", 100)}})
 	r.settle()
 	r.wantText(r.sheetText(), "Faster: the typical run went from 480 ms to 400 ms")
+}
+
+func TestTwoFoldersInAZipAreCompared(t *testing.T) {
+	r := newRig(t)
+	both := filepath.Dir(r.folderOfRuns("both/before", 100))
+	r.folderOfRuns("both/after", 180)
+	var packed bytes.Buffer
+	archive := zip.NewWriter(&packed)
+	r.must(archive.AddFS(os.DirFS(both)))
+	r.must(archive.Close())
+	path := both + ".zip"
+	r.must(os.WriteFile(path, packed.Bytes(), 0o600))
+
+	r.OpenAll([]app.Input{{Path: path, Member: "before/"}, {Path: path, Member: "after"}})
+	r.settle()
+	r.wantText(r.sheetText(), "Slower: the typical run went from 400 ms to 480 ms")
 }
