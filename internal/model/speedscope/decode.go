@@ -1,6 +1,7 @@
 package speedscope
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -159,6 +160,16 @@ func (f *file) readNumber() (float64, error) {
 	return number, checkValue(number)
 }
 
+// readBound reads a profile's start or end, which dotnet-trace and PerfView put in quotes.
+func (f *file) readBound() (float64, error) {
+	if f.decoder.PeekKind() != '"' {
+		return f.readNumber()
+	}
+	var number float64
+	err := json.UnmarshalDecode(f.decoder, &number, json.StringifyNumbers(true))
+	return number, cmp.Or(err, checkValue(number))
+}
+
 var errTooLarge = errors.New("a number is too large")
 
 func checkValue(number float64) error {
@@ -209,9 +220,9 @@ func (f *file) profileMember(p *profile, key string) error {
 	case "unit":
 		err = json.UnmarshalDecode(f.decoder, &p.unit)
 	case "startValue":
-		p.start, err = f.readNumber()
+		p.start, err = f.readBound()
 	case "endValue":
-		p.end, err = f.readNumber()
+		p.end, err = f.readBound()
 	case "samples":
 		err = f.eachElement(func() error { return f.addSample(p) })
 	case "weights":

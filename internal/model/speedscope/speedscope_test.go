@@ -64,6 +64,15 @@ func TestAFrameThatStaysOpenLastsToTheEnd(t *testing.T) {
 	}
 }
 
+func TestTheStartAndEndMayBeQuoted(t *testing.T) {
+	file := withProfiles(`{"type":"evented","unit":"milliseconds","startValue":"1E-05","endValue":"7.5",` +
+		`"events":[{"type":"O","at":2,"frame":0}]}`)
+	got := importtest.Total(importtest.MustRead(t, file, reading(false)), 0, "run")
+	if got != 5.5 {
+		t.Errorf("got %v ms", got)
+	}
+}
+
 func TestDamage(t *testing.T) {
 	evented := func(events string) string {
 		return `{"type":"evented","events":[{"type":"O","at":2,"frame":0},` + events + `]}`
@@ -73,6 +82,7 @@ func TestDamage(t *testing.T) {
 		`{"type":"sampled","samples":[[0]],"weights":[]}`:      "1 samples, but 0 weights",
 		`{"type":"sampled","samples":[[0]],"weights":[1e300]}`: "too large",
 		`{"type":"sampled","samples":[["a"]]}`:                 `"/profiles/0/samples/0/0" is of the wrong kind`,
+		`{"type":"sampled","endValue":"NaN"}`:                  `"/profiles/0/endValue" is of the wrong kind`,
 		`{"type":"sampled","unit":"ms"}`:                       `its unit is "ms"`,
 		evented(`{"type":"C","at":1,"frame":0}`):               "comes after a later one",
 		evented(`{"type":"C","at":3,"frame":1}`):               "closes frame 1, but frame 0 was opened last",
