@@ -47,6 +47,7 @@ func Read(content *unpack.Content, event string, salvage bool) (*model.Profile, 
 	meta.NoTimes = true
 	meta.StackWalk = true
 	meta.StartTime = float64(decoded.TimeNanos) / importing.NanosecondsPerMs
+	dropFrames(b, decoded)
 	err = addSamples(b, decoded, chosen)
 	if err != nil {
 		return nil, err

@@ -102,6 +102,36 @@ func TestALabelThatIsNewForEachSampleMakesNoThreads(t *testing.T) {
 	}
 }
 
+func TestFramesThatTheFileDrops(t *testing.T) {
+	const whole = "0xbeef;app+0x1020;ns::draw(int)"
+	for _, c := range []struct {
+		drop, keep, stack string
+		warnings          int
+	}{
+		{"malloc|ns::.*", "", "0xbeef;app+0x1020", 0},
+		{"malloc|ns::.*", "ns::draw", whole, 0},
+		{"ns::(", "", whole, 1},
+		{"(.?){1000}", "", whole, 1},
+	} {
+		original, err := profile.ParseData(labelled(t, nil))
+		if err != nil {
+			t.Fatal(err)
+		}
+		original.DropFrames = c.drop
+		original.KeepFrames = c.keep
+		var file bytes.Buffer
+		err = original.Write(&file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		p := importtest.MustRead(t, file.Bytes(), reading("", false))
+		got := importtest.Stacks(p, 0)
+		if got[c.stack] != 1000 || len(p.Warnings) != c.warnings {
+			t.Errorf("%+v: got %v, with the warnings %q", c, got, p.Warnings)
+		}
+	}
+}
+
 func TestACutFile(t *testing.T) {
 	file := importtest.File(t, "cpu.pb.gz")
 	_, err := importtest.Read(t, file[:len(file)/2], reading("", true))
