@@ -68,6 +68,13 @@ func NativeCategories(own ...model.Category) []model.Category {
 	return slices.Concat(categories[:FirstOwnCategory], own)
 }
 
+// Idle is the category of the thread that a CPU runs when it has nothing to do. A reader lists it only if that
+// thread was sampled, because a profile that has it claims to tell waiting from running.
+var Idle = model.Category{Name: "Idle", Color: "transparent"}
+
+// IdleName is what Linux calls that thread.
+const IdleName = "swapper"
+
 // KernelPath is what perf and its relatives call the Linux kernel.
 const KernelPath = "[kernel.kallsyms]"
 

@@ -1,6 +1,8 @@
 package importing
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -42,6 +44,30 @@ func bareEventName(name string) string {
 	return bare
 }
 
+var (
+	// coreEvent matches "cpu_atom/cycles/P".
+	coreEvent = regexp.MustCompile(`^(?:cpu_(?:core|atom|lowpower)|armv\d\w+|apple_\w+)/([\w.-]+)(?::(\w+))?/(\w*)$`)
+	// eventTerms matches "context-switches/period=1/u".
+	eventTerms = regexp.MustCompile(`^([^/]+)/(?:(?:period|freq|call-graph|stack-size|max-stack)=\w+,?)+/(\w*)$`)
+)
+
+// WithoutCoreKind turns "cpu_atom/cycles/P" into "cycles:P". perf records an event once for each kind of core,
+// and only all of them together show what a program did.
+func WithoutCoreKind(event string) string { return nameAndModifiers(coreEvent, event) }
+
+// WithoutTerms leaves out how an event was sampled, and so turns "cycles/freq=99/u" into "cycles:u".
+func WithoutTerms(event string) string { return nameAndModifiers(eventTerms, event) }
+
+// nameAndModifiers joins what a pattern captures of an event. One that does not match stays as it is.
+func nameAndModifiers(pattern *regexp.Regexp, event string) string {
+	parts := pattern.FindStringSubmatch(event)
+	if parts == nil {
+		return event
+	}
+	modifiers := strings.Join(parts[2:], "")
+	return strings.TrimSuffix(parts[1]+":"+modifiers, ":")
+}
+
 // WeighByClock turns the weights of a thread's samples from a clock's periods into milliseconds.
 // Each such sample stands for the time before it.
 func WeighByClock(thread *model.Thread) {
@@ -54,7 +80,7 @@ func WeighByClock(thread *model.Thread) {
 	}
 }
 
-// NameProcesses names each process after its main thread, as Linux does.
+// NameProcesses names each process that has no name after its main thread, as Linux does.
 func NameProcesses(threads []model.Thread) {
 	names := map[string]string{}
 	for i := range threads {
@@ -63,7 +89,7 @@ func NameProcesses(threads []model.Thread) {
 		}
 	}
 	for i := range threads {
-		threads[i].ProcessName = names[threads[i].PID]
+		threads[i].ProcessName = cmp.Or(threads[i].ProcessName, names[threads[i].PID])
 	}
 }
 

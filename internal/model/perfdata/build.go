@@ -43,8 +43,15 @@ func (r *recording) build(ctx context.Context, threads []*thread, shown *choice)
 		m.noteWhenJITCodeRan()
 	}
 	r.losses.kernelAddresses = m.stacks.unplacedKernel
+	if m.stacks.unplacedUser {
+		r.losses.unmapped = r.countUnmapped()
+	}
 	r.warnOfLosses()
 	m.waitRows.WarnOfMissingStacks(r.builder)
+	profile := r.builder.Profile()
+	if shown.tick == 0 {
+		profile.Meta.Interval = importing.UsualInterval(profile.Threads)
+	}
 	return r.builder.Finish()
 }
 
@@ -121,7 +128,7 @@ func productOf(threads []*thread) string {
 func (p *process) name() string {
 	switch {
 	case p.pid == 0:
-		return "swapper"
+		return importing.IdleName
 	case p.main == nil:
 		return ""
 	}
@@ -169,7 +176,7 @@ func (m *profileMaker) newThread(t *thread) model.Thread {
 	added.ProcessName = t.process.name()
 	switch {
 	case t.tid == 0 && t.cpu >= 0:
-		added.Name = fmt.Sprintf("swapper/%d", t.cpu)
+		added.Name = fmt.Sprintf("%s/%d", importing.IdleName, t.cpu)
 		added.TID = fmt.Sprintf("0.%d", t.cpu)
 	case t.name == "":
 		added.Name = cmp.Or(added.ProcessName, "Thread "+added.TID)

@@ -2,6 +2,7 @@ package perfdata
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"tokay/internal/model/importing"
@@ -46,24 +47,7 @@ func (r *recording) choose(wanted string) (*choice, error) {
 
 // listChoices has one for each event with samples. Where switches were recorded, importing.WallTime comes first.
 func (r *recording) listChoices() []*choice {
-	periods := r.somePeriods()
-	var choices []*choice
-	byName := map[string]*choice{}
-	for index, e := range r.events {
-		if len(periods[index]) == 0 {
-			continue
-		}
-		name := e.shownName()
-		if byName[name] == nil {
-			byName[name] = r.newChoice(index, periods[index])
-			choices = append(choices, byName[name])
-		}
-		c := byName[name]
-		c.includes[index] = true
-		if c.Unit == model.UnitSamples && e != c.first {
-			c.Unit = model.UnitMilliseconds // Their periods may differ.
-		}
-	}
+	choices := r.recordedChoices()
 	if !r.hasSwitches {
 		return choices
 	}
@@ -78,6 +62,42 @@ func (r *recording) listChoices() []*choice {
 	wall.Event = importing.WallTime
 	wall.withWaits = true
 	return slices.Insert(choices, 0, &wall)
+}
+
+// recordedChoices joins the events that count one thing on different kinds of core. An event that was recorded
+// twice, such as at two frequencies, gives two choices, since together they would count all time twice.
+func (r *recording) recordedChoices() []*choice {
+	type counter struct {
+		name   string
+		source uint32
+		config uint64
+	}
+	periods := r.somePeriods()
+	var choices []*choice
+	byName := map[string]*choice{}
+	recordings := map[counter]int{}
+	for index, e := range r.events {
+		if len(periods[index]) == 0 {
+			continue
+		}
+		name := e.shownName()
+		counted := counter{name, e.source, e.config}
+		recordings[counted]++
+		if recordings[counted] > 1 {
+			name = fmt.Sprintf("%s-%d", name, recordings[counted])
+		}
+		if byName[name] == nil {
+			byName[name] = r.newChoice(index, periods[index])
+			byName[name].Name = name
+			choices = append(choices, byName[name])
+		}
+		c := byName[name]
+		c.includes[index] = true
+		if c.Unit == model.UnitSamples && e != c.first {
+			c.Unit = model.UnitMilliseconds // Their periods may differ.
+		}
+	}
+	return choices
 }
 
 // somePeriods returns, in ascending order, the periods of some samples of each event from all over the file.
@@ -105,7 +125,6 @@ func (r *recording) somePeriods() [][]uint64 {
 func (r *recording) newChoice(index int, periods []uint64) *choice {
 	e := r.events[index]
 	c := &choice{first: e, includes: make([]bool, len(r.events))}
-	c.Name = e.shownName()
 	c.Unit = model.UnitMilliseconds
 	usual := float64(usualPeriod(periods))
 	switch {
@@ -120,7 +139,7 @@ func (r *recording) newChoice(index int, periods []uint64) *choice {
 		c.tick = 1000 / float64(e.rate)
 		c.msPerCount = c.tick / usual
 	default:
-		c.Unit = importing.PerfEvent(c.Name).Unit
+		c.Unit = importing.PerfEvent(e.shownName()).Unit
 		if c.Unit.IsTime() { // Only its name is that of a clock.
 			c.Unit = model.CountOf("events")
 		}

@@ -4,8 +4,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math/bits"
-	"regexp"
-	"strings"
 
 	"tokay/internal/model/importing"
 	"tokay/internal/model/unpack"
@@ -90,26 +88,12 @@ func (e *event) standardName() string {
 	return fmt.Sprintf("event-%d-%#x", e.source, e.config)
 }
 
-var (
-	// coreEvent matches "cpu_atom/cycles/P". perf records such an event once for each kind of core.
-	coreEvent = regexp.MustCompile(`^(?:cpu_(?:core|atom|lowpower)|armv\d\w+|apple_\w+)/([\w.-]+)(?::(\w+))?/(\w*)$`)
-	// eventTerms matches "context-switches/period=1/u".
-	eventTerms = regexp.MustCompile(`^([^/]+)/(?:(?:period|freq|call-graph|stack-size|max-stack)=\w+,?)+/(\w*)$`)
-)
-
-// shownName leaves out how the event was recorded. Events of the same shown name are shown together.
+// shownName leaves out how the event was recorded, and on which kind of core.
 func (e *event) shownName() string {
 	if e.name == "" {
 		return e.standardName()
 	}
-	for _, pattern := range []*regexp.Regexp{coreEvent, eventTerms} {
-		parts := pattern.FindStringSubmatch(e.name)
-		if parts != nil {
-			modifiers := strings.Join(parts[2:], "")
-			return strings.TrimSuffix(parts[1]+":"+modifiers, ":")
-		}
-	}
-	return e.name
+	return importing.WithoutTerms(importing.WithoutCoreKind(e.name))
 }
 
 // countsNanoseconds reports whether the event's period is a time.

@@ -144,6 +144,42 @@ func TestCyclesAtAFrequencyAreTime(t *testing.T) {
 	}
 }
 
+func TestAnEventThatWasRecordedTwiceCountsOnce(t *testing.T) {
+	w := newWriter(clockEvent, clockEvent)
+	w.sample(at{1, 5, 5}, 0, 0x10)
+	w.sample(at{1.1, 5, 5}, 1, 0x20)
+	wantListing(t, mustRead(t, w.file(), Options{}), "5/5 Thread 5: 0x10 1")
+	wantListing(t, mustRead(t, w.file(), Options{Event: "cpu-clock-2"}), "5/5 Thread 5: 0x20 1")
+}
+
+func TestAllKindsOfCoreAreShownTogether(t *testing.T) {
+	w := newWriter(testEvent{config: 4 << 32, rate: 7}, testEvent{config: 8 << 32, rate: 9})
+	w.sample(at{1, 5, 5}, 0, 0x10)
+	w.sample(at{4, 5, 5}, 1, 0x20)
+	p := mustRead(t, w.file(), Options{})
+	wantListing(t, p, "5/5 Thread 5: 0x10 7", "5/5 Thread 5: 0x20 9")
+	if p.Meta.Interval != 3 {
+		t.Errorf("the interval is %v ms", p.Meta.Interval)
+	}
+}
+
+func TestMissingMappingsAreReported(t *testing.T) {
+	w := newWriter(clockEvent)
+	w.mmap(at{1, 5, 5}, 0x7000, 0x1000, 0, "/bin/a")
+	for i := range 30 {
+		w.sample(at{float64(2 + i), 5, 5}, 0, 0x7010)
+	}
+	w.sample(at{40, 5, 5}, 0, 0x10)
+	warnings := mustRead(t, w.file(), Options{}).Warnings
+	if len(warnings) > 0 {
+		t.Errorf("one stray sample gives %q", warnings)
+	}
+	for i := range 9 {
+		w.sample(at{float64(41 + i), 5, 5}, 0, 0x20)
+	}
+	wantWarning(t, mustRead(t, w.file(), Options{}), "10 of 40 samples cannot be named")
+}
+
 func TestEventNames(t *testing.T) {
 	for name, want := range map[string]string{
 		"cpu_atom/cycles/P": "cycles:P", "cpu_core/cycles:P/": "cycles:P", "cycles:u": "cycles:u",

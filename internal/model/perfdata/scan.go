@@ -205,7 +205,8 @@ func (r *recording) addSample(rec record) error {
 		r.split.user[0].stop = model.StopNotUnwound
 	}
 	if len(parsed.stack) > 0 && !e.canUnwind(&parsed) {
-		r.builder.Warn("Some samples have no callers, because only the stacks of x86-64 and arm64 programs can be unwound.")
+		r.builder.Warn("Some samples have no callers, because only the stacks of x86-64 and arm64 programs can be unwound, " +
+			"and only if they were recorded without --user-regs.")
 	}
 
 	known := len(r.chains.links)

@@ -15,7 +15,7 @@ const (
 
 var categories = importing.NativeCategories(
 	model.Category{Name: "JIT", Color: "green"},
-	model.Category{Name: "Idle", Color: "transparent"},
+	importing.Idle,
 )
 
 // stackMaker turns chains of run-time addresses into the profile's stacks.
@@ -29,6 +29,8 @@ type stackMaker struct {
 	path  []chainID
 	// unplacedKernel is set if there are frames in a kernel of which no address is known.
 	unplacedKernel bool
+	// unplacedUser is set if a thread was interrupted at an address of its own at which nothing is mapped.
+	unplacedUser bool
 }
 
 // madeStack holds for as long as the mappings and the stack beneath the chain stay the same.
@@ -103,6 +105,7 @@ func (m *stackMaker) frameOf(l link, space *addressSpace, mapped *mapping) model
 	switch {
 	case mapped == nil:
 		m.unplacedKernel = m.unplacedKernel || l.inKernel && space == nil
+		m.unplacedUser = m.unplacedUser || !l.inKernel && !l.isReturn
 		unnamed := model.Func{Name: "0x" + strconv.FormatUint(l.pc, 16), Kind: model.Unnamed}
 		return m.builder.FuncFrame(frame, m.builder.Func(unnamed))
 	case mapped.lib == model.None:

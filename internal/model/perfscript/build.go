@@ -81,9 +81,7 @@ func (r *reader) finish(wanted string) (*model.Profile, error) {
 	meta := &r.builder.Profile().Meta
 	meta.NoTimes = !r.samples.hasTimes
 	meta.StackWalk = slices.ContainsFunc(r.frames, func(f frame) bool { return f.inChain })
-	if len(r.frames) == 0 {
-		r.builder.Warn("its samples have no frames; run perf script with the fields ip, sym and dso")
-	}
+	r.warnOfMissingFrames(shown.samples)
 	threads, err := r.threadsOf(shown.samples, cmp.Or(shown.clock, shown.Unit))
 	if err == nil && shown.clock != "" {
 		threads, err = r.withWaits(threads)
@@ -97,13 +95,34 @@ func (r *reader) finish(wanted string) (*model.Profile, error) {
 	for _, thread := range threads {
 		r.builder.AddThread(thread)
 	}
+	if slices.ContainsFunc(r.builder.Profile().Frames, func(f model.Frame) bool { return f.Category == categoryIdle }) {
+		r.builder.SetCategories(importing.NativeCategories(importing.Idle))
+	}
 	importing.NameProcesses(r.builder.Profile().Threads)
 	return r.builder.Finish()
 }
 
 func (r *reader) resolve(stacks []importing.PendingStack) []model.StackID {
-	frameOf := func(index int32) model.FrameID { return r.frames[index].addTo(r.builder) }
-	return r.stacks.Resolve(r.builder, stacks, frameOf)
+	return r.stacks.Resolve(r.builder, stacks, r.frameOf)
+}
+
+func (r *reader) frameOf(number int32) model.FrameID {
+	if number < 0 {
+		return r.frames[^number].addTo(r.builder, true)
+	}
+	return r.frames[number].addTo(r.builder, false)
+}
+
+// warnOfMissingFrames tells of the samples that no share counts. perf prints no frame where it fails to unwind.
+func (r *reader) warnOfMissingFrames(event *eventSamples) {
+	if len(r.frames) == 0 {
+		r.builder.Warn("its samples have no frames; run perf script with the fields ip, sym and dso")
+		return
+	}
+	if event != nil && event.frameless > 0 {
+		r.builder.Warn(fmt.Sprintf("samples for which perf printed no frames (%d) are left out; perf.data itself has them",
+			event.frameless))
+	}
 }
 
 func (r *reader) threadsOf(event *eventSamples, unit model.WeightUnit) ([]model.Thread, error) {

@@ -26,13 +26,38 @@ type frame struct {
 
 const unknown = "[unknown]"
 
+// cutAddress takes the first word off a frame. A tab follows it in the text of simpleperf's report_sample.py.
+func cutAddress(text string) (address, rest string) {
+	text = strings.TrimSpace(text)
+	end := strings.IndexAny(text, " \t")
+	if end < 0 {
+		return text, ""
+	}
+	return text[:end], strings.TrimSpace(text[end:])
+}
+
+// laterFields matches a frame with its library, and then more fields, such as registers or an instruction.
+var laterFields = regexp.MustCompile(`^(.*? \([/\[].*?\)) `)
+
+// withoutLaterFields serves the frame in a header, which need not end its line.
+func withoutLaterFields(text string) string {
+	if strings.HasSuffix(text, ")") || !strings.Contains(text, ") ") {
+		return text
+	}
+	parts := laterFields.FindStringSubmatch(text)
+	if parts == nil {
+		return text
+	}
+	return parts[1]
+}
+
 func parseFrame(text string) (frame, bool) {
-	digits, rest, _ := strings.Cut(strings.TrimSpace(text), " ")
+	digits, rest := cutAddress(text)
 	address, err := strconv.ParseUint(digits, 16, 64)
 	if err != nil {
 		return frame{}, false
 	}
-	name, library := cutLibrary(strings.TrimSpace(rest))
+	name, library := cutLibrary(rest)
 	offsetAt := strings.LastIndex(name, "+0x")
 	if offsetAt >= 0 && isHex(name[offsetAt+len("+0x"):]) {
 		name = name[:offsetAt]
@@ -112,9 +137,14 @@ func (f *frame) canBeNamed() bool {
 	return f.inChain && isFile && f.address < largestFile
 }
 
-func (f *frame) addTo(b *importing.Builder) model.FrameID {
+const categoryIdle = importing.FirstOwnCategory
+
+func (f *frame) addTo(b *importing.Builder, inIdleThread bool) model.FrameID {
 	category := importing.CategoryUser
-	if f.inKernel() {
+	switch {
+	case f.inKernel() && inIdleThread:
+		category = categoryIdle
+	case f.inKernel():
 		category = importing.CategoryKernel
 	}
 	switch {

@@ -9,9 +9,10 @@ import (
 
 // header is the line that starts a sample. Which of its fields are present depends on perf script's -F:
 //
-//	COMM [PID/]TID [CPU] MISC SECONDS: PERIOD EVENT: TRACE ADDRESS NAME+OFFSET (LIBRARY)
+//	COMM [PID/]TID [CPU] MISC DATE SECONDS: PERIOD EVENT: TRACE ADDRESS NAME+OFFSET (LIBRARY)
 type header struct {
 	comm, pid, tid string
+	cpu            string // with its brackets
 	ms             float64
 	period         float64
 	event          string
@@ -23,6 +24,15 @@ type header struct {
 	hasTime, hasPeriod bool
 	// record is the kind and the details of a line that is no sample, as in "PERF_RECORD_LOST lost 12".
 	record string
+}
+
+// isIdle reports whether the thread is the one that a CPU runs when it has nothing to do.
+func (h *header) isIdle() bool { return h.tid == "0" || h.tid == "" && h.comm == importing.IdleName }
+
+// startsSample tells a header from a comment or from JSON, where a thread's name begins as those do.
+func (h *header) startsSample() bool {
+	const longestName = 15
+	return h.hasTime && h.tid != "" && h.event != "" && len(h.comm) <= longestName
 }
 
 // word is a run of characters in a line. Its width includes the spaces before it.
@@ -153,6 +163,9 @@ func (h *header) setPeriod(number word) {
 // setThread reads the words before the time from the right, because a thread's name may hold anything.
 func (h *header) setThread(line string, words []word) {
 	endsIn := func(fits func(string) bool) bool { return len(words) > 0 && fits(words[len(words)-1].text) }
+	if len(words) > 1 && isDate(words[len(words)-2].text) && endsIn(isTimeOfDay) {
+		words = words[:len(words)-2]
+	}
 	if len(words) > 1 && endsIn(isMisc) {
 		previous := words[len(words)-2].text
 		if isThreadID(previous) || isCPU(previous) {
@@ -160,6 +173,7 @@ func (h *header) setThread(line string, words []word) {
 		}
 	}
 	if endsIn(isCPU) {
+		h.cpu = words[len(words)-1].text
 		words = words[:len(words)-1]
 	}
 	if endsIn(isThreadID) {
@@ -199,6 +213,13 @@ func isTime(w word) bool {
 		len(seconds) <= mostSecondDigits && len(decimals) >= fewestDecimals
 }
 
+// isDate and isTimeOfDay recognise the two words of the field tod, as in "2025-01-31 12:30:07.440987".
+func isDate(text string) bool {
+	return len(text) == len("2025-01-31") && text[4] == '-' && text[7] == '-'
+}
+
+func isTimeOfDay(text string) bool { return strings.Count(text, ":") == 2 }
+
 // isThreadID accepts the -1 of a thread that has just exited.
 func isThreadID(text string) bool {
 	isID := func(id string) bool { return isDecimal(id) || id == "-1" }
@@ -215,7 +236,9 @@ func isMisc(text string) bool { return len(text) <= 3 && strings.Trim(text, "KUH
 
 func isDecimal(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
 
+// addressDigits is the length of the highest addresses, which are the kernel's.
+const addressDigits = 16
+
 func isHex(text string) bool {
-	const mostDigits = 16
-	return text != "" && len(text) <= mostDigits && strings.Trim(text, "0123456789abcdef") == ""
+	return text != "" && len(text) <= addressDigits && strings.Trim(text, "0123456789abcdef") == ""
 }

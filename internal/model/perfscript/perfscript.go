@@ -49,6 +49,7 @@ type reader struct {
 	lost     uint64
 
 	// The frames of all events are kept apart from the profile, which gets only those of the chosen one.
+	// A stack knows a frame by its index, and one of the idle thread by the complement of that.
 	stacks  importing.PendingStacks
 	frames  []frame
 	frameAt map[frame]int32
@@ -72,7 +73,7 @@ func (r *reader) addLine(line []byte, hasEnd bool) error {
 	switch {
 	case strings.TrimSpace(text) == "":
 		return r.endSample()
-	case text[0] == '#' && !r.isOpen && len(r.samples.events) == 0:
+	case r.isComment(text):
 		r.addComment(text)
 		return nil
 	case !hasEnd && !r.looksComplete(text):
@@ -94,6 +95,15 @@ func (r *reader) looksComplete(text string) bool {
 	return !printsLibraries && (r.isFrame(text) || parseHeader(text).frame != "")
 }
 
+// isComment takes only lines before the first sample, since a thread's name may begin with # too.
+func (r *reader) isComment(text string) bool {
+	if text[0] != '#' || r.isOpen || len(r.samples.events) > 0 {
+		return false
+	}
+	h := parseHeader(text)
+	return !h.startsSample()
+}
+
 // addComment keeps what --header says about the machine.
 func (r *reader) addComment(text string) {
 	key, value, _ := strings.Cut(importing.Text(text[1:]), ":")
@@ -111,16 +121,18 @@ func (r *reader) addComment(text string) {
 	}
 }
 
-// isFrame also accepts a frame whose tab an editor has turned into spaces.
+// isFrame also accepts a frame that no tab precedes. An editor may have turned that into spaces, and
+// simpleperf's report_sample.py only pads the address.
 func (r *reader) isFrame(text string) bool {
 	if text[0] == '\t' {
 		return true
 	}
-	if text[0] != ' ' || !r.isOpen || r.headerIsIndented {
+	if !r.isOpen || r.headerIsIndented {
 		return false
 	}
-	address, _, _ := strings.Cut(strings.TrimSpace(text), " ")
-	return isHex(address) && !parseHeader(text).hasTime
+	address, _ := cutAddress(text)
+	isPadded := text[0] == ' ' || len(address) == addressDigits
+	return isPadded && isHex(address) && !parseHeader(text).hasTime
 }
 
 func (r *reader) addFrame(text string) error {
@@ -195,7 +207,7 @@ func (r *reader) beginSample(text string) error {
 	r.isOpen = true
 	r.header = h
 	r.headerIsIndented = text[0] == ' ' && h.frame != ""
-	only, hasFrame := parseFrame(h.frame)
+	only, hasFrame := parseFrame(withoutLaterFields(h.frame))
 	if hasFrame {
 		r.chain = append(r.chain, r.indexOf(only))
 	}
@@ -239,6 +251,7 @@ func (r *reader) followSwitches(h *header, stack importing.PendingStack) error {
 
 func (r *reader) stackOfChain() importing.PendingStack {
 	stack := importing.PendingStack(model.None)
+	isIdle := r.header.isIdle()
 	var caller frame
 	for depth, index := range slices.Backward(r.chain) {
 		f := r.frames[index]
@@ -250,6 +263,9 @@ func (r *reader) stackOfChain() importing.PendingStack {
 		if f.name == "" && depth > 0 {
 			f.isCaller = true
 			index = r.indexOf(f)
+		}
+		if isIdle {
+			index = ^index
 		}
 		stack = r.stacks.Add(stack, index)
 		caller = f

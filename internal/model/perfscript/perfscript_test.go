@@ -51,7 +51,8 @@ func TestEverySetOfFieldsAgreesWithPerfReport(t *testing.T) {
 func TestHeaders(t *testing.T) {
 	for line, want := range map[string]header{
 		"DOM Worker 3 12/34 [001] 5.250000: 7 cycles:u: ": {
-			comm: "DOM Worker 3", pid: "12", tid: "34", ms: 5250, hasTime: true, period: 7, hasPeriod: true, event: "cycles:u",
+			comm: "DOM Worker 3", pid: "12", tid: "34", cpu: "[001]",
+			ms: 5250, hasTime: true, period: 7, hasPeriod: true, event: "cycles:u",
 		},
 		"kworker/0:1 9 1.000000: sched:sched_switch: prev_pid=9 ==> next_pid=0": {
 			comm: "kworker/0:1", tid: "9", ms: 1000, hasTime: true, event: "sched:sched_switch",
@@ -60,7 +61,8 @@ func TestHeaders(t *testing.T) {
 		"             cc1    -1 1.000000: faults:         7f00dead             401a f (/a)": {
 			comm: "cc1", tid: "-1", ms: 1000, hasTime: true, event: "faults", frame: "401a f (/a)",
 		},
-		"pool: 1 77      50000 cycles: ": {comm: "pool: 1", tid: "77", period: 50000, hasPeriod: true, event: "cycles"},
+		"w 7 U 2025-01-31 12:30:07.440987 2.500000: cycles: ": {comm: "w", tid: "7", ms: 2500, hasTime: true, event: "cycles"},
+		"pool: 1 77      50000 cycles: ":                      {comm: "pool: 1", tid: "77", period: 50000, hasPeriod: true, event: "cycles"},
 	} {
 		got := parseHeader(line)
 		if got != want {
@@ -120,6 +122,63 @@ func TestEvents(t *testing.T) {
 	}
 }
 
+func TestLessUsualTexts(t *testing.T) {
+	const chain = "\t              10 f+0x1 (/a)\n\t              20 main+0x1 (/a)\n\n"
+	for name, c := range map[string]struct {
+		text string
+		want map[string]float64
+	}{
+		"a name in brackets": {"[NET 0] 1 1.000000: 3 cycles:\n" + chain, map[string]float64{"main;f": 3}},
+		"a name like a comment": {
+			"# arch : x86_64\n#2 pool 1 1.000000: 3 cycles:\n" + chain + "#2 pool 1 1.001000: 4 cycles:\n" + chain,
+			map[string]float64{"main;f": 7},
+		},
+		"two kinds of core": {
+			"a 1 1.000000: 3 cpu_atom/cycles/P:\n" + chain + "a 1 1.001000: 40 cpu_core/cycles/P:\n" + chain,
+			map[string]float64{"main;f": 43},
+		},
+		"simpleperf's report_sample.py": {
+			"cafe\t1 [007] 1.000000:\t\t3 cycles:u:\nffffff8008081000\tfault ([kernel.kallsyms])\n" +
+				"        b3cea6c4\tf(int, bool) (/a)\n      7fb3cea535\tmain (/a)\n\n",
+			map[string]float64{"main;f(int, bool);fault": 3},
+		},
+		"fields after the frame": {
+			"       a 1 1.000000: 3 cycles:             4010 f(void (*)(int), int)+0x1 (/a) ABI:2    AX:0x1 \n" +
+				"       a 1 1.001000: 4 cycles:             4014 f(void (*)(int), int)+0x5 (/a) ilen: 1 insn: c3\n",
+			map[string]float64{"f(void (*)(int), int)": 7},
+		},
+	} {
+		p := importtest.MustRead(t, []byte(c.text), reading("", false))
+		got := importtest.Stacks(p, 0)
+		if !Sniff([]byte(c.text)) || !maps.Equal(got, c.want) || len(p.Warnings) > 0 {
+			t.Errorf("%s: got %v, with the warnings %q; recognised: %v", name, got, p.Warnings, Sniff([]byte(c.text)))
+		}
+	}
+}
+
+func TestEachCPUHasAnIdleThread(t *testing.T) {
+	var text string
+	for _, thread := range []string{"swapper 0 [000]", "swapper 0 [011]", "kworker 9 [001]"} {
+		text += thread + " 1.000000: 1000000 cpu-clock:\n\tffffffff81000010 tick+0x1 ([kernel.kallsyms])\n\n"
+	}
+	p := importtest.MustRead(t, []byte(text), reading("", false))
+	got := map[string]string{}
+	for _, thread := range p.Threads {
+		leaf := p.Frames[p.Stacks.Frame[thread.Samples.Stack[0]]]
+		got[thread.Name] = p.Categories[leaf.Category].Name
+	}
+	if !maps.Equal(got, map[string]string{"swapper/0": "Idle", "swapper/11": "Idle", "kworker": "Kernel"}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestSamplesWithoutFramesAreReported(t *testing.T) {
+	p := importtest.MustRead(t, []byte(twoEvents+"\na 1 1.005000: 100 cycles:u:\n\n"), reading("", false))
+	if !strings.Contains(strings.Join(p.Warnings, " "), "no frames (1)") {
+		t.Errorf("the warnings are %q", p.Warnings)
+	}
+}
+
 func TestACutSampleIsLeftOut(t *testing.T) {
 	cut := []byte(strings.TrimSuffix(twoEvents, "a)\n"))
 	_, err := importtest.Read(t, cut, reading("", false))
@@ -156,6 +215,7 @@ func TestOtherTextIsNotTaken(t *testing.T) {
 		"# tracer: nop\n  bash-12 [000] .... 1.000000: sched_switch: a\n",
 		"[    0.000000] Linux version 6.1\n",
 		"f 240 554889e58d047f83\ng 250 554889e541565389\n",
+		`["the output was", "a 1 1.000000: 3 cycles: x"]`,
 		"all:\n\tcc a.c\n",
 	} {
 		if Sniff([]byte(text)) {

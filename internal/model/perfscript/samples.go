@@ -2,6 +2,8 @@ package perfscript
 
 import (
 	"cmp"
+	"fmt"
+	"strconv"
 	"strings"
 
 	"tokay/internal/model/importing"
@@ -10,21 +12,26 @@ import (
 
 // sampleTable holds the samples of every event, since the list of events is complete only at the end.
 type sampleTable struct {
-	events   []*eventSamples // in order of appearance
-	byName   map[string]*eventSamples
-	threads  int // of all events
+	events   []*eventSamples          // in order of appearance
+	byName   map[string]*eventSamples // also by the name for each kind of core
+	threads  int                      // of all events
 	hasTimes bool
 }
 
 type eventSamples struct {
 	name       string
 	hasPeriods bool
+	frameless  int              // the number of samples without frames
 	threads    []*threadSamples // in order of appearance
 	byKey      map[threadKey]*threadSamples
 }
 
 // threadKey has a name only if there is no ID, because a thread may change its name.
-type threadKey struct{ pid, tid, name string }
+type threadKey struct {
+	pid, tid, name string
+	// idleCPU tells apart the idle threads, which all have the ID 0.
+	idleCPU string
+}
 
 type threadSamples struct {
 	threadKey
@@ -46,6 +53,12 @@ func (t *sampleTable) add(h *header, stack importing.PendingStack) (int, error) 
 	key := threadKey{pid: h.pid, tid: h.tid}
 	if h.tid == "" {
 		key.name = h.comm
+	}
+	if h.isIdle() {
+		key.idleCPU = h.cpu
+	}
+	if stack == model.None {
+		event.frameless++
 	}
 	thread := event.byKey[key]
 	if thread == nil {
@@ -70,15 +83,20 @@ func (t *sampleTable) eventOf(h *header) (*eventSamples, error) {
 	if event != nil {
 		return event, nil
 	}
-	if len(t.events) == importing.MaxEvents {
+	if len(t.byName) >= importing.MaxEvents {
 		return nil, importing.ErrTooManyEvents
 	}
 	if t.byName == nil {
 		t.byName = map[string]*eventSamples{}
 	}
-	event = &eventSamples{name: h.event, hasPeriods: h.hasPeriod, byKey: map[threadKey]*threadSamples{}}
+	name := importing.WithoutCoreKind(h.event)
+	event = t.byName[name]
+	if event == nil {
+		event = &eventSamples{name: name, hasPeriods: h.hasPeriod, byKey: map[threadKey]*threadSamples{}}
+		t.byName[name] = event
+		t.events = append(t.events, event)
+	}
 	t.byName[h.event] = event
-	t.events = append(t.events, event)
 	return event, nil
 }
 
@@ -108,6 +126,13 @@ func (t *threadKey) newThread() model.Thread {
 	thread.PID = t.pid
 	thread.TID = t.tid
 	thread.IsMain = t.pid != "" && t.pid == t.tid
+	cpu, err := strconv.Atoi(strings.Trim(t.idleCPU, "[]"))
+	if err == nil && cpu >= 0 {
+		thread.Name = fmt.Sprintf("%s/%d", importing.IdleName, cpu)
+		thread.ProcessName = importing.IdleName
+		thread.PID = "0"
+		thread.TID = fmt.Sprintf("0.%d", cpu)
+	}
 	return thread
 }
 

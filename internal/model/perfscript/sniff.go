@@ -23,15 +23,15 @@ func Sniff(head []byte) bool {
 		return bytes.HasPrefix(head, []byte("# ========")) && bytes.Contains(head, []byte("\n# perf version"))
 	}
 	first := string(lines[0])
+	h := parseHeader(first)
 	if strings.ContainsAny(first[:1], `{[<"`) {
-		return false
+		return h.startsSample()
 	}
 	// perf's messages come first if both of its outputs went to one file.
 	const mostMessages = 20
 	if slices.ContainsFunc(lines[:min(len(lines), mostMessages)], hasDefaultFields) {
 		return true
 	}
-	h := parseHeader(first)
 	isTimed := h.hasTime && h.tid != "" && (h.event != "" || h.record != "")
 	startsChain := isPaddedFrame(first) || len(lines) > 1 && isPaddedFrame(string(lines[1]))
 	startsList := endsInFrame(first) && (h.hasTime || len(lines) > 1 && endsInFrame(string(lines[1])))
@@ -41,9 +41,8 @@ func Sniff(head []byte) bool {
 // endsInFrame recognises a sample of a recording without call chains. An address has padding unless it is the
 // kernel's, which tells it from any other sixteen digits.
 func endsInFrame(line string) bool {
-	const fullWidth = 16
 	address, _, _ := strings.Cut(parseHeader(line).frame, " ")
-	return address != "" && (len(address) < fullWidth || strings.HasPrefix(address, "ffff"))
+	return address != "" && (len(address) < addressDigits || strings.HasPrefix(address, "ffff"))
 }
 
 // isPaddedFrame recognises a frame of a call chain as perf prints it, after a tab and in a fixed width.

@@ -77,7 +77,7 @@ func (t *switchTable) follow(h *header, stack importing.PendingStack) (memory in
 
 // threadOf returns a throw-away thread for the idle one, which waits for nothing, and for one without an ID.
 func (t *switchTable) threadOf(h *header) *switchingThread {
-	if h.tid == "" || h.tid == "0" || h.tid == "-1" {
+	if h.tid == "" || h.isIdle() || h.tid == "-1" {
 		return &switchingThread{}
 	}
 	thread := t.byTID[h.tid]
