@@ -2,6 +2,7 @@ package symbolicate
 
 import (
 	"bytes"
+	"debug/elf"
 	"encoding/hex"
 	"path/filepath"
 	"slices"
@@ -110,6 +111,23 @@ func TestAStrayReturnAddressIsTolerated(t *testing.T) {
 	health := must(r.Health(t.Context()))
 	if e := health.Evidence; e != r.Candidates[0].Evidence || e.Returns-e.AfterCall != 1 {
 		t.Errorf("got %+v", health)
+	}
+}
+
+func TestPointersToFunctionsAreNoEvidence(t *testing.T) {
+	const binary = "testdata/unwind/x86_64-gcc"
+	file := must(elf.Open(binary))
+	defer file.Close()
+	base := file.Progs[slices.IndexFunc(file.Progs, func(p *elf.Prog) bool { return p.Type == elf.PT_LOAD })].Vaddr
+	for past, want := range []Status{Unverified, Mismatch} {
+		lib := &model.Lib{Name: "x86_64-gcc", DebugName: "x86_64-gcc"}
+		for _, symbol := range must(file.Symbols()) {
+			if slices.Contains([]string{"leaf", "recurse", "varying", "run"}, symbol.Name) {
+				address := symbol.Value - base + uint64(past)
+				lib.Addresses = append(lib.Addresses, model.Address{Value: address, Return: true})
+			}
+		}
+		wantStatus(t, find(t, lib, must(filepath.Abs(binary))), want, "")
 	}
 }
 

@@ -37,7 +37,7 @@ func (s *search) checkEvidence(contenders []*candidate) {
 		}
 		s.inspect(c, func(image object.Image, resolved []resolvedAddress) {
 			c.strays = mostlyOutside(image.Segments(), resolved)
-			c.Evidence = evidenceOf(evidence.TextOf(image, c.Arch), resolved)
+			c.Evidence = evidenceOf(image, evidence.TextOf(image, c.Arch), resolved)
 		})
 	}
 }
@@ -52,12 +52,24 @@ func (s *search) inspect(c *candidate, look func(object.Image, []resolvedAddress
 	}
 }
 
-func evidenceOf(text *evidence.Text, resolved []resolvedAddress) Evidence {
+func evidenceOf(image object.Image, text *evidence.Text, resolved []resolvedAddress) Evidence {
 	if text == nil {
 		return Evidence{}
 	}
 	returns := returnAddresses(resolved)
-	return Evidence{AfterCall: text.Count(returns), Returns: len(returns)}
+	found := Evidence{AfterCall: text.Count(returns), Returns: len(returns)}
+	tables, hasTables := image.(object.Unwindable)
+	if !found.Contradicts() || !hasTables {
+		return found
+	}
+	// Where code keeps no frame pointer, perf takes pointers to functions for callers. In another build,
+	// hardly any address would happen to be a function's first.
+	for _, address := range returns {
+		if tables.BeginsFunction(address) && !text.FollowsCall(address) {
+			found.Returns--
+		}
+	}
+	return found
 }
 
 // returnAddresses returns the distinct ones, ascending.

@@ -57,6 +57,6 @@ func (h *Health) add(image object.Image, info object.Info, resolved []resolvedAd
 	}
 	h.HasCode = h.HasCode || info.HasCode
 	if text := evidence.TextOf(image, info.Arch); text != nil {
-		h.Evidence = evidenceOf(text, resolved)
+		h.Evidence = evidenceOf(image, text, resolved)
 	}
 }

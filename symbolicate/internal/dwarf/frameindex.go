@@ -113,6 +113,15 @@ func (x *FrameIndex) RowAt(address uint64) *unwind.Row {
 	return row.(*unwind.Row)
 }
 
+// BeginsEntry reports whether the code of some entry starts at a link-time address.
+func (x *FrameIndex) BeginsEntry(address uint64) bool {
+	_, found := sort.Find(x.count, func(index int) int {
+		start, _ := x.entryAt(index)
+		return cmp.Compare(address, start)
+	})
+	return found
+}
+
 // recordAt returns a cursor after the ID of a record. The cursor has failed if there is no record.
 func (x *FrameIndex) recordAt(offset uint64) (record cursor, cieOffset uint64, isCIE bool) {
 	c := cursor{data: x.table.data, bigEndian: x.table.BigEndian}

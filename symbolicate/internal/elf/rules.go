@@ -37,6 +37,8 @@ func (f *file) RowAt(address uint64) *unwind.Row {
 	return f.debugRules().RowAt(f.base + address)
 }
 
+func (f *file) BeginsFunction(address uint64) bool { return f.ehRules().BeginsEntry(f.base + address) }
+
 func (f *file) FunctionStart(address uint64) (start uint64, known bool) {
 	function, found := f.functions().At(address)
 	return function.Address, found

@@ -155,6 +155,8 @@ type Unwindable interface {
 	Image
 	// RowAt returns the unwind rules at an address, or nil if no table covers it.
 	RowAt(address uint64) *unwind.Row
+	// BeginsFunction reports whether .eh_frame, which stripping leaves, has a function that starts at an address.
+	BeginsFunction(address uint64) bool
 	// FunctionStart returns the start of the function around an address, if a symbol tells.
 	FunctionStart(address uint64) (start uint64, known bool)
 }
