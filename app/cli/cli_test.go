@@ -16,3 +16,13 @@ func TestPanicPrintsItsStackAndExits1(t *testing.T) {
 		t.Errorf("exit %d with:\n%s", code, text)
 	}
 }
+
+func TestATraceWithoutSamplesBlamesNoFilter(t *testing.T) {
+	const trace = `[{"name":"build","ph":"X","ts":1,"dur":5,"pid":1,"tid":1}]`
+	var stderr strings.Builder
+	stdio := Stdio{In: strings.NewReader(trace), Out: io.Discard, Err: &stderr}
+	Main([]string{"functions", "-", "--no-symbols"}, stdio, nil)
+	if !strings.Contains(stderr.String(), "holds no samples; 'tokay markers'") {
+		t.Errorf("got %q", stderr.String())
+	}
+}

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -11,6 +12,7 @@ import (
 	"tokay/internal/app/report"
 	"tokay/internal/app/workspace"
 	"tokay/internal/symbolicate/scripts"
+	"tokay/model"
 	"tokay/model/analysis"
 	"tokay/model/gecko"
 	"tokay/symbolicate"
@@ -159,6 +161,12 @@ func (o *opened) view(cmd *cobra.Command) (*analysis.View, error) {
 	view, err := o.Analyzer.View(cmd.Context(), o.query)
 	if err != nil || !view.Empty() {
 		return view, err
+	}
+	hasSamples := func(thread model.Thread) bool { return len(thread.Samples.Stack) > 0 }
+	hasMarkers := func(thread model.Thread) bool { return thread.Markers.Len() > 0 }
+	if !slices.ContainsFunc(o.Profile.Threads, hasSamples) && slices.ContainsFunc(o.Profile.Threads, hasMarkers) {
+		warnf(cmd, "%s: the profile holds no samples; 'tokay markers' lists its events", o.document.Input)
+		return view, nil
 	}
 	lost, err := report.SearchLostToTransforms(cmd.Context(), o.Analyzer, o.query)
 	if err != nil {
