@@ -17,6 +17,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"tokay/internal/crash"
+	"tokay/internal/model/importtest"
 	"tokay/internal/model/unpack"
 	"tokay/model"
 	"tokay/model/analysis/marker"
@@ -366,5 +367,20 @@ func BenchmarkTrace(b *testing.B) {
 		if err != nil {
 			b.Fatal(err)
 		}
+	}
+}
+
+func TestTheFirstDamagedChunkIsTheOneReported(t *testing.T) {
+	chunk := func(data string) string {
+		return `{"name":"ProfileChunk","ph":"P","ts":1,"id":1,"args":{"data":` + data + `}}`
+	}
+	// The first one takes longest to decode.
+	slow := chunk(`{"timeDeltas":[` + strings.Repeat("1,", 100_000) + `1],"lines":"none"}`)
+	file := "[" + slow + strings.Repeat(","+chunk(`{"columns":"none"}`), 20) + "]"
+	_, err := importtest.Read(t, []byte(file), func(content *unpack.Content) (*model.Profile, error) {
+		return ReadTrace(content, false)
+	})
+	if err == nil || !strings.Contains(err.Error(), "/lines") {
+		t.Errorf("got the error %v", err)
 	}
 }

@@ -1,11 +1,10 @@
 package chrome
 
 import (
-	"cmp"
 	"runtime"
+	"sync"
 
 	"github.com/go-json-experiment/json"
-	"golang.org/x/sync/errgroup"
 
 	"tokay/internal/crash"
 	"tokay/internal/model/unpack"
@@ -18,7 +17,12 @@ const eventsAhead = 64
 // one would spend a third of its time on growing its stack.
 type decoders struct {
 	waiting chan undecoded
-	group   errgroup.Group
+	group   crash.Group
+
+	// err is that of the event that comes first in the file, whichever goroutine finds its fault first.
+	mutex     sync.Mutex
+	err       error
+	errOffset int64
 }
 
 // undecoded is an event's arguments, with their offset in the file and the place for their content.
@@ -37,13 +41,22 @@ func startDecoders() *decoders {
 }
 
 // work goes on after an error, so that add never blocks for good.
-func (d *decoders) work() error {
-	var first error
+func (d *decoders) work() {
 	for event := range d.waiting {
 		err := crash.Catch(event.decode)
-		first = cmp.Or(first, err)
+		if err != nil {
+			d.fail(event.offset, err)
+		}
 	}
-	return first
+}
+
+func (d *decoders) fail(offset int64, err error) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if d.err == nil || offset < d.errOffset {
+		d.err = err
+		d.errOffset = offset
+	}
 }
 
 func (u undecoded) decode() error {
@@ -59,5 +72,6 @@ func (d *decoders) add(event undecoded) { d.waiting <- event }
 // wait returns once all events are decoded. None may be added afterwards.
 func (d *decoders) wait() error {
 	close(d.waiting)
-	return d.group.Wait()
+	d.group.Wait()
+	return d.err
 }
