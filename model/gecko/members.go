@@ -49,7 +49,10 @@ func endOfPlainASCII(text []byte, n int) int {
 	for ; n+8 <= len(text); n += 8 {
 		word := binary.LittleEndian.Uint64(text[n:])
 		// The quote becomes the first code after the controls, so that one subtraction finds them all.
-		if found := ((word ^ 2*jsonword.Ones - '!'*jsonword.Ones) | (word ^ '\\'*jsonword.Ones - jsonword.Ones) | word) & jsonword.Tops; found != 0 {
+		quotesAndControls := (word ^ 2*jsonword.Ones) - '!'*jsonword.Ones
+		backslashes := (word ^ '\\'*jsonword.Ones) - jsonword.Ones
+		found := (quotesAndControls | backslashes | word) & jsonword.Tops
+		if found != 0 {
 			return n + bits.TrailingZeros64(found)>>3
 		}
 	}

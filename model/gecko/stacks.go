@@ -91,7 +91,8 @@ func (m *stackMap) add(parent model.StackID, row int32, use role) model.StackID 
 	id := m.ids[row][1-use]
 	if id == model.None || m.stacks.Frame[id] != frame {
 		id = model.StackID(len(m.stacks.Frame))
-		m.stacks.Parent, m.stacks.Frame = longslice.Append(m.stacks.Parent, parent), longslice.Append(m.stacks.Frame, frame)
+		m.stacks.Parent = longslice.Append(m.stacks.Parent, parent)
+		m.stacks.Frame = longslice.Append(m.stacks.Frame, frame)
 	}
 	m.ids[row][use] = id
 	return id
