@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,6 +29,8 @@ type runningFirefox struct {
 	command *exec.Cmd
 	output  *output
 	scratch string
+	// onExit is the file that Firefox writes if its profiler still runs when it quits.
+	onExit string
 	// exited is closed once exitErr is set.
 	exited  chan struct{}
 	exitErr error
@@ -65,7 +68,10 @@ func (f *runningFirefox) run(ctx context.Context, options Options) (dump string,
 	return dump, err
 }
 
-// awaitDump returns no path if Firefox exits first, as it does where it was asked to quit.
+// errPartialDump goes with the path of a file that holds only a part of the recording.
+var errPartialDump = errors.New("it did not write the profile of all its processes when it was asked to")
+
+// awaitDump returns no path if Firefox exits without writing one, as it does where it was asked to quit.
 func (f *runningFirefox) awaitDump() (string, error) {
 	lastSize := int64(0)
 	lastGrowth := time.Now()
@@ -73,7 +79,7 @@ func (f *runningFirefox) awaitDump() (string, error) {
 	for time.Since(lastGrowth) < patience {
 		select {
 		case <-f.exited:
-			return "", explainExit(f.exitErr)
+			return f.dumpAfterExit()
 		case <-time.After(pollTime):
 		}
 		path, size := f.findDump()
@@ -90,7 +96,20 @@ func (f *runningFirefox) awaitDump() (string, error) {
 		}
 	}
 	part, _ := f.findDump()
-	return part, errors.New("it did not write the profile of all its processes when it was asked to")
+	return part, errPartialDump
+}
+
+// dumpAfterExit looks once more, because Firefox may have answered since the last look. Its profiler
+// has then stopped, so it wrote nothing on its way out.
+func (f *runningFirefox) dumpAfterExit() (string, error) {
+	path, size := f.findDump()
+	switch {
+	case isWholeProfile(path):
+		return path, nil
+	case size == 0 || written(f.onExit):
+		return "", explainExit(f.exitErr)
+	}
+	return path, cmp.Or(f.exitErr, errPartialDump)
 }
 
 // findDump looks for the file of the parent process, whose type is 0.

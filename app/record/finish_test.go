@@ -21,8 +21,10 @@ trap write USR2
 touch "$HOME/ready"
 while :; do sleep 0.05; done`
 
-func TestFinishSavesTheWholeProfile(t *testing.T) {
-	options := standIn(t, dumpsOnRequest)
+// finishWhenReady returns the options for a stand-in that is asked for its profile once it says that it is ready.
+func finishWhenReady(t *testing.T, script string) Options {
+	t.Helper()
+	options := standIn(t, script)
 	finish := make(chan struct{})
 	options.Finish = finish
 	ready := filepath.Join(os.Getenv("HOME"), "ready")
@@ -32,6 +34,11 @@ func TestFinishSavesTheWholeProfile(t *testing.T) {
 			time.Sleep(10 * time.Millisecond)
 		}
 	}()
+	return options
+}
+
+func TestFinishSavesTheWholeProfile(t *testing.T) {
+	options := finishWhenReady(t, dumpsOnRequest)
 	if got := recordedLines(t, options)[0]; got != `{"processes":[{}]}` {
 		t.Errorf("saved %q", got)
 	}
@@ -45,6 +52,36 @@ func TestAFirefoxThatCannotBeAskedIsExplained(t *testing.T) {
 	options.Duration = time.Millisecond
 	_, err := Run(t.Context(), options)
 	if err == nil || !strings.Contains(err.Error(), "too old to be asked") {
+		t.Errorf("got %v", err)
+	}
+}
+
+// endsAfterDump is a Firefox whose page closes it, or which crashes, just as it has answered.
+func endsAfterDump(dump, exitCode string) string {
+	return `write() { printf '` + dump + `' >"$MOZ_UPLOAD_DIR/profile_0_$$.json"; exit ` + exitCode + `; }
+trap write USR2
+touch "$HOME/ready"
+while :; do sleep 0.05; done`
+}
+
+func TestAProfileIsSavedThoughFirefoxEndsRightAfterWritingIt(t *testing.T) {
+	const whole = `{"processes":[{}]}`
+	for _, exitCode := range []string{"0", "1"} {
+		options := finishWhenReady(t, endsAfterDump(whole, exitCode))
+		if got := recordedLines(t, options)[0]; got != whole {
+			t.Errorf("after the exit code %s, saved %q", exitCode, got)
+		}
+	}
+}
+
+func TestWhatFirefoxWroteBeforeItEndedIsKept(t *testing.T) {
+	const part = `{"processes":[]}`
+	_, err := Run(t.Context(), finishWhenReady(t, endsAfterDump(part, "0")))
+	if err == nil {
+		t.Fatal("a part passed for the whole")
+	}
+	_, kept, isKept := strings.Cut(err.Error(), "what was recorded is in ")
+	if !isKept || read(t, kept) != part {
 		t.Errorf("got %v", err)
 	}
 }

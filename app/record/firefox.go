@@ -43,7 +43,7 @@ func runFirefox(ctx context.Context, program string, options Options, scratch, p
 	if options.Finish != nil {
 		firefox.SysProcAttr = apartFromTerminal()
 	}
-	running := &runningFirefox{command: firefox, output: output, scratch: scratch}
+	running := &runningFirefox{command: firefox, output: output, scratch: scratch, onExit: profile}
 	dump, err := running.run(ctx, options)
 	switch {
 	case ctx.Err() != nil:
