@@ -106,7 +106,9 @@ func (t *thread) unexplained(r *rule, incidents []incident) []incident {
 	explained := t.explainedSpans(r.loses)
 	var left []incident
 	for _, in := range incidents {
-		if overlap(explained, in.spans...) < totalOf(in.spans)/2 {
+		covered := overlap(explained, in.spans...)
+		// An incident may last no time at all, and then nothing covers it.
+		if covered <= 0 || covered < totalOf(in.spans)/2 {
 			left = append(left, in)
 			continue
 		}

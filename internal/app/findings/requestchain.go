@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
@@ -57,7 +58,29 @@ func findRequestChains(t *thread) []incident {
 			}
 		}
 	}
-	return incidents
+	return joinSimultaneous(incidents)
+}
+
+// joinSimultaneous makes one incident of a function's chains that ran side by side, so that their time counts once.
+func joinSimultaneous(chains []incident) []incident {
+	longestRequest := func(chain incident) float64 { return totalOf(chain.spans) - chain.ms }
+	slices.SortStableFunc(chains, func(a, b incident) int { return cmp.Compare(a.spans[0].Start, b.spans[0].Start) })
+	var joined []incident
+	latestOf := map[analysis.FuncID]int{}
+	for _, chain := range chains {
+		at, hasEarlier := latestOf[chain.culprit.function]
+		if !hasEarlier || hull(joined[at].spans).End <= chain.spans[0].Start {
+			latestOf[chain.culprit.function] = len(joined)
+			joined = append(joined, chain)
+			continue
+		}
+		both := &joined[at]
+		longest := max(longestRequest(*both), longestRequest(chain))
+		both.spans = union(slices.Concat(both.spans, chain.spans))
+		both.ms = totalOf(both.spans) - longest
+		both.count += chain.count
+	}
+	return joined
 }
 
 // finishedRequests returns, in order of start, those that the thread itself asked for and got an answer to.

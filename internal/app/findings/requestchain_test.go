@@ -68,3 +68,14 @@ func TestNoRequestChain(t *testing.T) {
 		},
 	})
 }
+
+func TestChainsSideBySideCostTheirTimeOnce(t *testing.T) {
+	page := newPage().idle(600)
+	for i := range 5 {
+		start := float64(10 + 100*i)
+		page.request(fmt.Sprint("api/", i), jsonType, start, start+100, nil)
+		page.request(fmt.Sprint(i, ".png"), "image/png", start, start+100, nil)
+	}
+	// All ten took 500 ms, and would take 100 ms at once.
+	page.find(t).want(t, "request-chain - 400×10")
+}

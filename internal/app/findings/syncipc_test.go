@@ -25,3 +25,9 @@ func TestNoSyncIPC(t *testing.T) {
 		"a dialog":          func(page *track) { page.message(900, "ask;@Window.print") },
 	})
 }
+
+func TestAMessageThatTookNoTimeIsIgnored(t *testing.T) {
+	page := newPage().run(10, "draw")
+	page.markAt("PWebGL::Msg_GetError", 5, 5, nil)
+	page.find(t).want(t)
+}
