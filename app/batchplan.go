@@ -180,7 +180,7 @@ func memberPlace(member Input) string {
 // was. It numbers names that would collide, even on a file system that ignores case.
 // The map holds each name that is taken, with the last number that was tried for it.
 func outputName(relative string, format export.Format, taken map[string]int) string {
-	stem := trimKnownExtensions(relative)
+	stem := load.TrimExtensions(relative)
 	extension := relative[len(stem):]
 	switch {
 	case format.Info().NeedsSource:

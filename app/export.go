@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/klauspost/pgzip"
@@ -67,21 +66,9 @@ func (d *Document) export(ctx context.Context, job func(context.Context, namedPr
 	return job(ctx, namedProfile{d.source, d.Profile, d.Snapshot().Names()})
 }
 
-// trimKnownExtensions takes the extensions of profiles, and of their wrappings, off the end of a name.
-func trimKnownExtensions(name string) string {
-	for {
-		extension := filepath.Ext(name)
-		isOther := slices.Contains([]string{".gz", ".zip", ".sym", ".pb", ".data", ".speedscope"}, strings.ToLower(extension))
-		if !isOther && !load.IsExtension(extension) {
-			return name
-		}
-		name = strings.TrimSuffix(name, extension)
-	}
-}
-
 // ExportName suggests a file name for an export, which differs from the profile's own.
 func (d *Document) ExportName(format export.Format) string {
-	return trimKnownExtensions(d.Input.Name()) + "-symbolicated" + format.Extension()
+	return load.TrimExtensions(d.Input.Name()) + "-symbolicated" + format.Extension()
 }
 
 // ExportCSV is ExportTable for a table that comes from no document.

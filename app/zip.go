@@ -14,6 +14,7 @@ import (
 
 	"github.com/klauspost/compress/zip"
 
+	"tokay/internal/model/load"
 	"tokay/internal/model/unpack"
 	"tokay/internal/pathname"
 	"tokay/model/gecko"
@@ -62,7 +63,7 @@ func (a *zipArchive) nameMembers() {
 		for a.byName[name] != nil || (name != member.Name && a.namesakes[name] != nil) {
 			number := max(lastNumber[member.Name], 1) + 1
 			lastNumber[member.Name] = number
-			stem := trimKnownExtensions(member.Name)
+			stem := load.TrimExtensions(member.Name)
 			name = fmt.Sprintf("%s-%d%s", stem, number, member.Name[len(stem):])
 		}
 		a.byName[name] = member

@@ -19,7 +19,7 @@ var blockingIO = rule{
 		}
 		operations := report.Counted(c.count, "file operation", "file operations")
 		if c.detail != "" {
-			operations += ", the longest on " + c.detail
+			operations += ", the longest on " + fileSlot
 		}
 		return fmt.Sprintf("%s blocked the main thread for %s with %s.", c.who("File I/O"), c.cost(), operations)
 	},

@@ -69,6 +69,8 @@ type Finding struct {
 	Show viewstate.State
 
 	evidenceCommand command
+	// titlePattern is Title with slots in place of the names.
+	titlePattern string
 	// variant follows the function's short name in the title.
 	variant string
 }

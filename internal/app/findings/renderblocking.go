@@ -14,7 +14,7 @@ var renderBlocking = rule{
 	find:      findRenderBlocking,
 	namesFile: true,
 	title: func(c *cause) string {
-		resources := report.LastPart(c.detail)
+		resources := fileSlot
 		if c.count > 1 {
 			resources += " and " + report.Counted(c.count-1, "other file", "other files")
 		}

@@ -38,10 +38,10 @@ type rule struct {
 	leastCount     int
 	leastPerSecond float64
 
-	// title returns the finding's sentence.
+	// title returns the finding's sentence, with functionSlot and fileSlot in place of those names.
 	title  func(*cause) string
 	advice string
-	// namesFile is set if the title mentions the last part of the cause's detail, which is a URL or a path.
+	// namesFile is set if the title's fileSlot stands for the last part of the cause's detail, which is a URL or a path.
 	namesFile bool
 	// evidence says where to look.
 	evidence func(*cause) evidence

@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"cmp"
 	"slices"
 
 	"tokay/internal/app/report"
@@ -16,8 +17,13 @@ type Unchecked struct {
 	What string
 	// How names the recording option, or the other step, that would allow it.
 	How string
-	// NamedFile is the bare name of a file that What mentions, or "".
-	NamedFile string
+	// whatPattern is What with a slot in place of a file's name. It is empty if What names no file.
+	whatPattern string
+}
+
+// WhatWith returns What with other words for the file that it names, if it names one.
+func (u Unchecked) WhatWith(file string) string {
+	return cmp.Or(fillSlots(u.whatPattern, "", file), u.What)
 }
 
 // unchecked lists the gaps in a report.
@@ -102,10 +108,11 @@ func (r *recording) unchecked(result *Report) []Unchecked {
 	}
 
 	for _, script := range minifiedScripts(result.Findings) {
+		const pattern = "Your code could not be told from its packages in " + fileSlot + ", which is minified."
 		list = append(list, Unchecked{
-			What:      "Your code could not be told from its packages in " + script + ", which is minified.",
-			How:       "Supply its source map, in a folder of symbols.",
-			NamedFile: script,
+			What:        fillSlots(pattern, "", script),
+			How:         "Supply its source map, in a folder of symbols.",
+			whatPattern: pattern,
 		})
 	}
 	add(!r.threadsChosen && slices.Contains(r.servesPage, true) && slices.Contains(r.servesPage, false),

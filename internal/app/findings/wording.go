@@ -18,7 +18,6 @@ func (c *cause) finding() Finding {
 	evidence := c.rule.evidence(c)
 	f := Finding{
 		Rule:            c.rule.name,
-		Title:           c.rule.title(c),
 		Note:            c.note(),
 		Advice:          c.advice(),
 		Ms:              math.Round(c.ms*1000) / 1000,
@@ -31,6 +30,7 @@ func (c *cause) finding() Finding {
 		Place:           model.ScriptPlace{File: evidence.url},
 		Show:            evidence.state,
 		evidenceCommand: evidence.command,
+		titlePattern:    c.rule.title(c),
 		variant:         c.variant,
 	}
 	if c.rule.namesFile {
@@ -39,10 +39,13 @@ func (c *cause) finding() Finding {
 	for _, e := range c.effects {
 		f.AlsoRules = append(f.AlsoRules, e.rule.name)
 	}
+	functionName := ""
 	if c.culprit.known() {
 		f.Function = c.culpritFunction()
 		f.Place = c.thread.placeOf(c.culprit, c.sampledCulprit())
+		functionName = f.Function.DisplayName()
 	}
+	f.Title = f.TitleWith(functionName, f.NamedFile)
 	return f
 }
 
@@ -117,16 +120,16 @@ func (c *cause) cost() string {
 	return fmt.Sprintf("%s on %d threads together", duration(c.ms), 1+len(c.otherThreads))
 }
 
-// who names the culprit, or returns other words if there is none.
+// who stands for the culprit in a title, or returns other words if there is none.
 func (c *cause) who(otherwise string) string {
 	function := c.culpritFunction()
 	if function == nil {
 		return otherwise
 	}
 	if function.Unnamed() {
-		return function.Name + " in " + function.Library
+		return functionSlot + " in " + function.Library
 	}
-	return function.DisplayName() + c.variant
+	return functionSlot
 }
 
 // where says how much of the time the culprit took, as in ", 93% of it in sortRows". Without a culprit
@@ -190,14 +193,26 @@ func (f *Finding) Location() string {
 // longestWrittenLine is the column beyond which a script is taken to be minified.
 const longestWrittenLine = 500
 
+// These stand for names in a sentence until it is shown. Searching the finished sentence for a name such as
+// "main" or "0" would find other words too.
+const (
+	functionSlot = "{function}"
+	fileSlot     = "{file}"
+)
+
+func fillSlots(pattern, function, file string) string {
+	return strings.NewReplacer(functionSlot, function, fileSlot, file).Replace(pattern)
+}
+
+// TitleWith returns the title with other words for the function's short name and for NamedFile.
+func (f *Finding) TitleWith(function, file string) string {
+	return fillSlots(f.titlePattern, function+f.variant, file)
+}
+
 // TitleInFull returns the title with the function's full name in place of its short one.
 func (f *Finding) TitleInFull() string {
 	if f.Function == nil {
 		return f.Title
 	}
-	// The spaces keep a name such as "f" from being found within another word.
-	short := " " + f.Function.DisplayName() + f.variant
-	full := " " + f.Function.Name
-	words := strings.NewReplacer(short+" ", full+" ", short+",", full+",", short+".", full+".")
-	return strings.TrimSpace(words.Replace(" " + f.Title + " "))
+	return fillSlots(f.titlePattern, f.Function.Name, f.NamedFile)
 }

@@ -3,7 +3,6 @@ package htmlreport
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"tokay/internal/app/findings"
 	"tokay/internal/app/report"
@@ -55,7 +54,7 @@ func listFindings(ctx context.Context, wanted Profile, scrubber *export.Scrubber
 		list.Entries = append(list.Entries, entry)
 	}
 	for _, gap := range found.Unchecked {
-		list.Unchecked = append(list.Unchecked, scrubSentence(gap.What, gap.NamedFile, scrubber))
+		list.Unchecked = append(list.Unchecked, scrubGap(gap, scrubber))
 	}
 	if leavesOutThreads {
 		list.Unchecked = append(list.Unchecked, leftOut)
@@ -63,25 +62,30 @@ func listFindings(ctx context.Context, wanted Profile, scrubber *export.Scrubber
 	return list, nil
 }
 
+// removedFile stands for the bare name of a file, which no search for URLs and paths would find.
+const removedFile = "<file>"
+
 func newFindingEntry(finding findings.Finding, scrubber *export.Scrubber) findingEntry {
-	entry := findingEntry{Note: finding.Note, Advice: finding.Advice, AboutRecording: finding.AboutRecording}
-	title := finding.Title
+	entry := findingEntry{
+		Title:          finding.Title,
+		Note:           finding.Note,
+		Advice:         scrubber.Text(finding.Advice), // It may name a library.
+		AboutRecording: finding.AboutRecording,
+	}
 	if finding.Function != nil {
 		entry.Function = scrubber.ShortFuncName(finding.Function)
-		if scrubber.ChangesText() && entry.Function != finding.Function.DisplayName() {
-			title = strings.ReplaceAll(title, finding.Function.DisplayName(), entry.Function)
-		}
 	}
-	entry.Title = scrubSentence(title, finding.NamedFile, scrubber)
+	if scrubber.ChangesText() {
+		entry.Title = scrubber.Text(finding.TitleWith(entry.Function, removedFile))
+	}
 	finding.Place.File = scrubber.File(finding.Place.File)
 	entry.Location = finding.Location()
 	return entry
 }
 
-// scrubSentence also removes the bare name of a file, which no search for URLs and paths would find.
-func scrubSentence(sentence, namedFile string, scrubber *export.Scrubber) string {
-	if scrubber.ChangesText() && namedFile != "" {
-		sentence = strings.ReplaceAll(sentence, namedFile, "<file>")
+func scrubGap(gap findings.Unchecked, scrubber *export.Scrubber) string {
+	if !scrubber.ChangesText() {
+		return gap.What
 	}
-	return scrubber.Text(sentence)
+	return scrubber.Text(gap.WhatWith(removedFile))
 }

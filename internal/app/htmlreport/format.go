@@ -1,9 +1,8 @@
 package htmlreport
 
 import (
-	"strings"
-
 	"tokay/app"
+	"tokay/internal/model/load"
 	"tokay/model/export"
 )
 
@@ -19,6 +18,5 @@ var Format = export.FormatInfo{
 
 // SuggestName returns a file name for the report of a document.
 func SuggestName(document *app.Document) string {
-	base, _, _ := strings.Cut(document.Input.Name(), ".")
-	return base + "-report" + Format.Extension
+	return load.TrimExtensions(document.Input.Name()) + "-report" + Format.Extension
 }

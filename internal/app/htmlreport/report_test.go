@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"tokay/app"
 	"tokay/internal/app/workspace"
 	"tokay/model/analysis"
 	"tokay/model/export"
@@ -89,5 +90,25 @@ func TestNothingOfAPrivateWindowIsReported(t *testing.T) {
 	}
 	if !strings.Contains(written.String(), "private windows were not checked") {
 		t.Error("the report does not say why it has no findings")
+	}
+}
+
+func TestRemovingAFilesNameLeavesTheRestOfItsSentence(t *testing.T) {
+	for _, name := range []string{"main", "0", "s"} {
+		page := plainPage
+		page.file = "/tmp/" + name
+		text := textOf(reportOf(t, page, export.Removal{Paths: true}))
+		want := "sortRows blocked the main thread for 80 ms with 1 file operation, the longest on &lt;file&gt;."
+		if !strings.Contains(text, want) {
+			t.Errorf("with a file called %q, the report lacks %q:\n%s", name, want, text[strings.Index(text, "Findings"):])
+		}
+	}
+}
+
+func TestTheSuggestedNameKeepsTheTimeOfARecording(t *testing.T) {
+	document := &app.Document{Input: app.Input{Path: "Firefox 2026-03-04 15.04.05 profile.json.gz"}}
+	got := SuggestName(document)
+	if got != "Firefox 2026-03-04 15.04.05 profile-report.html" {
+		t.Errorf("got %q", got)
 	}
 }

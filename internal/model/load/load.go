@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -145,6 +146,18 @@ func sniffStrictly(head []byte) bool {
 func IsExtension(extension string) bool {
 	lower := strings.ToLower(extension)
 	return slices.ContainsFunc(formats, func(format Format) bool { return slices.Contains(format.Extensions, lower) })
+}
+
+// TrimExtensions takes the extensions of profiles, and of their wrappings, off the end of a name.
+func TrimExtensions(name string) string {
+	for {
+		extension := filepath.Ext(name)
+		isOther := slices.Contains([]string{".gz", ".zip", ".sym", ".pb", ".data", ".speedscope"}, strings.ToLower(extension))
+		if !isOther && !IsExtension(extension) {
+			return name
+		}
+		name = strings.TrimSuffix(name, extension)
+	}
 }
 
 // NamedLikeProfile reports whether a file's name ends in a format's extension, or in that and ".gz".
