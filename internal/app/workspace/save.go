@@ -68,7 +68,8 @@ func mayReplace(path string) bool {
 	}
 	const headSize = 256
 	text, _ := readAtMost(path, maxFileSize) // What cannot be read is not known to be a workspace.
-	return bytes.Contains(text[:min(len(text), headSize)], []byte(formatName))
+	head := asUTF8(text[:min(len(text), headSize)])
+	return bytes.Contains(head, []byte(formatName))
 }
 
 func (d Draft) entry(ctx context.Context, folder string) (Entry, error) {
@@ -127,7 +128,10 @@ func wasUseful(snapshot *app.Snapshot, folder string) bool {
 	if snapshot.Total > 0 {
 		return true
 	}
-	holds := func(file string) bool { return isWithin(folder, app.ParseInput(file, nil).Path) }
+	// Either may be a member of an archive.
+	holds := func(file string) bool {
+		return isWithin(folder, file) || isWithin(folder, app.ParseInput(file, nil).Path)
+	}
 	for _, library := range snapshot.Libraries {
 		for _, candidate := range library.Candidates {
 			if holds(candidate.Path) {

@@ -20,6 +20,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"tokay/app"
 	"tokay/internal/app/viewstate"
 )
@@ -152,8 +155,15 @@ func readAtMost(path string, limit int64) ([]byte, error) {
 
 var errNoWorkspace = errors.New("it is not a Tokay workspace")
 
+// asUTF8 takes off a byte order mark, and decodes the UTF-16 that some editors save.
+func asUTF8(text []byte) []byte {
+	// The decoder replaces what is invalid, and so cannot fail.
+	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	return decoded
+}
+
 func parse(text []byte) ([]Entry, error) {
-	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
+	text = asUTF8(text)
 	if !bytes.Contains(text, []byte(formatName)) {
 		return nil, errNoWorkspace
 	}

@@ -1,6 +1,8 @@
 package workspace
 
 import (
+	"archive/zip"
+	"bytes"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -10,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"golang.org/x/text/encoding/unicode"
 
 	"tokay/app"
 	"tokay/app/settings"
@@ -350,4 +354,38 @@ func FuzzWorkspace(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAWorkspaceThatAnEditorSavedAsUTF16OpensAndCanBeSavedAgain(t *testing.T) {
+	folder := copyOf(t, "web")
+	path := save(t, folder, openIn(t, folder, app.Options{}), Note{Title: "Größe"})
+	text, err := os.ReadFile(path)
+	must(t, err)
+	text, err = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(text)
+	must(t, err)
+	must(t, os.WriteFile(path, text, 0o600))
+	doc, entry := reopen(t, path, app.Options{})
+	if entry.Notes[0].Title != "Größe" {
+		t.Errorf("the note is %+v", entry.Notes[0])
+	}
+	save(t, folder, doc)
+}
+
+func TestAFolderInAZipOutsideTheWorkspaceIsKept(t *testing.T) {
+	var archive bytes.Buffer
+	writer := zip.NewWriter(&archive)
+	must(t, writer.AddFS(os.DirFS(testdata+"web")))
+	must(t, writer.Close())
+	build := filepath.Join(t.TempDir(), "build.zip")
+	must(t, os.WriteFile(build, archive.Bytes(), 0o600))
+	var options app.Options
+	options.Symbols.Paths = []string{build + "!/esbuild"}
+	folder := copyOf(t, "web")
+	doc := openIn(t, folder, options)
+	want := settled(t, doc).ScriptStates[0].File
+	reopened, _ := reopen(t, save(t, folder, doc), app.Options{})
+	got := settled(t, reopened).ScriptStates[0].File
+	if got != want || !strings.HasPrefix(got, build) {
+		t.Errorf("the map was %q, and is %q after reopening", want, got)
+	}
 }
