@@ -214,3 +214,53 @@ func TestAFolderInAZipIsOneSideWithItsOwnSourceMap(t *testing.T) {
 		t.Errorf("info prints:\n%s", &errs)
 	}
 }
+
+func TestFunctionsWithASourceMapOnOneSideAreNotJudged(t *testing.T) {
+	files := minifiedRuns("a", 100)
+	mapped := zipOfFiles(t, files)
+	delete(files, "app.js.map")
+	unmapped := zipOfFiles(t, files)
+	out := wantDiff(t, []string{unmapped, mapped}, 0, "The same:", `app.js has a source map only in the "after" runs`)
+	if strings.Contains(out, "did change") {
+		t.Errorf("the same recordings differ:\n%s", out)
+	}
+	wantDiff(t, []string{mapped, unmapped}, 0, `app.js has a source map only in the "before" runs`)
+}
+
+func TestOnePairWarnsOfASourceMapOnOneSide(t *testing.T) {
+	const folder = "../../testdata/web/"
+	const profile = folder + "profile.json"
+	wantDiff(t, []string{profile, profile, "--after-symbols", folder + "esbuild"}, 0,
+		`app.js has a source map only in the "after" profile`)
+}
+
+func TestAMinifiedFunctionThatWasRenamedIsNotNew(t *testing.T) {
+	build := func(name, script string, samples int) string {
+		files := minifiedRuns(name, samples)
+		delete(files, "app.js.map")
+		for file, text := range files {
+			files[file] = strings.ReplaceAll(text, "app.js:1:11)", script+":1:900)")
+		}
+		return zipOfFiles(t, files)
+	}
+	const warning = "app.js is minified and has no source map"
+	before := build("a", "app-0a1b2c3d.js", 100)
+	out := wantDiff(t, []string{before, build("q", "app-4e5f6a7b.js", 100)}, 0, "The same:", warning)
+	if strings.Contains(out, "did change") {
+		t.Errorf("a new name passed for a change:\n%s", out)
+	}
+	wantDiff(t, []string{before, build("a", "app-4e5f6a7b.js", 150)}, 0, "a accounts for most of it", warning)
+}
+
+func TestDiffOfRunsComparesChromesMarkers(t *testing.T) {
+	trace := func(layoutUs int) string {
+		folder := t.TempDir()
+		for i := range 2 {
+			writeIn(t, folder, fmt.Sprintf("run-%d.json", i), fmt.Sprintf(`{"traceEvents":[
+				{"name":"Layout","cat":"devtools.timeline","ph":"X","pid":1,"tid":1,"ts":1000,"dur":%d},
+				{"name":"MinorGC","cat":"devtools.timeline","ph":"X","pid":1,"tid":1,"ts":90000,"dur":2000}]}`, layoutUs))
+		}
+		return folder
+	}
+	wantDiff(t, []string{trace(10_000), trace(30_000)}, 0, "10.0 30.0 +20.0", "layout Layout", "collection MinorGC")
+}

@@ -70,10 +70,7 @@ func DescribeRuns(comparison *runs.Comparison, sources RunSources) *RunCompariso
 	}
 	c.Sentence = c.sentence()
 	c.Advice = notEmpty([]string{c.adviseOnRuns(), c.adviseOnIdle(sources.CountsIdle)})
-	c.Warnings = slices.Concat(
-		c.warnOfEmptyRuns(), c.warnOfCopies(), c.warnOfThreads(), warnOfOneSidedNames(sources.Sets),
-		c.Warnings, sources.Warnings,
-	)
+	c.Warnings = slices.Concat(c.warnOfEmptyRuns(), c.warnOfCopies(), c.warnOfThreads(), c.Warnings, sources.Warnings)
 	return c
 }
 
@@ -264,29 +261,6 @@ func (c *RunComparison) warnOfThreads() []string {
 	if len(patchy) > 0 {
 		warnings = append(warnings, "a thread counts as nothing in the runs that lack it: "+SomeOf(patchy))
 	}
-	return warnings
-}
-
-func warnOfOneSidedNames(sets [2]*app.RunSet) []string {
-	// A library has no entry on a side that did not sample it.
-	isNamed := [2]map[string]bool{{}, {}}
-	for side, set := range sets {
-		for _, library := range set.Libraries {
-			name := library.Lib.Name
-			isNamed[side][name] = isNamed[side][name] || !library.Result.Status.NeedsAttention()
-		}
-	}
-	var warnings []string
-	for side := range sets {
-		for library, named := range isNamed[side] {
-			namedOnOther, isOnOther := isNamed[1-side][library]
-			if named && isOnOther && !namedOnOther {
-				warnings = append(warnings, fmt.Sprintf(
-					"%s has names only in the %q runs, so its functions cannot be matched", library, sideNames[side]))
-			}
-		}
-	}
-	slices.Sort(warnings)
 	return warnings
 }
 

@@ -121,13 +121,14 @@ func Compare(ctx context.Context, request Request) (*report.RunComparison, error
 	work := &comparing{Request: request}
 	var summarised [2]*runs.Side
 	for side := range summarised {
+		work.pairing[side] = newNaming(request.Sides[side].RunSet)
 		var err error
 		summarised[side], err = work.summarizeSide(ctx, side)
 		if err != nil {
 			return nil, err
 		}
 	}
-	comparison, err := runs.Compare(summarised, request.Scale)
+	comparison, err := runs.Compare(summarised, request.Scale, work.pairing.isInDoubt)
 	if err != nil {
 		return nil, err
 	}
@@ -135,7 +136,7 @@ func Compare(ctx context.Context, request Request) (*report.RunComparison, error
 	return report.DescribeRuns(comparison, report.RunSources{
 		Sets:       [2]*app.RunSet{request.Sides[runs.Before].RunSet, request.Sides[runs.After].RunSet},
 		CountsIdle: work.countsIdle,
-		Warnings:   slices.Compact(work.scriptWarnings),
+		Warnings:   slices.Concat(work.pairing.warnings(comparison), slices.Compact(work.scriptWarnings)),
 	}), nil
 }
 
@@ -148,6 +149,7 @@ type comparing struct {
 	hadThreads     [2]bool
 	countsIdle     bool
 	scriptWarnings []string
+	pairing        pairing
 }
 
 func (c *comparing) summarizeSide(ctx context.Context, side int) (*runs.Side, error) {
@@ -158,7 +160,7 @@ func (c *comparing) summarizeSide(ctx context.Context, side int) (*runs.Side, er
 		if err != nil {
 			return err
 		}
-		c.finishRun(app.ScriptWarnings(scripts))
+		c.finishRun(side, scripts)
 		return summarised.Add(run, set.Runs[run].String(), summary)
 	})
 	if err == nil && !c.hadThreads[side] {
@@ -203,10 +205,11 @@ func (c *comparing) pairedThreads(side int, named *analysis.Analyzer, query anal
 	return paired, nil
 }
 
-func (c *comparing) finishRun(scriptWarnings []string) {
+func (c *comparing) finishRun(side int, scripts []app.Script) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.scriptWarnings = append(c.scriptWarnings, scriptWarnings...)
+	c.scriptWarnings = append(c.scriptWarnings, app.ScriptWarnings(scripts)...)
+	c.pairing[side].addScripts(scripts)
 	c.done++
 	if c.Progress != nil {
 		c.Progress(c.done, int64(len(c.Sides[runs.Before].Runs)+len(c.Sides[runs.After].Runs)))

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 )
@@ -67,6 +68,9 @@ func lastParts(count int) spelling {
 func fileName(file string) string { return lastParts(1)(file) }
 
 func withoutHash(file string) string { return hashPattern.ReplaceAllString(fileName(file), "$2") }
+
+// ScriptName returns what the URL of a script keeps from one build to the next: its file's name, without a hash.
+func ScriptName(url string) string { return cmp.Or(withoutHash(url), hostAndPath(url)) }
 
 // fileID is equal for files of the two sides that match.
 type fileID int32

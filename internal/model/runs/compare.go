@@ -63,10 +63,21 @@ type Row struct {
 
 	// members is the function's index on each side, or None.
 	members [2]int32
+	// isInDoubt is the answer of the comparison's DoubtFunc.
+	isInDoubt bool
 }
 
+// HasPartner reports whether both sides have sampled the function.
+func (r *Row) HasPartner() bool {
+	return r.members[Before] != model.None && r.members[After] != model.None
+}
+
+// DoubtFunc reports whether a function may have another name on the other side. Its figures would then
+// show a change where there is none, so they get no bounds and are never significant.
+type DoubtFunc func(function *analysis.Function, hasPartner bool) bool
+
 // Compare judges two sides, each of which has at least one run. Both must be weighed in time or both in bytes.
-func Compare(sides [2]*Side, scale diff.Scale) (*Comparison, error) {
+func Compare(sides [2]*Side, scale diff.Scale, isInDoubt DoubtFunc) (*Comparison, error) {
 	c := &Comparison{Scale: scale, sides: sides}
 	c.Unit = cmp.Or(sides[Before].unit, sides[After].unit, model.UnitMilliseconds)
 	if cmp.Or(sides[After].unit, c.Unit) != c.Unit {
@@ -93,6 +104,7 @@ func Compare(sides [2]*Side, scale diff.Scale) (*Comparison, error) {
 
 	rowOf := c.matchFunctions()
 	c.judgeRows(typical, rowOf)
+	c.withholdDoubtful(isInDoubt)
 	c.Tree = newTree(c, typical, rowOf)
 	c.sortRows()
 	c.Markers = compareMarkers(sides)
@@ -172,15 +184,26 @@ func (c *Comparison) judgeRows(typical [2]typicalRun, rowOf [2][]int32) {
 			}
 		}
 	}
-	for row, change := range judgeAll(typical, selves) {
+	for row, change := range judgeSizes(typical, selves, c.Total) {
 		c.Rows[row].Self = change
 	}
-	for row, change := range judgeAll(typical, totals) {
+	for row, change := range judgeSizes(typical, totals, c.Total) {
 		c.Rows[row].Total = change
 	}
-	inShares := [2]typicalRun{typical[Before].asShares(), typical[After].asShares()}
-	for row, change := range judgeAll(inShares, selves) {
+	for row, change := range judgeShares(typical, selves) {
 		c.Rows[row].Share = change
+	}
+}
+
+func (c *Comparison) withholdDoubtful(isInDoubt DoubtFunc) {
+	for i := range c.Rows {
+		row := &c.Rows[i]
+		row.isInDoubt = isInDoubt(row.Function, row.HasPartner())
+		if row.isInDoubt {
+			row.Self = row.Self.unbounded()
+			row.Total = row.Total.unbounded()
+			row.Share = row.Share.unbounded()
+		}
 	}
 }
 
@@ -254,10 +277,12 @@ func (c *Comparison) Cause() *Row {
 
 // causeByShare considers only the largest change of share, because when one function grows, all others' shares shrink.
 func (c *Comparison) causeByShare() *Row {
+	// Of two functions, one's share shrinks by just what the other's grows. The earlier row changed more in time.
+	const rounding = 1e-9
 	var largest *Row
 	for i := range c.Rows {
 		row := &c.Rows[i]
-		if largest == nil || math.Abs(row.Share.Delta()) > math.Abs(largest.Share.Delta()) {
+		if largest == nil || math.Abs(row.Share.Delta()) > math.Abs(largest.Share.Delta())+rounding {
 			largest = row
 		}
 	}

@@ -15,7 +15,7 @@ const falseAlarmRate = 0.05
 // Change is one figure of a typical run on both sides. Its Noise is set unless the bounds exclude zero.
 type Change struct {
 	diff.Change
-	// Low and High bound the growth. They are infinite if a side has only one run.
+	// Low and High bound the growth. They are infinite if a side has only one run, or the function is in doubt.
 	Low, High float64
 }
 
@@ -35,6 +35,8 @@ func newChange(before, after, low, high float64) Change {
 func unboundedChange(before, after float64) Change {
 	return newChange(before, after, math.Inf(-1), math.Inf(1))
 }
+
+func (c Change) unbounded() Change { return unboundedChange(c.Before, c.After) }
 
 // estimate is a side's figure, with the square of its standard error.
 type estimate struct {

@@ -41,7 +41,11 @@ type markerKey struct {
 
 type markerTotal struct{ count, ms float64 }
 
-var collectionNames = []string{"GCMajor", "GCMinor", "GCSlice", "CC", "CCSlice"}
+// These are Firefox's names, and then Chrome's. Firefox's reflows have several that start with "Reflow".
+var (
+	layoutNames     = []string{"Styles", "Layout", "UpdateLayoutTree", "RecalculateStyles"}
+	collectionNames = []string{"GCMajor", "GCMinor", "GCSlice", "CC", "CCSlice", "MajorGC", "MinorGC"}
+)
 
 func totalMarkers(ctx context.Context, index *marker.Index, query analysis.Query) (map[markerKey]markerTotal, error) {
 	markers := index.Markers(query.Threads...)
@@ -58,7 +62,7 @@ func totalMarkers(ctx context.Context, index *marker.Index, query analysis.Query
 		switch {
 		case index.Type(m) == "UserTiming":
 			userTimings = append(userTimings, m)
-		case m.Name == "Styles" || strings.HasPrefix(m.Name, "Reflow"):
+		case slices.Contains(layoutNames, m.Name) || strings.HasPrefix(m.Name, "Reflow"):
 			add(Layout, m.Name, 1, m.Duration())
 		case slices.Contains(collectionNames, m.Name):
 			add(Collection, m.Name, 1, m.Duration())

@@ -31,6 +31,8 @@ type typicalRun struct {
 	hasSpread bool
 	// total is the median of the runs' totals, and sample is the size of one sample.
 	total, sample float64
+	// sampleShare is the part of an average run that one sample has, among the runs that have samples.
+	sampleShare float64
 	// paceSpread is the median distance of a run's total from the typical one, as a part of that.
 	paceSpread float64
 }
@@ -50,17 +52,23 @@ func (s *Side) typicalRun() typicalRun {
 		}
 	}
 	typical.sample = size / max(1, samples)
+	typical.sampleShare = typical.runs / max(1, samples)
 	typical.paceSpread = median(distances)
 	return typical
 }
 
 // asShares returns the same run with a total of 1. The pace then makes no difference.
 func (t typicalRun) asShares() typicalRun {
-	if t.total != 0 {
+	switch {
+	case t.total != 0:
 		t.sample /= math.Abs(t.total)
-		t.total = 1
-		t.paceSpread = 0
+	case t.runs > 0: // Most runs are empty, but the others have shares all the same.
+		t.sample = t.sampleShare
+	default:
+		return t
 	}
+	t.total = 1
+	t.paceSpread = 0
 	return t
 }
 
@@ -94,6 +102,27 @@ func (t typicalRun) estimate(s shares, commonSpread float64) estimate {
 	variance := max(sampling, ((runs-1)*t.variance(s)+borrowedRuns*expected)/freedom)
 	pace := paceError * t.paceSpread * mean
 	return estimate{mean: mean, squaredError: (variance + pace*pace) / runs, freedom: freedom}
+}
+
+// judgeSizes is judgeAll, with one more demand while the total may not have changed: a figure's share must have.
+// Each figure is its share of the median total. If that median jumps by chance, as on a machine with two speeds,
+// all figures move with it.
+func judgeSizes(typical [2]typicalRun, figures [][2]shares, total Change) []Change {
+	changes := judgeAll(typical, figures)
+	if total.Significant() {
+		return changes
+	}
+	for i, share := range judgeShares(typical, figures) {
+		if !share.Significant() {
+			changes[i] = changes[i].undecided()
+		}
+	}
+	return changes
+}
+
+// judgeShares is judgeAll for the figures as parts of each run's total.
+func judgeShares(typical [2]typicalRun, figures [][2]shares) []Change {
+	return judgeAll([2]typicalRun{typical[Before].asShares(), typical[After].asShares()}, figures)
 }
 
 // judgeAll tests a family of figures, such as the self times of all functions.

@@ -49,7 +49,8 @@ func (p program) side(t *testing.T, samples [][]float64) *Side {
 
 func (p program) compare(t *testing.T, before, after [][]float64) *Comparison {
 	t.Helper()
-	c, err := Compare([2]*Side{p.side(t, before), p.side(t, after)}, diff.Absolute)
+	noDoubt := func(*analysis.Function, bool) bool { return false }
+	c, err := Compare([2]*Side{p.side(t, before), p.side(t, after)}, diff.Absolute, noDoubt)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -258,5 +259,38 @@ func TestRowsAddUpToTheTypicalRun(t *testing.T) {
 	got := fmt.Sprintf("%s %.1f %.1f %v", c.Rows[0].Function.Name, c.Rows[0].Self.Before, c.Rows[1].Self.Before, self)
 	if want := "step0 30.0 70.0 [[30 60 27] [0 0]]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+// The machine has two speeds. By chance, most earlier runs had the one and most later runs the other.
+func TestAPaceThatTheTotalDoesNotShowChangesNoFunction(t *testing.T) {
+	quick := []float64{3000, 2000, 1000}
+	for name, other := range map[string][]float64{"slow runs": {3900, 2600, 1300}, "empty runs": {0, 0, 0}} {
+		before := [][]float64{quick, quick, quick, quick, quick, other, other, other}
+		after := [][]float64{quick, quick, quick, other, other, other, other, other}
+		c := newProgram(3).compare(t, before, after)
+		if c.Verdict != Unsure {
+			t.Errorf("%s: the verdict is %s", name, c.Verdict)
+		}
+		for _, row := range c.Rows {
+			if row.Self.Significant() || row.Total.Significant() || row.Share.Significant() {
+				t.Errorf("%s: %s is said to have changed", name, row.Function.Name)
+			}
+		}
+	}
+}
+
+// With two functions, one's share shrinks by exactly as much as the other's grows.
+func TestOfTwoEqualChangesOfShareTheLargerInTimeIsNamed(t *testing.T) {
+	for slower := 1300.0; slower < 1320; slower++ {
+		var before, after [][]float64
+		for _, pace := range []float64{0.6, 0.7, 0.8, 1, 1, 1.2, 1.4, 1.6} {
+			before = append(before, []float64{pace * 1000, pace * 1000})
+			after = append(after, []float64{pace * 1000, pace * slower})
+		}
+		cause := newProgram(2).compare(t, before, after).Cause()
+		if cause == nil || cause.Function.Name != "step1" {
+			t.Fatalf("with %v ms in step1, the cause is %+v", slower, cause)
+		}
 	}
 }

@@ -101,11 +101,14 @@ type Tree struct {
 	nodes          []analysis.Node
 	children       [][]analysis.NodeID
 	selves, totals []Change
+	// isInDoubt is set for the calls of a function that is in doubt, and for all below them.
+	isInDoubt []bool
 }
 
 // newTree must be called while the comparison's rows are in the order that rowOf refers to.
 func newTree(c *Comparison, typical [2]typicalRun, rowOf [2][]int32) *Tree {
 	t := &Tree{nodes: []analysis.Node{{Depth: -1}}, children: make([][]analysis.NodeID, 1)}
+	t.isInDoubt = make([]bool, 1)
 	selves := make([][2]shares, 1)
 	totals := make([][2]shares, 1)
 	known := map[callKey]analysis.NodeID{}
@@ -126,8 +129,8 @@ func newTree(c *Comparison, typical [2]typicalRun, rowOf [2][]int32) *Tree {
 			totals[nodeOf[i]][side] = call.total
 		}
 	}
-	t.selves = judgeAll(typical, selves)
-	t.totals = judgeAll(typical, totals)
+	t.selves = judgeSizes(typical, selves, c.Total)
+	t.totals = judgeSizes(typical, totals, c.Total)
 	t.weighNodes()
 	return t
 }
@@ -143,6 +146,7 @@ func (t *Tree) addNode(parent analysis.NodeID, row *Row) analysis.NodeID {
 		Category: row.Category,
 	}
 	t.nodes = append(t.nodes, node)
+	t.isInDoubt = append(t.isInDoubt, row.isInDoubt || t.isInDoubt[parent])
 	t.nodes[parent].HasChildren = true
 	t.children = append(t.children, nil)
 	t.children[parent] = append(t.children[parent], id)
@@ -158,7 +162,8 @@ func (t *Tree) weighNodes() {
 		total := t.totals[id]
 		t.nodes[id].Self = (t.selves[id].Before + t.selves[id].After) / 2
 		t.nodes[id].Total = (total.Before + total.After) / 2
-		if max(math.Abs(total.Before), math.Abs(total.After)) < narrowestJudged {
+		isNarrow := max(math.Abs(total.Before), math.Abs(total.After)) < narrowestJudged
+		if isNarrow || t.isInDoubt[id] {
 			t.selves[id] = t.selves[id].undecided()
 			t.totals[id] = total.undecided()
 		}

@@ -105,7 +105,7 @@ func Compare(ctx context.Context, from, to *analysis.View, scale Scale) (*Compar
 	if err := c.weighRows(ctx, c.matchFunctions()); err != nil {
 		return nil, err
 	}
-	c.Warnings = oneSidedNames(&c.sides)
+	c.Warnings = append(oneSidedNames(&c.sides), oneSidedMaps(&c.sides)...)
 	c.labels = sync.OnceValue(func() analysis.Labels { return analysis.NewLabels(c.functions) })
 	c.forward = sync.OnceValue(func() *Tree { return newTree(c, false) })
 	c.inverted = sync.OnceValue(func() *Tree { return newTree(c, true) })

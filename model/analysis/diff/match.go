@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"tokay/internal/model/match"
 	"tokay/model"
 	"tokay/model/analysis"
 )
@@ -27,6 +28,42 @@ func oneSidedNames(sides *[2]side) []string {
 		}
 	}
 	return warnings
+}
+
+// oneSidedMaps warns of scripts that have their original names on one side, and minified ones on the other.
+func oneSidedMaps(sides *[2]side) []string {
+	var mapped, minified [2]map[string]bool
+	for i := range sides {
+		mapped[i], minified[i] = sides[i].scripts()
+	}
+	var warnings []string
+	for i, side := range []string{"before", "after"} {
+		for _, script := range slices.Sorted(maps.Keys(mapped[i])) {
+			if minified[1-i][script] && !mapped[1-i][script] {
+				warnings = append(warnings, fmt.Sprintf(
+					"%s has a source map only in the %q profile, so its functions cannot be matched", script, side))
+			}
+		}
+	}
+	return warnings
+}
+
+// scripts returns those in a side's samples that have a function from a source map, and those with a minified one.
+func (s *side) scripts() (mapped, minified map[string]bool) {
+	const longestWrittenLine = 500
+	mapped = map[string]bool{}
+	minified = map[string]bool{}
+	for _, listed := range s.list {
+		fn := listed.Function
+		switch {
+		case fn.Script == "":
+		case fn.File != fn.Script:
+			mapped[match.ScriptName(fn.Script)] = true
+		case fn.Column > longestWrittenLine:
+			minified[match.ScriptName(fn.Script)] = true
+		}
+	}
+	return mapped, minified
 }
 
 // naming is how well one library is named.
