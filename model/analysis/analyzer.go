@@ -35,6 +35,7 @@ type Analyzer struct {
 // recording holds what does not depend on symbols, and so outlives a change of them.
 type recording struct {
 	profile       *model.Profile
+	runs          func() *stackRuns
 	categories    func() []model.CategoryID // of each stack
 	subcategories func() []int16            // of each stack
 	outermost     func() []model.FrameID    // each stack's outermost frame in a library
@@ -54,6 +55,7 @@ type recording struct {
 func New(p *model.Profile, symbols model.Symbols) *Analyzer {
 	r := &recording{
 		profile:       p,
+		runs:          sync.OnceValue(func() *stackRuns { return findStackRuns(p.Stacks.Parent) }),
 		categories:    sync.OnceValue(func() []model.CategoryID { return stackCategories(p) }),
 		subcategories: sync.OnceValue(func() []int16 { return stackSubcategories(p) }),
 		outermost:     sync.OnceValue(func() []model.FrameID { return outermostLibFrames(p) }),
@@ -103,16 +105,24 @@ func (a *Analyzer) Symbols() model.Symbols { return a.symbols }
 
 func stackCategories(p *model.Profile) []model.CategoryID {
 	categories := make([]model.CategoryID, len(p.Stacks.Frame))
+	// Reading a narrow column is much quicker than reading the frames themselves.
+	ofFrame := convertEach(p.Frames, func(frame model.Frame) model.CategoryID { return frame.Category })
 	fallback := p.DefaultCategory()
+	parents := p.Stacks.Parent
+	inherited := fallback
 	for stack, frame := range p.Stacks.Frame {
-		switch own, parent := p.Frames[frame].Category, p.Stacks.Parent[stack]; {
-		case own != none:
-			categories[stack] = own
-		case parent != none:
-			categories[stack] = categories[parent]
+		switch parent := parents[stack]; parent {
+		case model.StackID(stack - 1): // Most stacks follow their parent, whose category is still at hand.
+		case none:
+			inherited = fallback
 		default:
-			categories[stack] = fallback
+			inherited = categories[parent]
 		}
+		own := ofFrame[frame]
+		if own != none {
+			inherited = own
+		}
+		categories[stack] = inherited
 	}
 	return categories
 }

@@ -36,15 +36,16 @@ func (t *Tree) Anchor(id NodeID) Anchor {
 func (v *View) anchorOf(row int32) Anchor {
 	lo, hi := v.shape.tipsUnder(row)
 	if v.self(row).count == 0 {
-		middle := (v.before.cells[lo].count + v.before.cells[hi].count) / 2
-		lo += int32(sort.Search(int(hi-lo), func(i int) bool { return v.before.cells[int(lo)+i+1].count > middle }))
+		counts := v.before.counts
+		middle := counts[lo] + (counts[hi]-counts[lo])/2
+		lo += int32(sort.Search(int(hi-lo), func(i int) bool { return counts[int(lo)+i+1] > middle }))
 	}
 	return v.anchorThrough(row, lo)
 }
 
 func (v *View) anchorThrough(row, tip int32) Anchor {
 	selected := v.shape.rows.selection
-	return Anchor{v.shape.stack(row), v.shape.inline(row), selected.stack[selected.leafRow[v.example[tip]]]}
+	return Anchor{v.shape.stack(row), v.shape.inline(row), selected.leafStack(v.example[tip])}
 }
 
 // foundNodes remembers the nodes that rows were found at, so that many anchors along one deep

@@ -118,7 +118,7 @@ func BenchmarkAction(b *testing.B) {
 	selected := func() *selection { return a.selections.entries[0].value }
 	run("invert", func(Query) { newTree(v, true) })
 	run("range", func(q Query) {
-		selected().lastLoad.Store(nil)
+		selected().lastLoads[AnyCPUState].Store(nil)
 		q.Range = Range{1, 1e9}
 		show(a, q)
 	})

@@ -33,7 +33,7 @@ func (a *Analyzer) filter(s *shape, q *Query) []int32 {
 			ends := slices.Sorted(slices.Values(q.EndsAt))
 			outermost := a.stackEnds()
 			keep(func(leaf int) bool {
-				_, ok := slices.BinarySearch(ends, outermost[selected.stack[selected.leafRow[leaf]]])
+				_, ok := slices.BinarySearch(ends, outermost[selected.leafStack(int32(leaf))])
 				return ok
 			})
 		}

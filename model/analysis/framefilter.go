@@ -55,8 +55,8 @@ func (f frameFilter) rename(functions *Functions, id FuncID) FuncID {
 type projection struct {
 	// fn holds the function of each row that is shown. Any other row holds a number below zero that gives
 	// its owner (see ownedBy). That saves a column, whose fresh memory would cost more than all the work.
-	fn      []FuncID
-	parents []int32
+	fn    []FuncID
+	trees *forest
 }
 
 // ownedBy returns what a row holds if its samples go to another, which may be none.
@@ -71,7 +71,7 @@ func (p *projection) owner(row int32) int32 {
 }
 
 // caller returns the nearest row above that is shown, or none.
-func (p *projection) caller(row int32) int32 { return p.owner(p.parents[row]) }
+func (p *projection) caller(row int32) int32 { return p.owner(p.trees.parent(row)) }
 
 // shownAt returns the function of a shown row, or hidden for none.
 func (p *projection) shownAt(row int32) FuncID {
@@ -110,7 +110,7 @@ func (s *shape) viewer(f frameFilter) *viewer {
 	}
 	if f.noInlines {
 		for _, row := range s.rows.inlined.members() {
-			v.skipped.add(s.movedTo.at(row))
+			v.skipped.add(s.moved(row))
 			v.skipsRows = true
 		}
 	}
@@ -132,11 +132,23 @@ func (v *viewer) see(row int32, caller FuncID) FuncID {
 	return fn
 }
 
-// shows reports whether a row can be seen, if only as part of a folded run.
+// shownRows marks the rows that can be seen, if only as part of a folded run.
 // Other code cannot, since it goes to its caller.
-func (v *viewer) shows(row int32) bool {
-	fn := v.see(row, hidden)
-	return fn >= 0 && fn != otherCodeIndex
+func (v *viewer) shownRows() bitset {
+	is := make([]bool, v.functions.Len())
+	for id, fn := range v.seenAs[1:] {
+		is[id] = fn >= 0 && fn != otherCodeIndex
+	}
+	hidesSome := slices.ContainsFunc(v.rows.chains.funcs, func(fn FuncID) bool { return !is[fn] })
+	if v.sharesFunctions() && !hidesSome {
+		return complement(v.skipped, len(v.fn))
+	}
+	return difference(v.rowsOfFunctions(is), v.skipped)
+}
+
+// changesFunctions reports whether the filter hides or renames any of the selection's calls.
+func (v *viewer) changesFunctions() bool {
+	return v.skipsRows || slices.ContainsFunc(v.rows.chains.funcs, func(fn FuncID) bool { return v.seenAs[fn+1] != fn })
 }
 
 // pathTo returns the functions seen from the root down to a row.
@@ -153,7 +165,7 @@ func (v *viewer) pathTo(row int32) (path []FuncID) {
 
 // project writes what is seen of each row into a column, which may be the shape's own.
 func (v *viewer) project(into []FuncID) projection {
-	seen := projection{into, v.parent}
+	seen := projection{into, &v.forest}
 	// Most functions are shown whatever calls them, so their rows need no look at their callers.
 	alwaysSeenAs := slices.Clone(v.seenAs)
 	for i, fn := range alwaysSeenAs {
@@ -161,22 +173,63 @@ func (v *viewer) project(into []FuncID) projection {
 			alwaysSeenAs[i] = hidden
 		}
 	}
-	v.topDown(func(lo, hi int32) {
-		seen, seenAs, shown := seen, v.seenAs, into[lo:hi]
-		for i, own := range v.fn[lo:hi] {
-			fn := alwaysSeenAs[own+1]
-			if fn < 0 {
-				row := lo + int32(i)
-				caller := seen.caller(row)
-				if seenAs[own+1] >= 0 {
-					fn = v.see(row, seen.shownAt(caller))
-				}
-				if fn < 0 {
-					fn = ownedBy(caller)
-				}
-			}
-			shown[i] = fn
-		}
-	})
+	v.topDown(func(lo, hi int32) { v.projectRows(&seen, alwaysSeenAs, lo, hi) })
 	return seen
+}
+
+func (v *viewer) projectRows(seen *projection, alwaysSeenAs []FuncID, lo, hi int32) {
+	fns, shown, ends := v.fn[:hi], seen.fn[:hi], v.end[:hi]
+	for row := copyWhileShown(shown, fns, alwaysSeenAs, lo); row < hi; {
+		// A caller is looked up once for the rows that follow, up to one that is shown and may call others.
+		caller := seen.caller(row)
+		callerFn, until := seen.shownAt(caller), hi
+		if caller != none {
+			until = min(hi, ends[caller])
+		}
+		joins := hidden
+		if v.folds[callerFn+1] {
+			joins = callerFn
+		}
+		for row < until {
+			row = fillWhileNotShown(shown[:until], fns, v.seenAs, row, joins, ownedBy(caller))
+			if row == until {
+				break
+			}
+			fn := v.see(row, callerFn)
+			callsOthers := fn >= 0 && ends[row] > row+1
+			if fn < 0 {
+				fn = ownedBy(caller)
+			}
+			shown[row] = fn
+			row++
+			if callsOthers {
+				break
+			}
+		}
+		row = copyWhileShown(shown, fns, alwaysSeenAs, row)
+	}
+}
+
+// copyWhileShown writes what is seen of each row from one on. It returns the first row that may not be shown.
+func copyWhileShown(into, fns, alwaysSeenAs []FuncID, row int32) int32 {
+	for ; int(row) < len(into); row++ {
+		fn := alwaysSeenAs[fns[row]+1]
+		if fn < 0 {
+			break
+		}
+		into[row] = fn
+	}
+	return row
+}
+
+// fillWhileNotShown writes a value for each row from one on that is hidden or joins a run. It returns the first other row.
+func fillWhileNotShown(into, fns, seenAs []FuncID, row int32, joins, value FuncID) int32 {
+	for ; int(row) < len(into); row++ {
+		fn := seenAs[fns[row]+1]
+		if fn >= 0 && fn != joins {
+			break
+		}
+		into[row] = value
+	}
+	return row
 }

@@ -48,7 +48,7 @@ func inParallel(n int, work func(lo, hi int)) {
 // topDown hands out every row once, in parallel, and always after its parent. The few rows
 // whose subtrees cross from one share to the next go first.
 func (f *forest) topDown(work func(lo, hi int32)) {
-	bounds := splits(len(f.parent))
+	bounds := splits(len(f.end))
 	var shared []int32
 	for _, split := range bounds[1 : len(bounds)-1] {
 		shared = append(shared, f.ancestors(int32(split))...)

@@ -75,6 +75,7 @@ func (v *viewer) rowsOf(path callPath) (found []int32) {
 
 // mergeRows hides rows, together with the frames that were folded into them.
 func (v *viewer) mergeRows(rows []int32) {
+	v.ownFunctions()
 	for _, merged := range rows {
 		run := v.see(merged, hidden)
 		v.fn[merged] = hidden

@@ -92,5 +92,10 @@ func (s Source) weight(samples *model.Samples, row int) (float64, bool) {
 	return weight, true
 }
 
+// weighsOneEach reports whether each row that has a stack weighs 1. A pass over such a table need not ask for weights.
+func (s Source) weighsOneEach(samples *model.Samples) bool {
+	return s == Timing && samples.Weight == nil
+}
+
 // Sample is one row of a thread's table, in the Source of the View that it is used with.
 type Sample struct{ Thread, Row int }

@@ -8,108 +8,98 @@ import "slices"
 //	A           A
 //	  B1          B1
 //	    C           C
-//	      B2      B2
-//	        D       D
-//
-// No row leaves the span of its outermost call, so each span is rearranged by itself.
+//	      B2        E
+//	        D     B2
+//	    E           D
 func (s *shape) collapseRecursion(t *Transform, is []bool) {
-	outermost := s.outermost(is)
+	calls := s.rowsOfFunctions(is)
+	var direct bitset
+	if t.kind == CollapseDirectRecursion {
+		direct = s.withHiddenUnder(calls, s.viewer(t.filter).shownRows())
+	}
+	s.liftInnerCalls(s.outermostOf(calls), calls, direct)
+}
+
+// move takes the rows from before a collapse of recursion to those after it, and back.
+type move struct{ to, from shifts }
+
+// moved returns the shape's row for one of rows.
+func (s *shape) moved(row int32) int32 {
+	for i := range s.moves {
+		row = s.moves[i].to.at(row)
+	}
+	return row
+}
+
+// unmoved is the reverse of moved.
+func (s *shape) unmoved(row int32) int32 {
+	for i := len(s.moves) - 1; i >= 0; i-- {
+		row = s.moves[i].from.at(row)
+	}
+	return row
+}
+
+// liftInnerCalls collapses the recursion among some calls. Unless direct is nil, only a call whose parent is
+// in it counts as an inner one. No row leaves the span of its outermost call, so each span is rearranged by itself.
+func (s *shape) liftInnerCalls(outermost []int32, calls, direct bitset) {
 	if len(outermost) == 0 {
 		return
 	}
-	var breaksRun func(int32) bool
-	if t.kind == CollapseDirectRecursion {
-		breaksRun = s.viewer(t.filter).shows
-	}
-	wasMoved := s.source != nil
-	if wasMoved {
-		s.moveEnds(s.source.at)
-	} else {
-		// The forest is still that of the rows, which other shapes share.
-		together(
-			func() { s.parent, s.source = slices.Clone(s.parent), newSums[int32](len(s.fn)) },
-			func() { s.end, s.movedTo = slices.Clone(s.end), newSums[int32](len(s.fn)) },
-		)
-	}
-	inParallel(len(s.fn), func(lo, hi int) {
-		from, _ := slices.BinarySearch(outermost, int32(lo))
-		to, _ := slices.BinarySearch(outermost, int32(hi))
-		var runs []recursionRun
-		var scratch spanScratch
-		for _, outer := range outermost[from:to] {
-			var lifted bool
-			runs, lifted = s.liftInnerCalls(outer, is, breaksRun, runs[:0])
-			if lifted {
-				s.rearrange(outer, &scratch)
+	var ends []int32
+	var fns []FuncID
+	together(
+		func() { ends = make([]int32, len(s.end)) },
+		func() { fns = make([]FuncID, len(s.fn)) },
+	)
+	bounds := splits(len(ends))
+	lifters := make([]*lifter, len(bounds)-1)
+	eachShare(bounds, func(share, lo, hi int) {
+		first, from := s.spansFrom(outermost, int32(lo))
+		after, to := s.spansFrom(outermost, int32(hi))
+		l := &lifter{old: &s.forest, oldFns: s.fn, isCall: calls, direct: direct, ends: ends, fns: fns, next: from}
+		for _, outer := range outermost[first:after] {
+			hasInner := l.findCalls(outer)
+			if hasInner {
+				l.keepUntil(outer)
+				l.rearrange()
 			}
 		}
+		l.keepUntil(to)
+		l.moveFunctions()
+		lifters[share] = l
 	})
-	s.moveEnds(s.movedTo.at)
-}
-
-// recursionRun is the subtree of a call that is not recursive, or of a row that ends a
-// direct recursion, for which first is none.
-type recursionRun struct{ end, first int32 }
-
-// liftInnerCalls changes the parents under an outermost call. It returns its scratch slice.
-// breaksRun is nil if no row ends a recursion.
-func (s *shape) liftInnerCalls(
-	outer int32, is []bool, breaksRun func(int32) bool, runs []recursionRun,
-) (_ []recursionRun, lifted bool) {
-	runs = append(runs, recursionRun{s.end[outer], outer})
-	fns := s.fn[:s.end[outer]]
-	for row := outer + 1; int(row) < len(fns); row++ {
-		calls := fns[row] >= 0 && is[fns[row]]
-		if !calls && breaksRun == nil {
-			continue
-		}
-		for runs[len(runs)-1].end <= row {
-			runs = runs[:len(runs)-1]
-		}
-		first := runs[len(runs)-1].first
-		switch {
-		case calls && first == none:
-			runs = append(runs, recursionRun{s.end[row], row})
-		case calls:
-			s.parent[row], lifted = s.parent[first], true
-		case first != none && breaksRun(row):
-			runs = append(runs, recursionRun{s.end[row], none})
-		}
+	var pieces, firstCalls []*stepList
+	for _, l := range lifters {
+		pieces = append(pieces, &l.pieces)
+		firstCalls = append(firstCalls, &l.firstCalls)
 	}
-	return runs, lifted
-}
-
-// spanScratch holds a span's columns as they were before it was rearranged. It serves one span after another.
-type spanScratch struct {
-	parents, sources, rowOf []int32
-	fns                     []FuncID
-}
-
-// rearrange puts the span that starts at a row back in preorder.
-func (s *shape) rearrange(lo int32, old *spanScratch) {
-	hi, above := s.end[lo], s.parent[lo]
-	old.fns = append(old.fns[:0], s.fn[lo:hi]...)
-	old.sources = append(old.sources[:0], s.source[lo:hi]...)
-	old.parents = append(old.parents[:0], s.parent[lo:hi]...)
-	old.rowOf = append(old.rowOf[:0], make([]int32, hi-lo)...)
-	for i, parent := range old.parents {
-		old.parents[i] = max(none, parent-lo)
-	}
-	span := forest{s.parent[lo:hi], s.end[lo:hi]}
-	span.layOut(old.parents, old.rowOf)
-	// The span's rows are numbered from 0 so far.
-	for i, parent := range span.parent {
-		span.end[i] += lo
-		span.parent[i] += lo
+	to := shifts{joinSteps(pieces, len(ends))}
+	from := to.inverse(len(ends))
+	firstCall := joinSteps(firstCalls, len(ends))
+	old := s.forest
+	findParent := func(row int32) int32 {
+		row = from.at(row)
+		if calls.has(row) {
+			row = firstCall.at(row)
+		}
+		parent := old.parent(row)
 		if parent == none {
-			span.parent[i] = above
+			return none
 		}
+		return to.at(parent)
 	}
-	for from, to := range old.rowOf {
-		row := lo + to
-		source := lo + int32(from) + old.sources[from]
-		s.fn[row] = old.fns[from]
-		s.source.set(row, source)
-		s.movedTo.set(source, row)
+	s.forest = forest{ends, findParent}
+	s.fn = fns
+	s.moves = append(s.moves, move{to, from})
+	s.moveEnds(to.at)
+}
+
+// spansFrom returns the index of the first outermost call from a row on, and the first such row that lies under
+// no earlier call.
+func (s *shape) spansFrom(outermost []int32, row int32) (index int, start int32) {
+	index, _ = slices.BinarySearch(outermost, row)
+	if index == 0 {
+		return 0, row
 	}
+	return index, max(row, s.end[outermost[index-1]])
 }

@@ -1,5 +1,11 @@
 package analysis
 
+import (
+	"slices"
+
+	"tokay/model"
+)
+
 func (s *shape) apply(t *Transform) error {
 	switch {
 	case t.kind.takesPath():
@@ -21,11 +27,9 @@ func (s *shape) apply(t *Transform) error {
 	case FocusSelf:
 		s.focusSelf(t, is)
 	case MergeFunction:
-		s.eachCall(is, func(row int32) { s.fn[row] = hidden })
+		s.hideRows(s.rowsOfFunctions(is))
 	case CollapseFunction:
-		for _, row := range s.outermost(is) {
-			s.hide(row+1, s.end[row])
-		}
+		s.hideSpans(convertEach(s.outermost(is), func(row int32) rowSpan { return rowSpan{row + 1, s.end[row]} }))
 	case DropFunction:
 		dropped := s.rowsUnder(s.outermost(is))
 		s.keepSamples(func(row int32) bool { return !dropped.has(row) })
@@ -38,47 +42,72 @@ func (s *shape) apply(t *Transform) error {
 // focusSelf keeps the samples whose innermost shown frame is a function's. The frames that the filter
 // hides beneath it stay, so that another filter then shows what its self time went into.
 func (s *shape) focusSelf(t *Transform, is []bool) {
-	viewer := s.viewer(t.filter)
-	seen := viewer.project(make([]FuncID, len(s.fn)))
-	s.keepSamples(func(row int32) bool {
-		owner := seen.owner(row)
-		return owner != none && is[s.fn[owner]]
-	})
+	shown := s.viewer(t.filter).shownRows()
+	calls := s.rowsOfFunctions(is)
 	// An inlined call of the function may be filtered out, and must then not become a root.
-	s.eachCall(is, func(row int32) {
-		if viewer.see(row, seen.shownAt(seen.caller(row))) == hidden {
-			s.fn[row] = hidden
+	s.hideRows(difference(calls, shown))
+	calls = intersection(calls, shown)
+	s.keepSamples(s.withHiddenUnder(calls, shown).has)
+	outermost := s.outermostOf(calls)
+	// Collapsing moves no row out of the span of its outermost call, so the gaps between those stay as they are.
+	gaps := s.gapsAround(outermost)
+	s.liftInnerCalls(outermost, calls, nil)
+	s.hideSpans(gaps)
+}
+
+// withHiddenUnder returns some rows together with those under them that no shown row parts from them.
+func (s *shape) withHiddenUnder(rows, shown bitset) bitset {
+	all := slices.Clone(rows)
+	for row := range complement(shown, len(s.fn)).within(0, len(all)) {
+		parent := s.parent(row)
+		if parent != none && all.has(parent) {
+			all.add(row)
 		}
-	})
-	s.collapseRecursion(t, is)
-	s.keepOnly(s.outermost(is))
-}
-
-func (s *shape) hide(lo, hi int32) {
-	for row := lo; row < hi; row++ {
-		s.fn[row] = hidden
 	}
+	return all
 }
 
-// eachCall visits the rows of some functions, on several goroutines.
-func (s *shape) eachCall(is []bool, visit func(row int32)) {
+// rowSpan is the rows from lo up to hi.
+type rowSpan struct{ lo, hi int32 }
+
+// hideSpans hides the rows of some spans.
+func (s *shape) hideSpans(spans []rowSpan) {
+	s.ownFunctions()
 	inParallel(len(s.fn), func(lo, hi int) {
-		for i, fn := range s.fn[lo:hi] {
-			if fn >= 0 && is[fn] {
-				visit(int32(lo + i))
+		for _, span := range spans {
+			from, to := max(int(span.lo), lo), min(int(span.hi), hi)
+			cells := s.fn[min(from, to):to]
+			for i := range cells {
+				cells[i] = hidden
 			}
 		}
 	})
 }
 
+func (s *shape) hideRows(rows bitset) {
+	if rows.next(0, s.len()) == s.len() {
+		return
+	}
+	s.ownFunctions()
+	inParallel(len(rows), func(lo, hi int) {
+		for row := range rows.within(lo, hi) {
+			s.fn[row] = hidden
+		}
+	})
+}
+
 // keepOnly hides all but the subtrees of some rows, which must be in order and apart.
-func (s *shape) keepOnly(rows []int32) {
-	var from int32
+func (s *shape) keepOnly(rows []int32) { s.hideSpans(s.gapsAround(rows)) }
+
+// gapsAround returns the spans before, between and after the subtrees of some rows.
+func (s *shape) gapsAround(rows []int32) []rowSpan {
+	gaps := make([]rowSpan, 0, len(rows)+1)
+	from := int32(0)
 	for _, row := range rows {
-		s.hide(from, row)
+		gaps = append(gaps, rowSpan{from, row})
 		from = s.end[row]
 	}
-	s.hide(from, s.len())
+	return append(gaps, rowSpan{from, s.len()})
 }
 
 // rowsUnder marks the subtrees of some rows.
@@ -106,14 +135,14 @@ func (s *shape) keepMatching(t *Transform) error {
 		return t.noMatch()
 	}
 	s.label(t, t.names[0])
-	isShown := s.viewer(t.filter).shows
+	shown := s.viewer(t.filter).shownRows()
 	for _, term := range searchTerms(t.names[0]) {
 		matches := s.functionsMatching(term)
 		is := make([]bool, len(matches))
 		for id := range is {
 			is[id] = matches[t.filter.rename(s.functions, FuncID(id))]
 		}
-		kept := s.rowsUnder(s.outermostWhere(is, isShown))
+		kept := s.rowsUnder(s.outermostOf(intersection(s.rowsOfFunctions(is), shown)))
 		s.keepSamples(kept.has)
 	}
 	return nil
@@ -124,19 +153,40 @@ func (s *shape) focusCategory(t *Transform) error {
 	if err != nil {
 		return err
 	}
-	stacks := s.rows.selection.stack
-	inParallel(len(stacks), func(lo, hi int) {
-		fns, categories, first, movedTo := s.fn, s.categories, s.rows.first, s.movedTo
-		for stack := int32(lo); stack < int32(hi); stack++ {
-			if categories[stacks[stack]] == category {
-				continue
-			}
-			for row := first.at(stack); row < first.at(stack+1); row++ {
-				fns[movedTo.at(row)] = hidden
-			}
+	s.ownFunctions()
+	selected := s.rows.selection
+	inParallel(len(selected.end), func(lo, hi int) {
+		for origin, categories := range gatherInBatches(s.categories, &selected.stackOf, lo, hi) {
+			s.hideOtherCategories(origin, categories, category)
 		}
 	})
 	return nil
+}
+
+// hideOtherCategories is given the categories of the selection's rows from one on.
+func (s *shape) hideOtherCategories(origin int32, categories []model.CategoryID, kept model.CategoryID) {
+	first := s.rows.first
+	if first == nil && s.moves == nil {
+		// The rows are the selection's own. Writing every cell leaves no branch to mispredict.
+		fns := s.fn[origin:]
+		for i, category := range categories {
+			fn := fns[i]
+			if category != kept {
+				fn = hidden
+			}
+			fns[i] = fn
+		}
+		return
+	}
+	for i, category := range categories {
+		if category == kept {
+			continue
+		}
+		stack := origin + int32(i)
+		for row := first.at(stack); row < first.at(stack+1); row++ {
+			s.fn[s.moved(row)] = hidden
+		}
+	}
 }
 
 func (s *shape) collapseLibrary(t *Transform) error {
@@ -148,22 +198,15 @@ func (s *shape) collapseLibrary(t *Transform) error {
 	for id := range inside {
 		inside[id] = s.functions.whole(FuncID(id)) == whole
 	}
-	breaksRun := s.viewer(t.filter).shows
-	inRun := make([]bool, len(s.fn))
-	s.topDown(func(lo, hi int32) {
-		fns, parents := s.fn, s.parent
-		for row := lo; row < hi; row++ {
-			fn, parent := fns[row], parents[row]
-			continues := parent != none && inRun[parent]
-			switch {
-			case fn >= 0 && inside[fn]:
-				inRun[row] = true
-				fns[row] = whole
-				if continues {
-					fns[row] = hidden
-				}
-			case continues && !breaksRun(row):
-				inRun[row] = true
+	calls := s.rowsOfFunctions(inside)
+	inRun := s.withHiddenUnder(calls, s.viewer(t.filter).shownRows())
+	s.ownFunctions()
+	inParallel(len(calls), func(lo, hi int) {
+		for row := range calls.within(lo, hi) {
+			parent := s.parent(row)
+			s.fn[row] = whole
+			if parent != none && inRun.has(parent) {
+				s.fn[row] = hidden
 			}
 		}
 	})

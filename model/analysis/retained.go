@@ -70,16 +70,3 @@ func (v *View) hasWantedFate(sample Sample) bool {
 	isFreed := v.analyzer.freeTimes()[sample.Thread][sample.Row] < end
 	return isFreed == (v.query.Source == FreedAllocations)
 }
-
-// weighAllocations is weighRows for the rows that have the wanted fate.
-func (v *View) weighAllocations(selected *selection, at, lo, hi int) {
-	if !v.query.Source.pairsAllocations() {
-		v.weighRows(selected, at, lo, hi)
-		return
-	}
-	for row := lo; row < hi; row++ {
-		if v.hasWantedFate(Sample{selected.threads[at], row}) {
-			v.weighRows(selected, at, row, row+1)
-		}
-	}
-}

@@ -11,27 +11,33 @@ import (
 type rows struct {
 	forest
 	selection *selection
-	chains    chains    // for each of the selection's frames
+	chains    chains    // by FrameID; empty for a frame that the selection lacks
 	first     mapping   // from the selection's row, or the one past its last
+	fn        []FuncID  // of each row
 	inlined   rankedSet // the rows that are not the first of their stack
 }
 
 func newRows(s *selection, functions *Functions) *rows {
-	r := &rows{forest: s.forest, selection: s, chains: newChains(len(s.frames))}
-	for _, frame := range s.frames {
-		r.chains.funcs = functions.appendChain(r.chains.funcs, model.FrameID(frame))
+	r := &rows{forest: s.forest, selection: s, chains: newChains(len(s.profile.Frames))}
+	hasInlined := false
+	for frame := range int32(len(s.profile.Frames)) {
+		if s.hasFrame[frame] {
+			r.chains.funcs = functions.appendChain(r.chains.funcs, model.FrameID(frame))
+		}
 		r.chains.finish()
+		hasInlined = hasInlined || len(r.chains.at(frame)) > 1
 	}
 	last := s.lastRows.Swap(nil)
 	switch {
 	case last != nil && slices.Equal(last.chains.starts, r.chains.starts):
 		// Names that change no frame's number of calls move no row.
 		r.forest, r.first, r.inlined = last.forest, last.first, last.inlined
-	case len(r.chains.funcs) > len(s.frames):
+	case hasInlined:
 		r.addInlinedCalls()
 	default:
-		r.inlined = newBitset(len(s.frame)).ranked()
+		r.inlined = newBitset(len(s.end)).ranked()
 	}
+	r.fn = r.findFunctions()
 	s.lastRows.Store(r)
 	return r
 }
@@ -41,40 +47,35 @@ func (r *rows) addInlinedCalls() {
 	first := r.numberRows()
 	count := int(first[s.len()])
 	r.first = first
-	together(
-		func() { r.parent = make([]int32, count) },
-		func() { r.end = make([]int32, count) },
-	)
-	inlined := fillInParallel(len(s.frame), count, func(inlined bitset, lo, hi int) {
-		parents, ends := r.parent, r.end
-		stackParents := s.parent[lo:hi]
-		row := first[lo]
+	ends := make([]int32, count)
+	firstRows := fillInParallel(len(s.end), count, func(firstRows bitset, lo, hi int) {
+		starts := first[lo : hi+1]
 		for i, stackEnd := range s.end[lo:hi] {
-			// The row before a stack's successor is its innermost; before the first comes none.
-			parents[row] = first[stackParents[i]+1] - 1
-			end := first[stackEnd]
-			ends[row] = end
-			next := first[lo+i+1]
-			for row++; row < next; row++ {
-				parents[row] = row - 1
-				ends[row] = end
-				inlined.add(row)
-			}
+			firstRows.add(starts[i])
+			ends[starts[i+1]-1] = first[stackEnd]
 		}
 	})
-	r.inlined = inlined.ranked()
+	spreadEnds(ends)
+	inlined := complement(firstRows, count).ranked()
+	findParent := func(row int32) int32 {
+		// An inlined call comes right after its parent, so this is the first row of its stack.
+		origin := row - inlined.rank(row)
+		// The row before a stack's successor is its innermost; before the first comes none.
+		return first[s.parent(origin)+1] - 1
+	}
+	r.forest = forest{ends, findParent}
+	r.inlined = inlined
 }
 
 // numberRows returns the first row of each of the selection's, and then the number of rows.
 func (r *rows) numberRows() mapping {
-	frames, starts := r.selection.frame, r.chains.starts
-	first := make(mapping, len(frames)+1)
-	bounds := splits(len(frames))
+	s := r.selection
+	first := make(mapping, s.len()+1)
+	bounds := splits(len(s.end))
 	eachShare(bounds, func(_, lo, hi int) {
 		count := int32(0)
-		for i, frame := range frames[lo:hi] {
-			count += starts[frame+1] - starts[frame]
-			first[lo+i+1] = count
+		for row, frames := range s.framesOfRows(lo, hi) {
+			count = r.chains.countCalls(first[row+1:], frames, count)
 		}
 	})
 	// Each share has counted from 0.
@@ -99,31 +100,67 @@ func (r *rows) inline(row int32) int32 { return row - r.first.at(r.origin(row)) 
 
 // site returns a row's frame and level in one number, an index into the chains' functions.
 func (r *rows) site(row int32) int32 {
-	return r.chains.starts[r.selection.frame[r.origin(row)]] + r.inline(row)
+	return r.chains.starts[r.selection.frame(r.origin(row))] + r.inline(row)
 }
 
-func (r *rows) function(row int32) FuncID { return r.chains.funcs[r.site(row)] }
-
-// functions returns a new column with the function of each row.
-func (r *rows) functions() []FuncID {
-	column, frames, funcs := make([]FuncID, r.len()), r.selection.frame, r.chains.funcs
-	inParallel(len(frames), func(lo, hi int) {
-		if r.first == nil {
-			cells, funcs := column[lo:hi], funcs
-			for i, frame := range frames[lo:hi] {
-				cells[i] = funcs[frame]
+func (r *rows) findFunctions() []FuncID {
+	s := r.selection
+	column := make([]FuncID, r.len())
+	if r.first != nil {
+		inParallel(len(s.end), func(lo, hi int) {
+			for row, frames := range s.framesOfRows(lo, hi) {
+				r.copyChains(column, row, frames)
 			}
-			return
-		}
-		starts, inlined := r.chains.starts, r.inlined.bitset
-		stack := lo - 1
-		// Going by rows, with no inner loop over a chain, leaves no branch to mispredict.
-		for row := r.first[lo]; row < r.first[hi]; row++ {
-			isInlined := int32(inlined[row>>6] >> (row & 63) & 1)
-			stack += int(1 - isInlined)
-			site := starts[frames[stack]] + row - r.first[stack]
-			column[row] = funcs[site]
+		})
+		return column
+	}
+	ofFrame := r.chains.firsts()
+	inParallel(len(s.end), func(lo, hi int) {
+		for row, frames := range s.framesOfRows(lo, hi) {
+			lookUp(column[row:], frames, ofFrame)
 		}
 	})
 	return column
+}
+
+func lookUp(into []FuncID, frames []model.FrameID, ofFrame []FuncID) {
+	into = into[:len(frames)]
+	for i, frame := range frames {
+		into[i] = ofFrame[frame]
+	}
+}
+
+// countCalls writes the running sum of the lengths of some frames' chains, which starts at count. It returns the last.
+func (c *chains) countCalls(into []int32, frames []model.FrameID, count int32) int32 {
+	starts := c.starts
+	for i, frame := range frames {
+		count += starts[frame+1] - starts[frame]
+		into[i] = count
+	}
+	return count
+}
+
+// firsts returns the first function of each chain that has one.
+func (c *chains) firsts() []FuncID {
+	firsts := make([]FuncID, len(c.starts)-1)
+	for i, start := range c.starts[:len(firsts)] {
+		if start < c.starts[i+1] {
+			firsts[i] = c.funcs[start]
+		}
+	}
+	return firsts
+}
+
+// copyChains writes the functions of some of the selection's rows, given the first of those and their frames.
+func (r *rows) copyChains(column []FuncID, origin int32, frames []model.FrameID) {
+	starts, funcs := r.chains.starts, r.chains.funcs
+	first := r.first[origin : int(origin)+len(frames)+1]
+	column = column[:first[len(frames)]]
+	// Going by rows, with no inner loop over a chain, leaves no branch to mispredict.
+	inlined := r.inlined.bitset
+	stack := int32(-1)
+	for row := first[0]; int(row) < len(column); row++ {
+		stack += 1 - inlined.bit(row)
+		column[row] = funcs[starts[frames[stack]]+row-first[stack]]
+	}
 }

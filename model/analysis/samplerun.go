@@ -1,49 +1,32 @@
 package analysis
 
-import (
-	"iter"
+import "iter"
 
-	"tokay/model"
-)
+// sampleSpan is some rows of a thread's table of samples.
+type sampleSpan struct{ thread, lo, hi int }
 
-// sampleRun numbers the samples of several threads in a row, so that cores can share them evenly.
+// sampleRun numbers the samples of several spans in a row, so that cores can share them evenly.
 type sampleRun struct {
-	tables []*model.Samples
-	starts []int // of each table, and of the one past the last
+	spans []sampleSpan
+	count int
 }
 
-func newSampleRun(p *model.Profile, threads []int, source Source) sampleRun {
-	run := sampleRun{starts: []int{0}}
-	for _, thread := range threads {
-		table := source.Of(&p.Threads[thread])
-		run.tables = append(run.tables, table)
-		run.starts = append(run.starts, run.len()+len(table.Stack))
-	}
-	return run
+func (r *sampleRun) add(thread, lo, hi int) {
+	r.spans = append(r.spans, sampleSpan{thread, lo, hi})
+	r.count += hi - lo
 }
 
-func (r *sampleRun) len() int { return r.starts[len(r.starts)-1] }
-
-// rowSpan is some rows of a table.
-type rowSpan struct{ lo, hi int }
-
-// spans yields the index of each table that has some of the samples from lo up to hi, with their rows.
-func (r *sampleRun) spans(lo, hi int) iter.Seq2[int, rowSpan] {
-	return func(yield func(int, rowSpan) bool) {
-		for at, start := range r.starts[:len(r.tables)] {
-			span := rowSpan{max(lo, start) - start, min(hi, r.starts[at+1]) - start}
-			if span.lo < span.hi && !yield(at, span) {
+// between yields the parts of the spans that hold the run's samples from lo up to hi.
+func (r *sampleRun) between(lo, hi int) iter.Seq[sampleSpan] {
+	return func(yield func(sampleSpan) bool) {
+		earlier := 0
+		for _, span := range r.spans {
+			length := span.hi - span.lo
+			part := sampleSpan{span.thread, span.lo + max(0, lo-earlier), span.lo + min(length, hi-earlier)}
+			if part.lo < part.hi && !yield(part) {
 				return
 			}
+			earlier += length
 		}
 	}
-}
-
-// byThread cuts a column with a cell for each of a run's samples into one for each table.
-func byThread[T any](run *sampleRun, column []T) [][]T {
-	columns := make([][]T, len(run.tables))
-	for at := range columns {
-		columns[at] = column[run.starts[at]:run.starts[at+1]]
-	}
-	return columns
 }

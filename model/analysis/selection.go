@@ -2,37 +2,36 @@ package analysis
 
 import (
 	"fmt"
-	"math"
+	"iter"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"tokay/model"
 )
 
-// selection holds the stacks that some threads use, as rows in preorder.
+// selection holds the stacks that some threads use. It stores nothing for each sample.
 type selection struct {
-	forest
+	profile *model.Profile
 	source  Source
 	threads []int // sorted
 	unit    model.WeightUnit
-	samples sampleRun
-
-	members rankedSet // of StackIDs
-	rowOf   []int32   // by rank in members
-	stack   []model.StackID
-	frame   []int32 // index into frames
-	frames  []int32 // the distinct FrameIDs
-
-	// A leaf is a row at which some sample was taken.
-	leafRow      []int32
-	leafCategory []model.CategoryID
-	leafOf       [][]int32 // for each of threads and each of its samples; none if it does not count
-
 	scales
 
+	members rankedSet // of StackIDs
+	// A leaf is a stack at which some sample was taken, numbered by its rank among those.
+	leaves rankedSet
+
+	// layOut fills in the next four. Samples can be weighed without them, and so meanwhile.
+	layOut func()
+	layout
+	hasFrame     []bool // by FrameID
+	leafRow      []int32
+	leafCategory []model.CategoryID
+
 	// These spare a query the work that the one before it did. See weighLeavesOnce and newRows.
-	lastLoad atomic.Pointer[keptLoad]
-	lastRows atomic.Pointer[rows]
+	lastLoads [Waiting + 1]atomic.Pointer[keptLoad]
+	lastRows  atomic.Pointer[rows]
 }
 
 // selectionFor returns the stacks of a query's threads, and those that its transforms point at.
@@ -56,7 +55,7 @@ func (r *recording) selectionFor(q *Query) (*selection, error) {
 func (s *selection) lacking(q *Query) []model.StackID {
 	var stacks []model.StackID
 	for _, transform := range q.Transforms {
-		if leaf := transform.at.leaf; transform.names == nil && s.row(leaf) == none {
+		if leaf := transform.at.leaf; transform.names == nil && !s.has(leaf) {
 			stacks = append(stacks, leaf)
 		}
 	}
@@ -64,139 +63,145 @@ func (s *selection) lacking(q *Query) []model.StackID {
 	return slices.Compact(stacks)
 }
 
+func (s *selection) has(stack model.StackID) bool {
+	return stack >= 0 && int(stack) < len(s.profile.Stacks.Parent) && s.members.has(int32(stack))
+}
+
 // row returns the row of a stack, or none.
 func (s *selection) row(stack model.StackID) int32 {
-	if stack < 0 || int(stack>>6) >= len(s.members.bitset) || !s.members.has(int32(stack)) {
+	if !s.has(stack) {
 		return none
 	}
-	return s.rowOf[s.members.rank(int32(stack))]
+	return s.rowOf.at(int32(stack))
+}
+
+func (s *selection) stack(row int32) model.StackID { return model.StackID(s.stackOf.at(row)) }
+
+func (s *selection) frame(row int32) model.FrameID { return s.profile.Stacks.Frame[s.stack(row)] }
+
+// framesOfRows yields the frames of a span of rows in batches, each with its first row.
+func (s *selection) framesOfRows(lo, hi int) iter.Seq2[int32, []model.FrameID] {
+	return gatherInBatches(s.profile.Stacks.Frame, &s.stackOf, lo, hi)
+}
+
+func (s *selection) samples(thread int) *model.Samples {
+	return s.source.Of(&s.profile.Threads[thread])
 }
 
 func (r *recording) newSelection(threads []int, source Source, foreign []model.StackID) *selection {
-	s := &selection{source: source, threads: threads, unit: r.commonUnit(threads, source)}
-	s.samples = newSampleRun(r.profile, threads, source)
-	s.findMembers(r.profile.Stacks.Parent, foreign)
-	// Most of the layout is work for one core, so the others do meanwhile what does not depend on it.
+	s := &selection{profile: r.profile, source: source, threads: threads, unit: r.commonUnit(threads, source)}
 	together(
-		func() { s.layOutStacks(r.profile) },
-		func() { r.categories() },
-		func() { s.chooseScales(r, s.totalWeight()) },
+		func() { s.findMembers(r.runs(), foreign) },
+		func() { s.chooseScales(r) },
 	)
-	together(
-		func() { s.findLeaves(r) },
-		func() { s.findFrames(r.profile) },
-	)
+	s.layOut = sync.OnceFunc(func() {
+		together(
+			func() { s.layout = r.runs().layOut(&s.members) },
+			func() { s.findCategories(r.categories()) },
+			s.findFrames,
+		)
+		s.findLeafRows()
+	})
 	return s
 }
 
-func (s *selection) findMembers(parents, foreign []model.StackID) {
-	addWithCallers := func(used bitset, stacks []model.StackID) {
-		for _, stack := range stacks {
-			for ; stack != none && !used.has(int32(stack)); stack = parents[stack] {
-				used.add(int32(stack))
-			}
+func (s *selection) findMembers(runs *stackRuns, foreign []model.StackID) {
+	leaves, sampled := s.findSampled()
+	for _, stack := range foreign {
+		if stack != none {
+			sampled.add(int32(stack))
 		}
 	}
-	used := fillInParallel(s.samples.len(), len(parents), func(used bitset, lo, hi int) {
-		for at, span := range s.samples.spans(lo, hi) {
-			addWithCallers(used, s.samples.tables[at].Stack[span.lo:span.hi])
-		}
-	})
-	addWithCallers(used, foreign)
-	s.members = used.ranked()
+	s.members = runs.withCallers(sampled).ranked()
+	s.leaves = leaves.ranked()
 }
 
-func (s *selection) layOutStacks(p *model.Profile) {
-	members := &s.members
-	words := len(members.bitset)
-	parents := make([]int32, members.size)
-	inParallel(words, func(lo, hi int) {
-		for member, stack := range members.inWords(lo, hi) {
-			parent := int32(p.Stacks.Parent[stack])
-			if parent != none {
-				parent = members.rank(parent)
-			}
-			parents[member] = parent
+// findSampled marks the stacks of the samples that count, and those of all the samples.
+func (s *selection) findSampled() (counted, all bitset) {
+	stacks := len(s.profile.Stacks.Parent)
+	counted, all = newBitset(stacks), newBitset(stacks)
+	for _, thread := range s.threads {
+		samples := s.samples(thread)
+		if s.source.weighsOneEach(samples) {
+			addStacks(counted, samples.Stack)
+			continue
 		}
-	})
-	s.forest = newForest(members.size)
-	s.rowOf = newSums[int32](members.size)
-	s.layOut(parents, s.rowOf)
-
-	s.stack = make([]model.StackID, members.size)
-	s.frame = parents // They have served, so their memory is used again.
-	inParallel(words, func(lo, hi int) {
-		for member, stack := range members.inWords(lo, hi) {
-			row := s.rowOf[member]
-			s.stack[row] = model.StackID(stack)
-			s.frame[row] = int32(p.Stacks.Frame[stack])
-		}
-	})
-}
-
-// findFrames replaces each row's FrameID by its index among the distinct ones.
-func (s *selection) findFrames(p *model.Profile) {
-	frames := renumber(s.frame, len(p.Frames))
-	s.frames = frames.members()
-}
-
-// totalWeight sums the magnitudes of the weights that count.
-func (s *selection) totalWeight() float64 {
-	total := 0.0
-	for _, samples := range s.samples.tables {
-		for row := range samples.Stack {
-			weight, counts := s.source.weight(samples, row)
+		addStacks(all, samples.Stack)
+		for row, stack := range samples.Stack {
+			_, counts := s.source.weight(samples, row)
 			if counts {
-				total += math.Abs(weight)
+				counted.add(int32(stack))
 			}
 		}
 	}
-	return total
+	all.addAll(counted)
+	return counted, all
 }
 
-func (s *selection) findLeaves(r *recording) {
-	all := make([]int32, s.samples.len())
-	s.leafOf = byThread(&s.samples, all)
-	inParallel(len(all), func(lo, hi int) {
-		for at, span := range s.samples.spans(lo, hi) {
-			s.findRowsOfSamples(at, span)
+func addStacks(set bitset, stacks []model.StackID) {
+	previous := model.StackID(none)
+	for _, stack := range stacks {
+		// A thread that waits has one stack for thousands of samples.
+		if stack != previous && stack != none {
+			set.add(int32(stack))
+		}
+		previous = stack
+	}
+}
+
+func (s *selection) findFrames() {
+	frames := make([]bool, len(s.profile.Frames))
+	frameOf := s.profile.Stacks.Frame
+	for stack := range s.members.within(0, len(s.members.bitset)) {
+		frames[frameOf[stack]] = true
+	}
+	s.hasFrame = frames
+}
+
+func (s *selection) findCategories(ofStack []model.CategoryID) {
+	s.leafCategory = make([]model.CategoryID, s.leaves.size)
+	for leaf, stack := range s.leaves.inWords(0, len(s.leaves.bitset)) {
+		s.leafCategory[leaf] = ofStack[stack]
+	}
+}
+
+func (s *selection) findLeafRows() {
+	s.leafRow = make([]int32, s.leaves.size)
+	inParallel(len(s.leaves.bitset), func(lo, hi int) {
+		for leaf, stack := range s.leaves.inWords(lo, hi) {
+			s.leafRow[leaf] = s.rowOf.at(stack)
 		}
 	})
-	leaves := renumber(all, int(s.len()))
-	s.leafRow = leaves.members()
-	s.leafCategory = make([]model.CategoryID, len(s.leafRow))
-	categories := r.categories()
-	for leaf, row := range s.leafRow {
-		s.leafCategory[leaf] = categories[s.stack[row]]
-	}
-}
-
-// findRowsOfSamples writes into leafOf the row of each of some samples of the selection's thread number at.
-func (s *selection) findRowsOfSamples(at int, span rowSpan) {
-	samples := s.samples.tables[at]
-	rows := s.leafOf[at]
-	for i := span.lo; i < span.hi; i++ {
-		rows[i] = none
-		_, counts := s.source.weight(samples, i)
-		if counts {
-			rows[i] = s.rowOf[s.members.rank(int32(samples.Stack[i]))]
-		}
-	}
 }
 
 // leaf returns the leaf at which a sample was taken, or none.
 func (s *selection) leaf(sample Sample) int32 {
-	at, ok := slices.BinarySearch(s.threads, sample.Thread)
-	if !ok || sample.Row < 0 || sample.Row >= len(s.leafOf[at]) {
+	_, isSelected := slices.BinarySearch(s.threads, sample.Thread)
+	if !isSelected {
 		return none
 	}
-	return s.leafOf[at][sample.Row]
+	samples := s.samples(sample.Thread)
+	if sample.Row < 0 || sample.Row >= len(samples.Stack) {
+		return none
+	}
+	return s.leafOfRow(samples, sample.Row)
+}
+
+// leafOfRow is leaf for a row that one of the selection's tables has.
+func (s *selection) leafOfRow(samples *model.Samples, row int) int32 {
+	_, counts := s.source.weight(samples, row)
+	if !counts {
+		return none
+	}
+	return s.leaves.rank(int32(samples.Stack[row]))
 }
 
 // leafAt returns the leaf of a stack, or none if no sample was taken there.
 func (s *selection) leafAt(stack model.StackID) int32 {
-	if leaf, ok := slices.BinarySearch(s.leafRow, s.row(stack)); ok {
-		return int32(leaf)
+	if !s.has(stack) || !s.leaves.has(int32(stack)) {
+		return none
 	}
-	return none
+	return s.leaves.rank(int32(stack))
 }
+
+func (s *selection) leafStack(leaf int32) model.StackID { return s.stack(s.leafRow[leaf]) }

@@ -18,8 +18,8 @@ type shape struct {
 	profile    *model.Profile
 	categories []model.CategoryID // of the profile's stacks
 
-	// Collapsing recursion moves rows. These map a row to its number in rows, and back.
-	source, movedTo shifts
+	// Each collapse of recursion moves rows. See moved and unmoved.
+	moves []move
 
 	// A tip is a shown row at which some leaf's samples end. Tips are numbered in the order
 	// of their rows, so those of a subtree are a span.
@@ -41,6 +41,7 @@ type shapeKey struct {
 func (a *Analyzer) shapeFor(selected *selection, q *Query) *shape {
 	key := shapeKey{selected, fmt.Sprintf("%#v %#v", q.frameFilter(), q.Transforms)}
 	return a.shapes.get(key, func() *shape {
+		selected.layOut()
 		s := a.newShape(a.rows.get(selected, func() *rows { return newRows(selected, a.functions()) }))
 		for _, transform := range q.Transforms {
 			if transform.names != nil {
@@ -57,19 +58,37 @@ func (a *Analyzer) shapeFor(selected *selection, q *Query) *shape {
 
 func (a *Analyzer) newShape(r *rows) *shape {
 	s := &shape{forest: r.forest, rows: r, functions: a.functions(), profile: a.profile, categories: a.categories()}
-	findEnds := func() {
-		ends := make([]int32, len(r.selection.leafRow))
-		for leaf, stack := range r.selection.leafRow {
-			ends[leaf] = r.innermost(stack)
-		}
-		s.tipOf = ends
+	s.fn = r.fn
+	s.tipOf = slices.Clone(r.selection.leafRow)
+	if r.first != nil {
+		s.moveEnds(r.innermost)
 	}
-	together(func() { s.fn = r.functions() }, findEnds)
 	return s
 }
 
+// sharesFunctions reports whether the column of functions is still that of the rows, which other shapes read too.
+func (s *shape) sharesFunctions() bool { return isSameColumn(s.fn, s.rows.fn) }
+
+// ownFunctions must be called before the column of functions is changed.
+func (s *shape) ownFunctions() {
+	if !s.sharesFunctions() {
+		return
+	}
+	own := make([]FuncID, len(s.fn))
+	inParallel(len(own), func(lo, hi int) { copy(own[lo:hi], s.fn[lo:hi]) })
+	s.fn = own
+}
+
 func (s *shape) finish(filter frameFilter) {
-	s.projection = s.viewer(filter).project(s.fn)
+	v := s.viewer(filter)
+	switch {
+	case !s.sharesFunctions():
+		s.projection = v.project(s.fn)
+	case v.changesFunctions():
+		s.projection = v.project(make([]FuncID, len(s.fn)))
+	default:
+		s.projection = projection{s.fn, &s.forest}
+	}
 	s.moveEnds(s.owner)
 	s.tips = renumber(s.tipOf, len(s.fn))
 	s.tipRow = s.tips.members()
@@ -92,8 +111,17 @@ func (s *shape) tipsUnder(row int32) (lo, hi int32) {
 	return s.tips.rank(row), s.tips.rank(s.end[row])
 }
 
+// nextTip returns the first row from one on that is a tip, or else the number of rows.
+func (s *shape) nextTip(row int32) int32 {
+	tip := int(s.tips.rank(row))
+	if tip == len(s.tipRow) {
+		return s.len()
+	}
+	return s.tipRow[tip]
+}
+
 func (s *shape) stack(row int32) model.StackID {
-	return s.rows.selection.stack[s.rows.origin(s.source.at(row))]
+	return s.rows.selection.stack(s.rows.origin(s.unmoved(row)))
 }
 
 func (s *shape) frame(row int32) *model.Frame {
@@ -102,9 +130,9 @@ func (s *shape) frame(row int32) *model.Frame {
 
 func (s *shape) category(row int32) model.CategoryID { return s.categories[s.stack(row)] }
 
-func (s *shape) inline(row int32) int32 { return s.rows.inline(s.source.at(row)) }
+func (s *shape) inline(row int32) int32 { return s.rows.inline(s.unmoved(row)) }
 
-func (s *shape) inlined(row int32) bool { return s.rows.inlined.has(s.source.at(row)) }
+func (s *shape) inlined(row int32) bool { return s.rows.inlined.has(s.unmoved(row)) }
 
 // rowAt returns the row for a level of a stack's frame, or its innermost if it has fewer.
 // It returns none if the stack is not in the selection.
@@ -114,38 +142,24 @@ func (s *shape) rowAt(stack model.StackID, inline int32) int32 {
 		return none
 	}
 	first := s.rows.first.at(selected)
-	return s.movedTo.at(first + max(0, min(inline, s.rows.innermost(selected)-first)))
+	return s.moved(first + max(0, min(inline, s.rows.innermost(selected)-first)))
+}
+
+// rowsOfFunctions marks the rows of some functions.
+func (s *shape) rowsOfFunctions(is []bool) bitset {
+	// With a cell for the hidden rows, the loop needs no branch.
+	bitOf := make([]uint8, len(is)+1)
+	for id := range is {
+		bitOf[id+1] = uint8(bitIf(is[id]))
+	}
+	return markByWords(len(s.fn), func(lo, hi int) (word uint64) {
+		fns := s.fn[lo:hi]
+		for i := len(fns) - 1; i >= 0; i-- {
+			word = word<<1 | uint64(bitOf[max(fns[i], hidden)+1])
+		}
+		return word
+	})
 }
 
 // outermost returns the rows of some functions that lie under no other such row.
-func (s *shape) outermost(is []bool) []int32 {
-	return s.outermostWhere(is, func(int32) bool { return true })
-}
-
-// outermostWhere is outermost among the rows that pass a test.
-func (s *shape) outermostWhere(is []bool, passes func(row int32) bool) []int32 {
-	fns := s.fn
-	bounds := splits(len(fns))
-	shares := make([][]int32, len(bounds)-1)
-	eachShare(bounds, func(share, lo, hi int) {
-		row := int32(lo)
-		if lo > 0 {
-			// An earlier share finds the rows above this one's first.
-			for _, above := range s.ancestors(row) {
-				if fns[above] >= 0 && is[fns[above]] && passes(above) {
-					row = s.end[above]
-				}
-			}
-		}
-		var found []int32
-		for ; row < int32(hi); row++ {
-			fn := fns[row]
-			if fn >= 0 && is[fn] && passes(row) {
-				found = append(found, row)
-				row = s.end[row] - 1
-			}
-		}
-		shares[share] = found
-	})
-	return slices.Concat(shares...)
-}
+func (s *shape) outermost(is []bool) []int32 { return s.outermostOf(s.rowsOfFunctions(is)) }

@@ -76,7 +76,7 @@ func tallyPositions[P comparable](
 	s := v.shape
 	var positions []P
 	keys, keyAt := map[P]int32{}, map[int32]int32{}
-	site := func(row int32) int32 { return s.rows.site(s.source.at(row)) }
+	site := func(row int32) int32 { return s.rows.site(s.unmoved(row)) }
 	for row := range s.len() {
 		if s.fn[row] < 0 || !inside(row) {
 			continue

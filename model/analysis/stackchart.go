@@ -109,7 +109,7 @@ func (c *stackChart) show(sample Sample, time float64) {
 		c.fresh = append(c.fresh, row)
 	}
 	selected := s.rows.selection
-	leaf := selected.stack[selected.leafRow[selected.leaf(sample)]]
+	leaf := selected.leafStack(selected.leaf(sample))
 	for _, row := range slices.Backward(c.fresh) {
 		if depth < len(c.open) && s.fn[c.open[depth].row] == s.fn[row] {
 			c.open[depth].row = row // another line of the same call

@@ -56,7 +56,7 @@ func (s *SampleSet) Subcategories() []SubcategoryWeight {
 	for leaf, category := range selected.leafCategory {
 		tip := v.tipOf[leaf]
 		if tip != none && s.tips.has(tip) {
-			key := subcategory{category, indexes[selected.stack[selected.leafRow[leaf]]]}
+			key := subcategory{category, indexes[selected.leafStack(int32(leaf))]}
 			sums[key] = sums[key].plus(v.load.at(int32(leaf)))
 		}
 	}

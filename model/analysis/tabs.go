@@ -108,7 +108,7 @@ func (s *selection) rowsOfTab(p *model.Profile, tab uint64) bitset {
 	tabOf := WindowTabs(p)
 	inTab := newBitset(int(s.len()))
 	for row := int32(0); row < s.len(); row++ {
-		window := p.Frames[s.frames[s.frame[row]]].InnerWindowID
+		window := p.Frames[s.frame(row)].InnerWindowID
 		if window != 0 && tabOf[window] == tab {
 			inTab.addRange(row, s.end[row])
 			row = s.end[row] - 1

@@ -21,15 +21,19 @@ func (v *View) tally(ctx context.Context, keys int, keyOf func(row int32) int32)
 	})
 	tallies := make([]tally, keys)
 	for _, share := range shares {
-		for key, weights := range share.weights {
-			sizes := weights.selfAndTotal
+		for key, counts := range share.counts {
+			weights := selfAndTotal{int64(counts.self) * v.before.unit, int64(counts.total) * v.before.unit}
+			if share.weights != nil {
+				weights = share.weights[key]
+			}
+			sizes := weights
 			if share.sizes != nil {
 				sizes = share.sizes[key]
 			}
 			t := &tallies[key]
 			t.self = t.self.plus(amount{weight: weights.self, size: sizes.self})
 			t.total = t.total.plus(amount{weight: weights.total, size: sizes.total})
-			t.busiest = max(t.busiest, weights.busiest)
+			t.busiest = max(t.busiest, counts.busiest)
 		}
 	}
 	return tallies, ctx.Err()
@@ -38,21 +42,24 @@ func (v *View) tally(ctx context.Context, keys int, keyOf func(row int32) int32)
 // tallyShare holds the sums of one share of the rows, by key. Its cells are kept small, since a
 // pass reaches for one at random for every row.
 type tallyShare struct {
-	weights []weightTally
-	sizes   []selfAndTotal // nil if each size equals its weight
+	counts         []countTally
+	weights, sizes []selfAndTotal // nil if the view does not store them
 }
 
 type selfAndTotal struct{ self, total int64 }
 
-type weightTally struct {
-	selfAndTotal
-	busiest champion
-	until   int32 // the end of the last subtree counted; a row before it is recursion
+type countTally struct {
+	busiest     champion
+	self, total int32
+	until       int32 // the end of the last subtree counted; a row before it is recursion
 }
 
 func (v *View) tallyRows(ctx context.Context, keys int, lo, hi int32, keyOf func(row int32) int32) tallyShare {
 	s := v.shape
-	share := tallyShare{weights: make([]weightTally, keys)}
+	share := tallyShare{counts: make([]countTally, keys)}
+	if v.before.weights != nil {
+		share.weights = make([]selfAndTotal, keys)
+	}
 	if v.before.sizes != nil {
 		share.sizes = make([]selfAndTotal, keys)
 	}
@@ -60,39 +67,42 @@ func (v *View) tallyRows(ctx context.Context, keys int, lo, hi int32, keyOf func
 		// An earlier share counts the whole subtrees of the rows above this one's first.
 		for _, row := range s.ancestors(lo) {
 			if s.fn[row] >= 0 && v.sampled(row) && keyOf(row) != none {
-				share.weights[keyOf(row)].until = s.end[row]
+				share.counts[keyOf(row)].until = s.end[row]
 			}
 		}
 	}
 	batch := make([]keyedRow, 0, tallyBatch)
 	for row := lo; row < hi && ctx.Err() == nil; {
 		batch, row = v.keyRows(batch[:0], row, min(hi, row+tallyBatch), keyOf)
-		addWeights(share.weights, batch, v.before.cells)
-		if share.sizes != nil {
-			addSizes(share.sizes, batch, v.before.sizes)
-		}
+		addCounts(share.counts, batch, v.before.counts)
+		addSums(share.weights, batch, v.before.weights)
+		addSums(share.sizes, batch, v.before.sizes)
 	}
 	return share
 }
 
-// addWeights also takes the subtree away from each row that turns out to be a recursive call.
-func addWeights(tallies []weightTally, batch []keyedRow, before []weightAndCount) {
+// addCounts also takes the subtree away from each row that turns out to be a recursive call.
+func addCounts(tallies []countTally, batch []keyedRow, before []int32) {
 	for i := range batch {
 		r := &batch[i]
 		t := &tallies[r.key]
-		first, end := before[r.firstTip], before[r.endTip]
-		t.self += before[r.nextTip].weight - first.weight
+		first := before[r.firstTip]
+		t.self += before[r.nextTip] - first
 		if r.row < t.until {
 			r.endTip = r.firstTip
 			continue
 		}
-		t.total += end.weight - first.weight
+		total := before[r.endTip] - first
+		t.total += total
 		t.until = r.end
-		t.busiest = t.busiest.against(amount{count: end.count - first.count}, r.row)
+		t.busiest = t.busiest.against(amount{count: int64(total)}, r.row)
 	}
 }
 
-func addSizes(tallies []selfAndTotal, batch []keyedRow, before []int64) {
+func addSums(tallies []selfAndTotal, batch []keyedRow, before []int64) {
+	if before == nil {
+		return
+	}
 	for i := range batch {
 		r := &batch[i]
 		t := &tallies[r.key]
@@ -115,16 +125,16 @@ type keyedRow struct {
 // next row that may have samples.
 func (v *View) keyRows(batch []keyedRow, row, hi int32, keyOf func(row int32) int32) ([]keyedRow, int32) {
 	fns, ends := v.shape.fn, v.shape.end
-	tips, sums := &v.shape.tips, v.before.cells
+	tips, sums := &v.shape.tips, v.before.counts
 	for nextTip := tips.rank(row); row < hi; row++ {
 		firstTip, end := nextTip, ends[row]
 		endTip := tips.rank(end)
-		if sums[endTip].count == sums[firstTip].count {
+		if sums[endTip] == sums[firstTip] {
 			nextTip = endTip
 			row = end - 1
 			continue
 		}
-		nextTip += int32(tips.bitset[row>>6] >> (row & 63) & 1)
+		nextTip += tips.bit(row)
 		if fns[row] < 0 {
 			continue
 		}

@@ -139,8 +139,14 @@ func (t *Tree) descend(id NodeID) (lo, hi int32) {
 	s := t.view.shape
 	first := len(t.cursors)
 	addTopRows := func(row, end int32) {
+		tip := int32(none)
 		for row < end {
+			if tip < row {
+				tip = s.nextTip(row)
+			}
 			switch {
+			case s.end[row] <= tip: // It has no tip, which is quicker to see than that it has no samples.
+				row = s.end[row]
 			case s.fn[row] < 0:
 				row++
 			case !t.view.sampled(row):
@@ -165,9 +171,9 @@ func (t *Tree) climb(id NodeID) (lo, hi int32) {
 	s := t.view.shape
 	if id == Root {
 		t.cursors = make([]cursor, 0, len(s.tipRow))
-		sums := t.view.before.cells
+		sums := t.view.before.counts
 		for tip, row := range s.tipRow {
-			if sums[tip+1].count > sums[tip].count {
+			if sums[tip+1] > sums[tip] {
 				t.cursors = append(t.cursors, cursor{row, int32(tip)})
 			}
 		}

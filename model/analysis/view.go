@@ -165,7 +165,7 @@ func (v *View) total(row int32) amount {
 // sampled reports whether any sample lies under a row. It is quicker than total.
 func (v *View) sampled(row int32) bool {
 	lo, hi := v.shape.tipsUnder(row)
-	return v.before.cells[hi].count > v.before.cells[lo].count
+	return v.before.counts[hi] > v.before.counts[lo]
 }
 
 func (v *View) self(row int32) amount {

@@ -81,25 +81,26 @@ func (v *View) stateShare(sample Sample) float64 {
 
 // weighState is weighLeaves for a query that asks for one CPU state.
 func (v *View) weighState(selected *selection) {
-	for at, thread := range selected.threads {
+	for _, thread := range selected.threads {
 		use := v.analyzer.usageOf(thread)
-		leaves := selected.leafOf[at]
 		whole := func(lo, hi int) {
 			for row := lo; row < hi; row++ {
-				if leaves[row] != none {
+				leaf := selected.leafOfRow(use.samples, row)
+				if leaf != none {
 					sample := use.at(row)
-					v.addStatePart(selected, leaves[row], sample.running, use.samples.WeightOf(row), sample.Ms)
+					v.addStatePart(selected, leaf, sample.running, use.samples.WeightOf(row), sample.Ms)
 				}
 			}
 		}
 		partial := func(row int) {
+			leaf := selected.leafOfRow(use.samples, row)
 			weight, ms, stamped := v.part(thread, row)
-			if leaves[row] == none || weight == 0 && ms == 0 && !stamped {
+			if leaf == none || weight == 0 && ms == 0 && !stamped {
 				return
 			}
-			added := v.addStatePart(selected, leaves[row], use.at(row).running, weight, ms)
+			added := v.addStatePart(selected, leaf, use.at(row).running, weight, ms)
 			if added && weight == 0 && !stamped {
-				v.timeOnly = append(v.timeOnly, leaves[row])
+				v.timeOnly = append(v.timeOnly, leaf)
 			}
 		}
 		v.times.cover(use.times, use.samples.Time, whole, partial)
@@ -135,7 +136,7 @@ func (v *View) newWaitingView() *View {
 	if v.query.CPU == Running {
 		waiting.times = nil
 	}
-	waiting.weighLeaves(v.shape.rows.selection)
+	waiting.weighLeavesOnce(v.shape.rows.selection)
 	waiting.sumTips()
 	waiting.deferRest()
 	return waiting
