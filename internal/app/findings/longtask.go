@@ -58,10 +58,14 @@ func findLongTasks(t *thread) []incident {
 		return nil
 	}
 	var incidents []incident
+	countedUntil := allTime.Start
 	for _, task := range t.intervals(longTaskMarker) {
 		span := spanOf(task)
+		// A task that spins the event loop has others inside it, whose time is counted already.
+		span.Start = max(span.Start, countedUntil)
 		if t.isLongByItself(span) && t.concernsUser(span) && !t.wasStretched(task) {
 			incidents = append(incidents, incidentIn(span, "", t.blame(span)))
+			countedUntil = span.End
 		}
 	}
 	return append(incidents, t.unmarkedTasks()...)

@@ -81,3 +81,10 @@ func TestNoLongTask(t *testing.T) {
 		"a queue of short tasks": func(page *track) { page.run(30, "a").run(30, "b").run(30, "c").delay(90) },
 	})
 }
+
+func TestATaskInsideAnotherCountsOnce(t *testing.T) {
+	page := newPage().run(300, "sortRows")
+	page.markAt("LongTask", 0, 300, nil)
+	page.markAt("LongTask", 50, 250, nil)
+	page.find(t).want(t, "long-task sortRows 300×1")
+}
