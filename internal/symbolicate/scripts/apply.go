@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"tokay/internal/symbolicate/jstext"
@@ -123,6 +124,11 @@ func (n *namer) source(index int32) original {
 	if source.Content == "" && n.folder != "" {
 		source.Text = readBeside(n.folder, listed.URL)
 		n.usedDisk = n.usedDisk || source.Content != ""
+	}
+	// The sections of an index map can each have a file of one name, such as "index.js".
+	namesake := n.originals[source.address]
+	if namesake.Content != "" && source.Content != "" && namesake.Content != source.Content {
+		source.address += "?" + strconv.Itoa(int(index))
 	}
 	n.sources[index] = source
 	n.spellings[source.address] = listed.URL

@@ -224,3 +224,26 @@ func TestSourcesAreReadOnlyBesideTheUsersMap(t *testing.T) {
 		}
 	}
 }
+
+func TestTwoSourcesOfOneNameKeepTheirOwnTexts(t *testing.T) {
+	section := func(line int, name string) string {
+		return fmt.Sprintf(`{"offset":{"line":%d,"column":0},"map":{"version":3,"sources":["index.js"],
+			"sourcesContent":["function %s(){}"],"mappings":"AAAA,SAAS,CAAG"}}`, line, name)
+	}
+	root := writeTree(t, map[string]string{
+		"app.js.map": `{"version":3,"sections":[` + section(0, "one") + "," + section(1, "two") + "]}",
+	})
+	p := &model.Profile{}
+	for line := range int32(2) {
+		fn := model.Func{Name: "f", Kind: model.Script, File: "https://shop.test/app.js", Line: 1 + line, Column: 11}
+		p.Funcs = append(p.Funcs, fn)
+	}
+	result := resolve(t, p, root)
+	for id, name := range []string{"one", "two"} {
+		fn := result.Names.Func(p, model.FuncID(id))
+		text, _ := result.Original(fn.File)
+		if fn.Name != name || text.Content != "function "+name+"(){}" {
+			t.Errorf("%s is %+v, with the source %q", name, fn, text.Content)
+		}
+	}
+}
