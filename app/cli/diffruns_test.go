@@ -264,3 +264,23 @@ func TestDiffOfRunsComparesChromesMarkers(t *testing.T) {
 	}
 	wantDiff(t, []string{trace(10_000), trace(30_000)}, 0, "10.0 30.0 +20.0", "layout Layout", "collection MinorGC")
 }
+
+func TestAnotherSitesThreadOnOneSideHasNoPartner(t *testing.T) {
+	// withSites gives the first site to the page's thread, and the second to one that is like it.
+	withSites := func(sites ...string) string {
+		folder := t.TempDir()
+		for i := range 5 {
+			text := testRun{layout: 100 + i, paint: 300, hasWorker: len(sites) > 1}.json(1 + i)
+			for at, name := range []string{"GeckoMain", "DOM Worker"}[:len(sites)] {
+				text = strings.Replace(text, `"name":"`+name+`"`, `"name":"GeckoMain","eTLD+1":"https://`+sites[at]+`"`, 1)
+			}
+			writeIn(t, folder, fmt.Sprintf("run-%d.json", i), text)
+		}
+		return folder
+	}
+	before := withSites("shop.test")
+	after := withSites("shop.test", "ads.test")
+	wantDiff(t, []string{before, after}, 0, "Slower", `the "before" runs have no partner for GeckoMain in ads.test`)
+	wantDiff(t, []string{before, after, "--paired"}, 0, "The same")
+	wantDiff(t, []string{before, withSites("staging.test"), "--paired"}, 0, "The same")
+}

@@ -3,6 +3,7 @@ package series
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"tokay/app"
@@ -24,11 +25,23 @@ func AsSides(paths []string) (before, after app.Input, areSides bool) {
 	return first, second, true
 }
 
+// sideWords match the names that tell a side, the surest first. "old" and "new" must stand alone, unlike in "golden".
+var sideWords = []struct {
+	pattern *regexp.Regexp
+	isAfter bool
+}{
+	{regexp.MustCompile(`(?i)before`), false},
+	{regexp.MustCompile(`(?i)after`), true},
+	{regexp.MustCompile(`(?i)(^|\PL)old(\PL|$)`), false},
+	{regexp.MustCompile(`(?i)(^|\PL)new(\PL|$)`), true},
+}
+
 func comesAfter(first, second string) bool {
-	has := func(path, word string) bool { return strings.Contains(strings.ToLower(filepath.Base(path)), word) }
-	for _, word := range []string{"before", "after"} {
-		if has(first, word) != has(second, word) {
-			return has(first, word) == (word == "after")
+	for _, word := range sideWords {
+		isInFirst := word.pattern.MatchString(filepath.Base(first))
+		isInSecond := word.pattern.MatchString(filepath.Base(second))
+		if isInFirst != isInSecond {
+			return isInFirst == word.isAfter
 		}
 	}
 	firstInfo, firstErr := os.Stat(first)

@@ -195,7 +195,7 @@ func (c *comparing) pairedThreads(side int, named *analysis.Analyzer, query anal
 	var paired []int
 	for _, thread := range report.ThreadsOf(named.Profile(), query) {
 		kind := runs.KindOf(&named.Profile().Threads[thread])
-		if slices.ContainsFunc(otherSide.Threads, kind.IsPartnerOf) && !slices.Contains(omitted, thread) {
+		if kind.HasPartner(c.Sides[side].Threads, otherSide.Threads) && !slices.Contains(omitted, thread) {
 			paired = append(paired, thread)
 		}
 	}

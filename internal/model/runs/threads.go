@@ -24,9 +24,13 @@ func KindOf(thread *model.Thread) ThreadKind {
 	return ThreadKind{Name: thread.Name, ProcessType: thread.ProcessType, ProcessName: thread.ProcessName, Site: site}
 }
 
-// IsPartnerOf reports whether two kinds do the same job, even if for another site.
-func (k ThreadKind) IsPartnerOf(other ThreadKind) bool {
-	return k.Name == other.Name && k.ProcessType == other.ProcessType
+// HasPartner reports whether one of a side's kinds has its like on the other side. A kind that does the same job
+// for another site will do, as when each build has a host of its own, unless that kind is on both sides.
+func (k ThreadKind) HasPartner(own, other []ThreadKind) bool {
+	standsIn := func(candidate ThreadKind) bool {
+		return candidate.Name == k.Name && candidate.ProcessType == k.ProcessType && !slices.Contains(own, candidate)
+	}
+	return slices.Contains(other, k) || slices.ContainsFunc(other, standsIn)
 }
 
 // Compare orders kinds by their process, and then by name.
@@ -64,21 +68,26 @@ func sampledKinds(analyzer *analysis.Analyzer, query analysis.Query) []ThreadKin
 
 func listThreads(sides [2]*Side) []Thread {
 	runsOf := map[ThreadKind][2]int{}
-	jobs := [2]map[ThreadKind]bool{{}, {}}
-	jobOf := func(kind ThreadKind) ThreadKind { return ThreadKind{Name: kind.Name, ProcessType: kind.ProcessType} }
+	var kinds [2][]ThreadKind
 	for side := range sides {
 		for _, each := range sides[side].runs {
 			for _, kind := range each.threads {
 				counts := runsOf[kind]
+				if counts[side] == 0 {
+					kinds[side] = append(kinds[side], kind)
+				}
 				counts[side]++
 				runsOf[kind] = counts
-				jobs[side][jobOf(kind)] = true
 			}
 		}
 	}
 	var threads []Thread
 	for kind, counts := range runsOf {
-		hasPartner := jobs[Before][jobOf(kind)] && jobs[After][jobOf(kind)]
+		side := Before
+		if counts[Before] == 0 {
+			side = After
+		}
+		hasPartner := kind.HasPartner(kinds[side], kinds[1-side])
 		threads = append(threads, Thread{ThreadKind: kind, Runs: counts, HasPartner: hasPartner})
 	}
 	slices.SortFunc(threads, func(a, b Thread) int { return a.Compare(b.ThreadKind) })
