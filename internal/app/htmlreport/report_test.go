@@ -100,7 +100,7 @@ func TestRemovingAFilesNameLeavesTheRestOfItsSentence(t *testing.T) {
 		text := textOf(reportOf(t, page, export.Removal{Paths: true}))
 		want := "sortRows blocked the main thread for 80 ms with 1 file operation, the longest on &lt;file&gt;."
 		if !strings.Contains(text, want) {
-			t.Errorf("with a file called %q, the report lacks %q:\n%s", name, want, text[strings.Index(text, "Findings"):])
+			t.Errorf("with a file called %q, the report lacks %q:\n%s", name, want, text)
 		}
 	}
 }
