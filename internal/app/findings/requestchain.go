@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"sort"
 	"strings"
@@ -151,10 +152,16 @@ func chainIncident(chain []marker.Request) incident {
 	return in
 }
 
+// cacheBuster matches a query's value that is a time since 1970, in seconds or milliseconds, or a random fraction.
+var cacheBuster = regexp.MustCompile(`[?&=](\d{10}|\d{13}|0\.\d{6,})\b`)
+
+func withoutCacheBuster(url string) string { return cacheBuster.ReplaceAllString(url, "") }
+
 // isPolling reports whether a chain reads one address again and again, which it could not do all at once.
 func isPolling(chain []marker.Request) bool {
+	first := withoutCacheBuster(chain[0].URL)
 	differs := func(request marker.Request) bool {
-		return request.URL != chain[0].URL || request.Method == http.MethodPost
+		return withoutCacheBuster(request.URL) != first || request.Method == http.MethodPost
 	}
 	return !slices.ContainsFunc(chain, differs)
 }

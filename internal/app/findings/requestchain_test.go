@@ -34,6 +34,15 @@ func TestRequestChainWithoutSamplesNamesItsFirstURL(t *testing.T) {
 	wantText(t, f.Location(), pageURL+"0.js")
 }
 
+func TestRequestsThatDifferBesideTheirTimeAreAChain(t *testing.T) {
+	page := newPage().idle(600)
+	for i := range 5 {
+		url := fmt.Sprint("item?id=", i, "&_=", 1798718400000+100*i)
+		page.request(url, jsonType, float64(10+100*i), float64(105+100*i), nil)
+	}
+	page.find(t).want(t, "request-chain - 380×5")
+}
+
 func TestNoRequestChain(t *testing.T) {
 	// inTurn adds eight requests of 100 ms, one after another.
 	inTurn := func(page *track, add func(i int, start float64)) {
@@ -49,6 +58,16 @@ func TestNoRequestChain(t *testing.T) {
 		"streamed media": func(page *track) { page.chain(6, 100, 5, "video/mp4") },
 		"polling": func(page *track) {
 			inTurn(page, func(_ int, start float64) { page.request("status", jsonType, start, start+100, nil) })
+		},
+		"polling with the time in its query": func(page *track) {
+			inTurn(page, func(i int, start float64) {
+				page.request(fmt.Sprint("status?job=7&_=", 1798718400000+105*i), jsonType, start, start+100, nil)
+			})
+		},
+		"polling with a random query": func(page *track) {
+			inTurn(page, func(i int, start float64) {
+				page.request(fmt.Sprint("status?0.", i, "4629107"), jsonType, start, start+100, nil)
+			})
 		},
 		"retries": func(page *track) {
 			inTurn(page, func(i int, start float64) {
