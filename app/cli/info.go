@@ -217,6 +217,8 @@ func (info *profileInfo) results() results {
 			field("Size", report.Number(info.Size)+" bytes")
 		case info.NoTimes:
 			field("Duration", "unknown, because "+report.NoTimes)
+		case info.facts.Interval == 0:
+			field("Duration", report.Number(info.Duration)+" ms")
 		default:
 			field("Duration", report.Number(info.Duration)+" ms, sampled every "+report.Number(info.Interval)+" ms")
 		}

@@ -19,6 +19,8 @@ type Info struct {
 	Started time.Time
 	// Duration is in milliseconds. It is 0 if the profile has no times.
 	Duration float64
+	// Interval is that between samples, in milliseconds. It is 0 if there are none, or if they have no times.
+	Interval float64
 	// Size takes the place of Duration in a profile whose axis counts bytes.
 	Size float64
 	// Format is the file's format with its version.
@@ -41,6 +43,10 @@ func InfoOf(p *model.Profile) Info {
 		info.Size = meta.End - meta.Start
 	} else if !meta.NoTimes {
 		info.Duration = meta.End - meta.Start
+	}
+	isSampled := func(thread model.Thread) bool { return len(thread.Samples.Stack) > 0 }
+	if !meta.AxisInBytes && !meta.NoTimes && slices.ContainsFunc(p.Threads, isSampled) {
+		info.Interval = meta.Interval
 	}
 	date, known := p.Date()
 	if known {
@@ -71,7 +77,9 @@ func Sections(p *model.Profile) []Section {
 		duration = "Unknown, because " + NoTimes
 	default:
 		duration = Duration(info.Duration)
-		interval = Duration(meta.Interval)
+	}
+	if info.Interval > 0 {
+		interval = Duration(info.Interval)
 	}
 	if !info.Started.IsZero() {
 		started = info.Started.Format("2 January 2006, 15:04:05 MST")
@@ -130,12 +138,12 @@ func Subtitle(p *model.Profile) string {
 	if p.Meta.NoTimes {
 		return Joined(p.Meta.Product, p.Meta.OSCPU, p.Meta.Format, p.Meta.Event)
 	}
+	info := InfoOf(p)
 	interval := ""
-	isSampled := func(thread model.Thread) bool { return len(thread.Samples.Stack) > 0 }
-	if p.Meta.Interval > 0 && slices.ContainsFunc(p.Threads, isSampled) {
-		interval = fmt.Sprintf("%.3g ms interval", p.Meta.Interval)
+	if info.Interval > 0 {
+		interval = fmt.Sprintf("%.3g ms interval", info.Interval)
 	}
-	return Joined(p.Meta.Product, p.Meta.OSCPU, p.Meta.Event, Duration(InfoOf(p).Duration), interval)
+	return Joined(p.Meta.Product, p.Meta.OSCPU, p.Meta.Event, Duration(info.Duration), interval)
 }
 
 // Sources lists the kinds of sample that any thread has recorded. Timing is always among them.
