@@ -110,10 +110,15 @@ func sumsBefore[T int32 | int64](values []T, groupOf []int32, groups int) []T {
 		sums[groupOf[i]+1] += value
 	}
 	sums[0] = 0 // It has taken the values that are left out.
-	sum := T(0)
-	for i, value := range sums {
-		sum += value
-		sums[i] = sum
-	}
+	accumulate(sums)
 	return sums
+}
+
+// accumulate turns a column into its running sums.
+func accumulate[T int32 | int64](column []T) {
+	sum := T(0)
+	for i, value := range column {
+		sum += value
+		column[i] = sum
+	}
 }

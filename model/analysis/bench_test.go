@@ -117,9 +117,10 @@ func BenchmarkAction(b *testing.B) {
 	run("select threads", func(q Query) { a.selections.entries = nil; show(a, q) })
 	selected := func() *selection { return a.selections.entries[0].value }
 	run("invert", func(Query) { newTree(v, true) })
+	start := 0.0
 	run("range", func(q Query) {
-		selected().lastLoads[AnyCPUState].Store(nil)
-		q.Range = Range{1, 1e9}
+		start++
+		q.Range = Range{start, 1e9}
 		show(a, q)
 	})
 	run("search", func(q Query) {

@@ -51,34 +51,23 @@ func (f frameFilter) rename(functions *Functions, id FuncID) FuncID {
 	return id
 }
 
-// projection is a shape's rows as seen through a frame filter.
-type projection struct {
-	// fn holds the function of each row that is shown. Any other row holds a number below zero that gives
-	// its owner (see ownedBy). That saves a column, whose fresh memory would cost more than all the work.
-	fn    []FuncID
-	trees *forest
-}
-
-// ownedBy returns what a row holds if its samples go to another, which may be none.
-func ownedBy(owner int32) FuncID { return FuncID(-2 - owner) }
-
-// owner returns the row itself if it is shown, and otherwise its caller.
-func (p *projection) owner(row int32) int32 {
-	if row == none || p.fn[row] >= 0 {
-		return row
-	}
-	return -2 - int32(p.fn[row])
-}
-
-// caller returns the nearest row above that is shown, or none.
-func (p *projection) caller(row int32) int32 { return p.owner(p.trees.parent(row)) }
-
-// shownAt returns the function of a shown row, or hidden for none.
-func (p *projection) shownAt(row int32) FuncID {
-	if row == none {
+// seenAs returns what a function looks like where nothing calls it, which may be hidden.
+func (f frameFilter) seenAs(functions *Functions, id FuncID) FuncID {
+	switch {
+	case !f.shows(functions.At(id)):
 		return hidden
+	case f.ownCode && !functions.IsOwn(id):
+		return otherCodeIndex
 	}
-	return p.fn[row]
+	return f.rename(functions, id)
+}
+
+// changes reports whether the filter hides or renames any of some rows.
+func (f frameFilter) changes(r *rows, functions *Functions) bool {
+	if f.noInlines && r.inlined.size > 0 {
+		return true
+	}
+	return slices.ContainsFunc(r.chains.funcs, func(fn FuncID) bool { return f.seenAs(functions, fn) != fn })
 }
 
 // viewer looks at a shape's rows through a frame filter.
@@ -95,18 +84,13 @@ func (s *shape) viewer(f frameFilter) *viewer {
 	count := s.functions.Len() + 1
 	v := &viewer{
 		shape:   s,
-		skipped: newBitset(len(s.fn)),
+		skipped: newBitset(len(s.end)),
 		seenAs:  slices.Repeat([]FuncID{hidden}, count),
 		folds:   make([]bool, count),
 	}
 	for id, fn := range s.functions.all {
 		v.folds[id+1] = fn.Folded || fn.otherCode
-		if f.shows(fn) {
-			v.seenAs[id+1] = f.rename(s.functions, FuncID(id))
-			if f.ownCode && !s.functions.IsOwn(FuncID(id)) {
-				v.seenAs[id+1] = otherCodeIndex
-			}
-		}
+		v.seenAs[id+1] = f.seenAs(s.functions, FuncID(id))
 	}
 	if f.noInlines {
 		for _, row := range s.rows.inlined.members() {
@@ -140,15 +124,10 @@ func (v *viewer) shownRows() bitset {
 		is[id] = fn >= 0 && fn != otherCodeIndex
 	}
 	hidesSome := slices.ContainsFunc(v.rows.chains.funcs, func(fn FuncID) bool { return !is[fn] })
-	if v.sharesFunctions() && !hidesSome {
+	if v.sharesFunctions && !hidesSome {
 		return complement(v.skipped, len(v.fn))
 	}
 	return difference(v.rowsOfFunctions(is), v.skipped)
-}
-
-// changesFunctions reports whether the filter hides or renames any of the selection's calls.
-func (v *viewer) changesFunctions() bool {
-	return v.skipsRows || slices.ContainsFunc(v.rows.chains.funcs, func(fn FuncID) bool { return v.seenAs[fn+1] != fn })
 }
 
 // pathTo returns the functions seen from the root down to a row.
@@ -161,75 +140,4 @@ func (v *viewer) pathTo(row int32) (path []FuncID) {
 		}
 	}
 	return path
-}
-
-// project writes what is seen of each row into a column, which may be the shape's own.
-func (v *viewer) project(into []FuncID) projection {
-	seen := projection{into, &v.forest}
-	// Most functions are shown whatever calls them, so their rows need no look at their callers.
-	alwaysSeenAs := slices.Clone(v.seenAs)
-	for i, fn := range alwaysSeenAs {
-		if v.folds[fn+1] || v.skipsRows {
-			alwaysSeenAs[i] = hidden
-		}
-	}
-	v.topDown(func(lo, hi int32) { v.projectRows(&seen, alwaysSeenAs, lo, hi) })
-	return seen
-}
-
-func (v *viewer) projectRows(seen *projection, alwaysSeenAs []FuncID, lo, hi int32) {
-	fns, shown, ends := v.fn[:hi], seen.fn[:hi], v.end[:hi]
-	for row := copyWhileShown(shown, fns, alwaysSeenAs, lo); row < hi; {
-		// A caller is looked up once for the rows that follow, up to one that is shown and may call others.
-		caller := seen.caller(row)
-		callerFn, until := seen.shownAt(caller), hi
-		if caller != none {
-			until = min(hi, ends[caller])
-		}
-		joins := hidden
-		if v.folds[callerFn+1] {
-			joins = callerFn
-		}
-		for row < until {
-			row = fillWhileNotShown(shown[:until], fns, v.seenAs, row, joins, ownedBy(caller))
-			if row == until {
-				break
-			}
-			fn := v.see(row, callerFn)
-			callsOthers := fn >= 0 && ends[row] > row+1
-			if fn < 0 {
-				fn = ownedBy(caller)
-			}
-			shown[row] = fn
-			row++
-			if callsOthers {
-				break
-			}
-		}
-		row = copyWhileShown(shown, fns, alwaysSeenAs, row)
-	}
-}
-
-// copyWhileShown writes what is seen of each row from one on. It returns the first row that may not be shown.
-func copyWhileShown(into, fns, alwaysSeenAs []FuncID, row int32) int32 {
-	for ; int(row) < len(into); row++ {
-		fn := alwaysSeenAs[fns[row]+1]
-		if fn < 0 {
-			break
-		}
-		into[row] = fn
-	}
-	return row
-}
-
-// fillWhileNotShown writes a value for each row from one on that is hidden or joins a run. It returns the first other row.
-func fillWhileNotShown(into, fns, seenAs []FuncID, row int32, joins, value FuncID) int32 {
-	for ; int(row) < len(into); row++ {
-		fn := seenAs[fns[row]+1]
-		if fn >= 0 && fn != joins {
-			break
-		}
-		into[row] = value
-	}
-	return row
 }

@@ -48,10 +48,7 @@ func (l *lifter) findCalls(outer int32) (hasInner bool) {
 	calls, above := l.calls[:0], l.above[:0]
 	for top := outer; top < ends[outer]; {
 		end := ends[top]
-		row := top
-		for row+1 < end && l.isCall.has(row+1) && ends[row+1] == end {
-			row++
-		}
+		row := l.lastOfChain(top)
 		for len(above) > 0 && calls[above[len(above)-1]].end <= top {
 			above = above[:len(above)-1]
 		}
@@ -70,6 +67,16 @@ func (l *lifter) findCalls(outer int32) (hasInner bool) {
 	}
 	l.calls, l.above = calls, above
 	return hasInner
+}
+
+// lastOfChain goes down from a call for as long as the only child is a call too.
+func (l *lifter) lastOfChain(row int32) int32 {
+	ends := l.old.end
+	end := ends[row]
+	for next := row + 1; next < end && l.isCall.has(next) && ends[next] == end; next++ {
+		row = next
+	}
+	return row
 }
 
 // keepUntil leaves the rows before one where they are.
@@ -114,8 +121,9 @@ func (l *lifter) leaveCallsBefore(row, shift int32) int32 {
 
 // moveChain moves the calls before a row, each of which loses its only child.
 func (l *lifter) moveChain(until, shift int32) {
-	for row := l.next + shift; row < until+shift; row++ {
-		l.ends[row] = row + 1
+	ends := l.ends[:until+shift]
+	for row := l.next + shift; int(row) < len(ends); row++ {
+		ends[row] = row + 1
 	}
 	l.finishPiece(until, shift)
 }
@@ -130,7 +138,9 @@ func (l *lifter) moveUntil(until, shift int32) {
 	}
 	oldEnds := l.old.end[:until]
 	copyShifted(l.ends[l.next+shift:], oldEnds[l.next:], shift)
-	for row := l.next; row < until; {
+	// Only the rows above the next call reach past the piece.
+	isCutShort := until < l.entered[len(l.entered)-1].end
+	for row := l.next; isCutShort && row < until; {
 		end := oldEnds[row]
 		if end <= until {
 			row = end

@@ -92,7 +92,7 @@ func (s Source) weight(samples *model.Samples, row int) (float64, bool) {
 	return weight, true
 }
 
-// weighsOneEach reports whether each row that has a stack weighs 1. A pass over such a table need not ask for weights.
+// weighsOneEach reports whether each row that has a stack weighs 1, so that a pass need not ask for weights.
 func (s Source) weighsOneEach(samples *model.Samples) bool {
 	return s == Timing && samples.Weight == nil
 }

@@ -90,6 +90,7 @@ func (s *shape) liftInnerCalls(outermost []int32, calls, direct bitset) {
 	}
 	s.forest = forest{ends, findParent}
 	s.fn = fns
+	s.sharesFunctions = false
 	s.moves = append(s.moves, move{to, from})
 	s.moveEnds(to.at)
 }

@@ -1,10 +1,6 @@
 package analysis
 
-import (
-	"slices"
-
-	"tokay/model"
-)
+import "tokay/model"
 
 func (s *shape) apply(t *Transform) error {
 	switch {
@@ -29,7 +25,8 @@ func (s *shape) apply(t *Transform) error {
 	case MergeFunction:
 		s.hideRows(s.rowsOfFunctions(is))
 	case CollapseFunction:
-		s.hideSpans(convertEach(s.outermost(is), func(row int32) rowSpan { return rowSpan{row + 1, s.end[row]} }))
+		callees := convertEach(s.outermost(is), func(row int32) rowSpan { return rowSpan{row + 1, s.end[row]} })
+		s.hideSpans(callees)
 	case DropFunction:
 		dropped := s.rowsUnder(s.outermost(is))
 		s.keepSamples(func(row int32) bool { return !dropped.has(row) })
@@ -53,61 +50,6 @@ func (s *shape) focusSelf(t *Transform, is []bool) {
 	gaps := s.gapsAround(outermost)
 	s.liftInnerCalls(outermost, calls, nil)
 	s.hideSpans(gaps)
-}
-
-// withHiddenUnder returns some rows together with those under them that no shown row parts from them.
-func (s *shape) withHiddenUnder(rows, shown bitset) bitset {
-	all := slices.Clone(rows)
-	for row := range complement(shown, len(s.fn)).within(0, len(all)) {
-		parent := s.parent(row)
-		if parent != none && all.has(parent) {
-			all.add(row)
-		}
-	}
-	return all
-}
-
-// rowSpan is the rows from lo up to hi.
-type rowSpan struct{ lo, hi int32 }
-
-// hideSpans hides the rows of some spans.
-func (s *shape) hideSpans(spans []rowSpan) {
-	s.ownFunctions()
-	inParallel(len(s.fn), func(lo, hi int) {
-		for _, span := range spans {
-			from, to := max(int(span.lo), lo), min(int(span.hi), hi)
-			cells := s.fn[min(from, to):to]
-			for i := range cells {
-				cells[i] = hidden
-			}
-		}
-	})
-}
-
-func (s *shape) hideRows(rows bitset) {
-	if rows.next(0, s.len()) == s.len() {
-		return
-	}
-	s.ownFunctions()
-	inParallel(len(rows), func(lo, hi int) {
-		for row := range rows.within(lo, hi) {
-			s.fn[row] = hidden
-		}
-	})
-}
-
-// keepOnly hides all but the subtrees of some rows, which must be in order and apart.
-func (s *shape) keepOnly(rows []int32) { s.hideSpans(s.gapsAround(rows)) }
-
-// gapsAround returns the spans before, between and after the subtrees of some rows.
-func (s *shape) gapsAround(rows []int32) []rowSpan {
-	gaps := make([]rowSpan, 0, len(rows)+1)
-	from := int32(0)
-	for _, row := range rows {
-		gaps = append(gaps, rowSpan{from, row})
-		from = s.end[row]
-	}
-	return append(gaps, rowSpan{from, s.len()})
 }
 
 // rowsUnder marks the subtrees of some rows.

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"slices"
+	"sync"
 
 	"tokay/model"
 )
@@ -13,8 +14,9 @@ type rows struct {
 	selection *selection
 	chains    chains    // by FrameID; empty for a frame that the selection lacks
 	first     mapping   // from the selection's row, or the one past its last
-	fn        []FuncID  // of each row
 	inlined   rankedSet // the rows that are not the first of their stack
+	// functions returns the function of each row, in a column that shapes share.
+	functions func() []FuncID
 }
 
 func newRows(s *selection, functions *Functions) *rows {
@@ -37,7 +39,7 @@ func newRows(s *selection, functions *Functions) *rows {
 	default:
 		r.inlined = newBitset(len(s.end)).ranked()
 	}
-	r.fn = r.findFunctions()
+	r.functions = sync.OnceValue(r.findFunctions)
 	s.lastRows.Store(r)
 	return r
 }
@@ -103,6 +105,7 @@ func (r *rows) site(row int32) int32 {
 	return r.chains.starts[r.selection.frame(r.origin(row))] + r.inline(row)
 }
 
+// findFunctions returns a new column with the function of each row.
 func (r *rows) findFunctions() []FuncID {
 	s := r.selection
 	column := make([]FuncID, r.len())
@@ -123,6 +126,7 @@ func (r *rows) findFunctions() []FuncID {
 	return column
 }
 
+// lookUp is a function of its own, so that its loop has the registers to itself.
 func lookUp(into []FuncID, frames []model.FrameID, ofFrame []FuncID) {
 	into = into[:len(frames)]
 	for i, frame := range frames {

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"math"
+	"sync"
 
 	"tokay/model"
 )
@@ -13,6 +14,8 @@ type scales struct {
 	perSize, unitMs float64
 	// uneven is set unless each sample's size equals its weight.
 	uneven bool
+	// sizesBefore is set if uneven is. See sumSizes.
+	sizesBefore func() [][]int64
 }
 
 // exactScale returns the power of ten that keeps most digits while a sum of this size
@@ -41,6 +44,7 @@ func (s *selection) chooseScales(r *recording) {
 	s.unitMs = 1
 	s.perSize = exactScale(totalMs)
 	s.uneven = true
+	s.sizesBefore = sync.OnceValue(func() [][]int64 { return s.sumSizes(times) })
 }
 
 // totalWeight sums the magnitudes of the weights that count.
@@ -103,13 +107,56 @@ func (s *scales) scaleWeight(weight float64) int64 { return roundToInt(weight * 
 
 func (s *scales) sizeOf(ms float64) int64 { return roundToInt(ms / s.unitMs * s.perSize) }
 
-// sizeOfRows sums the sizes of some of a thread's samples.
+// sizer sums the sizes of a thread's samples from lo up to hi. It is nil if each size equals its weight.
+type sizer func(lo, hi int) int64
+
+// chooseSizers returns what gives each thread its sizer. Keeping every sample's size makes a drag over the timeline
+// twice as quick. That begins when the samples are weighed for the second time, so a command is spared the memory.
+func (s *selection) chooseSizers(r *recording) func(thread int) sizer {
+	if !s.uneven {
+		return func(int) sizer { return nil }
+	}
+	if s.lastLoads[AnyCPUState].Load() != nil {
+		sums := s.sizesBefore()
+		return func(thread int) sizer {
+			before := sums[thread]
+			return func(lo, hi int) int64 { return before[hi] - before[lo] }
+		}
+	}
+	return func(thread int) sizer {
+		times := &r.sampleTimes()[thread]
+		return func(lo, hi int) int64 { return s.sizeOfRows(times, lo, hi) }
+	}
+}
+
 func (s *scales) sizeOfRows(times *model.SampleTimes, lo, hi int) int64 {
 	size := int64(0)
 	for row := lo; row < hi; row++ {
 		size += s.sizeOf(times.At(row).Ms)
 	}
 	return size
+}
+
+// sumSizes returns, by thread, the sum of the sizes before each of its samples and before the one past the last.
+func (s *selection) sumSizes(times []model.SampleTimes) [][]int64 {
+	sums := make([][]int64, len(times))
+	var all sampleRun
+	for _, thread := range s.threads {
+		sums[thread] = make([]int64, times[thread].Len()+1)
+		all.add(thread, 0, times[thread].Len())
+	}
+	inParallel(all.count, func(lo, hi int) {
+		for span := range all.between(lo, hi) {
+			sizes, ofThread := sums[span.thread][1:], &times[span.thread]
+			for row := span.lo; row < span.hi; row++ {
+				sizes[row] = s.sizeOf(ofThread.At(row).Ms)
+			}
+		}
+	})
+	for _, thread := range s.threads {
+		accumulate(sums[thread])
+	}
+	return sums
 }
 
 // roundToInt is called for every sample. Rounding to even takes one instruction, and math.Round a dozen.

@@ -10,7 +10,7 @@ import (
 	"tokay/model"
 )
 
-// selection holds the stacks that some threads use. It stores nothing for each sample.
+// selection holds the stacks that some threads use. It is what all their views have in common.
 type selection struct {
 	profile *model.Profile
 	source  Source
@@ -30,7 +30,7 @@ type selection struct {
 	leafCategory []model.CategoryID
 
 	// These spare a query the work that the one before it did. See weighLeavesOnce and newRows.
-	lastLoads [Waiting + 1]atomic.Pointer[keptLoad]
+	lastLoads [Waiting + 1]atomic.Pointer[keptLoad] // by CPUState
 	lastRows  atomic.Pointer[rows]
 }
 

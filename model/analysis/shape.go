@@ -18,6 +18,8 @@ type shape struct {
 	profile    *model.Profile
 	categories []model.CategoryID // of the profile's stacks
 
+	// sharesFunctions is set while fn is the column of the rows, which other shapes read too.
+	sharesFunctions bool
 	// Each collapse of recursion moves rows. See moved and unmoved.
 	moves []move
 
@@ -42,7 +44,8 @@ func (a *Analyzer) shapeFor(selected *selection, q *Query) *shape {
 	key := shapeKey{selected, fmt.Sprintf("%#v %#v", q.frameFilter(), q.Transforms)}
 	return a.shapes.get(key, func() *shape {
 		selected.layOut()
-		s := a.newShape(a.rows.get(selected, func() *rows { return newRows(selected, a.functions()) }))
+		named := a.rows.get(selected, func() *rows { return newRows(selected, a.functions()) })
+		s := a.newShape(named, q)
 		for _, transform := range q.Transforms {
 			if transform.names != nil {
 				transform.filter = q.frameFilter()
@@ -56,9 +59,15 @@ func (a *Analyzer) shapeFor(selected *selection, q *Query) *shape {
 	})
 }
 
-func (a *Analyzer) newShape(r *rows) *shape {
+func (a *Analyzer) newShape(r *rows, q *Query) *shape {
 	s := &shape{forest: r.forest, rows: r, functions: a.functions(), profile: a.profile, categories: a.categories()}
-	s.fn = r.fn
+	if len(q.Transforms) == 0 && q.frameFilter().changes(r, s.functions) {
+		// The filter will write over the column, and until the first transform nothing else would read it.
+		s.fn = r.findFunctions()
+	} else {
+		s.fn = r.functions()
+		s.sharesFunctions = true
+	}
 	s.tipOf = slices.Clone(r.selection.leafRow)
 	if r.first != nil {
 		s.moveEnds(r.innermost)
@@ -66,26 +75,23 @@ func (a *Analyzer) newShape(r *rows) *shape {
 	return s
 }
 
-// sharesFunctions reports whether the column of functions is still that of the rows, which other shapes read too.
-func (s *shape) sharesFunctions() bool { return isSameColumn(s.fn, s.rows.fn) }
-
 // ownFunctions must be called before the column of functions is changed.
 func (s *shape) ownFunctions() {
-	if !s.sharesFunctions() {
+	if !s.sharesFunctions {
 		return
 	}
 	own := make([]FuncID, len(s.fn))
 	inParallel(len(own), func(lo, hi int) { copy(own[lo:hi], s.fn[lo:hi]) })
 	s.fn = own
+	s.sharesFunctions = false
 }
 
 func (s *shape) finish(filter frameFilter) {
-	v := s.viewer(filter)
 	switch {
-	case !s.sharesFunctions():
-		s.projection = v.project(s.fn)
-	case v.changesFunctions():
-		s.projection = v.project(make([]FuncID, len(s.fn)))
+	case !s.sharesFunctions:
+		s.projection = s.viewer(filter).project(s.fn)
+	case filter.changes(s.rows, s.functions):
+		s.projection = s.viewer(filter).project(make([]FuncID, len(s.fn)))
 	default:
 		s.projection = projection{s.fn, &s.forest}
 	}
@@ -145,7 +151,7 @@ func (s *shape) rowAt(stack model.StackID, inline int32) int32 {
 	return s.moved(first + max(0, min(inline, s.rows.innermost(selected)-first)))
 }
 
-// rowsOfFunctions marks the rows of some functions.
+// rowsOfFunctions marks the rows of some functions. It reads every row, so that later steps need not.
 func (s *shape) rowsOfFunctions(is []bool) bitset {
 	// With a cell for the hidden rows, the loop needs no branch.
 	bitOf := make([]uint8, len(is)+1)

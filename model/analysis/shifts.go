@@ -47,21 +47,12 @@ func (s *shifts) at(i int32) int32 { return i + s.by.at(i) }
 
 // gather fills a slice with a column's cells at the new numbers of lo and the indexes that follow it.
 func gather[T any](into, column []T, s *shifts, lo int32) {
-	// Most pieces are short. Copying a fixed number of cells is quicker for those than copying just enough,
-	// and the next piece overwrites the rest.
-	const short = 16
-	hi := lo + int32(len(into))
-	piece := s.by.starts.rank(lo+1) - 1
-	for from := lo; from < hi; piece++ {
-		next := s.by.starts.next(from+1, hi)
-		target, source := into[from-lo:], column[from+s.by.values[piece]:]
-		if next-from <= short && len(target) >= short && len(source) >= short {
-			cells := [short]T(source)
-			*(*[short]T)(target) = cells
-		} else {
-			copy(target, source[:next-from])
-		}
-		from = next
+	starts, by := s.by.starts.bitset, s.by.values
+	piece := s.by.starts.rank(lo) - 1
+	for i := range into {
+		from := lo + int32(i)
+		piece += starts.bit(from)
+		into[i] = column[from+by[piece]]
 	}
 }
 

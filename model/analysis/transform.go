@@ -101,7 +101,7 @@ func (s *shape) anchoredFunction(t *Transform) FuncID {
 	row := s.rowAt(t.at.stack, t.at.inline)
 	fn := s.fn[row]
 	if fn < 0 {
-		fn = s.rows.fn[s.unmoved(row)]
+		fn = s.rows.functions()[s.unmoved(row)]
 	}
 	return t.filter.rename(s.functions, fn)
 }

@@ -139,22 +139,19 @@ func (t *Tree) descend(id NodeID) (lo, hi int32) {
 	s := t.view.shape
 	first := len(t.cursors)
 	addTopRows := func(row, end int32) {
-		tip := int32(none)
 		for row < end {
-			if tip < row {
-				tip = s.nextTip(row)
+			// Only a row that holds a tip can have samples. A transform may leave millions that hold none.
+			tip := s.nextTip(row)
+			if tip >= end {
+				return
 			}
-			switch {
-			case s.end[row] <= tip: // It has no tip, which is quicker to see than that it has no samples.
-				row = s.end[row]
-			case s.fn[row] < 0:
+			for s.end[row] <= tip || s.fn[row] < 0 {
 				row++
-			case !t.view.sampled(row):
-				row = s.end[row]
-			default:
-				t.cursors = append(t.cursors, cursor{at: row})
-				row = s.end[row]
 			}
+			if t.view.sampled(row) {
+				t.cursors = append(t.cursors, cursor{at: row})
+			}
+			row = s.end[row]
 		}
 	}
 	if id == Root {

@@ -59,6 +59,7 @@ func (v *View) weighWhole(selected *selection, samples *sampleRun) {
 	if samples.count > 2*selected.leaves.size {
 		bounds = splits(samples.count)
 	}
+	sizerOf := selected.chooseSizers(v.analyzer.recording)
 	loads := make([]amounts, len(bounds)-1)
 	eachShare(bounds, func(share, lo, hi int) {
 		load := v.load
@@ -67,9 +68,9 @@ func (v *View) weighWhole(selected *selection, samples *sampleRun) {
 		}
 		for span := range samples.between(lo, hi) {
 			if selected.source.weighsOneEach(v.samples(span.thread)) {
-				v.weighTicks(selected, span, &load)
+				v.weighTicks(selected, span, sizerOf(span.thread), &load)
 			} else {
-				v.weighRows(selected, span, &load)
+				v.weighRows(selected, span, sizerOf(span.thread), &load)
 			}
 		}
 		loads[share] = load
@@ -81,7 +82,7 @@ func (v *View) weighWhole(selected *selection, samples *sampleRun) {
 }
 
 // weighRows adds the samples of a span to a load.
-func (v *View) weighRows(selected *selection, span sampleSpan, load *amounts) {
+func (v *View) weighRows(selected *selection, span sampleSpan, sizeOfRows sizer, load *amounts) {
 	samples := v.samples(span.thread)
 	for row := span.lo; row < span.hi; row++ {
 		weight, counts := selected.source.weight(samples, row)
@@ -90,8 +91,8 @@ func (v *View) weighRows(selected *selection, span sampleSpan, load *amounts) {
 		}
 		scaled := selected.scaleWeight(weight)
 		size := scaled
-		if selected.uneven {
-			size = selected.sizeOf(v.analyzer.SampleTimes(span.thread).At(row).Ms)
+		if sizeOfRows != nil {
+			size = sizeOfRows(row, row+1)
 		}
 		load.add(selected.leaves.rank(int32(samples.Stack[row])), amount{scaled, size, 1})
 	}
@@ -99,9 +100,8 @@ func (v *View) weighRows(selected *selection, span sampleSpan, load *amounts) {
 
 // weighTicks is weighRows for samples that weigh 1 each, as all of Firefox's do. It adds each run of
 // samples with one stack at once.
-func (v *View) weighTicks(selected *selection, span sampleSpan, load *amounts) {
+func (v *View) weighTicks(selected *selection, span sampleSpan, sizeOfRows sizer, load *amounts) {
 	stacks := v.samples(span.thread).Stack[:span.hi]
-	times := v.analyzer.SampleTimes(span.thread)
 	for lo := span.lo; lo < len(stacks); {
 		stack := stacks[lo]
 		hi := lo + 1
@@ -111,8 +111,8 @@ func (v *View) weighTicks(selected *selection, span sampleSpan, load *amounts) {
 		if stack != none {
 			count := int64(hi - lo)
 			run := amount{count * load.unit, count * load.unit, count}
-			if selected.uneven {
-				run.size = selected.sizeOfRows(times, lo, hi)
+			if sizeOfRows != nil {
+				run.size = sizeOfRows(lo, hi)
 			}
 			load.add(selected.leaves.rank(int32(stack)), run)
 		}
