@@ -40,6 +40,7 @@ func newFirstRows(w *Window, placeholder *waitingPage) *firstRows {
 // await returns the function for app.Options.OnPartial.
 func (f *firstRows) await() func(*app.Document) {
 	started := time.Now()
+	delay := f.window.timeToJudgeSpeed
 	f.preparing.Start(func(ctx context.Context) (func(), error) {
 		var doc *app.Document
 		select {
@@ -48,7 +49,7 @@ func (f *firstRows) await() func(*app.Document) {
 			return nil, nil
 		}
 		select {
-		case <-time.After(timeToJudgeSpeed - time.Since(started)):
+		case <-time.After(delay - time.Since(started)):
 		case <-ctx.Done():
 			return nil, nil
 		}

@@ -41,10 +41,12 @@ func (r *rig) awaitRows() {
 // openFirstProcess opens the recording through a pipe that stalls after the first process.
 func (r *rig) openFirstProcess() (*page.Page, *io.PipeWriter) {
 	first, _ := recordingInParts()
+	r.timeToJudgeSpeed = time.Millisecond
 	reader, writer := io.Pipe()
 	r.Cleanup(func() { writer.Close() })
 	r.Open(app.ParseInput("-", io.MultiReader(bytes.NewReader(first), reader)))
 	r.awaitRows()
+	r.timeToJudgeSpeed = time.Hour
 	return r.profile(), writer
 }
 

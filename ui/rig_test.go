@@ -41,6 +41,8 @@ type rig struct {
 	settingsPath string
 	// answer is what the user picks in the next file dialog.
 	answer string
+	// clock stands still between clicks, so that the speed of the machine makes no double click and breaks none.
+	clock time.Time
 }
 
 func newRig(t testing.TB) *rig { return startRig(t, filepath.Join(t.TempDir(), "settings.json")) }
@@ -51,6 +53,13 @@ func startRig(t testing.TB, settingsPath string) *rig {
 		t.Fatal(err)
 	}
 	r := &rig{TB: t, Window: &Window{}, store: store, posted: make(chan func(), 4096), settingsPath: settingsPath}
+	r.now = func() time.Time { return r.clock }
+	// Whether a test sees a file's first process must not depend on the speed of the machine either.
+	r.timeToJudgeSpeed = time.Hour
+	_, isBenchmark := t.(*testing.B)
+	if isBenchmark {
+		r.timeToJudgeSpeed = timeToJudgeSpeed
+	}
 	options := app.Options{}
 	options.Symbols.CacheDir = filepath.Join(filepath.Dir(settingsPath), "cache")
 	r.setUp(test.NewTempApp(t), store, options, func(do func()) { r.posted <- do })
@@ -148,6 +157,7 @@ func mouse(x, y float32, modifier fyne.KeyModifier) *desktop.MouseEvent {
 }
 
 func (r *rig) clickWith(on desktop.Mouseable, event *desktop.MouseEvent) {
+	r.clock = r.clock.Add(time.Second)
 	on.MouseDown(event)
 	on.MouseUp(event)
 	r.settle()
@@ -155,7 +165,15 @@ func (r *rig) clickWith(on desktop.Mouseable, event *desktop.MouseEvent) {
 
 func (r *rig) click(on desktop.Mouseable, x, y float32) { r.clickWith(on, mouse(x, y, 0)) }
 
+func (r *rig) doubleClick(on desktop.Mouseable, x, y float32) {
+	r.click(on, x, y)
+	on.MouseDown(mouse(x, y, 0))
+	on.MouseUp(mouse(x, y, 0))
+	r.settle()
+}
+
 func (r *rig) dragAlong(on *controls.Pane, fromX, toX, y float32) {
+	r.clock = r.clock.Add(time.Second)
 	on.MouseDown(mouse(fromX, y, 0))
 	for _, x := range []float32{(fromX + toX) / 2, toX} {
 		on.Dragged(&fyne.DragEvent{PointEvent: fyne.PointEvent{Position: fyne.NewPos(x, y)}})

@@ -74,7 +74,8 @@ func TestThePageOpensBeforeUnwindingAndKeepsWhatWasPicked(t *testing.T) {
 	}
 	// An open dialog holds the page at its first document.
 	dialog := r.shell.Overlays.ShowDialog("Wait", fyne.NewSize(99, 99), p.Controls().Hint(""))
-	for p.Result() == nil || p.Snapshot().Symbols == nil || p.Result().Snapshot.Analyzer != p.Snapshot().Analyzer {
+	hasAllNames := func() bool { return p.Snapshot().Symbols != nil && p.Snapshot().Total == 0 }
+	for !hasAllNames() || p.Result() == nil || p.Result().Snapshot.Analyzer != p.Snapshot().Analyzer {
 		r.step()
 	}
 	result := p.Result()

@@ -197,7 +197,7 @@ func TestFlameGraphSelectsZoomsAndInverts(t *testing.T) {
 	}
 	r.click(graph, x, y)
 	r.wantSelected("onFrame")
-	r.click(graph, x, y)
+	r.doubleClick(graph, x, y)
 	for _, edge := range []float32{1, width - 1} {
 		tip, _ = graph.OnHover(edge, y)
 		r.wantText(tip, "onFrame") // A double click zooms to the box.

@@ -8,6 +8,7 @@ package ui
 import (
 	"context"
 	"sync"
+	"time"
 
 	"fyne.io/fyne/v2"
 
@@ -48,12 +49,16 @@ type Window struct {
 	lastViews  workspace.LastViews
 	// writeClipboard puts a PNG on the clipboard. It is called from a worker.
 	writeClipboard func(png []byte) error
+	// now tells the time of a click.
+	now func() time.Time
+	// timeToJudgeSpeed is how long a file is read before its first process may be shown.
+	timeToJudgeSpeed time.Duration
 }
 
 // New makes the window, ready to be shown. The options apply to every profile that it opens.
 func New(application fyne.App, options app.Options) *Window {
 	store, err := settings.Open(settings.DefaultPath())
-	w := &Window{}
+	w := &Window{now: time.Now, timeToJudgeSpeed: timeToJudgeSpeed}
 	w.setUp(application, store, options, w.postToFyne)
 	w.shell.Report(err)
 	w.shell.Scope.Task("").Start(func(context.Context) (func(), error) {
@@ -96,6 +101,7 @@ func (w *Window) setUp(application fyne.App, store *settings.Store, options app.
 		Window:        w.window,
 		Store:         store,
 		Post:          post,
+		Now:           w.now,
 		OnKey:         w.handleKey,
 		OnRune:        w.handleLetter,
 		OnUpdate:      w.update,

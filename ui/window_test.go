@@ -17,6 +17,7 @@ import (
 	"tokay/app"
 	"tokay/app/settings"
 	"tokay/internal/app/viewstate"
+	"tokay/model"
 	"tokay/model/export"
 	"tokay/ui/internal/controls"
 	"tokay/ui/internal/overlay"
@@ -172,6 +173,17 @@ func TestClosingDuringAnExportAsksFirst(t *testing.T) {
 	}
 }
 
+// isKept collects garbage several times, because a goroutine that has done its work may not have ended yet.
+func isKept(profile weak.Pointer[model.Profile]) bool {
+	for range 200 {
+		runtime.GC()
+		if profile.Value() == nil {
+			return false
+		}
+	}
+	return true
+}
+
 func TestClosingATabGivesItsMemoryBack(t *testing.T) {
 	r := newRig(t)
 	r.loadCase("dwarf4")
@@ -184,8 +196,7 @@ func TestClosingATabGivesItsMemoryBack(t *testing.T) {
 	}
 	r.goToFunction("fitBar")
 	r.choose("File", "Close Tab")
-	runtime.GC()
-	if profile.Value() != nil {
+	if isKept(profile) {
 		t.Error("the closed profile is still in memory")
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 	"weak"
 
 	"fyne.io/fyne/v2"
@@ -24,6 +25,7 @@ func newHost(t *testing.T) (*Host, *[]fyne.KeyName) {
 	return &Host{
 		Canvas:  application.NewWindow("").Canvas(),
 		Tooltip: NewTooltip(),
+		Now:     func() time.Time { return time.Unix(0, 0) },
 		OnKey:   func(key fyne.KeyName) { unused = append(unused, key) },
 	}, &unused
 }

@@ -1,6 +1,8 @@
 package controls
 
 import (
+	"time"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 )
@@ -12,6 +14,8 @@ type Host struct {
 	// OnKey and OnRune get what the focused control does not use.
 	OnKey  func(fyne.KeyName)
 	OnRune func(rune)
+	// Now tells the time of a click.
+	Now func() time.Time
 
 	releases []func()
 }

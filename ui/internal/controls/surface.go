@@ -129,11 +129,12 @@ func (s *Surface) MouseDown(event *desktop.MouseEvent) {
 	}
 	at := event.Position
 	near := max(at.X-s.press.X, s.press.X-at.X, at.Y-s.press.Y, s.press.Y-at.Y) < 4
+	now := s.host.Now()
 	s.press = Press{
 		X: at.X, Y: at.Y, Toggle: event.Modifier&fyne.KeyModifierShortcutDefault != 0,
-		Double: near && !s.press.Double && time.Since(s.pressedAt) < doubleClickTime,
+		Double: near && !s.press.Double && now.Sub(s.pressedAt) < doubleClickTime,
 	}
-	s.pressedAt = time.Now()
+	s.pressedAt = now
 	s.dragged = false
 	if s.OnPress != nil {
 		s.OnPress(s.press)

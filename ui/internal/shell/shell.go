@@ -8,6 +8,7 @@ package shell
 import (
 	"context"
 	"slices"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -28,6 +29,8 @@ type Options struct {
 	Store  *settings.Store
 	// Post runs a function on the UI goroutine. It is called from any goroutine.
 	Post func(func())
+	// Now tells the time of a click.
+	Now func() time.Time
 	// OnKey and OnRune get the keys and letters that the focused control has no use for.
 	OnKey  func(fyne.KeyName)
 	OnRune func(rune)
@@ -72,6 +75,7 @@ func New(ctx context.Context, options Options) *Shell {
 		Tooltip: controls.NewTooltip(),
 		OnKey:   options.OnKey,
 		OnRune:  options.OnRune,
+		Now:     options.Now,
 	}
 	s.Workers = task.NewPool(options.Post, func() { s.status.update() })
 	s.Overlays = overlay.NewLayer(widgets.NewFactory(s.host, s), s.FocusPage)

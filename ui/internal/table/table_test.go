@@ -5,6 +5,7 @@ import (
 	"image"
 	"slices"
 	"testing"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
@@ -70,6 +71,7 @@ func TestOutlineEqualsAPlainWalk(t *testing.T) {
 func newTable(t *testing.T, outline *Outline, asked *int) *Table {
 	test.NewTempApp(t)
 	host := &controls.Host{Tooltip: controls.NewTooltip(), OnKey: func(fyne.KeyName) {}}
+	host.Now = func() time.Time { return time.Unix(0, 0) }
 	table := New(host, Column{Title: "Count", Width: 80}, Column{Title: "Name"})
 	window := test.NewTempWindow(t, table.Pane)
 	window.SetPadded(false)
