@@ -77,7 +77,7 @@ func (d *Document) Health(ctx context.Context, query analysis.Query) (*Health, e
 		)
 	})
 	health.Lags = stacks.Lags
-	health.Advice = append(health.Advice, adviseOnLags(d.Profile, stacks.Lags)...)
+	health.Advice = append(health.Advice, adviseOnLags(stacks.Lags)...)
 	health.Advice = append(health.Advice, adviseOnInterval(snapshot.Analyzer)...)
 	return health, nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"tokay/app/settings"
 	"tokay/model/analysis"
+	"tokay/ui/internal/page"
 )
 
 func TestTablesShowTheTimeOfMissedTicks(t *testing.T) {
@@ -37,19 +38,27 @@ func TestTablesShowTheTimeOfMissedTicks(t *testing.T) {
 		t.Errorf("the first row is %v, want 100 samples and 400 ms of slow", r.selectedRow())
 	}
 	r.tap("Health")
-	r.wantText(r.sheetText(), "WHERE THE SAMPLER FELL BEHIND")
+	r.wantText(r.sheetText(), "WHERE THE SAMPLER FELL BEHIND", "record on a quieter machine")
+	if strings.Contains(r.sheetText(), "thread 0") {
+		t.Errorf("the warning repeats the table:\n%s", r.sheetText())
+	}
 }
 
-func TestThreadsWithDifferentUnitsAreNotAddedUp(t *testing.T) {
+// loadMixedUnits opens a profile whose first thread holds a sample, and whose second holds bytes.
+func (r *rig) loadMixedUnits() *page.Page {
 	thread := func(name, weights string) string {
 		return `{"name":"` + name + `","pid":"1","tid":"` + name + `","stringArray":["` + name + `"],
 			"samples":{"length":1,"stack":[0],"time":[0],` + weights + `},
 			"stackTable":{"length":1,"prefix":[null],"frame":[0]},"frameTable":{"length":1,"func":[0]},
 			"funcTable":{"length":1,"name":[0]}}`
 	}
-	r := newRig(t)
-	p := r.load(r.writeFile("units.json", []byte(`{"meta":{"preprocessedProfileVersion":49,"interval":1},"libs":[],"threads":[`+
+	return r.load(r.writeFile("units.json", []byte(`{"meta":{"preprocessedProfileVersion":49,"interval":1},"libs":[],"threads":[`+
 		thread("run", `"weightType":"samples"`)+","+thread("alloc", `"weightType":"bytes","weight":[4096]`)+`]}`)))
+}
+
+func TestThreadsWithDifferentUnitsAreNotAddedUp(t *testing.T) {
+	r := newRig(t)
+	p := r.loadMixedUnits()
 	p.SelectThreads([]int{0, 1})
 	r.settle()
 	r.wantText(r.labelText(), "different units")

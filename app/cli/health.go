@@ -38,6 +38,8 @@ type lagJSON struct {
 	End    float64 `json:"end"`
 	Due    float64 `json:"due"`
 	Taken  float64 `json:"taken"`
+
+	threadName string
 }
 
 type threadHealth struct {
@@ -130,6 +132,8 @@ func healthResults(p *model.Profile, found *app.Health) results {
 			End:    lag.End - p.Meta.Start,
 			Due:    math.Round(lag.Due),
 			Taken:  lag.Taken,
+
+			threadName: p.Threads[lag.Thread].Name,
 		})
 	}
 	libraries := tableOf(health.Libraries, libraryHealthHeader(), libraryHealthCells)
@@ -160,11 +164,32 @@ func writeStops(w *bufio.Writer, ends []report.StackEnd) {
 	tableOf(stops, []string{">Stacks", "Stop in", "Why"}, cells).writeText(w)
 }
 
+// writeLags lists the worst stretches in which the sampler fell behind, if there are any.
+func writeLags(w *bufio.Writer, lags []lagJSON) {
+	if len(lags) == 0 {
+		return
+	}
+	cells := func(lag lagJSON) []string {
+		return []string{
+			report.Milliseconds(lag.Start), report.Milliseconds(lag.End),
+			report.Figure(lag.Due), report.Figure(math.Round(lag.Taken)),
+			strconv.Itoa(lag.Thread), lag.threadName,
+		}
+	}
+	listed, others := report.WorstLags(lags)
+	writeLine(w, "")
+	tableOf(listed, []string{">From ms", ">To ms", ">Samples due", ">Taken", ">Index", "Thread"}, cells).writeText(w)
+	if others != "" {
+		writeLine(w, others)
+	}
+}
+
 func (h *healthJSON) writeText(w *bufio.Writer, libraries table) {
 	writeParagraph(w, "", h.Summary)
 	for _, advice := range h.Advice {
 		writeParagraph(w, "", advice)
 	}
+	writeLags(w, h.Lags)
 	if len(h.Threads) == 0 {
 		return
 	}

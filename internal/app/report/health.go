@@ -202,3 +202,12 @@ func libraryHealthOf(found *app.LibraryHealth) LibraryHealth {
 	}
 	return lib
 }
+
+// WorstLags returns those to list of some lags that come worst first, and a sentence about the others or else "".
+func WorstLags[Lag any](lags []Lag) (listed []Lag, others string) {
+	const mostListed = 8
+	if len(lags) <= mostListed {
+		return lags, ""
+	}
+	return lags[:mostListed], "It fell behind in " + Counted(len(lags)-mostListed, "more stretch", "more stretches") + "."
+}

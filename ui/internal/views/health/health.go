@@ -90,14 +90,14 @@ func (v *healthView) compose(page *controls.Page) {
 
 // composeLags lists the worst stretches in which the sampler fell behind, each as a link to that range.
 func (v *healthView) composeLags(page *controls.Page) {
-	const mostLags = 8
 	if len(v.verdict.Lags) == 0 {
 		return
 	}
 	profile := v.host.Snapshot().Profile
 	page.Heading("Where the sampler fell behind")
 	addTitles(page, "Thread", "From", "To", "Samples due", "Taken")
-	for _, lag := range v.verdict.Lags[:min(len(v.verdict.Lags), mostLags)] {
+	listed, others := report.WorstLags(v.verdict.Lags)
+	for _, lag := range listed {
 		page.Line(controls.Line{
 			Tip:   "Select this thread and range in the timeline",
 			OnTap: func() { v.showLag(lag) },
@@ -110,6 +110,7 @@ func (v *healthView) composeLags(page *controls.Page) {
 			},
 		})
 	}
+	page.Note(others)
 }
 
 func (v *healthView) showLag(lag analysis.Lag) {
