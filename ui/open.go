@@ -58,6 +58,7 @@ func (w *Window) open(request opening) {
 	}
 	name := request.input.Name()
 	placeholder := newWaitingPage(w.shell, name, "Reading "+name, "")
+	placeholder.entry = request.entry
 	w.shell.Add(placeholder)
 	w.read(placeholder, request)
 }

@@ -24,6 +24,8 @@ type waitingPage struct {
 	progress task.Progress
 	message  *controls.Surface
 	remove   func()
+	// entry is nil unless the profile is one of a workspace.
+	entry *workspaceEntry
 	// worksOnWithoutTab is set while the profile's first process has the tab.
 	worksOnWithoutTab bool
 
@@ -55,6 +57,8 @@ func (p *waitingPage) stopWith(problem string, choices ...widgets.Choice) {
 	p.UpdateWindow()
 }
 
+func (p *waitingPage) hasStopped() bool { return p.Failed() || p.problem != "" }
+
 // resume takes back what stopWith has shown.
 func (p *waitingPage) resume() { p.stopWith("") }
 
@@ -79,7 +83,7 @@ func (p *waitingPage) Close() {
 }
 
 func (p *waitingPage) Activity() shell.Activity {
-	if p.Failed() || p.problem != "" {
+	if p.hasStopped() {
 		return shell.Activity{}
 	}
 	return shell.Activity{Label: p.doing, Share: p.progress.Share(), Cancel: p.remove}

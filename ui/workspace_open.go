@@ -10,6 +10,7 @@ import (
 	"tokay/internal/app/workspace"
 	"tokay/ui/internal/filedialog"
 	"tokay/ui/internal/page"
+	"tokay/ui/internal/shell"
 	"tokay/ui/internal/widgets"
 )
 
@@ -29,6 +30,9 @@ type workspaceEntry struct {
 
 func (e *workspaceEntry) stored() workspace.Entry { return e.workspace.file.Entries[e.index] }
 
+// tab returns the page that shows the entry, or nil.
+func (e *workspaceEntry) tab() *page.Page { return e.workspace.tabs[e.index] }
+
 // openWorkspace gives a tab to each profile of a workspace that has none yet.
 func (w *Window) openWorkspace(request opening) {
 	w.shell.Scope.Task("Reading the workspace").Start(func(context.Context) (func(), error) {
@@ -38,17 +42,48 @@ func (w *Window) openWorkspace(request opening) {
 			if opened == nil {
 				opened = &openWorkspace{file: file, tabs: make([]*page.Page, len(file.Entries))}
 			}
-			for index, tab := range opened.tabs {
-				if tab != nil {
-					w.shell.Show(tab)
-					w.shell.Announce(file.Name() + " is open already")
-					continue
-				}
+			for index := range opened.tabs {
 				request.entry = &workspaceEntry{workspace: opened, index: index}
-				w.findEntry(request)
+				w.openEntry(request)
 			}
 		}, err
 	})
+}
+
+// openEntry keeps a workspace's profile to one tab, because only one tab's notes can be saved in its entry.
+func (w *Window) openEntry(request opening) {
+	entry := request.entry
+	showAgain := func(tab shell.Page) {
+		w.shell.Show(tab)
+		w.shell.Announce(entry.workspace.file.Name() + " is open already")
+	}
+	if entry.tab() != nil {
+		showAgain(entry.tab())
+		return
+	}
+	for _, waiting := range w.waitingEntries() {
+		if *waiting.entry != *entry {
+			continue
+		}
+		if !waiting.hasStopped() {
+			showAgain(waiting)
+			return
+		}
+		w.shell.Remove(waiting)
+	}
+	w.findEntry(request)
+}
+
+// waitingEntries returns the tabs that wait for a workspace's profile.
+func (w *Window) waitingEntries() []*waitingPage {
+	var found []*waitingPage
+	for _, each := range w.shell.Pages() {
+		waiting, isWaiting := each.(*waitingPage)
+		if isWaiting && waiting.entry != nil {
+			found = append(found, waiting)
+		}
+	}
+	return found
 }
 
 // findWorkspace returns the open workspace with a path, or nil.
@@ -56,6 +91,11 @@ func (w *Window) findWorkspace(path string) *openWorkspace {
 	for _, opened := range w.workspaces {
 		if opened.file.Path == path {
 			return opened
+		}
+	}
+	for _, waiting := range w.waitingEntries() {
+		if waiting.entry.workspace.file.Path == path {
+			return waiting.entry.workspace
 		}
 	}
 	return nil
@@ -66,6 +106,7 @@ func (w *Window) findEntry(request opening) {
 	file := request.entry.workspace.file
 	stored := request.entry.stored()
 	placeholder := newWaitingPage(w.shell, stored.Name(), "Reading "+stored.Name(), "")
+	placeholder.entry = request.entry
 	w.shell.Add(placeholder)
 	placeholder.work.Start(func(ctx context.Context) (func(), error) {
 		input, err := file.Find(ctx, stored)

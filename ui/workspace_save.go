@@ -38,11 +38,23 @@ func (w *Window) saveWorkspaceOf(owner *page.Page, done func()) {
 			widgets.Choice{Label: "Save As…", Do: func() { w.askWhereToSave(owner, done) }},
 			widgets.Choice{Label: "Replace", Do: write})
 	}
-	owner.Task("").Start(func(context.Context) (func(), error) {
-		if file.ChangedOnDisk() {
-			return confirm, nil
+	// The check waits for a save that is under way, whose file it would otherwise take for someone else's.
+	hasChanged := false
+	check := func() error {
+		hasChanged = file.ChangedOnDisk()
+		return nil
+	}
+	owner.InOrder(check, func(err error) {
+		switch {
+		case err != nil:
+			owner.Report(err)
+		case opened.file != file:
+			w.saveWorkspaceOf(owner, done)
+		case hasChanged:
+			confirm()
+		default:
+			write()
 		}
-		return write, nil
 	})
 }
 

@@ -213,3 +213,48 @@ func TestSavingKeepsAClosedTabAndAsksBeforeReplacingAColleaguesChanges(t *testin
 		t.Errorf("%d tabs have opened", len(tabs))
 	}
 }
+
+func TestAWorkspaceThatIsOpenedTwiceGetsOneTabForEachProfile(t *testing.T) {
+	r := newRig(t)
+	path := r.saveNotedCase()
+	r.closeAll()
+	r.Open(app.Input{Path: path})
+	r.load(path)
+	if len(r.shell.Pages()) != 1 {
+		t.Errorf("opened twice at once, it has %d tabs", len(r.shell.Pages()))
+	}
+
+	// The tab of a missing profile advises this.
+	r.closeAll()
+	profile := filepath.Join(filepath.Dir(path), "profile.json")
+	elsewhere := filepath.Join(t.TempDir(), "elsewhere.json")
+	r.must(os.Rename(profile, elsewhere))
+	r.drop(path)
+	r.must(os.Rename(elsewhere, profile))
+	r.load(path)
+	if len(r.shell.Pages()) != 1 {
+		t.Errorf("opened again with its profile back, it has %d tabs", len(r.shell.Pages()))
+	}
+}
+
+func TestSavingTwiceIsNotTakenForAColleaguesChange(t *testing.T) {
+	r := newRig(t)
+	r.saveNotedCase()
+	r.addNote("Second")
+	r.saveWorkspace()
+	written := make(chan struct{})
+	// The first save reaches the disk, and the user saves again before the window has heard of it.
+	for !strings.Contains(r.labelText(), "Saving the workspace") {
+		r.step()
+	}
+	r.shell.Scope.InBackground(func() error {
+		close(written)
+		return nil
+	})
+	<-written
+	r.saveWorkspace()
+	r.settle()
+	if r.shell.Overlays.Covered() || r.profile().Notebook().Unsaved() {
+		t.Errorf("the notes are not saved, or the window asks: %s", r.sheetText())
+	}
+}

@@ -13,7 +13,7 @@ type Pool struct {
 	onSlow  func()
 	running map[*request]bool
 	workers sync.WaitGroup
-	// lastInOrder is closed when the last job that was given to InOrder has ended.
+	// lastInOrder is closed when the last job that was given to InOrder has ended, and its outcome has been posted.
 	lastInOrder chan struct{}
 }
 
@@ -67,13 +67,15 @@ func (p *Pool) Throttled(update func()) func() {
 }
 
 // InOrder runs a short job, such as saving a setting, off the UI goroutine and after every job that
-// came before it. It cannot be cancelled. Afterwards done gets its outcome on the UI goroutine.
+// came before it. It cannot be cancelled. Afterwards done gets its outcome on the UI goroutine,
+// in the same order.
 func (p *Pool) InOrder(job func() error, done func(error)) {
 	previous := p.lastInOrder
 	finished := make(chan struct{})
 	p.lastInOrder = finished
-	p.NewTask(context.Background(), "", done).Start(func(context.Context) (func(), error) {
-		defer close(finished)
+	running := p.NewTask(context.Background(), "", done)
+	running.onPosted = func() { close(finished) }
+	running.Start(func(context.Context) (func(), error) {
 		if previous != nil {
 			<-previous
 		}

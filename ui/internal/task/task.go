@@ -30,6 +30,8 @@ type Task struct {
 	// leader, unless it is nil, is the task that this one gives way to. postponed is the work that waits for it.
 	leader    *Task
 	postponed Work
+	// onPosted, unless it is nil, is called on the worker once a request's outcome is on its way to the UI goroutine.
+	onPosted func()
 }
 
 // request is one run of a task's work.
@@ -41,7 +43,7 @@ type request struct {
 
 // Start cancels the task's last request, whose result is dropped, and starts new work.
 func (t *Task) Start(work Work) {
-	t.Stop()
+	t.cancelRequest()
 	ctx, cancel := context.WithCancel(t.ctx)
 	started := &request{task: t, cancel: cancel}
 	t.current = started
@@ -62,6 +64,9 @@ func (t *Task) Start(work Work) {
 			defer cancel()
 			t.finish(started, apply, err)
 		})
+		if t.onPosted != nil {
+			t.onPosted()
+		}
 	}()
 }
 
@@ -113,6 +118,11 @@ func (t *Task) awaitLeader() {
 
 // Stop cancels the running request and forgets the one that waits.
 func (t *Task) Stop() {
+	t.cancelRequest()
+	t.postponed = nil
+}
+
+func (t *Task) cancelRequest() {
 	if t.Busy() {
 		t.current.cancel()
 	}

@@ -3,6 +3,7 @@ package task
 import (
 	"context"
 	"errors"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -137,4 +138,28 @@ func TestATaskThatGivesWayStartsAfterItsLeadersLastRequest(t *testing.T) {
 	}
 	close(release)
 	l.wantApplied(t, "view", "details")
+}
+
+func TestTheOutcomeOfAJobInOrderIsPostedBeforeTheNextJobRuns(t *testing.T) {
+	l := newLoop()
+	l.Pool = NewPool(func(do func()) {
+		runtime.Gosched() // This gives the next job its chance to overtake.
+		l.posted <- do
+	}, func() {})
+	const jobs = 50
+	var waiting []int
+	for range jobs {
+		job := func() error {
+			waiting = append(waiting, len(l.posted))
+			return nil
+		}
+		l.InOrder(job, func(error) {})
+	}
+	l.Wait()
+	for number, count := range waiting {
+		if count != number {
+			t.Fatalf("%d outcomes were posted before job %d", count, number)
+		}
+	}
+	l.settle()
 }
