@@ -10,7 +10,7 @@ var errEventOfPipe = errors.New("a profile that came through a pipe cannot be re
 	"choose its event with --event when you start Tokay")
 
 // showEvent reads a page's file again for another of its events, and shows that in the page's tab.
-// A page with notes or a workspace stays, because those belong to its own event.
+// A page that has work of its own stays, and the event gets another tab.
 func (w *Window) showEvent(current *page.Page, event string) {
 	doc := current.Document()
 	if !doc.HasFile() {
@@ -26,15 +26,20 @@ func (w *Window) showEvent(current *page.Page, event string) {
 	left := current.State()
 	request := opening{input: doc.Input, event: event, salvage: doc.Salvaged(), carried: &left}
 	request.folders = current.Snapshot().Folders
-	if len(current.Notes()) > 0 || w.workspaces[current] != nil {
+	if w.hasOwnWork(current) {
 		w.open(request)
 		return
 	}
 	// The page goes only once the other has opened, so that a failure loses nothing.
 	request.onOpened = func(opened *page.Page) {
-		if !current.Closed() && len(current.Notes()) == 0 {
+		if !current.Closed() && !w.hasOwnWork(current) && !w.shell.Overlays.Covered() {
 			w.shell.MoveInto(current, opened)
 		}
 	}
 	w.open(request)
+}
+
+// hasOwnWork reports whether a page has notes, a workspace or a running export, all of which belong to its own event.
+func (w *Window) hasOwnWork(of *page.Page) bool {
+	return len(of.Notes()) > 0 || w.workspaces[of] != nil || of.Exporting()
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"tokay/app"
+	"tokay/model/export"
 )
 
 const heapProfile = "../internal/model/pprof/testdata/heap.pb.gz"
@@ -65,4 +66,16 @@ func TestTheCommandLinesEventIsOnlyForItsOwnFiles(t *testing.T) {
 	if len(r.profiles()) != 2 {
 		t.Errorf("a dropped file did not open: %s", r.shell.Notice.Text())
 	}
+}
+
+func TestAnEventDoesNotStopTheExportOfAnother(t *testing.T) {
+	r := newRig(t)
+	p := r.load(heapProfile)
+	path := filepath.Join(t.TempDir(), "out.json")
+	p.Export(path, export.Options{})
+	r.chooseEvent("alloc_objects")
+	if p.Closed() {
+		t.Fatal("the tab was closed while it was exporting")
+	}
+	r.reopened(path)
 }
