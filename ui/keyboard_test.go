@@ -70,3 +70,27 @@ func TestNoKeyHasTwoMeaningsInOneView(t *testing.T) {
 		}
 	}
 }
+
+func TestADialogKeepsWhatWasTypedWhenItRefusesIt(t *testing.T) {
+	r := newRig(t)
+	r.loadCase("compressed")
+	r.tap("Libraries")
+	for _, each := range []struct {
+		menu, item string
+		box        int
+	}{
+		{"File", "Record", 1},
+		{"Symbols", "Symbol Servers", 0},
+		{"Symbols", "Offset", 0},
+	} {
+		r.choose(each.menu, each.item)
+		onScreen[*controls.Entry](r)[each.box].SetText("nonsense")
+		r.press(fyne.KeyReturn)
+		if r.shell.Overlays.Dialog() == nil {
+			t.Errorf("%s has closed", each.item)
+			continue
+		}
+		r.wantText(r.labelText(), "nonsense")
+		r.press(fyne.KeyEscape)
+	}
+}

@@ -33,12 +33,15 @@ func AskHowToRecord(scope *shell.Scope, chosen func(record.Options)) {
 	form.Add("Save in", folder)
 	form.AddHint("Firefox starts with a throw-away browser profile. Close it to finish.")
 
-	accept := func() {
-		milliseconds, err := strconv.ParseFloat(strings.TrimSpace(interval.Text), 64)
+	var milliseconds float64
+	readInterval := func() (err error) {
+		milliseconds, err = strconv.ParseFloat(strings.TrimSpace(interval.Text), 64)
 		if err != nil {
-			scope.Report(fmt.Errorf("the interval %q is not a number of milliseconds", interval.Text))
-			return
+			return fmt.Errorf("the interval %q is not a number of milliseconds", interval.Text)
 		}
+		return nil
+	}
+	accept := func() {
 		options := record.Options{
 			Firefox:  firefox.Text,
 			Interval: milliseconds,
@@ -52,6 +55,8 @@ func AskHowToRecord(scope *shell.Scope, chosen func(record.Options)) {
 		}
 		chosen(options)
 	}
-	overlays.ShowDialog("Record Firefox", fyne.NewSize(620, 0), form.Box, widgets.Choice{Label: "Record", Do: accept})
+	dialog := overlays.ShowDialog("Record Firefox", fyne.NewSize(620, 0), form.Box,
+		widgets.Choice{Label: "Record", Do: accept})
+	dialog.Check = readInterval
 	overlays.Controls.Canvas.Focus(address)
 }

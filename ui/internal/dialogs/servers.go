@@ -39,18 +39,15 @@ func ShowServers(window *shell.Shell, options symbolicate.Options) {
 		urls := strings.Fields(servers.Text)
 		hosts := strings.Fields(allowed.Text)
 		askNoOthers := ownOnly.Checked
-		err := symbolicate.Options{Servers: urls}.Check()
-		if err != nil {
-			window.Report(err)
-			return
-		}
 		window.SaveSettings(func(s *settings.Settings) {
 			s.Servers = urls
 			s.AllowedHosts = hosts
 			s.OwnServersOnly = askNoOthers
 		})
 	}
-	overlays.ShowDialog("Symbol Servers", fyne.NewSize(720, 0), form.Box, widgets.Choice{Label: "Save", Do: save})
+	dialog := overlays.ShowDialog("Symbol Servers", fyne.NewSize(720, 0), form.Box,
+		widgets.Choice{Label: "Save", Do: save})
+	dialog.Check = func() error { return symbolicate.Options{Servers: strings.Fields(servers.Text)}.Check() }
 	overlays.Controls.Canvas.Focus(servers)
 }
 

@@ -19,10 +19,15 @@ type Dialog struct {
 	Leave *controls.Button
 	// OnClose, if set, is called however the dialog ends.
 	OnClose func()
+	// Check, if set, is called before any choice. An error is shown beside the buttons, and keeps the dialog open.
+	Check func() error
 
 	layer   *Layer
 	popUp   *widget.PopUp
 	choices []widgets.Choice
+	// refusal is the text of refusalLabel.
+	refusal      string
+	refusalLabel *controls.Label
 }
 
 // ShowDialog shows content of at least a size, in place of any other dialog. Each choice gets a
@@ -56,8 +61,10 @@ func (d *Dialog) newButtonRow() *fyne.Container {
 	if len(d.choices) == 0 {
 		d.Leave.Text = "Close"
 	}
-	spacer := controls.AtLeast(0, 0)
-	row := controls.Row(42, spacer, spacer, d.Leave)
+	d.refusalLabel = controls.NewLabel(factory.Host, func(palette *theme.Palette) []paint.Span {
+		return paint.Inked(d.refusal, palette.Bad)
+	})
+	row := controls.Row(42, d.refusalLabel, d.refusalLabel, d.Leave)
 	for i, choice := range slices.Backward(d.choices) {
 		button := factory.Button(choice.Label, "", func() { d.choose(choice) })
 		button.On = i == 0
@@ -98,6 +105,14 @@ func (d *Dialog) Accept() {
 }
 
 func (d *Dialog) choose(choice widgets.Choice) {
+	if d.Check != nil {
+		err := d.Check()
+		if err != nil {
+			d.refusal = err.Error()
+			d.refusalLabel.Update()
+			return
+		}
+	}
 	d.Close()
 	choice.Do()
 }

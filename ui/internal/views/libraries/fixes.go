@@ -45,16 +45,15 @@ func (v *librariesView) askForOffset() {
 	form := overlays.NewForm()
 	form.Add("Offset", entry)
 	form.AddHint("It is added to each address of this library, in this profile alone.")
-	apply := func() {
-		offset, err := app.ParseOffset(strings.TrimSpace(entry.Text))
-		if err != nil {
-			v.host.Report(err)
-			return
-		}
-		v.setOffset(lib, offset)
+	var offset int64
+	readOffset := func() (err error) {
+		offset, err = app.ParseOffset(strings.TrimSpace(entry.Text))
+		return err
 	}
+	apply := func() { v.setOffset(lib, offset) }
 	title := "Offset for " + snapshot.Profile.Libs[lib].Name
-	overlays.ShowDialog(title, fyne.NewSize(520, 0), form.Box, widgets.Choice{Label: "Apply", Do: apply})
+	dialog := overlays.ShowDialog(title, fyne.NewSize(520, 0), form.Box, widgets.Choice{Label: "Apply", Do: apply})
+	dialog.Check = readOffset
 	overlays.Controls.Canvas.Focus(entry)
 	entry.TypedShortcut(&fyne.ShortcutSelectAll{})
 }
