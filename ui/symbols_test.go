@@ -333,3 +333,13 @@ func TestTheBannerLearnsOfASearchThatThePageNeverSawRunning(t *testing.T) {
 	r.settle()
 	r.wantText(r.labelText(), "The file found for libxul.so is another build.")
 }
+
+func TestTheSummaryOfLibrariesDoesNotDependOnWhichAreListed(t *testing.T) {
+	r := newRig(t)
+	p := r.loadCase("dwarf5")
+	r.drop(inCase("dwarf5", "symbols", "libxul.so"))
+	r.tap("Libraries")
+	r.press(fyne.KeyHome)
+	r.tap("Need attention")
+	r.wantText(p.Summary(), "1 of 2 sampled libraries named")
+}

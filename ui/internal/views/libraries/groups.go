@@ -75,12 +75,25 @@ func (s subset) holds(isSampled bool, status report.Status) bool {
 	return true
 }
 
-// listFiles returns libraries and scripts together, those with the most self time first.
-func listFiles(ctx context.Context, result *view.Result, listed subset, selected subject) ([]group, error) {
+// listRows returns the rows of a result, in the grouping that its state asks for.
+func listRows(ctx context.Context, result *view.Result, listed subset, selected subject) (listedRows, error) {
+	wanted := groupingOf(result.State)
+	if wanted.isBreakdown() {
+		groups, err := listParts(ctx, result, wanted.by)
+		return newListedRows(result, groups, report.SummarizeBreakdown(result.View, result.Query.Threads)), err
+	}
 	libraries, err := report.Libraries(ctx, result.Snapshot, result.View)
 	if err != nil {
-		return nil, err
+		return listedRows{}, err
 	}
+	groups, err := listFiles(ctx, result, libraries, listed, selected)
+	return newListedRows(result, groups, report.SummarizeLibraries(libraries)), err
+}
+
+// listFiles returns libraries and scripts together, those with the most self time first.
+func listFiles(
+	ctx context.Context, result *view.Result, libraries []report.LibraryRow, listed subset, selected subject,
+) ([]group, error) {
 	scripts, err := report.Scripts(ctx, result.Snapshot, result.View)
 	if err != nil {
 		return nil, err

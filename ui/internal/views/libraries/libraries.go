@@ -155,16 +155,7 @@ func (v *librariesView) Controls() (left, right []fyne.CanvasObject) {
 	return left, right
 }
 
-func (v *librariesView) Summary() string {
-	result := v.rows.result
-	switch {
-	case result == nil:
-		return ""
-	case groupingOf(result.State).isBreakdown():
-		return report.SummarizeBreakdown(result.View, result.Query.Threads)
-	}
-	return report.SummarizeLibraries(v.rows.libraries())
-}
+func (v *librariesView) Summary() string { return v.rows.summary }
 
 func (v *librariesView) Badge() string {
 	troubled := v.troubled()
@@ -263,16 +254,8 @@ func (v *librariesView) Plan(request *view.Request) view.Builder {
 		v.subset = sampledFiles
 	}
 	listed := v.subset
-	wanted := groupingOf(request.State)
 	return func(ctx context.Context, result *view.Result) (func(), error) {
-		var groups []group
-		var err error
-		if wanted.isBreakdown() {
-			groups, err = listParts(ctx, result, wanted.by)
-		} else {
-			groups, err = listFiles(ctx, result, listed, selected)
-		}
-		rows := newListedRows(result, groups)
+		rows, err := listRows(ctx, result, listed, selected)
 		return func() { v.show(rows) }, err
 	}
 }

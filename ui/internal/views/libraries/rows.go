@@ -57,11 +57,14 @@ type listedRows struct {
 	result *view.Result
 	groups []group
 	tree   table.Groups
+	// summary is the line for the status bar. It also counts the libraries that are not listed.
+	summary string
 }
 
-func newListedRows(result *view.Result, groups []group) listedRows {
+func newListedRows(result *view.Result, groups []group, summary string) listedRows {
 	functionCount := func(index int) int { return len(groups[index].functions) }
-	return listedRows{result: result, groups: groups, tree: table.NewGroups(len(groups), functionCount)}
+	tree := table.NewGroups(len(groups), functionCount)
+	return listedRows{result: result, groups: groups, tree: tree, summary: summary}
 }
 
 // at returns a node's group, and its function or else nil.
@@ -72,17 +75,6 @@ func (r listedRows) at(node int32) (*group, *analysis.Function) {
 		return each, nil
 	}
 	return each, each.functions[item].Function
-}
-
-// libraries returns the rows of the groups that are libraries.
-func (r listedRows) libraries() []report.LibraryRow {
-	var rows []report.LibraryRow
-	for _, each := range r.groups {
-		if each.libraryRow != nil {
-			rows = append(rows, *each.libraryRow)
-		}
-	}
-	return rows
 }
 
 // reopen returns an outline in which the groups are open that are open in a table of older rows.
