@@ -57,3 +57,26 @@ func TestAComparisonTellsOfASideWithoutSamples(t *testing.T) {
 	r.write("fresh")
 	r.wantText(r.labelText(), "“Before” has no samples")
 }
+
+func TestARefusedComparisonKeepsNoFiguresOfTheLastOne(t *testing.T) {
+	r := newRig(t)
+	before := r.loadMixedUnits()
+	before.SelectThreads([]int{0})
+	r.loadMixedUnits()
+	r.compareItems()[0].Action()
+	r.settle()
+	r.wantText(r.shell.Current().Subtitle(), "before")
+
+	const selectedInItsTab = 1
+	before.SelectThreads([]int{1})
+	r.pickFrom("run", selectedInItsTab)
+	r.wantText(r.labelText(), "bytes")
+	if r.shell.Current().Subtitle() != "" || r.currentTable() != nil {
+		t.Errorf("the old table is still there, or its verdict: %q", r.shell.Current().Subtitle())
+	}
+	r.window.Canvas().Capture()
+
+	before.SelectThreads([]int{0})
+	r.pickFrom("alloc", selectedInItsTab)
+	r.wantRows([]int{6}, "run")
+}

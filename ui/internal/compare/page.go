@@ -34,15 +34,16 @@ type Page struct {
 	current int
 
 	comparing *task.Task
-	// outcome is nil until the first has arrived.
+	// outcome is nil until the first has arrived, and while the sides cannot be compared.
 	outcome *outcome
 
-	content  *fyne.Container
-	stage    *fyne.Container
-	sideRows [2]*sideRow
-	tabs     []*controls.Button
-	settings *settingsRow
-	warning  *widgets.Banner
+	content   *fyne.Container
+	stage     *fyne.Container
+	emptyPane *controls.Pane
+	sideRows  [2]*sideRow
+	tabs      []*controls.Button
+	settings  *settingsRow
+	warning   *widgets.Banner
 }
 
 // Open compares two sides in a new tab. The tab closes when the profile of either side does.
@@ -68,7 +69,8 @@ func Open(window *shell.Shell, before, after Side) {
 
 func (p *Page) newContent() *fyne.Container {
 	factory := p.Controls()
-	p.stage = container.NewStack(p.layouts[0].pane)
+	p.emptyPane = controls.NewPane(factory.Host, paintEmpty)
+	p.stage = container.NewStack(p.emptyPane)
 	p.warning = factory.Banner(func() { controls.Relayout(p.content) })
 	p.sideRows = [2]*sideRow{newSideRow(p, 0, "Before"), newSideRow(p, 1, "After")}
 	tabRow := controls.Row(30, nil)
@@ -188,12 +190,18 @@ func (p *Page) refuse(err error) (func(), error) {
 	if crash.Find(err) != nil {
 		return nil, err
 	}
-	return func() { p.warning.Show(report.Sentence(err)) }, nil
+	return func() {
+		// The last figures would pass for those of the sides that are named now.
+		p.outcome = nil
+		p.Controls().SwapIn(p.stage, p.emptyPane)
+		p.warning.Show(report.Sentence(err))
+		p.UpdateWindow()
+	}, nil
 }
 
 func (p *Page) present(found *outcome, show func()) {
 	pane := p.layouts[p.current].pane
-	isNewPane := p.outcome == nil || p.stage.Objects[0] != pane
+	isNewPane := p.stage.Objects[0] != pane
 	p.outcome = found
 	p.Controls().SwapIn(p.stage, pane)
 	show()
@@ -207,7 +215,8 @@ func (p *Page) present(found *outcome, show func()) {
 		p.warning.Hide()
 	}
 	p.UpdateWindow()
-	if isNewPane && p.window.Current() == shell.Page(p) {
+	_, isTyping := p.Controls().Canvas.Focused().(*controls.Entry)
+	if isNewPane && !isTyping && p.window.Current() == shell.Page(p) {
 		p.FocusPage()
 	}
 }
@@ -245,7 +254,12 @@ func (p *Page) Close() {
 func (p *Page) FocusSearch() { p.Controls().Canvas.Focus(p.settings.searchBox) }
 
 // Table returns the table on screen, or nil.
-func (p *Page) Table() *table.Table { return p.layouts[p.current].table }
+func (p *Page) Table() *table.Table {
+	if p.outcome == nil {
+		return nil
+	}
+	return p.layouts[p.current].table
+}
 
 // SelectionText returns the selected row, or "" if there is none.
 func (p *Page) SelectionText() string {

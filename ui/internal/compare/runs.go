@@ -81,7 +81,7 @@ func OpenRuns(window *shell.Shell, before, after app.Input, options app.Options)
 
 func (p *RunsPage) newContent() *fyne.Container {
 	factory := p.Controls()
-	p.emptyPane = controls.NewPane(factory.Host, p.paintEmpty)
+	p.emptyPane = controls.NewPane(factory.Host, paintEmpty)
 	p.stage = container.NewStack(p.emptyPane)
 	p.verdict = factory.Sheet(p.composeVerdict)
 	p.verdict.Min.Height = verdictHeight
@@ -141,31 +141,33 @@ func (p *RunsPage) recompute() {
 	p.whyEmpty = comparingRuns + "…"
 	p.progress = &task.Progress{}
 	job := &runJob{sides: p.sides, filters: p.settings.filters, scale: p.settings.scale, progress: p.progress}
+	onSelect := p.dots.selectFunction
 	p.comparing.Start(func(ctx context.Context) (func(), error) {
 		comparison, err := job.compare(ctx)
 		if crash.Find(err) != nil {
 			return nil, err
 		}
-		return func() { p.receive(job, comparison, err) }, nil
+		var found *outcome
+		if comparison != nil {
+			found = outcomeOfRuns(comparison, onSelect)
+		}
+		return func() { p.receive(job, comparison, found, err) }, nil
 	})
 	p.verdict.Refresh()
 	p.UpdateWindow()
 }
 
-// receive takes the end of a job, whose comparison is nil if it failed.
-func (p *RunsPage) receive(job *runJob, comparison *report.RunComparison, err error) {
+// receive takes the end of a job, whose comparison and outcome are nil if it failed.
+func (p *RunsPage) receive(job *runJob, comparison *report.RunComparison, found *outcome, err error) {
 	p.sides = job.sides
 	p.compared = [2]*series.Side{job.sides[0].opened, job.sides[1].opened}
 	p.comparedFilters = job.filters
 	p.comparison = comparison
-	p.outcome = nil
+	p.outcome = found
 	p.whyEmpty = report.Sentence(err)
 	p.warning.Hide()
-	if comparison != nil {
-		p.outcome = p.outcomeOf(comparison)
-		if len(comparison.Warnings) > 0 && !p.warning.Dismissed {
-			p.warning.Show(report.Joined(comparison.Warnings...))
-		}
+	if comparison != nil && len(comparison.Warnings) > 0 && !p.warning.Dismissed {
+		p.warning.Show(report.Joined(comparison.Warnings...))
 	}
 	p.dots.show(comparison)
 	p.updateSideRows()
@@ -173,7 +175,8 @@ func (p *RunsPage) receive(job *runJob, comparison *report.RunComparison, err er
 	p.present()
 }
 
-func (p *RunsPage) outcomeOf(comparison *report.RunComparison) *outcome {
+// outcomeOfRuns reads every name, so call it from a worker.
+func outcomeOfRuns(comparison *report.RunComparison, onSelect func(*analysis.Function)) *outcome {
 	rows := make([]diff.Row, len(comparison.Rows))
 	for i, row := range comparison.Rows {
 		rows[i] = diff.Row{
@@ -196,7 +199,7 @@ func (p *RunsPage) outcomeOf(comparison *report.RunComparison) *outcome {
 			return comparison.Tree, comparison.Tree.MostChangedCall(cause.Function)
 		},
 		depth:    func(context.Context) (int, error) { return comparison.Tree.Depth, nil },
-		onSelect: p.dots.selectFunction,
+		onSelect: onSelect,
 	}
 }
 

@@ -25,4 +25,4 @@ func (p *RunsPage) composeVerdict(page *controls.Page) {
 	page.Note(strings.Join(p.comparison.Advice, " "))
 }
 
-func (p *RunsPage) paintEmpty(canvas *paint.Canvas) { canvas.Fill(canvas.Bounds(), canvas.Content) }
+func paintEmpty(canvas *paint.Canvas) { canvas.Fill(canvas.Bounds(), canvas.Content) }
