@@ -91,10 +91,12 @@ func (d *Document) Unwind(ctx context.Context, progress func(done, total int64))
 		return nil, nil
 	}
 	search := d.binarySearch()
-	binaries := symbolicate.NewBinaries(search.within(ctx, d.Profile))
+	// The new document keeps this search, which must therefore not refer to the old profile.
+	withoutProfile := search.within(ctx, nil)
+	binaries := symbolicate.NewBinaries(withoutProfile)
 	var err error
 	if d.source.binaries != nil {
-		binaries, err = d.source.binaries.Revise(search.within(ctx, d.Profile), d.Profile)
+		binaries, err = d.source.binaries.Revise(withoutProfile, d.Profile)
 	}
 	if binaries == nil {
 		return nil, err

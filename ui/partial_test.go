@@ -11,12 +11,14 @@ import (
 	"sync"
 	"testing"
 	"time"
+	"weak"
 
 	"fyne.io/fyne/v2"
 
 	"tokay/app"
 	"tokay/internal/app/viewstate"
 	"tokay/model/export"
+	"tokay/ui/internal/controls"
 	"tokay/ui/internal/page"
 )
 
@@ -162,6 +164,82 @@ func TestTheFirstProcessOfAQuickFileIsNotShown(t *testing.T) {
 	for share, want := range map[float64]bool{0: true, 0.02: true, 0.3: false, 1: false} {
 		if restTakesLong(100*time.Millisecond, share) != want {
 			t.Errorf("with %v read in 100 ms, the answer is not %v", share, want)
+		}
+	}
+}
+
+func TestTheFirstProcessTakesNoNotes(t *testing.T) {
+	r := newRig(t)
+	p, pipe := r.openFirstProcess()
+	p.Notebook().TogglePanel()
+	mayAdd := func() bool {
+		isUsable := func(button *controls.Button) bool { return button.Text == "Add" && !button.Disabled }
+		return slices.ContainsFunc(onScreen[*controls.Button](r), isUsable)
+	}
+	if mayAdd() {
+		t.Error("a note can be added to a part, which can neither save it nor keep it if the reading fails")
+	}
+	r.sendRest(pipe)
+	if !mayAdd() {
+		t.Error("no note can be added to the whole")
+	}
+}
+
+func TestADialogGoesWithTheFirstProcess(t *testing.T) {
+	r := newRig(t)
+	_, pipe := r.openFirstProcess()
+	r.timeline().OnClick(controls.Press{X: 20, Y: 8})
+	r.wantText(r.labelText(), "Tracks")
+	r.must(pipe.Close())
+	r.settle()
+	if r.shell.Overlays.Covered() {
+		t.Error("the list of tracks has outlived its page")
+	}
+}
+
+func TestANoteIsStillBeingWrittenAfterAnotherTabHasClosed(t *testing.T) {
+	r := newRig(t)
+	other := r.loadCase("dwarf4")
+	p := r.loadPage()
+	r.write("nHalf a")
+	r.shell.Remove(other)
+	r.write(" thought")
+	r.press(fyne.KeyReturn)
+	if notes := p.Notes(); len(notes) != 1 || notes[0].Title != "Half a thought" {
+		t.Errorf("the notes are %+v", notes)
+	}
+}
+
+func TestTypingGoesOnInAViewThatTheWholeProfileRenews(t *testing.T) {
+	r := newRig(t)
+	r.options.NoSymbols = true
+	p, pipe := r.openFirstProcess()
+	p.ShowView(viewstate.Markers)
+	p.FocusSearch()
+	r.window.Canvas().Focused().TypedRune('D')
+	r.sendRest(pipe)
+	r.write("OM")
+	box := onScreen[*controls.Entry](r)[0]
+	if box.Text != "DOM" || r.window.Canvas().Focused() != fyne.Focusable(box) {
+		t.Errorf("the search box holds %q, or has lost the keyboard", box.Text)
+	}
+}
+
+func TestTheFirstProcessLeavesMemoryOnceTheWholeHasCome(t *testing.T) {
+	for _, isUsed := range []bool{false, true} {
+		r := newRig(t)
+		r.options.NoSymbols = true
+		p, pipe := r.openFirstProcess()
+		part := weak.Make(p.Document().Profile)
+		if isUsed {
+			p.ShowView(viewstate.Markers)
+			r.awaitRows()
+		}
+		r.sendRest(pipe)
+		// A view with nodes keeps its last result until it is shown again.
+		r.choose("View", "Call Tree")
+		if isKept(part) {
+			t.Errorf("the part is still in memory; the page was used: %v", isUsed)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"weak"
 
 	"fyne.io/fyne/v2"
 
@@ -107,4 +108,21 @@ func TestAMissingBinaryHasItsReasonsOnScreen(t *testing.T) {
 	r.load(r.copyStepped("arm64-gcc.data.gz"))
 	r.choose("View", "Libraries")
 	r.wantText(r.sheetText(), "not found", "the recorded path is not on this machine")
+}
+
+func TestUnwindingAgainLetsGoOfTheOldStacks(t *testing.T) {
+	r := newRig(t)
+	p := r.load(r.copyStepped("arm64-gcc.data.gz"))
+	old := weak.Make(p.Document().Profile)
+	r.write("s")
+	r.press(fyne.KeyEscape)
+	for _, spec := range views {
+		p.ShowView(spec.ID)
+		r.settle()
+	}
+	r.goToFunction("")
+	r.drop(r.copyStepped("arm64-gcc"))
+	if isKept(old) {
+		t.Error("the old profile is still in memory")
+	}
 }

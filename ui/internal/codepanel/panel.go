@@ -122,7 +122,17 @@ func (p *Panel) makeHeader() {
 func (p *Panel) Object() fyne.CanvasObject { return p.split.Container }
 
 // Reload follows the host to another document.
-func (p *Panel) Reload() { p.reader = codeview.NewReader(p.host.Document()) }
+func (p *Panel) Reload() {
+	p.loading.Stop()
+	p.reader = codeview.NewReader(p.host.Document())
+	if p.isShown {
+		return // The next Update replaces the code, and keeps the user's place in it.
+	}
+	p.shown = code{}
+	for _, list := range p.tables {
+		list.SetRows(table.List(0), nil, table.None)
+	}
+}
 
 // IsOpen reports whether the user has opened the panel. It shows only under a view that has nodes.
 func (p *Panel) IsOpen() bool { return p.isOpen }

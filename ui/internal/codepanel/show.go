@@ -30,8 +30,9 @@ type code struct {
 func (p *Panel) load(request codeview.Request, function *analysis.Function) {
 	loaded := code{function: function, kind: p.kind, samples: request.View}
 	copyIndex := p.copyIndex
+	reader := p.reader
 	p.loading.Start(func(ctx context.Context) (func(), error) {
-		err := loaded.read(ctx, p.reader, request, copyIndex)
+		err := loaded.read(ctx, reader, request, copyIndex)
 		return func() {
 			p.show(loaded)
 			if loaded.source.IsPartial || loaded.assembly.IsPartial {

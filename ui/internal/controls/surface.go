@@ -78,6 +78,9 @@ func (s *Surface) init(outer fyne.Widget, host *Host, onPaint func(*paint.Canvas
 	host.releases = append(host.releases, s.release)
 }
 
+// OnRelease has a function called when the surface's host releases it.
+func (s *Surface) OnRelease(do func()) { s.host.releases = append(s.host.releases, do) }
+
 // release drops the handlers and the pixels. Fyne holds on to a control for a minute after it has left
 // the screen, and for as long after that as nothing is painted.
 func (s *Surface) release() {

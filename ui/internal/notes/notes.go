@@ -29,6 +29,8 @@ type Host interface {
 	// GoTo shows a whole state, as a step that Back undoes.
 	GoTo(viewstate.State)
 	ViewSpec() view.Spec
+	// IsPartial reports whether only the first process has been read. It takes no notes, since the rest may fail.
+	IsPartial() bool
 	// TimelineAxis says where the timeline shows each time. The strip of notes is as wide as the timeline.
 	TimelineAxis() paint.Axis
 }

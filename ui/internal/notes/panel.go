@@ -21,6 +21,7 @@ type panel struct {
 	side   *widgets.SidePanel
 	box    *fyne.Container
 	split  *controls.Split
+	add    *controls.Button
 	edit   *controls.Button
 	delete *controls.Button
 	save   *controls.Button
@@ -29,11 +30,11 @@ type panel struct {
 func newPanel(n *Notes) *panel {
 	factory := n.host.Controls()
 	p := &panel{notes: n}
-	add := factory.Button("Add", "Add a note to the view on screen (N)", n.AskToAdd)
+	p.add = factory.Button("Add", "Add a note to the view on screen (N)", n.AskToAdd)
 	p.edit = factory.Button("Edit", "Edit the highlighted note", func() { n.askToEdit(n.chosen) })
 	p.delete = factory.Button("Delete", "Delete the highlighted note", func() { n.askToDelete(n.chosen) })
 	p.save = factory.Button("Save", "Save the notes in a workspace (Ctrl+S)", func() { n.OnSave() }).Primary()
-	p.side = factory.SidePanel(p.compose, add, p.edit, p.delete, p.save)
+	p.side = factory.SidePanel(p.compose, p.add, p.edit, p.delete, p.save)
 
 	title := controls.NewLabel(factory.Host, titleSpans)
 	hide := factory.IconButton(paint.Cross, "Hide the notes (Shift+N)", n.TogglePanel)
@@ -57,6 +58,7 @@ func (p *panel) update() {
 		return
 	}
 	hasChosen := p.notes.chosen != none
+	p.add.SetEnabled(!p.notes.host.IsPartial())
 	p.edit.SetEnabled(hasChosen)
 	p.delete.SetEnabled(hasChosen)
 	p.save.SetEnabled(p.notes.unsaved)

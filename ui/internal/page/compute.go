@@ -65,6 +65,7 @@ func (p *Page) present(result *view.Result, show func()) {
 	if isFirst {
 		p.diagnose()
 		p.headline.Update()
+		p.notes.Update()
 	}
 	if result.Reveal {
 		p.reveal = false

@@ -20,7 +20,7 @@ const widestChoice = 190
 
 // newEventButton returns the button that chooses among a file's events. It is hidden unless there are several.
 func newEventButton(p *Page) *controls.Button {
-	meta := &p.doc.Profile.Meta
+	meta := p.doc.Profile.Meta // A pointer would keep the profile in memory after the page has moved to another.
 	button := p.Controls().DropDown("Which of the file's events to show", func() []*fyne.MenuItem {
 		var items []*fyne.MenuItem
 		for _, event := range meta.Events {

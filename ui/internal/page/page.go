@@ -1,7 +1,8 @@
 // Package page is the tab of one open profile. It holds the view state and its history, has a worker
 // bring the view on screen up to date, and lays out the timeline, the filters and the panels around it.
 //
-// A Page is the view.Host of its views. It knows them only by the table of specs that it is given.
+// A Page is the view.Host of its parts, and through a viewHost of its views. It knows those only
+// by the table of specs that it is given.
 package page
 
 import (
@@ -301,6 +302,7 @@ func (p *Page) Activity() shell.Activity {
 // after they have left the screen, and they must not keep the profile in memory.
 func (p *Page) Close() {
 	p.Scope.Close()
+	p.views.release()
 	p.Edit(func(doc *app.Document) error {
 		doc.Close()
 		return nil

@@ -45,7 +45,7 @@ func (p *Page) IsPartial() bool {
 func (p *Page) Complete(whole Overview) (keptView bool) {
 	part := p.doc
 	keptView = p.wasUsed()
-	_, isTyping := p.Controls().Canvas.Focused().(*controls.Entry)
+	restoreKeyboard := p.keepKeyboard()
 	p.InBackground(func() error {
 		part.Close()
 		return nil
@@ -70,9 +70,7 @@ func (p *Page) Complete(whole Overview) (keptView bool) {
 	p.headline.Update()
 	p.selectionChanged()
 	p.putViewOnStage()
-	if !isTyping {
-		p.FocusPage()
-	}
+	restoreKeyboard()
 	return keptView
 }
 
@@ -97,8 +95,8 @@ func (p *Page) finishWaiting() {
 // pendingView stands in for a view that needs the whole profile.
 type pendingView struct{ message *controls.Surface }
 
-func newPendingView(p *Page, spec view.Spec) pendingView {
-	return pendingView{controls.NewSurface(p.Controls().Host, func(canvas *paint.Canvas) {
+func newPendingView(host view.Host, spec view.Spec) pendingView {
+	return pendingView{controls.NewSurface(host.Controls().Host, func(canvas *paint.Canvas) {
 		canvas.Fill(canvas.Bounds(), canvas.Content)
 		canvas.Message(canvas.Bounds(), "The "+spec.Title+" view needs the whole profile.\nIt appears once that has been read.")
 	})}

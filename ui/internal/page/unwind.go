@@ -8,7 +8,7 @@ import (
 	"tokay/app"
 	"tokay/internal/app/viewstate"
 	"tokay/internal/app/workspace"
-	"tokay/ui/internal/controls"
+	"tokay/model/analysis"
 	"tokay/ui/internal/shell"
 	"tokay/ui/internal/task"
 	"tokay/ui/internal/view"
@@ -145,12 +145,15 @@ func (u *unwindJob) moveTo(next unwound, state viewstate.State, history viewstat
 	for _, stale := range []*task.Task{p.computing, p.seeking, p.labelling, p.diagnosing} {
 		stale.Stop()
 	}
-	_, isTyping := p.Controls().Canvas.Focused().(*controls.Entry)
+	restoreKeyboard := p.keepKeyboard()
 	p.doc = next.doc
 	p.snapshot = next.doc.Snapshot()
 	p.result = nil
+	p.labelled = nil
+	p.labels = analysis.Labels{}
 	p.reveal = true
 	p.history = history
+	p.Overlays().CloseAll() // None is open, but past dialogs refer to the old document.
 	p.views.renew(p)
 	p.state = p.withKnownView(state)
 	p.timeline.Reload()
@@ -158,9 +161,7 @@ func (u *unwindJob) moveTo(next unwound, state viewstate.State, history viewstat
 	p.setFindings(view.Findings{Current: view.NoFinding, Chosen: p.findings.Chosen})
 	p.selectionChanged()
 	p.show()
-	if !isTyping {
-		p.FocusPage()
-	}
+	restoreKeyboard()
 	if !old.AwaitsUnwinding() {
 		p.Reassure("The stacks have been unwound again with the binaries that are now at hand.")
 	}

@@ -13,6 +13,7 @@ import (
 type viewTab struct {
 	spec   view.Spec
 	view   view.View
+	host   *viewHost
 	button *controls.Button
 }
 
@@ -33,7 +34,7 @@ func newViewTabs(p *Page, specs []view.Spec) *viewTabs {
 	tabs := &viewTabs{row: controls.Row(30, spacer), byID: map[viewstate.ViewID]viewTab{}, selector: newTabSelector(p)}
 	for _, spec := range specs {
 		button := p.Controls().Tab(spec.Title, func() { p.ShowView(spec.ID) })
-		tabs.byID[spec.ID] = viewTab{spec: spec, view: p.newView(spec), button: button}
+		tabs.byID[spec.ID] = p.newViewTab(spec, button)
 		tabs.row.Objects = append(tabs.row.Objects, button)
 	}
 	tabs.eventButton = newEventButton(p)
@@ -41,11 +42,21 @@ func newViewTabs(p *Page, specs []view.Spec) *viewTabs {
 	return tabs
 }
 
-func (p *Page) newView(spec view.Spec) view.View {
+func (p *Page) newViewTab(spec view.Spec, button *controls.Button) viewTab {
+	tab := viewTab{spec: spec, host: newViewHost(p), button: button}
 	if spec.NeedsWhole && p.doc.IsPartial() {
-		return newPendingView(p, spec)
+		tab.view = newPendingView(tab.host, spec)
+	} else {
+		tab.view = spec.New(tab.host)
 	}
-	return spec.New(p)
+	return tab
+}
+
+// release lets go of the views of a page that is closing.
+func (t *viewTabs) release() {
+	for _, tab := range t.byID {
+		tab.host.release()
+	}
 }
 
 // renew replaces each view by a new one, because views remember nodes by the stacks of one profile.
@@ -54,8 +65,8 @@ func (t *viewTabs) renew(p *Page) { t.renewWhere(p, func(view.Spec) bool { retur
 func (t *viewTabs) renewWhere(p *Page, isOutdated func(view.Spec) bool) {
 	for id, tab := range t.byID {
 		if isOutdated(tab.spec) {
-			tab.view = p.newView(tab.spec)
-			t.byID[id] = tab
+			tab.host.release()
+			t.byID[id] = p.newViewTab(tab.spec, tab.button)
 		}
 	}
 }
@@ -159,4 +170,28 @@ func (p *Page) FocusSearch() {
 	}
 	p.Controls().Canvas.Focus(box)
 	box.TypedShortcut(&fyne.ShortcutSelectAll{})
+}
+
+// keepKeyboard is for a page that is about to renew its views. The function that it returns gives the keyboard to
+// the new view, or to its search box if the user was typing in the old one's. Any other text box keeps it.
+func (p *Page) keepKeyboard() (restore func()) {
+	canvas := p.Controls().Canvas
+	typedIn, isTyping := canvas.Focused().(*controls.Entry)
+	if !isTyping {
+		return p.FocusPage
+	}
+	old, hasOwn := p.currentView().(view.WithSearchBox)
+	if !hasOwn || old.SearchBox() != typedIn {
+		return func() {}
+	}
+	return func() {
+		renewed, hasOwn := p.currentView().(view.WithSearchBox)
+		if !hasOwn {
+			p.FocusPage()
+			return
+		}
+		p.filters.update()
+		renewed.SearchBox().CursorColumn = typedIn.CursorColumn
+		canvas.Focus(renewed.SearchBox())
+	}
 }

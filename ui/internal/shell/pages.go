@@ -98,12 +98,14 @@ func (s *Shell) Show(page Page) {
 // FocusPage gives the keyboard to the page on screen, unless a dialog or a menu has it.
 func (s *Shell) FocusPage() {
 	if !s.Overlays.Covered() {
+		s.focused = s.current
 		s.current.Focus()
 	}
 }
 
 // Replace puts a page in another's tab, and closes the other.
 func (s *Shell) Replace(old, fresh Page) {
+	s.closeOverlaysOf(old)
 	s.pages[slices.Index(s.pages, old)] = fresh
 	old.Close()
 	if s.current == old {
@@ -125,6 +127,7 @@ func (s *Shell) Remove(page Page) {
 	if at < 0 {
 		return
 	}
+	s.closeOverlaysOf(page)
 	s.pages = slices.Delete(s.pages, at, at+1)
 	switch {
 	case s.current != page:
@@ -141,9 +144,17 @@ func (s *Shell) Remove(page Page) {
 	}
 }
 
+// closeOverlaysOf closes a dialog or a menu that may refer to a closing profile. Another page's dialog stays,
+// since the user may be writing in it.
+func (s *Shell) closeOverlaysOf(closing Page) {
+	isOfAnother := s.Overlays.Dialog() != nil && s.focused != closing
+	if documentOf(closing) != nil && !isOfAnother {
+		s.Overlays.CloseAll()
+	}
+}
+
 // releaseMemory returns a closed profile's memory to the system, once the work on it has ended.
 func (s *Shell) releaseMemory() {
-	s.Overlays.CloseAll()
 	s.Scope.InBackground(func() error {
 		debug.FreeOSMemory()
 		return nil

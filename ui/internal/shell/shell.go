@@ -57,6 +57,8 @@ type Shell struct {
 
 	pages   []Page
 	current Page
+	// focused is the page that last had the keyboard. A dialog that is open was opened from it.
+	focused Page
 	// fallback is shown while there are no pages.
 	fallback Page
 

@@ -7,6 +7,7 @@ package timeaxis
 import (
 	"image/color"
 	"math"
+	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -42,6 +43,9 @@ func (g *Group) Join(pane *controls.Pane, axis func() paint.Axis) fyne.CanvasObj
 	line := canvas.NewRectangle(color.Transparent)
 	line.Resize(fyne.Size{})
 	g.members = append(g.members, member{axis: axis, line: line})
+	pane.OnRelease(func() {
+		g.members = slices.DeleteFunc(g.members, func(each member) bool { return each.line == line })
+	})
 
 	own := pane.Handlers
 	pane.OnHover = func(x, y float32) (string, desktop.Cursor) {

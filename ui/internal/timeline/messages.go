@@ -105,9 +105,10 @@ func (t *Timeline) messageItems(track *track, x, depth float32) []*fyne.MenuItem
 		label = "Go to the Receiver"
 	}
 	// The other thread's markers may not have been paired yet, which takes time.
+	markers := t.markers
 	goToOtherEnd := func() {
 		t.findingOtherEnd.Start(func(context.Context) (func(), error) {
-			flows := t.markers.Flows(message)
+			flows := markers.Flows(message)
 			if len(flows) == 0 {
 				return func() {}, nil
 			}

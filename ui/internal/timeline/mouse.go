@@ -32,7 +32,7 @@ func (t *Timeline) listen() {
 	t.Pane.OnDrag = t.dragTo
 	t.Pane.OnDragEnd = t.endDrag
 	t.Pane.OnHover = t.hover
-	t.Pane.OnLeave = t.film.enlargeNothing
+	t.Pane.OnLeave = func() { t.film.enlargeNothing() } // Reload replaces the film.
 	t.Pane.OnMenu = t.showMenu
 	t.Pane.OnKey = t.key
 	t.Pane.OnResize = t.resized

@@ -212,10 +212,11 @@ func (t *Timeline) Update() {
 		return
 	}
 	analyzer := t.host.Snapshot().Analyzer
+	markers := t.markers
 	t.preparing.Start(func(context.Context) (func(), error) {
 		prepared := make([]*trackData, len(missing))
 		for i, track := range missing {
-			prepared[i] = track.prepare(analyzer, t.markers, colorBy)
+			prepared[i] = track.prepare(analyzer, markers, colorBy)
 		}
 		return func() {
 			for i, track := range missing {
@@ -230,8 +231,11 @@ func (t *Timeline) Update() {
 // Reload follows the host to a document that has the same threads and samples with other stacks.
 func (t *Timeline) Reload() {
 	t.preparing.Stop()
+	t.findingOtherEnd.Stop()
+	t.film.decoding.Stop()
 	t.profile = t.host.Document().Profile
 	t.markers = t.host.Document().Markers
+	t.film = newFilmStrip(t.markers, t.film.decoding, t.Pane.Refresh)
 	t.highlighted = nil
 	for _, track := range t.tracks {
 		track.data = nil
@@ -245,8 +249,6 @@ func (t *Timeline) Replace(tracks Tracks) {
 	t.listed = tracks.list
 	t.move = nil
 	t.selectedThreads = nil
-	t.film.decoding.Stop()
-	t.film = newFilmStrip(t.markers, t.film.decoding, t.Pane.Refresh)
 	t.arrange()
 }
 

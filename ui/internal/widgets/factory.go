@@ -39,6 +39,9 @@ func NewFactory(host *controls.Host, window Window) *Factory {
 	return &Factory{Host: host.Branch(), window: window}
 }
 
+// Branch returns a factory whose controls are released apart from this one's.
+func (f *Factory) Branch() *Factory { return NewFactory(f.Host, f.window) }
+
 // Button returns a push button. The tooltip may be empty.
 func (f *Factory) Button(text, tip string, onTap func()) *controls.Button {
 	return controls.NewButton(f.Host, controls.Outlined, text, onTap).WithTip(tip)
