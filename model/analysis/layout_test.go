@@ -148,6 +148,16 @@ func TestCollapsesOfDeepRecursionEqualPlainStacks(t *testing.T) {
 	})
 }
 
+func TestLongChainsOfInlinedCallsEqualPlainStacks(t *testing.T) {
+	forSeeds(t, 50, func(t *testing.T, r *rand.Rand, o oracle) {
+		for lib := range o.Libs {
+			o.symbols = o.symbols.With(model.LibID(lib), madeUpNames(o.Profile, model.LibID(lib), r.IntN(2*shortChain)))
+		}
+		tree := must(New(o.Profile, o.symbols).View(t.Context(), Query{})).Tree(false)
+		sameMap(t, "nodes", nodeWeights(tree), plainTree(o.samples(&Query{}, nil), false))
+	})
+}
+
 func nodeWeights(tree *Tree) map[string]Weights {
 	weights := map[string]Weights{}
 	keys := map[NodeID]string{}

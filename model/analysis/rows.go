@@ -110,9 +110,10 @@ func (r *rows) findFunctions() []FuncID {
 	s := r.selection
 	column := make([]FuncID, r.len())
 	if r.first != nil {
+		padded := r.chains.padded()
 		inParallel(len(s.end), func(lo, hi int) {
 			for row, frames := range s.framesOfRows(lo, hi) {
-				r.copyChains(column, row, frames)
+				r.copyChains(column, row, frames, padded)
 			}
 		})
 		return column
@@ -155,16 +156,31 @@ func (c *chains) firsts() []FuncID {
 	return firsts
 }
 
+// shortChain is how many functions of a chain are copied at once.
+const shortChain = 4
+
+// padded returns the first functions of each chain. The cells past the end of a shorter one mean nothing.
+func (c *chains) padded() [][shortChain]FuncID {
+	padded := make([][shortChain]FuncID, len(c.starts)-1)
+	for i := range padded {
+		copy(padded[i][:], c.funcs[c.starts[i]:])
+	}
+	return padded
+}
+
 // copyChains writes the functions of some of the selection's rows, given the first of those and their frames.
-func (r *rows) copyChains(column []FuncID, origin int32, frames []model.FrameID) {
-	starts, funcs := r.chains.starts, r.chains.funcs
-	first := r.first[origin : int(origin)+len(frames)+1]
-	column = column[:first[len(frames)]]
-	// Going by rows, with no inner loop over a chain, leaves no branch to mispredict.
-	inlined := r.inlined.bitset
-	stack := int32(-1)
-	for row := first[0]; int(row) < len(column); row++ {
-		stack += 1 - inlined.bit(row)
-		column[row] = funcs[starts[frames[stack]]+row-first[stack]]
+func (r *rows) copyChains(column []FuncID, origin int32, frames []model.FrameID, padded [][shortChain]FuncID) {
+	row := int(r.first[origin])
+	nexts := r.first[origin+1:][:len(frames)]
+	column = column[:nexts[len(nexts)-1]]
+	for i, frame := range frames {
+		next := int(nexts[i])
+		// A fixed number of cells leaves no branch to mispredict, and the next chain overwrites the rest.
+		if next <= row+shortChain && row+shortChain <= len(column) {
+			*(*[shortChain]FuncID)(column[row : row+shortChain]) = padded[frame]
+		} else {
+			copy(column[row:], r.chains.at(int32(frame)))
+		}
+		row = next
 	}
 }
