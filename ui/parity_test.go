@@ -156,3 +156,20 @@ func TestTheWindowAndTheCommandsAgreeOnAComparison(t *testing.T) {
 	}
 	r.wantSameRows(inWindow, printed)
 }
+
+func TestTheWindowAndTheCommandsListTheSameLags(t *testing.T) {
+	r := newRig(t)
+	var health struct {
+		Lags []struct{ Due, Taken float64 }
+	}
+	r.command(&health, "health", pageLoad, "--no-symbols")
+	worst := report.Figure(health.Lags[0].Due) + " " + report.Figure(health.Lags[0].Taken)
+	var printed bytes.Buffer
+	cli.Main([]string{"health", pageLoad, "--no-symbols"}, cli.Stdio{Out: &printed, Err: &printed}, nil)
+	r.options.NoSymbols = true
+	r.load(pageLoad)
+	r.tap("Health")
+	for _, text := range []string{printed.String(), r.sheetText()} {
+		r.wantText(strings.Join(strings.Fields(text), " "), "Samples due Taken", worst, "more stretch")
+	}
+}
