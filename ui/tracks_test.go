@@ -192,3 +192,26 @@ func TestThreadsThatMostlyWaitHaveTracksIfTheirSwitchesWereRecorded(t *testing.T
 	r.loadTracks("../internal/model/perfdata/testdata/switches.data.gz")
 	r.wantShownThreads(0, 1, 2)
 }
+
+func TestATrackOfAHiddenProcessNamesItAndIsNotIndented(t *testing.T) {
+	r := newRig(t)
+	r.load(pageLoad)
+	r.window.Resize(fyne.NewSize(1280, 2400))
+	r.searchTracks("delay", "Show Matches")
+	pane := r.timeline()
+	picture := pane.Render(int(pane.Size().Width), int(pane.Size().Height))
+	isIndented := func(phrase string) bool {
+		top := int(r.trackY(phrase))
+		for y := top; y < top+16; y++ {
+			for x := 10; x < 20; x++ {
+				if picture.At(x, y) != picture.At(5, y) {
+					return false
+				}
+			}
+		}
+		return true
+	}
+	if !isIndented("127.0.0.1 · Event delay") || isIndented("Web Content · Event delay") {
+		t.Error("the delay of a hidden process passes for that of the process above it")
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"tokay/internal/app/report"
 	"tokay/internal/app/viewstate"
 	"tokay/model"
 )
@@ -58,6 +59,28 @@ func inOrder(listed []*track, keys []string) []*track {
 		byProcess := cmp.Compare(ranks[a.leader.key], ranks[b.leader.key])
 		return cmp.Or(byProcess, cmp.Compare(rankInProcess(a), rankInProcess(b)))
 	})
+}
+
+// topmostOf returns the first shown track of a shown track's process.
+func (t *Timeline) topmostOf(member *track) *track {
+	isShownSibling := func(other *track) bool { return other.shown && other.leader == member.leader }
+	return t.tracks[slices.IndexFunc(t.tracks, isShownSibling)]
+}
+
+// standsInForLeader reports whether a shown track heads a process whose own track is hidden.
+// It must then name the process, or it would pass for a track of the one above.
+func (t *Timeline) standsInForLeader(shown *track) bool {
+	return !shown.leader.shown && t.topmostOf(shown) == shown
+}
+
+// labelWithProcess returns the bare label if the file knows no process.
+func (t *Timeline) labelWithProcess(of *track) string {
+	thread := &t.profile.Threads[of.thread]
+	process := report.ProcessName(thread)
+	if thread.PID == "" || process == of.label {
+		return of.label
+	}
+	return report.Joined(process, of.label)
 }
 
 // choose shows the wanted ones of some tracks and hides the others, except those of the threads in view.

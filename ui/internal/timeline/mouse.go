@@ -295,11 +295,12 @@ func (t *Timeline) labelTip(track *track) string {
 	case counterTrack:
 		return strings.TrimSpace(t.valueTip(track, math.Inf(1)) + "\n" + t.profile.Counters[track.counter].Description)
 	case messageTrack:
-		return track.label + "\nThe messages that the thread sent (above) and received (below). Synchronous ones are red."
+		return t.labelWithProcess(track) +
+			"\nThe messages that the thread sent (above) and received (below). Synchronous ones are red."
 	case graphTrack:
-		return track.label + "\n" + describePlots(track.graph)
+		return t.labelWithProcess(track) + "\n" + describePlots(track.graph)
 	case delayTrack:
-		return track.label + "\nHow long a click or a key would have waited for the thread"
+		return t.labelWithProcess(track) + "\nHow long a click or a key would have waited for the thread"
 	case progressTrack:
 		return "How complete the page looked in Browsertime's video"
 	}

@@ -35,10 +35,7 @@ func (t *Timeline) moveTo(fromY, y float32) {
 		if grabbed == nil {
 			return
 		}
-		topmost := slices.IndexFunc(t.tracks, func(track *track) bool {
-			return track.shown && track.leader == grabbed.leader
-		})
-		t.move = &trackMove{track: grabbed, wholeProcess: t.tracks[topmost] == grabbed}
+		t.move = &trackMove{track: grabbed, wholeProcess: t.topmostOf(grabbed) == grabbed}
 	}
 	// Beyond an edge of the pane, each movement of the mouse scrolls.
 	const scrollStep = 8

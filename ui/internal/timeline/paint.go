@@ -60,7 +60,9 @@ func (t *Timeline) paintMargin(canvas *paint.Canvas, axis paint.Axis) {
 		for track, area := range t.shownTracks {
 			if t.inSight(area) {
 				area = area.From(margin.X)
-				canvas.Text(area.Inset(12, 0), track.total(), paint.Small, canvas.Dim)
+				if track.kind != delayTrack { // Its graph has the figure.
+					canvas.Text(area.Inset(12, 0), track.total(), paint.Small, canvas.Dim)
+				}
 				canvas.Underline(area, theme.Fade(canvas.Line, 0.7))
 			}
 		}
@@ -99,7 +101,11 @@ func (t *Timeline) paintLabel(canvas *paint.Canvas, track *track, area paint.Rec
 		font = paint.Bold
 	}
 	label = label.Inset(10, 0)
-	if !track.leads() {
+	text := track.label
+	switch {
+	case t.standsInForLeader(track):
+		text = t.labelWithProcess(track)
+	case !track.leads():
 		label = label.From(indent)
 	}
 	ink := canvas.Dim
@@ -111,7 +117,7 @@ func (t *Timeline) paintLabel(canvas *paint.Canvas, track *track, area paint.Rec
 		canvas.TextRight(label, amount, paint.Small, canvas.AccentText)
 		label.W -= paint.Small.Width(amount) + 6
 	}
-	canvas.Text(label, track.label, font, ink)
+	canvas.Text(label, text, font, ink)
 	canvas.Underline(area, theme.Fade(canvas.Line, 0.7))
 }
 
@@ -138,7 +144,11 @@ func (t *Timeline) paintTrack(canvas *paint.Canvas, track *track, area paint.Rec
 		t.paintFindingTags(canvas, track, area)
 	case counterTrack:
 		paintCounter(canvas, track, axis)
-	case graphTrack, delayTrack, progressTrack:
+	case delayTrack:
+		paintPlots(canvas, track, axis)
+		// Each track has its own scale, on which a hitch would otherwise look like a freeze.
+		canvas.Text(axis.Area.Inset(6, 0), track.total(), paint.Small, canvas.Dim)
+	case graphTrack, progressTrack:
 		paintPlots(canvas, track, axis)
 	case messageTrack:
 		paintMessages(canvas, track.data, axis)
