@@ -13,6 +13,8 @@ import (
 	"tokay/app"
 	"tokay/internal/app/viewstate"
 	"tokay/model/analysis"
+	"tokay/model/export"
+	"tokay/ui/internal/filedialog"
 	"tokay/ui/internal/page"
 )
 
@@ -124,5 +126,35 @@ func TestUnwindingAgainLetsGoOfTheOldStacks(t *testing.T) {
 	r.drop(r.copyStepped("arm64-gcc"))
 	if isKept(old) {
 		t.Error("the old profile is still in memory")
+	}
+}
+
+func TestAnExportFollowsThePageToItsNewStacks(t *testing.T) {
+	r := newRig(t)
+	r.load(r.copyStepped("arm64-gcc.data.gz"))
+	r.tap("Fold unnamed")
+	r.profile().Focus()
+	r.write("F")
+	var answer func(path string)
+	r.shell.AskPath = func(_ filedialog.Request, chosen func(string)) { answer = chosen }
+	askForFoldedStacks := func() {
+		r.choose("File", "Export…")
+		r.pickFrom(export.FormatInfos()[0].Label, 2)
+		r.tap("Export…")
+	}
+	exported := func() string {
+		path := filepath.Join(t.TempDir(), "stacks.txt")
+		answer(path)
+		r.settle()
+		return string(r.readFile(path))
+	}
+
+	// The system's file dialog does not hold the page at its document.
+	askForFoldedStacks()
+	r.drop(r.copyStepped("arm64-gcc"))
+	askedBefore := exported()
+	askForFoldedStacks()
+	if want := exported(); askedBefore != want || want == "" {
+		t.Errorf("the export is\n%s\nand one that was asked for afterwards is\n%s", askedBefore, want)
 	}
 }

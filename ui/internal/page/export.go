@@ -43,7 +43,14 @@ func (p *Page) AskToExport() {
 		if options.Format == htmlreport.Format.Format {
 			name = htmlreport.SuggestName(p.doc)
 		}
-		p.AskPath(filedialog.Save, "Export", name, func(path string) { p.Export(path, options) })
+		asked := p.doc.Profile
+		p.AskPath(filedialog.Save, "Export", name, func(path string) {
+			// The stacks may have been unwound again meanwhile, and the transforms refer to them.
+			if p.doc.Profile != asked {
+				options.Filters = p.state.Query()
+			}
+			p.Export(path, options)
+		})
 	})
 }
 
