@@ -90,7 +90,7 @@ func (t *Tree) weigh(children []node) {
 			ending = v.self(c.at)
 		} else {
 			total = v.atTip(c.tip)
-			if v.shape.caller(c.at) == none {
+			if t.uncalled.has(c.at) {
 				ending = total
 			}
 		}

@@ -117,6 +117,22 @@ func (s *shape) tipsUnder(row int32) (lo, hi int32) {
 	return s.tips.rank(row), s.tips.rank(s.end[row])
 }
 
+// rowsWithoutCaller marks the shown rows that lie under no other. That is quicker than asking a million rows
+// for their callers.
+func (s *shape) rowsWithoutCaller() bitset {
+	fns, ends := s.fn, s.end
+	rows := newBitset(len(fns))
+	for row := int32(0); int(row) < len(fns); {
+		if fns[row] < 0 {
+			row++
+			continue
+		}
+		rows.add(row)
+		row = ends[row]
+	}
+	return rows
+}
+
 // nextTip returns the first row from one on that is a tip, or else the number of rows.
 func (s *shape) nextTip(row int32) int32 {
 	tip := int(s.tips.rank(row))

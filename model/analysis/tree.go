@@ -44,6 +44,7 @@ type CallTree interface {
 type Tree struct {
 	view     *View
 	inverted bool
+	uncalled bitset // the rows at which the climbs of an inverted tree end
 
 	mu      sync.Mutex
 	nodes   []node
@@ -75,6 +76,9 @@ func (n *node) hasChildren() bool { return n.total.count > n.ending.count }
 
 func newTree(v *View, inverted bool) *Tree {
 	t := &Tree{view: v, inverted: inverted}
+	if inverted {
+		t.uncalled = v.shape.rowsWithoutCaller()
+	}
 	t.nodes = []node{{total: v.all(), depth: -1, fn: none}}
 	t.children(Root)
 	return t
