@@ -99,9 +99,15 @@ func (b *builder) addRawStacks(t *rawThread) (first model.StackID) {
 	}
 	all := &b.profile.Stacks
 	first = model.StackID(len(all.Frame))
+	needed := len(all.Frame) + len(t.stacks.Frame)
+	if needed > cap(all.Frame) {
+		capacity := b.budget.NextCapacity(needed)
+		all.Parent = longslice.WithCapacity(all.Parent, capacity)
+		all.Frame = longslice.WithCapacity(all.Frame, capacity)
+	}
 	for i, frame := range t.stacks.Frame {
-		all.Parent = longslice.Append(all.Parent, movedStack(t.stacks.Parent[i], first))
-		all.Frame = longslice.Append(all.Frame, frames[frame])
+		all.Parent = append(all.Parent, movedStack(t.stacks.Parent[i], first))
+		all.Frame = append(all.Frame, frames[frame])
 	}
 	return first
 }

@@ -18,8 +18,8 @@ type batch struct {
 }
 
 const (
-	batchSize    = 256 << 10
-	batchesAhead = 8
+	batchSize    = 64 << 10
+	batchesAhead = 32
 )
 
 // readEvents reads an array of events. After an error of the stream, the trace has all events that came before it.
@@ -50,6 +50,9 @@ func (t *trace) readEvents(s *stream) error {
 }
 
 // scanBatches fills spare batches, until the array ends or ctx is cancelled. Sending to full never blocks.
+//
+// Events are gathered in a batch of its own, and copied to a spare one all at once. Another core has read that one
+// last, and small writes to it would each wait for that core's cache.
 func scanBatches(ctx context.Context, s *stream, full chan<- *batch, spare <-chan *batch) error {
 	current := &batch{}
 	var scanner eventScanner
@@ -58,10 +61,8 @@ func scanBatches(ctx context.Context, s *stream, full chan<- *batch, spare <-cha
 		if len(current.text) >= batchSize || len(current.events) >= batchSize/64 {
 			select {
 			case next := <-spare:
-				full <- current
-				current = next
-				current.text = current.text[:0]
-				current.events = current.events[:0]
+				current.moveTo(next)
+				full <- next
 			case <-ctx.Done():
 				return ctx.Err()
 			}
@@ -80,6 +81,14 @@ func scanBatches(ctx context.Context, s *stream, full chan<- *batch, spare <-cha
 	})
 	full <- current
 	return err
+}
+
+// moveTo replaces the events of another batch with those of b, and empties b.
+func (b *batch) moveTo(other *batch) {
+	other.text = append(other.text[:0], b.text...)
+	other.events = append(other.events[:0], b.events...)
+	b.text = b.text[:0]
+	b.events = b.events[:0]
 }
 
 func (t *trace) addBatch(b *batch) error {

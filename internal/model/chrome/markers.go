@@ -107,8 +107,10 @@ func (r *row) tellsOfWork() bool {
 func (t *thread) noteSpan(r *row, usedBefore, used float64) {
 	t.hasTasks = t.hasTasks || r.name.isTask
 	if usedBefore >= 0 && used >= 0 {
-		t.clock = longslice.Append(t.clock, clockReading{r.start, usedBefore})
-		t.clock = longslice.Append(t.clock, clockReading{r.end, usedBefore + used})
+		if len(t.clock)+2 > cap(t.clock) {
+			t.clock = longslice.WithCapacity(t.clock, t.budget.NextCapacity(len(t.clock)+2))
+		}
+		t.clock = append(t.clock, clockReading{r.start, usedBefore}, clockReading{r.end, usedBefore + used})
 	}
 	if r.name.isTask && r.end-r.start >= longTaskMs {
 		t.longTasks = append(t.longTasks, longTask{r.start, r.end, math.Round(used * microsecondsPerMs)})

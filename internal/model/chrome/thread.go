@@ -7,12 +7,14 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"tokay/internal/longslice"
+	"tokay/internal/model/unpack"
 	"tokay/model"
 )
 
 // thread collects the events of one pid and tid.
 type thread struct {
 	model.Thread
+	budget *unpack.Budget
 	// names has an entry for each name of an event, as the file spells it.
 	names      map[string]*eventName
 	latestName *eventName // Events of one name tend to follow each other.
@@ -77,13 +79,26 @@ func (t *thread) addRow(r *row, payload []byte) {
 		payloadType = len(m.Types)
 		m.Types = append(m.Types, r.payloadType)
 	}
-	m.Name = longslice.Append(m.Name, r.name.index)
-	m.Start = longslice.Append(m.Start, r.start)
-	m.End = longslice.Append(m.End, r.end)
-	m.Phase = longslice.Append(m.Phase, r.phase)
-	m.Category = longslice.Append(m.Category, r.name.category)
-	m.Type = longslice.Append(m.Type, int32(payloadType))
+	if len(m.Name) == cap(m.Name) {
+		t.growMarkers(t.budget.NextCapacity(len(m.Name)))
+	}
+	m.Name = append(m.Name, r.name.index)
+	m.Start = append(m.Start, r.start)
+	m.End = append(m.End, r.end)
+	m.Phase = append(m.Phase, r.phase)
+	m.Category = append(m.Category, r.name.category)
+	m.Type = append(m.Type, int32(payloadType))
 	m.Payloads.Append(payload)
+}
+
+func (t *thread) growMarkers(capacity int) {
+	m := &t.Markers
+	m.Name = longslice.WithCapacity(m.Name, capacity)
+	m.Start = longslice.WithCapacity(m.Start, capacity)
+	m.End = longslice.WithCapacity(m.End, capacity)
+	m.Phase = longslice.WithCapacity(m.Phase, capacity)
+	m.Category = longslice.WithCapacity(m.Category, capacity)
+	m.Type = longslice.WithCapacity(m.Type, capacity)
 }
 
 // addString returns the index of a new entry in the markers' strings.

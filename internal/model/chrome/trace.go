@@ -144,7 +144,7 @@ func (t *trace) threadOf(e *event) (*thread, error) {
 	if len(t.threads) == maxThreads {
 		return nil, unpack.OverLimit(maxThreads, "threads")
 	}
-	added := &thread{Thread: model.NewThread(""), names: map[string]*eventName{}}
+	added := &thread{Thread: model.NewThread(""), budget: t.budget, names: map[string]*eventName{}}
 	added.PID = string(pid)
 	added.TID = string(tid)
 	t.threads = append(t.threads, added)

@@ -13,20 +13,15 @@ const Ones, Tops = 0x0101010101010101, 0x8080808080808080
 // At returns the word with which text begins.
 func At(text []byte) uint64 { return binary.LittleEndian.Uint64(text) }
 
-// CountPlain returns how many bytes of a word come before its first quote, backslash or control code.
-func CountPlain(word uint64) int {
-	// Subtracting sets the top bit of each ASCII byte that is smaller than what is taken.
-	found := (((word ^ '"'*Ones) - Ones) | ((word ^ '\\'*Ones) - Ones) | (word - ' '*Ones)) &^ word & Tops
-	return bits.TrailingZeros64(found) / 8
-}
-
 // EndOfPlainText returns where the first quote, backslash or control code from start on lies, or the text's length.
 func EndOfPlainText(text []byte, start int) int {
 	at := start
 	for ; at+8 <= len(text); at += 8 {
-		count := CountPlain(At(text[at:]))
-		if count < 8 {
-			return at + count
+		word := At(text[at : at+8])
+		// Subtracting sets the top bit of each ASCII byte that is smaller than what is taken.
+		found := (((word ^ '"'*Ones) - Ones) | ((word ^ '\\'*Ones) - Ones) | (word - ' '*Ones)) &^ word & Tops
+		if found != 0 {
+			return at + bits.TrailingZeros64(found)/8
 		}
 	}
 	for at < len(text) && text[at] != '"' && text[at] != '\\' && text[at] >= ' ' {

@@ -44,7 +44,7 @@ type Format struct {
 
 // Options change how a profile is read. A format ignores those that do not apply to it.
 type Options struct {
-	// Size is that of the file, or 0 if it is unknown. It only serves to pace the collector.
+	// Size is that of the file, or 0 if it is unknown. It only serves to plan the use of memory.
 	Size int64
 	// Salvage opens what is complete of a file that was cut off, with a warning.
 	Salvage bool
@@ -70,7 +70,7 @@ func Read(ctx context.Context, r io.Reader, options Options) (*model.Profile, er
 	read := func(content *unpack.Content) (*model.Profile, error) {
 		return formatOfContent(content).Read(ctx, content, options)
 	}
-	profile, err := unpack.Read(ctx, paced, unpack.Options{Wanted: sniffStrictly}, read)
+	profile, err := unpack.Read(ctx, paced, unpack.Options{Wanted: sniffStrictly, Size: options.Size}, read)
 	if err != nil {
 		return nil, err
 	}

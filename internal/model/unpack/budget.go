@@ -31,6 +31,7 @@ type Budget struct {
 	spent atomic.Int64
 	// These count the bytes that have been read so far, as stored and after unpacking.
 	fileSize, contentSize atomic.Int64
+	wholeFileSize         int64 // 0 if it is unknown
 }
 
 // Budget returns the budget of the file that the content comes from.
@@ -61,4 +62,15 @@ func (r heldReader) Read(p []byte) (int, error) {
 	const memoryPerByte = 8
 	n, err := r.content.Read(p)
 	return n, cmp.Or(r.content.Budget().Spend(n*memoryPerByte), err)
+}
+
+// NextCapacity returns the room to give a full list that grows as the file is read. A long one gets what it
+// will need if it goes on at the same rate, which spares the memory and the copies of doubling.
+func (b *Budget) NextCapacity(length int) int {
+	const longList, spare, leastGrowth, mostGrowth = 4096, 1.1, 1.25, 16
+	if length < longList || b == nil || b.wholeFileSize == 0 {
+		return 2*length + 1
+	}
+	growth := spare * float64(b.wholeFileSize) / float64(b.fileSize.Load())
+	return int(float64(length) * min(max(growth, leastGrowth), mostGrowth))
 }

@@ -28,6 +28,8 @@ const bufferSize = 64 << 10
 type Options struct {
 	// Wanted picks the profiles among the members of a zip, by what Head returns for each.
 	Wanted func(head []byte) bool
+	// Size is that of the file as stored, or 0 if it is unknown. It only serves Budget.NextCapacity.
+	Size int64
 }
 
 // Content is what lies inside all of a file's wrappings. Text is in UTF-8.
@@ -74,6 +76,7 @@ func Open(ctx context.Context, r io.Reader, options Options) (*Content, error) {
 		return content, nil
 	}
 	f := &file{ctx: ctx}
+	f.budget.wholeFileSize = options.Size
 	content = &Content{Reader: bufio.NewReaderSize(&meter{source: r, file: f, outermost: true}, bufferSize), file: f}
 	for {
 		var err error

@@ -67,3 +67,24 @@ func TestAnEmptyZipIsKnownAsAZip(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestNextCapacityFollowsTheShareThatHasBeenRead(t *testing.T) {
+	for _, c := range []struct {
+		length, read, size, want int
+	}{
+		{length: 10, read: 1, size: 100, want: 21},
+		{length: 10_000, read: 50, size: 0, want: 20_001},
+		{length: 10_000, read: 25, size: 100, want: 44_000},
+		{length: 10_000, read: 1, size: 100, want: 160_000},
+		{length: 10_000, read: 0, size: 100, want: 160_000},
+		{length: 10_000, read: 100, size: 100, want: 12_500},
+		{length: 10_000, read: 300, size: 100, want: 12_500},
+	} {
+		budget := Budget{wholeFileSize: int64(c.size)}
+		budget.fileSize.Store(int64(c.read))
+		got := budget.NextCapacity(c.length)
+		if got != c.want {
+			t.Errorf("%+v: got %d", c, got)
+		}
+	}
+}
