@@ -133,11 +133,16 @@ func (b *ballot) leader(stacks *stackTable) culprit {
 
 // sampledCulprit returns a cause's culprit as the samples in its spans show it, if any do. The cause's own may be
 // from a marker's stack, which is in no call tree and has no lines for compiled scripts.
+// The cause must be complete, because the answer is kept.
 func (c *cause) sampledCulprit() culprit {
-	return c.thread.blameAmong(c.spans, func(s *sample) bool {
-		suspect, ok := c.thread.suspect(s.stack)
-		return ok && suspect.function == c.culprit.function
-	})
+	if c.sampled == nil {
+		sampled := c.thread.blameAmong(c.spans, func(s *sample) bool {
+			suspect, ok := c.thread.suspect(s.stack)
+			return ok && suspect.function == c.culprit.function
+		})
+		c.sampled = &sampled
+	}
+	return *c.sampled
 }
 
 // placeOf returns the first hot line that some views of one culprit show, or else the start of its function.

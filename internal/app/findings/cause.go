@@ -38,6 +38,8 @@ type cause struct {
 	otherThreads []int
 	// variant follows the culprit's short name, if another cause's culprit shortens alike.
 	variant string
+	// sampled is the answer of sampledCulprit, once that has been asked.
+	sampled *culprit
 }
 
 // effect sums the incidents of a rule that another rule's cause explains.

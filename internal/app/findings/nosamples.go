@@ -1,13 +1,17 @@
 package findings
 
-import "slices"
+import (
+	"slices"
+
+	"tokay/model"
+)
 
 // This file says what the rules can and cannot do for threads that have no samples.
 
 // lacksSamples reports whether there are some threads, and none of them has a sample with a stack.
 func (r *recording) lacksSamples(threads []int) bool {
-	summaries := r.analyzer.Threads()
-	isSampled := func(id int) bool { return summaries[id].Samples > 0 }
+	isStack := func(stack model.StackID) bool { return stack != model.None }
+	isSampled := func(id int) bool { return slices.ContainsFunc(r.profile.Threads[id].Samples.Stack, isStack) }
 	return len(threads) > 0 && !slices.ContainsFunc(threads, isSampled)
 }
 
