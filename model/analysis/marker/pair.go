@@ -39,7 +39,8 @@ func sortedOrder(n int, timeOf func(int32) float64, breakTie func(a, b int32) in
 	for i := range int32(n) {
 		keys[i] = key{timeOf(i), i}
 	}
-	slices.SortFunc(keys, func(a, b key) int {
+	// Markers are written nearly in order, on which the stable sort is the quicker one.
+	slices.SortStableFunc(keys, func(a, b key) int {
 		if order := cmp.Compare(a.time, b.time); order != 0 {
 			return order
 		}
