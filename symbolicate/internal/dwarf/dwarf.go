@@ -83,14 +83,16 @@ func (l *lookup) run(f *File) error {
 		}
 		return nil
 	}
-	// Inflating the units cannot be shared out, so the dealer gets a processor to itself.
+	// Inflating the units cannot be shared out, so that gets a processor to itself.
 	var workers errgroup.Group
 	for range runtime.GOMAXPROCS(0) - 1 {
 		workers.Go(func() error { return object.Guard(work) })
 	}
-	err := object.Guard(func() error {
+	err := object.Guard(func() (err error) {
 		defer close(jobs)
-		l.deal(l.open(f), jobs)
+		units := newUnitQueue(l.open(f))
+		defer func() { err = units.close() }()
+		l.deal(units.next, jobs)
 		return nil
 	})
 	return cmp.Or(err, object.Guard(work), workers.Wait())
@@ -98,10 +100,10 @@ func (l *lookup) run(f *File) error {
 
 // deal gives each address to the first unit that covers it. Later ones may do so too, since
 // linkers point every copy of an inline function at the one that they kept.
-func (l *lookup) deal(r *reader, jobs chan<- job) {
+func (l *lookup) deal(nextUnit func() *unit, jobs chan<- job) {
 	free := newFreeList(len(l.addresses))
-	for i, left := 0, len(l.addresses); left > 0 && l.ctx.Err() == nil; i++ {
-		u := r.unitNumber(i)
+	for left := len(l.addresses); left > 0 && l.ctx.Err() == nil; {
+		u := nextUnit()
 		if u == nil {
 			return
 		}

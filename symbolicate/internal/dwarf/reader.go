@@ -87,6 +87,15 @@ func (r *reader) unitNumber(index int) *unit {
 	}
 }
 
+// unitsInOrder returns a function that gives one unit after another, and then nil.
+func (r *reader) unitsInOrder() func() *unit {
+	count := 0
+	return func() *unit {
+		count++
+		return r.unitNumber(count - 1)
+	}
+}
+
 // unitAround returns the unit that holds an offset of .debug_info, or nil.
 func (r *reader) unitAround(offset uint64) *unit {
 	for {

@@ -15,7 +15,7 @@ func (f *File) SourceRecord(ctx context.Context, address uint64, path string) so
 	l := &lookup{ctx: ctx, addresses: []uint64{address}}
 	defer l.close()
 	jobs := make(chan job, 1)
-	l.deal(l.open(f), jobs)
+	l.deal(l.open(f).unitsInOrder(), jobs)
 	if len(jobs) == 0 {
 		return sources.Record{}
 	}
