@@ -93,6 +93,28 @@ func TestInflatingStopsAtTheLastNeededUnit(t *testing.T) {
 	}
 }
 
+func TestReadingAheadFindsAUnitWhereverItLies(t *testing.T) {
+	addresses := make([]uint64, manyAddresses)
+	for i := range addresses {
+		addresses[i] = uint64(i)
+	}
+	for _, others := range []int{0, unitsAhead - 1, unitsAhead, 5 * unitsAhead} {
+		empty := bytes.Repeat(unitOf([]byte{0}), others)
+		info := deflated(slices.Concat(empty, unitOf(selfReferringFunction), empty))
+		f := File{Section: func(name string) Section { return map[string]Section{"info": info, "abbrev": {Data: layouts}}[name] }}
+		locations, problems, err := f.Lookup(t.Context(), addresses)
+		if err != nil || len(problems) > 0 {
+			t.Fatal(err, problems)
+		}
+		for address, location := range locations {
+			isInFunction := address >= 0x10 && address < 0x20
+			if isInFunction != (len(location.Calls) == 1) {
+				t.Errorf("behind %d units, %#x has the calls %+v", others, address, location.Calls)
+			}
+		}
+	}
+}
+
 func TestFalseSizeIsRefused(t *testing.T) {
 	info := deflated(unitOf(selfReferringFunction))
 	info.Size = 1 << 30

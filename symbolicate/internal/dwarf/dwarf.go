@@ -88,14 +88,23 @@ func (l *lookup) run(f *File) error {
 	for range runtime.GOMAXPROCS(0) - 1 {
 		workers.Go(func() error { return object.Guard(work) })
 	}
-	err := object.Guard(func() (err error) {
+	err := object.Guard(func() error {
 		defer close(jobs)
-		units := newUnitQueue(l.open(f))
-		defer func() { err = units.close() }()
-		l.deal(units.next, jobs)
-		return nil
+		return l.dealFrom(l.open(f), jobs)
 	})
 	return cmp.Or(err, object.Guard(work), workers.Wait())
+}
+
+// dealFrom reads no more units than a few addresses need. Many are spread over the file, so it reads ahead for them.
+func (l *lookup) dealFrom(r *reader, jobs chan<- job) (err error) {
+	if len(l.addresses) < manyAddresses {
+		l.deal(r.unitsInOrder(), jobs)
+		return nil
+	}
+	units := newUnitQueue(r)
+	defer func() { err = units.close() }()
+	l.deal(units.next, jobs)
+	return nil
 }
 
 // deal gives each address to the first unit that covers it. Later ones may do so too, since

@@ -10,6 +10,9 @@ import (
 // which damage is seen.
 const unitsAhead = 24
 
+// manyAddresses is the size from which a lookup is worth reading ahead for.
+const manyAddresses = 256
+
 // unitQueue reads a file's units in order, on a goroutine of its own. Inflating them cannot be shared out and
 // bounds the time of a lookup, so that goroutine does nothing else.
 type unitQueue struct {
