@@ -8,7 +8,10 @@ import (
 )
 
 // Ones and Tops are the lowest and the highest bit of each byte in a word.
-const Ones, Tops = 0x0101010101010101, 0x8080808080808080
+const (
+	Ones = 0x0101010101010101
+	Tops = 0x8080808080808080
+)
 
 // At returns the word with which text begins.
 func At(text []byte) uint64 { return binary.LittleEndian.Uint64(text) }
