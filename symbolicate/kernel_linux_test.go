@@ -33,6 +33,7 @@ func wantPassedOver(t *testing.T, r *Result, reason string) {
 }
 
 func TestOwnVDSOIsUsedOnlyForItsBuildID(t *testing.T) {
+	needtest.VDSO(t)
 	t.Setenv("HOME", t.TempDir())
 	var start, end int64
 	for line := range strings.Lines(string(must(os.ReadFile("/proc/self/maps")))) {

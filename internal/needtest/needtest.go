@@ -39,7 +39,17 @@ func Programs(t testing.TB, programs ...string) {
 // Restart skips a test that starts the test program again, where the kernel cannot run that program.
 func Restart(t testing.TB) {
 	t.Helper()
-	if os.Getenv("TOKAY_TEST_EMULATOR") == "qemu-aarch64" {
+	if isUnderQEMU() {
 		t.Skip("the test starts its own program again, which qemu-user cannot do without binfmt_misc")
 	}
 }
+
+// VDSO skips a test that reads the process's vDSO, where the kernel's is not mapped.
+func VDSO(t testing.TB) {
+	t.Helper()
+	if isUnderQEMU() {
+		t.Skip("qemu-user does not map the kernel's vDSO")
+	}
+}
+
+func isUnderQEMU() bool { return os.Getenv("TOKAY_TEST_EMULATOR") == "qemu-aarch64" }
