@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/json"
-	"flag"
 	"fmt"
 	"io"
 	"os"
@@ -13,11 +12,12 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"tokay/internal/seedtest"
 	"tokay/model"
 )
 
 func TestMain(m *testing.M) {
-	_ = flag.Set("rapid.seed", "1") // the command line may still choose another
+	seedtest.FixSeed()
 	os.Exit(m.Run())
 }
 

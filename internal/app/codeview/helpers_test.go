@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"tokay/app"
+	"tokay/internal/seedtest"
 	"tokay/model/analysis"
 	"tokay/symbolicate"
 )
@@ -140,5 +141,6 @@ func sending(content []byte) http.HandlerFunc {
 
 func TestMain(m *testing.M) {
 	os.Unsetenv("DEBUGINFOD_URLS")
+	seedtest.FixSeed()
 	os.Exit(m.Run())
 }

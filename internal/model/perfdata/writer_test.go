@@ -3,7 +3,6 @@ package perfdata
 import (
 	"bytes"
 	"encoding/binary"
-	"flag"
 	"fmt"
 	"os"
 	"slices"
@@ -13,11 +12,12 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"tokay/internal/model/unpack"
+	"tokay/internal/seedtest"
 	"tokay/model"
 )
 
 func TestMain(m *testing.M) {
-	_ = flag.Set("rapid.seed", "1") // The command line may still choose another.
+	seedtest.FixSeed()
 	os.Exit(m.Run())
 }
 

@@ -2,10 +2,18 @@ package marker
 
 import (
 	"fmt"
+	"os"
 	"testing"
+
+	"tokay/internal/seedtest"
 
 	"pgregory.net/rapid"
 )
+
+func TestMain(m *testing.M) {
+	seedtest.FixSeed()
+	os.Exit(m.Run())
+}
 
 func TestLanesNest(t *testing.T) {
 	x := indexOf(t, thread(1, 1, `[1,0,50,1]`, `[1,10,20,1]`, `[1,20,30,1]`, `[1,60,70,1]`, `[1,15,0,0]`, `[0,5,6,1]`))

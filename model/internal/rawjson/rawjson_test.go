@@ -4,10 +4,13 @@ import (
 	"bytes"
 	"encoding/json"
 	"math"
+	"os"
 	"reflect"
 	"strconv"
 	"testing"
 	"unicode/utf8"
+
+	"tokay/internal/seedtest"
 
 	"pgregory.net/rapid"
 )
@@ -53,6 +56,11 @@ func FuzzAgainstEncodingJSON(f *testing.F) {
 			t.Fatalf("copied as %s", edited)
 		}
 	})
+}
+
+func TestMain(m *testing.M) {
+	seedtest.FixSeed()
+	os.Exit(m.Run())
 }
 
 func TestNumbersReadBack(t *testing.T) {

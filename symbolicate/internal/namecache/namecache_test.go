@@ -18,6 +18,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"tokay/internal/seedtest"
 	"tokay/model"
 	"tokay/symbolicate/internal/object"
 )
@@ -95,6 +96,11 @@ func (s *scene) wantRead(t *testing.T, addresses []uint64, want ...uint64) {
 }
 
 func (s *scene) path() string { return s.cache.pathOf(s.file, s.info) }
+
+func TestMain(m *testing.M) {
+	seedtest.FixSeed()
+	os.Exit(m.Run())
+}
 
 func TestOnlyNewAddressesAreRead(t *testing.T) {
 	s := newScene(t)

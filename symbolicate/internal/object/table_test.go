@@ -2,16 +2,23 @@ package object
 
 import (
 	"fmt"
+	"os"
 	"reflect"
 	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
 
+	"tokay/internal/seedtest"
 	"tokay/model"
 )
 
 var someCode = []Segment{{Address: 100, Size: 100}}
+
+func TestMain(m *testing.M) {
+	seedtest.FixSeed()
+	os.Exit(m.Run())
+}
 
 func TestFunctionEnds(t *testing.T) {
 	table := NewTable([]Symbol{
