@@ -1,8 +1,7 @@
 package ui
 
 import (
-	"fmt"
-	"strings"
+	"slices"
 
 	"fyne.io/fyne/v2"
 
@@ -12,32 +11,56 @@ import (
 // menuBar keeps Fyne's main menu true to the window's state.
 type menuBar struct {
 	window *Window
-	// built describes the menus as they were last built. Building them is slow, and closes an open one.
-	built string
 }
 
+// update replaces the main menu only if its layout has changed. Replacing it is slow and closes an
+// open menu, and Fyne holds on to the widgets of the old one for a minute.
 func (m *menuBar) update() {
-	menus := m.window.menus()
-	var description strings.Builder
-	for _, menu := range menus {
-		describeCommands(&description, menu.Commands)
+	var wanted []*fyne.Menu
+	for _, menu := range m.window.menus() {
+		wanted = append(wanted, m.build(menu))
 	}
-	if description.String() == m.built {
+	shown := m.window.window.MainMenu()
+	if shown == nil || !slices.EqualFunc(shown.Items, wanted, sameLayout) {
+		m.window.window.SetMainMenu(fyne.NewMainMenu(wanted...))
 		return
 	}
-	m.built = description.String()
-	main := fyne.NewMainMenu()
-	for _, menu := range menus {
-		main.Items = append(main.Items, m.build(menu))
+	for i, menu := range wanted {
+		copyState(shown.Items[i], menu)
 	}
-	m.window.window.SetMainMenu(main)
 }
 
-// describeCommands writes all that the user can see of some commands.
-func describeCommands(description *strings.Builder, commands []command.Command) {
-	for _, each := range commands {
-		fmt.Fprint(description, each.Label, each.Enabled(), each.IsChecked())
-		describeCommands(description, each.Submenu)
+// sameLayout compares what Fyne reads only once: the labels, and whether to leave room for check marks.
+func sameLayout(a, b *fyne.Menu) bool {
+	sameMargin := hasCheckMark(a) == hasCheckMark(b)
+	return a.Label == b.Label && sameMargin && slices.EqualFunc(a.Items, b.Items, sameItemLayout)
+}
+
+func sameItemLayout(a, b *fyne.MenuItem) bool {
+	switch {
+	case a.Label != b.Label:
+		return false
+	case a.ChildMenu == nil || b.ChildMenu == nil:
+		return a.ChildMenu == b.ChildMenu
+	default:
+		return sameLayout(a.ChildMenu, b.ChildMenu)
+	}
+}
+
+func hasCheckMark(menu *fyne.Menu) bool {
+	return slices.ContainsFunc(menu.Items, func(item *fyne.MenuItem) bool { return item.Checked })
+}
+
+// copyState copies what Fyne reads each time that a menu is opened or used. The menus have the same layout.
+func copyState(to, from *fyne.Menu) {
+	for i, item := range to.Items {
+		source := from.Items[i]
+		item.Disabled = source.Disabled
+		item.Checked = source.Checked
+		item.Action = source.Action
+		if item.ChildMenu != nil {
+			copyState(item.ChildMenu, source.ChildMenu)
+		}
 	}
 }
 
