@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"tokay/internal/app/drop"
 	"tokay/ui/internal/controls"
 )
 
@@ -60,8 +61,8 @@ func TestSymbolsThatAreDroppedFirstWaitForTheProfile(t *testing.T) {
 	r.wantTreeOf("dwarf4")
 }
 
-func TestDroppedSourcesFeedTheSourceViewAlsoBeforeTheSymbolsCome(t *testing.T) {
-	// A first window finds out which file the hottest function comes from.
+// checkoutOfHottestFunction returns a folder with the file that the hottest function of the case dwarf5 comes from.
+func checkoutOfHottestFunction(t *testing.T) string {
 	r := newRig(t)
 	p := r.loadCase("dwarf5")
 	r.drop(inCase("dwarf5", "symbols"))
@@ -71,8 +72,26 @@ func TestDroppedSourcesFeedTheSourceViewAlsoBeforeTheSymbolsCome(t *testing.T) {
 	source := filepath.Join(checkout, filepath.Base(filepath.Dir(recorded)), filepath.Base(recorded))
 	r.must(os.MkdirAll(filepath.Dir(source), 0o700))
 	r.must(os.WriteFile(source, []byte(strings.Repeat("return 42;\n", 2000)), 0o600))
+	return checkout
+}
 
-	r = newRig(t)
+func TestASecondDropDoesNotLoseTheSourcesOfTheFirst(t *testing.T) {
+	checkout := checkoutOfHottestFunction(t)
+	r := newRig(t)
+	p := r.loadCase("dwarf5")
+	r.drop(inCase("dwarf5", "symbols"))
+	for _, folder := range []string{checkout, t.TempDir()} {
+		p.UseDropped([]drop.Item{{Path: folder, Kind: drop.Sources, HasSources: true}}, nil)
+	}
+	r.settle()
+	r.tap("Functions")
+	r.write("s")
+	r.wantText(strings.Join(r.tableTitled("Line").Texts(0), " "), "return 42;")
+}
+
+func TestDroppedSourcesFeedTheSourceViewAlsoBeforeTheSymbolsCome(t *testing.T) {
+	checkout := checkoutOfHottestFunction(t)
+	r := newRig(t)
 	r.loadCase("dwarf5")
 	r.drop(checkout)
 	r.wantText(r.labelText(), "was taken for source code")

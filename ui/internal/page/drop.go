@@ -69,7 +69,7 @@ func (p *Page) UseDropped(items []drop.Item, useInView view.DropUse) {
 	}
 	takenFor := report.DescribeAllDropped(items)
 	if len(symbolPaths) == 0 && len(sourceRoots) == 0 {
-		p.drops.answering.Stop()
+		p.drops.stopAnswering()
 		p.banners.answer.Show(takenFor)
 		return
 	}
@@ -92,6 +92,7 @@ func (p *Page) UseDropped(items []drop.Item, useInView view.DropUse) {
 
 func (d *dropHandler) answerWhenSettled(takenFor string, before *app.Snapshot, symbolPaths, sourceRoots []string) {
 	doc := d.page.doc
+	d.stopAnswering()
 	d.answering.Start(func(ctx context.Context) (func(), error) {
 		after, err := doc.Wait(ctx)
 		if err != nil {
@@ -108,6 +109,14 @@ func (d *dropHandler) answerWhenSettled(takenFor string, before *app.Snapshot, s
 			d.page.code.Update() // A bundle without a map changes no name, but can be shown.
 		}, err
 	})
+}
+
+// stopAnswering gives up the answer to an earlier drop. The sources in that drop are still put to use.
+func (d *dropHandler) stopAnswering() {
+	if d.answering.Busy() {
+		d.answering.Stop()
+		d.matchSourcesAgain()
+	}
 }
 
 func matchSources(ctx context.Context, snapshot *app.Snapshot, roots []string) ([]drop.SourceMatch, error) {
