@@ -2,7 +2,6 @@ package ui
 
 import (
 	"context"
-	"path/filepath"
 	"strings"
 
 	"tokay/app"
@@ -34,14 +33,12 @@ func (w *Window) askToExport() {
 
 // askToExportTable saves as CSV the rows of the table that the user is working in.
 func (w *Window) askToExportTable() {
-	scope := w.shell.Scope
 	titles, listRows := w.currentTable().Export()
 	documents := w.documents()
 	name := strings.TrimSuffix(w.shell.Current().Title(), ".gz") + ".csv"
-	scope.AskPath(filedialog.Save, "Export the Table", name, func(path string) {
-		scope.Task("Exporting the table").Start(func(ctx context.Context) (func(), error) {
-			err := app.ExportTable(ctx, path, titles, listRows(), documents...)
-			return func() { scope.Announce("Exported to " + filepath.Base(path)) }, err
+	w.shell.Scope.AskPath(filedialog.Save, "Export the Table", name, func(path string) {
+		w.shell.Export("Exporting the table", path, func(ctx context.Context) error {
+			return app.ExportTable(ctx, path, titles, listRows(), documents...)
 		})
 	})
 }

@@ -184,7 +184,7 @@ func (w *Window) documents() []*app.Document {
 }
 
 func (w *Window) quit() {
-	w.shell.ConfirmClosing(w.shell.Pages(), func() {
+	w.shell.ConfirmQuitting(func() {
 		size := w.window.Canvas().Size()
 		w.shell.SaveSettings(func(s *settings.Settings) {
 			s.WindowWidth = size.Width

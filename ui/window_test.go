@@ -173,6 +173,17 @@ func TestClosingDuringAnExportAsksFirst(t *testing.T) {
 	}
 }
 
+func TestQuittingDuringTheExportOfATableAsksFirst(t *testing.T) {
+	r := newRig(t)
+	r.loadCase("dwarf4")
+	r.answer = filepath.Join(t.TempDir(), "tree.csv")
+	r.askToExportTable()
+	r.quit()
+	r.wantText(r.labelText(), "An export is still running")
+	r.tap("Cancel")
+	r.wantText(string(r.readFile(r.answer)), "Depth,Total")
+}
+
 // isKept collects garbage several times, because a goroutine that has done its work may not have ended yet.
 func isKept(profile weak.Pointer[model.Profile]) bool {
 	for range 200 {

@@ -3,7 +3,6 @@ package compare
 import (
 	"context"
 	"io"
-	"path/filepath"
 
 	"fyne.io/fyne/v2"
 
@@ -73,12 +72,9 @@ func (p *RunsPage) askToExport(format runExport) {
 	comparison := comparedRuns{p.comparison, p.comparedFilters}
 	sets := []*app.RunSet{p.compared[0].RunSet, p.compared[1].RunSet}
 	p.AskPath(filedialog.Save, "Export the Comparison", "comparison"+format.extension, func(path string) {
-		// The window's scope lets the export outlive the tab.
-		scope := p.window.Scope
-		scope.Task("Exporting the comparison").Start(func(ctx context.Context) (func(), error) {
+		p.window.Export("Exporting the comparison", path, func(ctx context.Context) error {
 			write := func(w io.Writer) error { return format.write(ctx, w, comparison) }
-			err := app.Origins{Runs: sets}.ExportFile(ctx, path, write)
-			return func() { scope.Announce("Exported to " + filepath.Base(path)) }, err
+			return app.Origins{Runs: sets}.ExportFile(ctx, path, write)
 		})
 	})
 }

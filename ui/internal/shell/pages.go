@@ -9,7 +9,6 @@ import (
 
 	"tokay/app"
 	"tokay/internal/app/report"
-	"tokay/ui/internal/widgets"
 )
 
 // Page fills the window under the toolbar. A page embeds the *Scope through which it uses the window.
@@ -43,11 +42,6 @@ func documentOf(page Page) *app.Document {
 		return nil
 	}
 	return withDocument.Document()
-}
-
-func isExporting(page Page) bool {
-	withDocument, ok := page.(documentPage)
-	return ok && !page.scope().Closed() && withDocument.Exporting()
 }
 
 // Pages returns the pages that have a tab, from left to right.
@@ -169,23 +163,4 @@ func (s *Shell) Cycle(steps int) {
 	}
 	at := slices.Index(s.pages, s.current)
 	s.Show(s.pages[(at+steps+count)%count])
-}
-
-// CloseTab closes a page at the user's request. It asks first if that would lose any work.
-func (s *Shell) CloseTab(page Page) {
-	s.ConfirmClosing([]Page{page}, func() { s.Remove(page) })
-}
-
-// ConfirmClosing calls proceed at once or, if closing the pages would lose any work, when the user has agreed.
-func (s *Shell) ConfirmClosing(pages []Page, proceed func()) {
-	s.options.BeforeClosing(pages, func() { s.confirmStoppingExports(pages, proceed) })
-}
-
-func (s *Shell) confirmStoppingExports(pages []Page, proceed func()) {
-	if !slices.ContainsFunc(pages, isExporting) {
-		proceed()
-		return
-	}
-	s.Overlays.Confirm("An export is still running", "Closing stops it. A file that it was to replace stays as it is.",
-		widgets.Choice{Label: "Stop and Close", Do: proceed})
 }

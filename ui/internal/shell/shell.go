@@ -61,6 +61,8 @@ type Shell struct {
 	focused Page
 	// fallback is shown while there are no pages.
 	fallback Page
+	// exports are those that belong to no page. Some may have ended.
+	exports []*task.Task
 
 	frame   *fyne.Container
 	body    *fyne.Container
