@@ -24,8 +24,20 @@ func isAllowed(hosts []string, host string) bool {
 	return slices.ContainsFunc(hosts, func(allowed string) bool { return strings.EqualFold(allowed, host) })
 }
 
-// download fetches a map. The URL is the profile's text, so even a redirect may lead only to allowed hosts.
-// The error is fs.ErrNotExist if the server has no such file.
+// checkRedirect lets a redirect lead only to allowed hosts, because the first URL is the profile's text.
+func checkRedirect(first, next *url.URL, count int, hosts []string) error {
+	switch {
+	case !isAllowed(hosts, next.Host):
+		return fmt.Errorf("the server redirects to %s, which you have not allowed", next.Host)
+	case first.Scheme == "https" && next.Scheme != "https":
+		return errors.New("the server redirects from HTTPS to an address without encryption")
+	case count > maxRedirects:
+		return errors.New("the server redirects too often")
+	}
+	return nil
+}
+
+// download fetches a map. The error is fs.ErrNotExist if the server has no such file.
 func download(ctx context.Context, address *url.URL, hosts []string) ([]byte, error) {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.ResponseHeaderTimeout = answerTimeout
@@ -33,13 +45,7 @@ func download(ctx context.Context, address *url.URL, hosts []string) ([]byte, er
 	client := http.Client{Transport: transport, Timeout: downloadTimeout}
 	client.CheckRedirect = func(next *http.Request, earlier []*http.Request) error {
 		next.Header.Del("Referer")
-		if !isAllowed(hosts, next.URL.Host) {
-			return fmt.Errorf("the server redirects to %s, which you have not allowed", next.URL.Host)
-		}
-		if len(earlier) > maxRedirects {
-			return errors.New("the server redirects too often")
-		}
-		return nil
+		return checkRedirect(address, next.URL, len(earlier), hosts)
 	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
 	if err != nil {

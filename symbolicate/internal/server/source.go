@@ -116,6 +116,8 @@ func (s *sourceFile) checkRedirect(next *url.URL, count int, allowedHosts []stri
 	switch {
 	case count > maxRedirects:
 		return contentError{errors.New("the server redirects too often")}
+	case s.url.Scheme == "https" && next.Scheme != "https":
+		return contentError{errors.New("the server redirects from HTTPS to an address without encryption")}
 	case next.Host == s.url.Host, sources.IsKnown(next), slices.Contains(allowedHosts, next.Host):
 		return nil
 	}

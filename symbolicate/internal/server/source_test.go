@@ -3,6 +3,7 @@ package server
 import (
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"testing"
 
 	"tokay/internal/symbolicate/sources"
@@ -38,5 +39,16 @@ func TestASourcePathStaysUnderItsBuildID(t *testing.T) {
 		if got != want {
 			t.Errorf("%s gives %q", recorded, got)
 		}
+	}
+}
+
+func TestTheRedirectOfASourceNeverLeavesHTTPS(t *testing.T) {
+	plain := &url.URL{Scheme: "http", Host: "code.test"}
+	encrypted := &url.URL{Scheme: "https", Host: "code.test"}
+	if (&sourceFile{url: encrypted}).checkRedirect(plain, 1, nil) == nil {
+		t.Error("a redirect from HTTPS to HTTP was followed")
+	}
+	if err := (&sourceFile{url: plain}).checkRedirect(encrypted, 1, nil); err != nil {
+		t.Errorf("a redirect from HTTP to HTTPS was refused: %v", err)
 	}
 }
