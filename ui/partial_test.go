@@ -60,17 +60,7 @@ func (r *rig) sendRest(pipe *io.PipeWriter) {
 	r.settle()
 }
 
-func (r *rig) enabled(label string) bool {
-	for _, menu := range r.menus() {
-		for _, each := range menu.Commands {
-			if each.Label == label {
-				return each.Enabled()
-			}
-		}
-	}
-	r.Fatalf("no menu has %q", label)
-	return false
-}
+func (r *rig) enabled(label string) bool { return !r.menuItem(label).Disabled }
 
 var needWholeProfile = []string{
 	"Export…", "Export Table as CSV…", "Save Workspace", "Compare…", "Add a Note…",

@@ -31,8 +31,8 @@ type Menu struct {
 // Enabled reports whether the command applies now.
 func (c Command) Enabled() bool { return c.When == nil || c.When() }
 
-// IsChecked reports whether the command's item has a check mark now.
-func (c Command) IsChecked() bool { return c.Checked != nil && c.Checked() }
+// isChecked reports whether the command's item has a check mark now.
+func (c Command) isChecked() bool { return c.Checked != nil && c.Checked() }
 
 // For is a command that acts on a target, such as a page or a view. Its fields are those of Command.
 type For[T any] struct {
@@ -92,7 +92,7 @@ func (c Command) item() *fyne.MenuItem {
 	if c.Label == "" {
 		return fyne.NewMenuItemSeparator()
 	}
-	item := &fyne.MenuItem{Label: c.Label, Shortcut: c.Key, Disabled: !c.Enabled(), Checked: c.IsChecked()}
+	item := &fyne.MenuItem{Label: c.Label, Shortcut: c.Key, Disabled: !c.Enabled(), Checked: c.isChecked()}
 	if c.Letter != 0 {
 		item.Shortcut = letterKey(c.Letter)
 	}
